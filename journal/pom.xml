@@ -1,0 +1,16 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.weir</groupId>
+    <artifactId>weir-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../pom.xml</relativePath>
+  </parent>
+  <artifactId>weir-journal</artifactId>
+  <description>A checksummed log of opaque records, and a snapshot store.</description>
+
+  <dependencies>
+    <dependency><groupId>net.openhft</groupId><artifactId>chronicle-queue</artifactId><version>2026.4</version><exclusions><exclusion><groupId>net.openhft</groupId><artifactId>chronicle-analytics</artifactId></exclusion></exclusions></dependency>
+  </dependencies>
+</project>
