@@ -11,6 +11,18 @@
   <description>A checksummed log of opaque records, and a snapshot store.</description>
 
   <dependencies>
-    <dependency><groupId>net.openhft</groupId><artifactId>chronicle-queue</artifactId><version>2026.4</version><exclusions><exclusion><groupId>net.openhft</groupId><artifactId>chronicle-analytics</artifactId></exclusion></exclusions></dependency>
+    <dependency>
+      <groupId>net.openhft</groupId>
+      <artifactId>chronicle-queue</artifactId>
+      <version>2026.4</version>
+      <!-- Usage reports, native calls and tools: an appender needs none, and they slow its start. -->
+      <exclusions>
+        <exclusion><groupId>net.openhft</groupId><artifactId>chronicle-analytics</artifactId></exclusion>
+        <exclusion><groupId>net.openhft</groupId><artifactId>compiler</artifactId></exclusion>
+        <exclusion><groupId>net.java.dev.jna</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.github.jnr</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>commons-cli</groupId><artifactId>commons-cli</artifactId></exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,125 @@
+package dev.weir.journal;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import net.openhft.chronicle.bytes.Bytes;
+import net.openhft.chronicle.core.io.BackgroundResourceReleaser;
+import net.openhft.chronicle.core.time.TimeProvider;
+import net.openhft.chronicle.core.values.LongValue;
+import net.openhft.chronicle.queue.ExcerptAppender;
+import net.openhft.chronicle.queue.RollCycles;
+import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
+import net.openhft.chronicle.queue.impl.single.SingleChronicleQueueBuilder;
+
+/** Writes segments as the cycles of a Chronicle Queue. */
+final class ChronicleAppender implements Disk.Appender {
+    /** A document may take a quarter of a block. */
+    private static final int MIN_BLOCK_BYTES = 4 * Journal.MAX_RECORD_BYTES;
+
+    /** Keeps a whole segment, indexes included, in one mapping. */
+    private static final int BLOCK_SLACK_BYTES = 1 << 20;
+
+    /** Indexes of 4 KB, which still cover the smallest records in the largest segment. */
+    private static final int INDEX_COUNT = 512;
+
+    /** Chronicle rolls by time, so this time is the number of the segment to write. */
+    private static final class SegmentClock implements TimeProvider {
+        private int segment;
+
+        @Override
+        public long currentTimeMillis() {
+            return TimeUnit.SECONDS.toMillis(segment * Layout.SECONDS_PER_SEGMENT);
+        }
+    }
+
+    private final File directory;
+    private final SegmentClock clock;
+    private final SingleChronicleQueue queue;
+    private final ExcerptAppender appender;
+    private byte[] wrapped = new byte[0];
+    private Bytes<byte[]> wrapper = Bytes.wrapForRead(wrapped);
+
+    private ChronicleAppender(File directory, SegmentClock clock, SingleChronicleQueue queue) {
+        this.directory = directory;
+        this.clock = clock;
+        this.queue = queue;
+        hideEarlierSegments();
+        appender = queue.createAppender();
+        appender.singleThreadedCheckDisabled(true);
+    }
+
+    static ChronicleAppender open(Path directory, int firstSegment, int segmentBytes) throws IOException {
+        deleteTable(directory);
+        var clock = new SegmentClock();
+        clock.segment = firstSegment;
+        SingleChronicleQueue queue = null;
+        try {
+            queue = SingleChronicleQueueBuilder.binary(directory)
+                    .rollCycle(RollCycles.FIVE_MINUTELY)
+                    .timeProvider(clock)
+                    .blockSize(Math.max(MIN_BLOCK_BYTES, segmentBytes) + BLOCK_SLACK_BYTES)
+                    .indexCount(INDEX_COUNT)
+                    .forceDirectoryListingRefreshIntervalMs(Long.MAX_VALUE)
+                    .build();
+            return new ChronicleAppender(directory.toFile(), clock, queue);
+        } catch (RuntimeException e) {
+            if (queue != null) {
+                queue.close();
+            }
+            throw Layout.failure("open", directory, e);
+        }
+    }
+
+    /** Chronicle's table holds only a listing and a lock. Made anew for each writer, it is never stale or damaged. */
+    private static void deleteTable(Path directory) throws IOException {
+        Files.deleteIfExists(directory.resolve(SingleChronicleQueue.QUEUE_METADATA_FILE));
+    }
+
+    /** A new appender would reopen earlier segments, grow them again, and trust what a crash left in their indexes. */
+    private void hideEarlierSegments() {
+        for (String key : new String[] {"listing.lowestCycle", "listing.highestCycle"}) {
+            try (LongValue cycle = queue.metaStore().acquireValueFor(key)) {
+                cycle.setVolatileValue(clock.segment);
+            }
+        }
+    }
+
+    @Override
+    public int append(int segment, byte[] frame, int length) {
+        if (frame != wrapped) {
+            wrapped = frame;
+            wrapper = Bytes.wrapForRead(frame);
+            wrapper.singleThreadedCheckDisabled(true);
+        }
+        wrapper.readPositionRemaining(0, length);
+        clock.segment = segment;
+        appender.writeBytes(wrapper);
+        return endOfDocuments();
+    }
+
+    /** Chronicle may have put an index after the record. */
+    private int endOfDocuments() {
+        Bytes<?> file = appender.wire().bytes();
+        int end = Documents.align((int) file.writePosition());
+        for (int prefix = file.readVolatileInt(end); Documents.isMetadata(prefix); prefix = file.readVolatileInt(end)) {
+            end = Documents.align(end + Documents.PREFIX_BYTES + Documents.length(prefix));
+        }
+        return end;
+    }
+
+    @Override
+    public long freeBytes() {
+        return FileDisk.freeBytes(directory);
+    }
+
+    @Override
+    public void close() throws IOException {
+        appender.close();
+        queue.close();
+        BackgroundResourceReleaser.releasePendingResources();
+        deleteTable(directory.toPath());
+    }
+}

@@ -1,0 +1,20 @@
+package dev.weir.journal;
+
+/** Which records and segments a journal holds now. Any thread reads it; the writer moves its ends. */
+final class Extent {
+    /** The oldest kept record and its segment. */
+    record Start(int segment, long sequence) {}
+
+    volatile Start start;
+
+    /** Moves before {@link #lastSequence} does, so whoever reads that first finds its segment at or below this. */
+    volatile int lastSegment;
+
+    volatile long lastSequence;
+
+    Extent(Head head, Recovery.Tail tail) {
+        start = new Start(head.firstSegment(), head.firstSequence());
+        lastSegment = tail.segment();
+        lastSequence = tail.sequence();
+    }
+}

@@ -1,0 +1,79 @@
+package dev.weir.journal;
+
+import dev.weir.journal.SegmentCursor.Step;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Checks every record and snapshot, going on to the next file after a problem. */
+final class Verifier {
+    private final Disk disk;
+    private final Layout layout;
+    private final Set<String> problems = new LinkedHashSet<>();
+
+    private Verifier(Disk disk, Layout layout) {
+        this.disk = disk;
+        this.layout = layout;
+    }
+
+    static List<String> verify(Disk disk, Layout layout) throws IOException {
+        var verifier = new Verifier(disk, layout);
+        verifier.checkJournal();
+        verifier.checkSnapshots();
+        return List.copyOf(verifier.problems);
+    }
+
+    private void checkJournal() throws IOException {
+        try (Store store = ReadOnlyStore.open(disk, layout);
+                JournalReader reader = store.journal().readFrom(store.journal().firstSequence())) {
+            while (reader.next()) {
+                // Reading is checking.
+            }
+        } catch (JournalException e) {
+            checkEachSegment();
+            problems.add(e.getMessage());
+        }
+    }
+
+    private void checkEachSegment() throws IOException {
+        List<Integer> segments = Layout.segmentNumbers(disk.list(layout.journal()));
+        if (segments.isEmpty()) {
+            return;
+        }
+        int newest = segments.get(segments.size() - 1);
+        long expected = SegmentCursor.ANY_SEQUENCE;
+        try (var cursor = new SegmentCursor(disk, layout)) {
+            for (int segment = segments.get(0); segment <= newest; segment++) {
+                cursor.enter(segment, expected);
+                expected = SegmentCursor.ANY_SEQUENCE;
+                try {
+                    Step step = cursor.stepToEnd();
+                    if (step == Step.END) {
+                        expected = cursor.expected();
+                    } else if (segment < newest || step != Step.BLANK) {
+                        problems.add(cursor.damage(step).getMessage());
+                    }
+                } catch (JournalException newerFormat) {
+                    problems.add(newerFormat.getMessage());
+                }
+            }
+        }
+    }
+
+    private void checkSnapshots() {
+        var snapshots = new SnapshotFiles(disk, layout, false);
+        for (SnapshotFiles.Id id : snapshots.all()) {
+            try {
+                // A live writer may have deleted it since the listing.
+                if (!snapshots.isSound(id.series(), id.sequence())
+                        && snapshots.all().contains(id)) {
+                    problems.add("The snapshot " + snapshots.file(id.series(), id.sequence())
+                            + " is damaged: from byte 0 to its end, it does not match its checksum and name");
+                }
+            } catch (JournalException e) {
+                problems.add(e.getMessage());
+            }
+        }
+    }
+}
