@@ -1,0 +1,29 @@
+package dev.weir;
+
+/**
+ * An aggregate of your own. Its state for one key and window is a few longs, from an index in an array that the engine
+ * owns and snapshots; they start as zeros. Implement {@link OfInteger} or {@link OfDouble}. Called on the query's
+ * thread; it must keep no other state.
+ */
+public interface Aggregator {
+    /** How many longs the state takes. */
+    int words();
+
+    /** Adds an event to the state at {@code at}. */
+    void add(long[] state, int at, Values event);
+
+    /** Adds the state at {@code from}, which must stay as it is, to the one at {@code into}. Neither is empty. */
+    void merge(long[] state, int into, int from);
+
+    /** An aggregator that gives an integer. */
+    interface OfInteger extends Aggregator {
+        /** The result for a state that has had events. */
+        long result(long[] state, int at);
+    }
+
+    /** An aggregator that gives a double. */
+    interface OfDouble extends Aggregator {
+        /** The result for a state that has had events. */
+        double result(long[] state, int at);
+    }
+}

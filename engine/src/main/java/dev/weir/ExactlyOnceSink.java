@@ -1,0 +1,23 @@
+package dev.weir;
+
+import java.time.Duration;
+
+/**
+ * A sink that stores a number atomically with its items, so that recovery can skip those that it already has.
+ *
+ * <p>The engine calls {@link #committed} once, then any number of times gives some batches and calls {@link #commit}.
+ * Whatever came after the last commit must be gone after a crash or {@link #close}. Numbers rise but can skip: the
+ * start of a table takes one too. A sink that is ahead of the journal is refused.
+ */
+public interface ExactlyOnceSink<T> extends Sink<T> {
+    /** The number of the last commit that took effect, or 0. */
+    long committed() throws Exception;
+
+    /** Makes all items so far permanent, together with this number. Always called between batches. */
+    void commit(long number) throws Exception;
+
+    /** The least time between commits, besides those before a snapshot and at the end. */
+    default Duration commitInterval() {
+        return Duration.ZERO;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.weir;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** An engine's figures at one moment. Counts run from the start of the journal, across restarts. Immutable. */
+public interface Metrics {
+    List<OfQuery> queries();
+
+    List<OfSource> sources();
+
+    /** The size of the journal; 0 without one. */
+    long journalBytes();
+
+    /** One query's figures. */
+    interface OfQuery {
+        String name();
+
+        /** All that it has read, whatever became of them. */
+        long events();
+
+        long late();
+
+        /** Events that missed some of their windows, but not all. */
+        long partlyLate();
+
+        long duplicates();
+
+        long future();
+
+        /** Rejects for any reason but lateness; those from the future too. */
+        long rejected();
+
+        long rows();
+
+        /** One for each key and window. */
+        long windowsClosed();
+
+        /** The watermark; after the end of input, the last one before it. Empty at minus infinity. */
+        OptionalLong watermark();
+
+        /** A delay with which no event would have been late, wholly or partly; zero if none was. */
+        Duration delayToKeepAll();
+
+        long keys();
+
+        long stateBytes();
+
+        /** The records that are committed, but not yet read by this query. */
+        long lag();
+    }
+
+    /** One source's figures. */
+    interface OfSource {
+        String name();
+
+        long events();
+
+        /** Empty at minus infinity. */
+        OptionalLong watermark();
+
+        boolean isIdle();
+
+        boolean hasEnded();
+    }
+}

@@ -1,0 +1,293 @@
+package dev.weir;
+
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.PlanRules;
+import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.plan.Window;
+import dev.weir.internal.value.Times;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to compute from a stream. Immutable, and free of state: one query can serve many engines.
+ *
+ * <pre>{@code
+ * Query candles = Query.groupBy(symbol).tumbling(Duration.ofMinutes(1)).select(first(price), last(price));
+ * }</pre>
+ */
+public final class Query {
+    /** When rows are given. */
+    public enum Mode {
+        /** Each row once, when its window closes. */
+        APPEND,
+        /** Each change to the result table. */
+        UPDATE,
+        /** The whole table, at each trigger and at the end. All state is kept. */
+        COMPLETE
+    }
+
+    final QueryPlan plan;
+    private final List<Expr> columns;
+    private final List<Expr> keys;
+
+    private Query(QueryPlan plan, List<Expr> columns, List<Expr> keys) {
+        this.plan = plan;
+        this.columns = columns;
+        this.keys = keys;
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Short for {@code builder().groupBy(keys)}. */
+    public static Builder groupBy(Expr... keys) {
+        return builder().groupBy(keys);
+    }
+
+    /** Short for {@code builder().where(condition)}. */
+    public static Builder where(Expr.OfBoolean condition) {
+        return builder().where(condition);
+    }
+
+    /** The selected columns. */
+    public List<Expr> columns() {
+        return columns;
+    }
+
+    /** With the window, these identify a row of the result table. Every row holds them, selected or not. */
+    public List<Expr> keys() {
+        return keys;
+    }
+
+    /** The mode in effect. A query without an aggregate always appends. */
+    public Mode mode() {
+        return Mode.valueOf(plan.mode().name());
+    }
+
+    public boolean isAggregated() {
+        return plan.aggregated();
+    }
+
+    public boolean isWindowed() {
+        return plan.windowed();
+    }
+
+    public ZoneId zone() {
+        return plan.zone();
+    }
+
+    @Override
+    public String toString() {
+        return plan.definition().toString();
+    }
+
+    /** Collects a query's parts in any order; {@link #select} checks them and builds it. */
+    public static final class Builder {
+        private Expr.@Nullable OfBoolean where;
+        private Expr.@Nullable OfBoolean having;
+        private List<Expr> keys = List.of();
+        private QueryPlan.Dedup dedup = new QueryPlan.Dedup(List.of(), false);
+        private Window window = new Window.None();
+        private ZoneId zone = ZoneOffset.UTC;
+        private @Nullable Mode mode;
+        private long fillNanos = QueryPlan.OFF;
+        private long latenessNanos;
+        private long triggerNanos = QueryPlan.OFF;
+        private final List<QueryPlan.Sort> order = new ArrayList<>();
+        private long limit = QueryPlan.OFF;
+
+        private Builder() {}
+
+        /** Keeps only the events that meet this condition, and any given before. */
+        public Builder where(Expr.OfBoolean condition) {
+            where = where == null ? condition : where.and(condition);
+            return this;
+        }
+
+        /** Keeps the first event with these values. They are kept for ever, unless the event's time is among them. */
+        public Builder dedup(Expr... identity) {
+            return dedup(identity, false);
+        }
+
+        /** Keeps the first event with these values, until the watermark is a delay past its time. */
+        public Builder dedupWithinWatermark(Expr... identity) {
+            return dedup(identity, true);
+        }
+
+        private Builder dedup(Expr[] identity, boolean withinWatermark) {
+            if (identity.length == 0 || !dedup.identity().isEmpty()) {
+                throw new IllegalArgumentException("a query takes one kind of dedup, with at least one column");
+            }
+            dedup = new QueryPlan.Dedup(nodes(List.of(identity)), withinWatermark);
+            return this;
+        }
+
+        public Builder groupBy(Expr... keys) {
+            this.keys = Stream.concat(this.keys.stream(), Stream.of(keys))
+                    .distinct()
+                    .toList();
+            return this;
+        }
+
+        public Builder tumbling(Duration size) {
+            return sliding(size, size, Duration.ZERO);
+        }
+
+        public Builder tumbling(Duration size, Duration offset) {
+            return sliding(size, size, offset);
+        }
+
+        public Builder sliding(Duration size, Duration slide) {
+            return sliding(size, slide, Duration.ZERO);
+        }
+
+        /** Windows of {@code size} that start at {@code offset} plus any multiple of {@code slide}. */
+        public Builder sliding(Duration size, Duration slide, Duration offset) {
+            return window(new Window.Grid(
+                    Times.positive(size, "a window's size"),
+                    Times.positive(slide, "a window's slide"),
+                    Times.nanos(offset, "a window's offset")));
+        }
+
+        /** A key's events belong to one session while they are at most {@code gap} apart. */
+        public Builder sessions(Duration gap) {
+            return window(new Window.Sessions(Times.nonNegative(gap, "a session's gap")));
+        }
+
+        private Builder window(Window window) {
+            if (!(this.window instanceof Window.None)) {
+                throw new IllegalArgumentException("a query has one window; use a second query for another");
+            }
+            this.window = window;
+            return this;
+        }
+
+        /** The zone whose clock the windows follow. The default is UTC. */
+        public Builder zone(ZoneId zone) {
+            this.zone = zone;
+            return this;
+        }
+
+        /** Gives a key rows for empty windows too, up to this long after its last window with events. */
+        public Builder fill(Duration duration) {
+            fillNanos = Times.nonNegative(duration, "the fill");
+            return this;
+        }
+
+        /** Keeps a closed window this much longer, so that late events revise its row. */
+        public Builder allowedLateness(Duration duration) {
+            latenessNanos = Times.nonNegative(duration, "the allowed lateness");
+            return this;
+        }
+
+        /** The default is append; or update for an aggregate with allowed lateness, a trigger or no window. */
+        public Builder mode(Mode mode) {
+            this.mode = mode;
+            return this;
+        }
+
+        /** Gives the rows of open windows after every event. */
+        public Builder triggerEveryEvent() {
+            triggerNanos = QueryPlan.EVERY_EVENT;
+            return this;
+        }
+
+        /** Gives the rows of open windows at this interval. In complete mode or with no window, the default is 1 s. */
+        public Builder triggerEvery(Duration interval) {
+            triggerNanos = Times.positive(interval, "a trigger's interval");
+            return this;
+        }
+
+        /** Keeps only the rows that meet this condition, and any given before. */
+        public Builder having(Expr.OfBoolean condition) {
+            having = having == null ? condition : having.and(condition);
+            return this;
+        }
+
+        /** Adds a sort term, for complete mode. */
+        public Builder orderBy(Expr by, boolean descending, boolean nullsFirst) {
+            order.add(new QueryPlan.Sort(by.node, descending, nullsFirst));
+            return this;
+        }
+
+        /** Adds an ascending sort term, with nulls last. */
+        public Builder orderBy(Expr by) {
+            return orderBy(by, false, false);
+        }
+
+        /** Adds a descending sort term, with nulls last. */
+        public Builder orderByDescending(Expr by) {
+            return orderBy(by, true, false);
+        }
+
+        /** Keeps the first rows of each table, for complete mode. */
+        public Builder limit(long rows) {
+            if (rows < 0) {
+                throw new IllegalArgumentException("LIMIT cannot be negative");
+            }
+            limit = rows;
+            return this;
+        }
+
+        /** Builds the query, or throws an {@link IllegalArgumentException} that says what would work. */
+        public Query select(Expr... columns) {
+            if (columns.length == 0) {
+                throw new IllegalArgumentException("a query selects at least one column");
+            }
+            List<Node> outputs =
+                    nodes(Stream.concat(Stream.of(columns), keys.stream()).toList());
+            boolean windowed = !(window instanceof Window.None);
+            boolean aggregated = windowed
+                    || !keys.isEmpty()
+                    || having != null
+                    || outputs.stream().anyMatch(PlanRules::needsGroup);
+            Mode chosen = modeFor(aggregated, windowed);
+            QueryPlan plan = new QueryPlan(
+                    outputs,
+                    where == null ? null : where.node,
+                    dedup,
+                    aggregated,
+                    nodes(keys),
+                    window,
+                    zone,
+                    fillNanos,
+                    latenessNanos,
+                    QueryPlan.OutputMode.valueOf(chosen.name()),
+                    triggerFor(aggregated, windowed, chosen),
+                    having == null ? null : having.node,
+                    List.copyOf(order),
+                    limit);
+            PlanRules.check(plan);
+            return new Query(plan, List.of(columns), keys);
+        }
+
+        private Mode modeFor(boolean aggregated, boolean windowed) {
+            if (!aggregated && mode != Mode.COMPLETE) {
+                return Mode.APPEND;
+            }
+            if (mode != null) {
+                return mode;
+            }
+            return windowed && latenessNanos == 0 && triggerNanos == QueryPlan.OFF ? Mode.APPEND : Mode.UPDATE;
+        }
+
+        private long triggerFor(boolean aggregated, boolean windowed, Mode chosen) {
+            if (!aggregated) {
+                return QueryPlan.OFF;
+            }
+            return triggerNanos == QueryPlan.OFF && (!windowed || chosen == Mode.COMPLETE)
+                    ? Times.SECOND
+                    : triggerNanos;
+        }
+
+        private static List<Node> nodes(List<Expr> exprs) {
+            return exprs.stream().map(expr -> expr.node).toList();
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.weir;
+
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * One feed of a stream, with a watermark of its own. For one thread at a time; different sources can write at once.
+ * Events reach the queries in the order of their commits. Writing allocates nothing. Once the engine has failed, every
+ * commit throws a {@link WeirException}.
+ */
+public interface Source {
+    /**
+     * Where a producer resumes. The three numbers mean what it chooses: for a file, the byte and the line after the
+     * last record, and a checksum by which to know it again.
+     */
+    record Position(long offset, long line, long mark) {}
+
+    String name();
+
+    /** Starts an event with this time, in nanoseconds since 1970. */
+    Event event(long epochNanos);
+
+    /** Starts an event that has no time yet. */
+    Event event();
+
+    /**
+     * Passes on the events added so far: they are in the journal when this returns. Without a journal it waits while
+     * the ring is full.
+     */
+    void commit();
+
+    /** Like {@link #commit}, but where that would wait for the ring this keeps the events and returns false. */
+    boolean tryCommit();
+
+    /** Commits, then raises this source's watermark to the given time. No delay is taken off. */
+    void watermark(long epochNanos);
+
+    /** Commits, then journals a note that holds for the events that follow, such as a file's name and header. */
+    void context(String context);
+
+    /** The last context, also from before a restart; at first, empty. */
+    String context();
+
+    /** The last position that was committed since the last context, also from before a restart. */
+    Optional<Position> position();
+
+    /** The greatest event time that was committed, also from before a restart. */
+    OptionalLong greatestTime();
+
+    /** Commits, then ends this source for good. When all have ended, every window closes. */
+    void end();
+
+    boolean hasEnded();
+}

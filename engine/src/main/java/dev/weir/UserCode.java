@@ -1,0 +1,99 @@
+package dev.weir;
+
+import dev.weir.internal.plan.AggregateKind;
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.UserAggregate;
+import dev.weir.internal.plan.UserFunction;
+import dev.weir.internal.value.Type;
+import dev.weir.internal.value.Utf8;
+import dev.weir.internal.value.Vector;
+import java.util.List;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Lets the core, which knows only vectors, call a user's functions and aggregates. */
+final class UserCode {
+    /** Computes one lane from the values of its arguments. */
+    interface Body {
+        void compute(Values values, Vector result, int lane);
+    }
+
+    private UserCode() {}
+
+    static Node function(String name, Type type, Expr[] reads, Body body) {
+        return new Node.Custom(new Function(name, List.of(reads), body), type, nodes(reads));
+    }
+
+    static Node aggregate(String name, Aggregator aggregator, Expr[] reads) {
+        if (aggregator.words() < 1) {
+            throw new IllegalArgumentException("the aggregator " + name + " needs at least one word of state");
+        }
+        Type type = aggregator instanceof Aggregator.OfInteger ? Type.INTEGER : Type.DOUBLE;
+        return new Node.Aggregate(
+                AggregateKind.CUSTOM, type, nodes(reads), 0, null, new Fold(name, List.of(reads), aggregator));
+    }
+
+    static void setText(Vector result, int lane, @Nullable CharSequence text) {
+        if (text == null) {
+            result.setNull(lane);
+        } else {
+            result.reserve(Utf8.MAX_BYTES_PER_CHAR * text.length());
+            result.takeText(lane, Utf8.encode(text, result.bytes, result.used) - result.used);
+        }
+    }
+
+    private static List<Node> nodes(Expr[] reads) {
+        return List.of(reads).stream().map(read -> read.node).toList();
+    }
+
+    private record Function(String name, List<Expr> reads, Body body) implements UserFunction {
+        @Override
+        public IntConsumer bind(Vector[] arguments, Vector result) {
+            Lanes values = new Lanes(reads, arguments);
+            return lane -> {
+                values.lane = lane;
+                body.compute(values, result, lane);
+            };
+        }
+
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+
+    private record Fold(String name, List<Expr> reads, Aggregator aggregator) implements UserAggregate {
+        @Override
+        public int words() {
+            return aggregator.words();
+        }
+
+        @Override
+        public Adder bind(Vector[] arguments) {
+            Lanes values = new Lanes(reads, arguments);
+            return (state, at, lane) -> {
+                values.lane = lane;
+                aggregator.add(state, at, values);
+            };
+        }
+
+        @Override
+        public void merge(long[] state, int into, int from) {
+            aggregator.merge(state, into, from);
+        }
+
+        @Override
+        public void finish(long[] state, int at, Vector result, int lane) {
+            if (aggregator instanceof Aggregator.OfInteger integer) {
+                result.setLong(lane, integer.result(state, at));
+            } else {
+                result.setDouble(lane, ((Aggregator.OfDouble) aggregator).result(state, at));
+            }
+        }
+
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package dev.weir;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+
+/**
+ * A running engine: one stream, its sources and its queries. Safe for any thread, unless it is threadless. A failure
+ * stops the engine and never the host: it is reported once, and later calls throw a {@link WeirException}.
+ */
+public interface Weir extends AutoCloseable {
+    static Builder builder(Schema schema) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** A source that was declared, added, or recovered from the journal. */
+    Source source(String name);
+
+    /** The source of that name, which is added if it is new. It holds the watermark back from now on. */
+    Source addSource(String name);
+
+    /** In threadless mode, does the work that is waiting, and returns how much that was. Allocates nothing. */
+    int poll();
+
+    /** Waits until all that is committed has reached the sinks, and they have flushed or committed. */
+    void drain();
+
+    /** Ends every source, which closes every window, and drains. No other thread may be writing. */
+    void end();
+
+    /** Whether every source has ended, in this run or an earlier one. */
+    boolean hasEnded();
+
+    /** Reads the figures without disturbing the engine, also after it has closed or failed. Allocates. */
+    Metrics metrics();
+
+    /**
+     * Commits what the sources hold, drains, takes a snapshot and stops. It closes no window. No other thread may be
+     * writing. If the engine has failed and no call has thrown that yet, this does.
+     */
+    @Override
+    void close();
+
+    /** What a committed event survives. */
+    enum Durability {
+        /** The death of the process. */
+        PROCESS,
+        /** A power cut: a commit returns, and its rows are given, only once it is forced to disk. */
+        POWER
+    }
+
+    /** How the engine waits for work. */
+    enum Waiting {
+        /** Its threads sleep when idle. */
+        BLOCK,
+        /** Its threads spin: the least latency, for a core per query. */
+        SPIN,
+        /** It has no threads: the caller calls {@link Weir#poll}. */
+        THREADLESS
+    }
+
+    /** An engine's options. A wrong one is an {@link IllegalArgumentException}. */
+    interface Builder {
+        /** The state directory, for the journal and snapshots. Without one, nothing survives a restart. */
+        Builder journal(Path directory);
+
+        /** Declares a source, which holds the watermark back from the start. */
+        Builder source(String name);
+
+        /** Adds a query, with a thread of its own. */
+        Builder query(String name, Query query, Sink<Row> rows);
+
+        /** Adds a query whose rejects have a sink of their own. */
+        Builder query(String name, Query query, Sink<Row> rows, Sink<Reject> rejects);
+
+        /** Takes the rejects of the queries with no sink for them, one call at a time. Otherwise they are counted. */
+        Builder onReject(Consumer<Reject> handler);
+
+        /** Told once, on the thread that failed, if the running engine stops. By default that is logged. */
+        Builder onFailure(Consumer<WeirException> handler);
+
+        /** Told what deserves a look but stops nothing, such as a damaged snapshot. By default that is logged. */
+        Builder onWarning(Consumer<String> handler);
+
+        /** How far each source's watermark stays behind its greatest time. The default is 0. */
+        Builder delay(Duration delay);
+
+        /** A source that is silent for this long stops holding the watermark back. */
+        Builder idle(Duration timeout);
+
+        /** The watermark is the clock minus the delay, whatever the events say. */
+        Builder clockWatermark();
+
+        /** Only {@link Source#watermark} moves a source's watermark; its events do not. */
+        Builder explicitWatermarks();
+
+        /** Each event's time is the clock at its commit, and the watermark follows the clock. */
+        Builder processingTime();
+
+        /** Rejects an event that is further than this past the clock. The default is an hour. */
+        Builder maxAhead(Duration limit);
+
+        /** Accepts events from any time in the future. */
+        Builder noMaxAhead();
+
+        /** Keeps every window open until the end of input, so that nothing is late. */
+        Builder batch();
+
+        /** The wall clock, in nanoseconds since 1970. Called from any thread. */
+        Builder clock(LongSupplier epochNanos);
+
+        /** The default is {@link Durability#PROCESS}. */
+        Builder durability(Durability durability);
+
+        /** The default is {@link Waiting#BLOCK}. */
+        Builder waiting(Waiting waiting);
+
+        /** By default a snapshot is taken when replaying since the last one would cost much more than taking it. */
+        Builder snapshotEvery(Duration interval);
+
+        /** Deletes journal files older than this, unless recovery needs them. By default all are kept. */
+        Builder retain(Duration age);
+
+        /** Deletes the oldest journal files past this size, unless recovery needs them. */
+        Builder retainBytes(long bytes);
+
+        /** Stops the engine if the state of its queries needs more. The default is 40% of the heap. */
+        Builder maxMemory(long bytes);
+
+        /** Stores a note in a new state directory; an existing one is refused if its note differs. */
+        Builder property(String name, String value);
+
+        /**
+         * Recovers from the state directory, which may give rows, and then starts. A directory that was written with
+         * another schema, other queries or other rules for time is refused with a {@link WeirException}.
+         */
+        Weir start();
+
+        /**
+         * Runs these queries, whatever the journal was written for, over all of it, on this thread, and closes their
+         * sinks. It changes nothing in the directory, which a live engine may hold. Open windows stay open unless the
+         * input had ended or {@link #batch} is set. The schema must be the journal's.
+         */
+        Metrics replay(Path directory);
+
+        /** A replay with a schema of its own, whose events come from the journal's raw records. */
+        Metrics replay(Path directory, Reparser reparser);
+    }
+}

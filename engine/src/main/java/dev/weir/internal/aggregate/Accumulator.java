@@ -1,0 +1,55 @@
+package dev.weir.internal.aggregate;
+
+import dev.weir.internal.state.StateReader;
+import dev.weir.internal.state.StateWriter;
+import dev.weir.internal.value.Vector;
+
+/**
+ * The state of one aggregate for one key and stretch of time: a few words of a cell, where all zeros mean no events.
+ * What does not fit, such as a sketch, lies in the accumulator's own pool, and the words refer to it. The caller may
+ * move the words, but never copies them.
+ *
+ * <p>No result and no snapshot may depend on where in a pool something lies.
+ */
+public abstract class Accumulator {
+    /** How many longs of a cell it takes. */
+    public abstract int words();
+
+    /**
+     * For each i below {@code count}, in order, adds lane {@code lanes[i]} of its arguments to the words at {@code
+     * bases[i] + offset}. No lane is bad, but any may be null.
+     */
+    public abstract void add(long[] cells, int offset, int[] bases, int[] lanes, int count);
+
+    /** Adds the words at {@code from}, which stay as they are, to those at {@code into}. They share no event time. */
+    public abstract void merge(long[] cells, int into, int from);
+
+    /** Writes the aggregate's value to a lane. The words stay as they are. */
+    public abstract void finish(long[] cells, int at, Vector result, int lane);
+
+    /** Whether the words can refer to a pool, so that {@link #release} must be called. */
+    public boolean isPooled() {
+        return false;
+    }
+
+    /** Frees what the words refer to. The caller then zeroes them. */
+    public void release(long[] cells, int at) {}
+
+    /** Whether a merge costs so much, and its result is so large, that partial merges are not worth keeping. */
+    public boolean growsWithInput() {
+        return false;
+    }
+
+    public void write(long[] cells, int at, StateWriter out) {
+        for (int word = 0; word < words(); word++) {
+            out.writeLong(cells[at + word]);
+        }
+    }
+
+    /** Fills words that are all zero. */
+    public void read(long[] cells, int at, StateReader in) {
+        for (int word = 0; word < words(); word++) {
+            cells[at + word] = in.readLong();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The aggregate functions, over cells of longs. */
+@NullMarked
+package dev.weir.internal.aggregate;
+
+import org.jspecify.annotations.NullMarked;

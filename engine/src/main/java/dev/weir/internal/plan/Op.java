@@ -1,0 +1,46 @@
+package dev.weir.internal.plan;
+
+/**
+ * A built-in function. Its name is stored in state directories. Unless said otherwise, the arguments have one type,
+ * and a null argument gives null.
+ */
+public enum Op {
+    /** Decimals or doubles, as for the next four. */
+    ADD,
+    SUBTRACT,
+    MULTIPLY,
+    /** Takes the sign of the dividend; null for a zero divisor. */
+    MODULO,
+    /** Always gives a double; null for a zero divisor. */
+    DIVIDE,
+    /** A decimal or a double, as for the next four. */
+    NEGATE,
+    ABS,
+    FLOOR,
+    CEIL,
+    /** Half away from zero. The second argument is an integer: the digits to keep after the point. */
+    ROUND,
+    EQUAL,
+    LESS,
+    /** Three-valued, as is {@link #OR}: a deciding side hides a null or bad one. */
+    AND,
+    OR,
+    NOT,
+    IS_NULL,
+    /** Text, pattern, and a literal that holds the escape character or is empty. */
+    LIKE,
+    /** Condition, then, otherwise. Only the chosen side is judged. */
+    CHOOSE,
+    COALESCE,
+    /** To the call's type. A value that does not convert is bad. */
+    CAST,
+    /** A decimal, then precision and scale as integer literals. A value that does not fit is bad. */
+    FIT,
+    LOWER,
+    UPPER,
+    /** Text, then start (from 1) and length as integers, in characters. */
+    SUBSTRING,
+    CONCAT,
+    /** A timestamp plus an integer of nanoseconds, saturating. */
+    SHIFT
+}

@@ -1,0 +1,137 @@
+package dev.weir.internal.value;
+
+import java.util.Arrays;
+
+/**
+ * One column of a batch: a value of one type in each lane. Its arrays are open, for tight loops.
+ *
+ * <pre>
+ * type                 values[lane]                        also
+ * INTEGER, TIMESTAMP   the number
+ * BOOLEAN              0 or 1
+ * DOUBLE               the raw bits
+ * DECIMAL              low half of a 128-bit mantissa      highs[lane], scales[lane]: mantissa / 10^scale
+ * TEXT                 offset &lt;&lt; 32 | length               UTF-8 in bytes
+ * </pre>
+ *
+ * A lane that is not {@link #PRESENT} has no value. A {@link #BAD} one holds its cause in {@code values}: the index of
+ * the field that could not be read, or {@link #FAILED_CAST}.
+ */
+public final class Vector {
+    public static final byte PRESENT = 0;
+    public static final byte NULL = 1;
+    /** Spreads to every result that depends on it, and rejects the event if the query needs such a result. */
+    public static final byte BAD = 2;
+
+    public static final long FAILED_CAST = -1;
+
+    public final Type type;
+    public final long[] values;
+    public final long[] highs;
+    public final int[] scales;
+    /** Always valid, whatever {@link #dense} says. */
+    public final byte[] states;
+
+    /** True only if every lane in use is present, so that a loop may skip {@link #states}. */
+    public boolean dense;
+
+    public byte[] bytes;
+    /** How much of {@link #bytes} is taken. */
+    public int used;
+
+    public Vector(Type type, int capacity) {
+        this.type = type;
+        int decimalLanes = type == Type.DECIMAL ? capacity : 0;
+        values = new long[capacity];
+        highs = new long[decimalLanes];
+        scales = new int[decimalLanes];
+        states = new byte[capacity];
+        bytes = new byte[type == Type.TEXT ? 256 : 0];
+    }
+
+    /** Starts a new batch, whose lanes are then filled through the setters. */
+    public void reset() {
+        used = 0;
+        dense = true;
+    }
+
+    public boolean isPresent(int lane) {
+        return states[lane] == PRESENT;
+    }
+
+    public boolean isTrue(int lane) {
+        return states[lane] == PRESENT && values[lane] != 0;
+    }
+
+    public double getDouble(int lane) {
+        return Double.longBitsToDouble(values[lane]);
+    }
+
+    public int textOffset(int lane) {
+        return (int) (values[lane] >>> 32);
+    }
+
+    public int textLength(int lane) {
+        return (int) values[lane];
+    }
+
+    public void setNull(int lane) {
+        states[lane] = NULL;
+        dense = false;
+    }
+
+    public void setBad(int lane, long cause) {
+        states[lane] = BAD;
+        values[lane] = cause;
+        dense = false;
+    }
+
+    public void setLong(int lane, long value) {
+        states[lane] = PRESENT;
+        values[lane] = value;
+    }
+
+    public void setDouble(int lane, double value) {
+        setLong(lane, Double.doubleToRawLongBits(value));
+    }
+
+    public void setDecimal(int lane, long high, long low, int scale) {
+        setLong(lane, low);
+        highs[lane] = high;
+        scales[lane] = scale;
+    }
+
+    public void setText(int lane, byte[] utf8, int offset, int length) {
+        reserve(length);
+        System.arraycopy(utf8, offset, bytes, used, length);
+        takeText(lane, length);
+    }
+
+    /** Makes room for {@code length} more bytes at {@link #used}. */
+    public void reserve(int length) {
+        if (length > bytes.length - used) {
+            bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(used, length), 2 * bytes.length));
+        }
+    }
+
+    /** Gives a lane the {@code length} bytes just written at {@link #used}. */
+    public void takeText(int lane, int length) {
+        setLong(lane, (long) used << 32 | length);
+        used += length;
+    }
+
+    /** Copies a lane, in whatever state, from a vector of the same type. */
+    public void copy(int lane, Vector from, int fromLane) {
+        if (!from.isPresent(fromLane)) {
+            states[lane] = from.states[fromLane];
+            values[lane] = from.values[fromLane];
+            dense = false;
+        } else if (type == Type.TEXT) {
+            setText(lane, from.bytes, from.textOffset(fromLane), from.textLength(fromLane));
+        } else if (type == Type.DECIMAL) {
+            setDecimal(lane, from.highs[fromLane], from.values[fromLane], from.scales[fromLane]);
+        } else {
+            setLong(lane, from.values[fromLane]);
+        }
+    }
+}
