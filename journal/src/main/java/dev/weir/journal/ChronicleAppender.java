@@ -13,6 +13,7 @@ import net.openhft.chronicle.queue.ExcerptAppender;
 import net.openhft.chronicle.queue.RollCycles;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueueBuilder;
+import net.openhft.chronicle.wire.DocumentContext;
 
 /** Writes segments as the cycles of a Chronicle Queue. */
 final class ChronicleAppender implements Disk.Appender {
@@ -39,8 +40,6 @@ final class ChronicleAppender implements Disk.Appender {
     private final SegmentClock clock;
     private final SingleChronicleQueue queue;
     private final ExcerptAppender appender;
-    private byte[] wrapped = new byte[0];
-    private Bytes<byte[]> wrapper = Bytes.wrapForRead(wrapped);
 
     private ChronicleAppender(File directory, SegmentClock clock, SingleChronicleQueue queue) {
         this.directory = directory;
@@ -89,14 +88,11 @@ final class ChronicleAppender implements Disk.Appender {
 
     @Override
     public int append(int segment, byte[] frame, int length) {
-        if (frame != wrapped) {
-            wrapped = frame;
-            wrapper = Bytes.wrapForRead(frame);
-            wrapper.singleThreadedCheckDisabled(true);
-        }
-        wrapper.readPositionRemaining(0, length);
         clock.segment = segment;
-        appender.writeBytes(wrapper);
+        // Not writeBytes, which copies a word at a time. A partial frame that a failure commits fails its checksum.
+        try (DocumentContext document = appender.writingDocument()) {
+            document.wire().bytes().write(frame, 0, length);
+        }
         return endOfDocuments();
     }
 
