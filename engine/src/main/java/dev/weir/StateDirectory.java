@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Looks into a state directory without changing it, even while an engine runs on it. */
+@SuppressWarnings("DoNotCallSuggester")
 public final class StateDirectory {
     private StateDirectory() {}
 

@@ -10,6 +10,7 @@ import java.util.function.LongSupplier;
  * stops the engine and never the host: it is reported once, and later calls throw a {@link WeirException}.
  */
 public interface Weir extends AutoCloseable {
+    @SuppressWarnings("DoNotCallSuggester")
     static Builder builder(Schema schema) {
         throw new UnsupportedOperationException();
     }
