@@ -6,18 +6,22 @@ import java.util.Set;
 
 /** Reads across segments, never past the last acknowledged record, so that whatever stops it is damage. */
 final class SegmentReader implements JournalReader {
+    private final Disk disk;
     private final Layout layout;
     private final Extent extent;
     private final SegmentCursor cursor;
     private final Set<SegmentReader> openReaders;
+    private Extent.Start start;
     private long wanted;
     private long sequence;
     private boolean placed;
     private volatile boolean closed;
 
     SegmentReader(Disk disk, Layout layout, Extent extent, Set<SegmentReader> openReaders) {
+        this.disk = disk;
         this.layout = layout;
         this.extent = extent;
+        this.start = extent.start;
         this.cursor = new SegmentCursor(disk, layout);
         this.openReaders = openReaders;
     }
@@ -37,6 +41,18 @@ final class SegmentReader implements JournalReader {
             throw new JournalException("The reader of " + layout.journal() + " is closed");
         }
         try {
+            while (!reachWanted()) {
+                placed = false;
+            }
+        } catch (IOException | InternalError e) {
+            throw Layout.failure("read", cursor.file(), e);
+        }
+        sequence = wanted++;
+    }
+
+    /** False if retention, in this process or another, deleted a file on the way to a record that it keeps. */
+    private boolean reachWanted() throws IOException {
+        try {
             if (!placed) {
                 seek();
             }
@@ -48,14 +64,19 @@ final class SegmentReader implements JournalReader {
                     throw cursor.damage(step);
                 }
             }
-        } catch (IOException | InternalError e) {
-            throw Layout.failure("read", cursor.file(), e);
+            return true;
+        } catch (JournalException e) {
+            Head head = Head.read(disk, layout);
+            if (cursor.segment() >= head.firstSegment()) {
+                throw e;
+            }
+            start = new Extent.Start(head.firstSegment(), head.firstSequence());
+            requireKept(wanted);
+            return false;
         }
-        sequence = wanted++;
     }
 
     private void leaveSegment() throws IOException {
-        requireKept(wanted, extent.start);
         int following = cursor.segment() + 1;
         long next = cursor.expected();
         if (next < wanted) {
@@ -70,8 +91,7 @@ final class SegmentReader implements JournalReader {
     /** Enters the segment that holds the wanted record, by bisection. */
     private void seek() throws IOException {
         placed = false;
-        Extent.Start start = extent.start;
-        requireKept(wanted, start);
+        requireKept(wanted);
         int low = start.segment();
         long lowSequence = start.sequence();
         int high = extent.lastSegment;
@@ -91,7 +111,7 @@ final class SegmentReader implements JournalReader {
 
     @Override
     public void skipTo(long target) {
-        requireKept(target, extent.start);
+        requireKept(target);
         if (target < wanted || target > extent.lastSequence + 1) {
             throw new JournalException("Cannot read " + layout.journal() + " from record " + target
                     + ": the reader is at record " + wanted + " and the last is " + extent.lastSequence);
@@ -99,7 +119,11 @@ final class SegmentReader implements JournalReader {
         wanted = target;
     }
 
-    private void requireKept(long target, Extent.Start start) {
+    private void requireKept(long target) {
+        Extent.Start known = extent.start;
+        if (known.segment() > start.segment()) {
+            start = known;
+        }
         if (target < start.sequence()) {
             throw new JournalException("Record " + target + " is not in " + layout.journal()
                     + ", whose oldest kept record is " + start.sequence());

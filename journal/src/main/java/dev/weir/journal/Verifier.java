@@ -25,14 +25,31 @@ final class Verifier {
     }
 
     private void checkJournal() throws IOException {
-        try (Store store = ReadOnlyStore.open(disk, layout);
-                JournalReader reader = store.journal().readFrom(store.journal().firstSequence())) {
-            while (reader.next()) {
-                // Reading is checking.
+        try {
+            while (!readAll()) {
+                // Retention has moved the start: check what it kept.
             }
         } catch (JournalException e) {
             checkEachSegment();
             problems.add(e.getMessage());
+        }
+    }
+
+    /** False if a live writer's retention overtook the reading. */
+    private boolean readAll() throws IOException {
+        try (Store store = ReadOnlyStore.open(disk, layout)) {
+            long next = store.journal().firstSequence();
+            try (JournalReader reader = store.journal().readFrom(next)) {
+                while (reader.next()) {
+                    next++;
+                }
+                return true;
+            } catch (JournalException e) {
+                if (next >= Head.read(disk, layout).firstSequence()) {
+                    throw e;
+                }
+                return false;
+            }
         }
     }
 

@@ -60,7 +60,11 @@ final class WritableStore implements Store {
     /** Forces what it changes, so that a later power cut cannot bring a dropped record back. */
     private static void repairSegments(Disk disk, Layout layout, Head head, Recovery.Tail tail) throws IOException {
         for (int segment : Layout.segmentNumbers(disk.list(layout.journal()))) {
-            if (segment < head.firstSegment() || segment > tail.segment()) {
+            if (segment < head.firstSegment()) {
+                // Retention died on the way, perhaps before the head that gives this segment up was forced.
+                disk.force(layout.head());
+                disk.delete(layout.segment(segment));
+            } else if (segment > tail.segment()) {
                 disk.delete(layout.segment(segment));
             }
         }
