@@ -25,4 +25,23 @@
       </exclusions>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Lends SimulatedDisk to the engine's tests. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals><goal>test-jar</goal></goals>
+            <configuration>
+              <!-- Even with maven.test.skip, since Maven resolves test dependencies regardless. -->
+              <skip>false</skip>
+              <includes><include>**/Simulated*</include></includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,87 @@
+package dev.weir.journal;
+
+import static dev.weir.journal.Fixtures.append;
+import static dev.weir.journal.Fixtures.readAll;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Real files under an appender that reports what a full disk would, since filling one takes a privileged mount. */
+class FullDiskTest {
+    @TempDir
+    Path dir;
+
+    private long freeBytes = Long.MAX_VALUE;
+    private boolean pageFault;
+
+    @Test
+    void refusesAheadOfTimeAndGoesOnOnceThereIsRoom() throws IOException {
+        try (Store store = open()) {
+            append(store.journal(), 10);
+            freeBytes = 1000;
+            assertThatThrownBy(() -> append(store.journal(), 20_000))
+                    .isInstanceOf(JournalException.class)
+                    .hasMessageContaining("is full: 1000 bytes are free");
+            long last = readAll(store.journal());
+            freeBytes = Long.MAX_VALUE;
+            append(store.journal(), 10);
+            assertThat(readAll(store.journal())).isEqualTo(last + 10);
+        }
+        assertThat(Stores.verify(dir)).isEmpty();
+    }
+
+    @Test
+    void stopsAtAFaultInAMappedPageAndRecovers() throws IOException {
+        try (Store store = open()) {
+            append(store.journal(), 10);
+            pageFault = true;
+            assertThatThrownBy(() -> append(store.journal(), 1))
+                    .isInstanceOf(JournalException.class)
+                    .hasMessageContaining("the disk is full");
+            pageFault = false;
+            assertThatThrownBy(() -> append(store.journal(), 1)).hasMessageContaining("Open it again");
+        }
+        Fixtures.write(dir, 5);
+        assertThat(readAll(dir)).isEqualTo(16);
+    }
+
+    private Store open() throws IOException {
+        Fixtures.write(dir, 1);
+        var real = new FileDisk();
+        InvocationHandler handler = (proxy, method, arguments) -> {
+            Object result = method.invoke(real, arguments);
+            return result instanceof Disk.Appender appender ? failing(appender) : result;
+        };
+        var disk = (Disk) Proxy.newProxyInstance(Disk.class.getClassLoader(), new Class<?>[] {Disk.class}, handler);
+        return WritableStore.open(disk, Layout.of(dir), 1 << 24, () -> {});
+    }
+
+    private Disk.Appender failing(Disk.Appender real) {
+        return new Disk.Appender() {
+            @Override
+            public int append(int segment, byte[] frame, int length) throws IOException {
+                if (pageFault) {
+                    real.append(segment, new byte[length], length);
+                    throw new InternalError("a fault occurred in an unsafe memory access");
+                }
+                return real.append(segment, frame, length);
+            }
+
+            @Override
+            public long freeBytes() {
+                return freeBytes;
+            }
+
+            @Override
+            public void close() throws IOException {
+                real.close();
+            }
+        };
+    }
+}
