@@ -89,17 +89,33 @@ final class ChronicleAppender implements Disk.Appender {
     @Override
     public int append(int segment, byte[] frame, int length) {
         clock.segment = segment;
+        int start;
         // Not writeBytes, which copies a word at a time. A partial frame that a failure commits fails its checksum.
         try (DocumentContext document = appender.writingDocument()) {
-            document.wire().bytes().write(frame, 0, length);
+            Bytes<?> body = document.wire().bytes();
+            start = (int) body.writePosition();
+            body.write(frame, 0, length);
         }
-        return endOfDocuments();
+        Bytes<?> file = appender.wire().bytes();
+        requireWritten(file, start, frame, length);
+        return endOfDocuments(file, start + length);
+    }
+
+    /**
+     * Compiled code skips a write to a page that the disk cannot supply, and JDK 17 throws only some time later, when
+     * the record may have been acknowledged. So read back both ends of the document.
+     */
+    private static void requireWritten(Bytes<?> file, int start, byte[] frame, int length) {
+        int last = length - Integer.BYTES;
+        if (file.readVolatileInt(start - Documents.PREFIX_BYTES) != length
+                || file.readInt((long) start + last) != Frame.intAt(frame, last)) {
+            throw new InternalError("A write to a mapped page was lost");
+        }
     }
 
     /** Chronicle may have put an index after the record. */
-    private int endOfDocuments() {
-        Bytes<?> file = appender.wire().bytes();
-        int end = Documents.align((int) file.writePosition());
+    private static int endOfDocuments(Bytes<?> file, int endOfRecord) {
+        int end = Documents.align(endOfRecord);
         for (int prefix = file.readVolatileInt(end); Documents.isMetadata(prefix); prefix = file.readVolatileInt(end)) {
             end = Documents.align(end + Documents.PREFIX_BYTES + Documents.length(prefix));
         }

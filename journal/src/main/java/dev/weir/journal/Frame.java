@@ -38,7 +38,7 @@ final class Frame {
     }
 
     boolean isSound() {
-        return (int) INT.get(bytes, length - Integer.BYTES) == checksum();
+        return intAt(bytes, length - Integer.BYTES) == checksum();
     }
 
     long sequence() {
@@ -59,6 +59,10 @@ final class Frame {
 
     int payloadLength() {
         return length - TRAILER_BYTES;
+    }
+
+    static int intAt(byte[] bytes, int index) {
+        return (int) INT.get(bytes, index);
     }
 
     private int checksum() {

@@ -10,6 +10,8 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real files under an appender that reports what a full disk would, since filling one takes a privileged mount. */
@@ -49,6 +51,22 @@ class FullDiskTest {
         }
         Fixtures.write(dir, 5);
         assertThat(readAll(dir)).isEqualTo(16);
+    }
+
+    /** A page beyond a file's end faults just as one on a full disk does. */
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void acknowledgesNoRecordThatARealPageFaultLost() throws IOException {
+        long acknowledged;
+        try (Store store = Stores.open(dir)) {
+            Journal journal = store.journal();
+            // Enough for the JIT, whose code reports a fault late.
+            append(journal, 300_000);
+            Fixtures.cut(Fixtures.newestSegment(dir), (journal.sizeBytes() | 0xFFFF) + 1);
+            assertThatThrownBy(() -> append(journal, 1000)).isInstanceOf(JournalException.class);
+            acknowledged = journal.lastSequence();
+        }
+        assertThat(readAll(dir)).isBetween(acknowledged, acknowledged + 1);
     }
 
     private Store open() throws IOException {
