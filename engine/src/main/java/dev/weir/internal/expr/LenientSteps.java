@@ -1,0 +1,93 @@
+package dev.weir.internal.expr;
+
+import dev.weir.internal.plan.UserFunction;
+import dev.weir.internal.value.Vector;
+import java.util.function.IntConsumer;
+
+/** The functions that can have a value though an argument has none. */
+final class LenientSteps {
+    private LenientSteps() {}
+
+    static Step and(Vector[] sides, Vector result) {
+        return connective(0, sides, result);
+    }
+
+    static Step or(Vector[] sides, Vector result) {
+        return connective(1, sides, result);
+    }
+
+    static Step isNull(Vector value, Vector result) {
+        return lanes -> {
+            result.reset();
+            for (int lane = 0; lane < lanes; lane++) {
+                if (value.states[lane] == Vector.BAD) {
+                    result.setBad(lane, value.values[lane]);
+                } else {
+                    result.setLong(lane, value.isPresent(lane) ? 0 : 1);
+                }
+            }
+        };
+    }
+
+    static Step choose(Vector condition, Vector then, Vector otherwise, Vector result) {
+        return lanes -> {
+            result.reset();
+            for (int lane = 0; lane < lanes; lane++) {
+                if (condition.states[lane] == Vector.BAD) {
+                    result.setBad(lane, condition.values[lane]);
+                } else {
+                    result.copy(lane, condition.isTrue(lane) ? then : otherwise, lane);
+                }
+            }
+        };
+    }
+
+    static Step coalesce(Vector[] choices, Vector result) {
+        return lanes -> {
+            result.reset();
+            for (int lane = 0; lane < lanes; lane++) {
+                int chosen = 0;
+                while (chosen < choices.length - 1 && choices[chosen].states[lane] == Vector.NULL) {
+                    chosen++;
+                }
+                result.copy(lane, choices[chosen], lane);
+            }
+        };
+    }
+
+    static Step custom(UserFunction function, Vector[] arguments, Vector result) {
+        IntConsumer body = function.bind(arguments, result);
+        return lanes -> {
+            result.reset();
+            for (int lane = 0; lane < lanes; lane++) {
+                if (!StrictStep.spreadBad(arguments, result, lane)) {
+                    body.accept(lane);
+                }
+            }
+        };
+    }
+
+    /** AND or OR: a side whose value is {@code deciding} settles it. */
+    private static Step connective(long deciding, Vector[] sides, Vector result) {
+        Vector left = sides[0];
+        Vector right = sides[1];
+        return lanes -> {
+            result.reset();
+            for (int lane = 0; lane < lanes; lane++) {
+                if (left.isPresent(lane) && right.isPresent(lane)) {
+                    long a = left.values[lane];
+                    long b = right.values[lane];
+                    result.setLong(lane, deciding == 0 ? a & b : a | b);
+                } else if (has(left, lane, deciding) || has(right, lane, deciding)) {
+                    result.setLong(lane, deciding);
+                } else if (!StrictStep.spreadBad(sides, result, lane)) {
+                    result.setNull(lane);
+                }
+            }
+        };
+    }
+
+    private static boolean has(Vector side, int lane, long value) {
+        return side.isPresent(lane) && side.values[lane] == value;
+    }
+}

@@ -1,0 +1,166 @@
+package dev.weir.internal.expr;
+
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.Op;
+import dev.weir.internal.value.Decimal128;
+import dev.weir.internal.value.Times;
+import dev.weir.internal.value.Type;
+import dev.weir.internal.value.Vector;
+import dev.weir.internal.value.ZoneOffsets;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Computes expressions over a batch, a column at a time: {@link #add} each at start-up, then {@link #run} for each
+ * batch. Running allocates nothing once the text vectors have grown. For one thread at a time.
+ *
+ * <p>A bad lane spreads, with its cause, to whatever depends on it, and wins over null. Only a deciding side of AND or
+ * OR, and the side that CHOOSE or COALESCE takes, hide it.
+ */
+public final class Program {
+    private final Vector[] inputs;
+    private final int capacity;
+    private final ZoneId zone;
+    private final Map<Node, Vector> compiled = new HashMap<>();
+    private final Set<Vector> constants = new HashSet<>();
+
+    private Step[] steps = new Step[0];
+    private @Nullable ZoneOffsets offsets;
+
+    /**
+     * @param inputs the vector of each field, by index
+     * @param capacity the most lanes of any batch
+     * @param zone for casts between timestamps and text
+     */
+    public Program(Vector[] inputs, int capacity, ZoneId zone) {
+        this.inputs = inputs;
+        this.capacity = capacity;
+        this.zone = zone;
+    }
+
+    /** Returns the vector that will hold the node's value. Equal nodes share one, so the caller must not write to it. */
+    public Vector add(Node node) {
+        if (node instanceof Node.Field field) {
+            return inputs[field.index()];
+        }
+        Vector result = compiled.get(node);
+        if (result == null) {
+            result = new Vector(node.type(), capacity);
+            compile(node, result);
+            compiled.put(node, result);
+        }
+        return result;
+    }
+
+    /** Computes every added node for the lanes {@code [0, lanes)}. */
+    public void run(int lanes) {
+        for (Step step : steps) {
+            step.run(lanes);
+        }
+    }
+
+    private void compile(Node node, Vector result) {
+        if (node instanceof Node.Literal literal) {
+            setLiteral(literal.value(), result);
+            makeConstant(result);
+        } else if (node instanceof Node.Call call) {
+            Vector[] arguments = addChildren(call);
+            Step step = step(call.op(), arguments, result);
+            if (constants.containsAll(Arrays.asList(arguments))) {
+                step.run(1);
+                makeConstant(result);
+            } else {
+                append(step);
+            }
+        } else if (node instanceof Node.Custom custom) {
+            append(LenientSteps.custom(custom.function(), addChildren(custom), result));
+        } else {
+            throw new IllegalArgumentException(node + " cannot be computed from a single event or row");
+        }
+    }
+
+    private Vector[] addChildren(Node node) {
+        Vector[] arguments = new Vector[node.children().size()];
+        for (int i = 0; i < arguments.length; i++) {
+            arguments[i] = add(node.children().get(i));
+        }
+        return arguments;
+    }
+
+    private void append(Step step) {
+        steps = Arrays.copyOf(steps, steps.length + 1);
+        steps[steps.length - 1] = step;
+    }
+
+    private Step step(Op op, Vector[] arguments, Vector result) {
+        return switch (op) {
+            case AND -> LenientSteps.and(arguments, result);
+            case OR -> LenientSteps.or(arguments, result);
+            case IS_NULL -> LenientSteps.isNull(arguments[0], result);
+            case CHOOSE -> LenientSteps.choose(arguments[0], arguments[1], arguments[2], result);
+            case COALESCE -> LenientSteps.coalesce(arguments, result);
+            default -> new StrictStep(kernel(op, arguments, result), arguments, result);
+        };
+    }
+
+    private Kernel kernel(Op op, Vector[] arguments, Vector result) {
+        Vector first = arguments[0];
+        return switch (op) {
+            case EQUAL -> Comparisons.equal(first, arguments[1], result);
+            case LESS -> Comparisons.less(first, arguments[1], result);
+            case NOT -> Comparisons.not(first, result);
+            case CAST -> Casts.of(first, result, this::offsets);
+            case LIKE -> new Like(first, arguments[1], arguments[2], result);
+            case LOWER -> Texts.lower(first, result);
+            case UPPER -> Texts.upper(first, result);
+            case SUBSTRING -> Texts.substring(first, arguments[1], arguments[2], result);
+            case CONCAT -> Texts.concat(arguments, result);
+            case SHIFT ->
+                Kernel.perLane(lane -> result.setLong(lane, Times.plus(first.values[lane], arguments[1].values[lane])));
+            default ->
+                first.type == Type.DOUBLE
+                        ? DoubleKernels.of(op, arguments, result)
+                        : DecimalKernels.of(op, arguments, result);
+        };
+    }
+
+    /** Built on demand, since few programs need it. */
+    private ZoneOffsets offsets() {
+        if (offsets == null) {
+            offsets = new ZoneOffsets(zone);
+        }
+        return offsets;
+    }
+
+    private static void setLiteral(@Nullable Object value, Vector result) {
+        result.reset();
+        if (value == null) {
+            result.setNull(0);
+            return;
+        }
+        switch (result.type) {
+            case INTEGER, TIMESTAMP -> result.setLong(0, (Long) value);
+            case BOOLEAN -> result.setLong(0, (Boolean) value ? 1 : 0);
+            case DOUBLE -> result.setDouble(0, (Double) value);
+            case DECIMAL -> new Decimal128().set((BigDecimal) value).storeIn(result, 0);
+            case TEXT -> Texts.set(result, 0, (String) value);
+        }
+    }
+
+    /** Repeats the first lane in all the others, once and for all. */
+    private void makeConstant(Vector vector) {
+        Arrays.fill(vector.states, vector.states[0]);
+        Arrays.fill(vector.values, vector.values[0]);
+        if (vector.type == Type.DECIMAL) {
+            Arrays.fill(vector.highs, vector.highs[0]);
+            Arrays.fill(vector.scales, vector.scales[0]);
+        }
+        constants.add(vector);
+    }
+}
