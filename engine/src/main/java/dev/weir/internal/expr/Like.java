@@ -73,7 +73,7 @@ final class Like implements Kernel {
     private boolean isWildcard(char wildcard, int patternAt, int lane) {
         return patternAt < Texts.end(pattern, lane)
                 && pattern.bytes[patternAt] == wildcard
-                && !isEscape(patternAt, lane);
+                && (escape.textLength(lane) == 0 || escape.bytes[escape.textOffset(lane)] != wildcard);
     }
 
     private boolean isEscape(int patternAt, int lane) {
