@@ -48,7 +48,7 @@ public final class DistinctSketch {
 
     /** The number of distinct values, as {@link Aggregates#approxCountDistinct} gives it. */
     public long estimate() {
-        return layout.estimate(words, 0);
+        return Math.round(layout.estimate(words, 0));
     }
 
     /** From 4 to 18. The estimate's standard error is about 1.04 / sqrt(2^precision). */

@@ -72,7 +72,7 @@ final class HyperLogLog extends NullSkipping {
     public void finish(long[] cells, int at, Vector result, int lane) {
         long sketch = cells[at];
         if (result.type != Type.TEXT) {
-            result.setLong(lane, estimate(sketch));
+            result.setLong(lane, Math.round(estimate(sketch)));
         } else if (sketch == 0) {
             result.setNull(lane);
         } else {
@@ -190,7 +190,7 @@ final class HyperLogLog extends NullSkipping {
         }
     }
 
-    private long estimate(long sketch) {
+    private double estimate(long sketch) {
         if (isPacked(sketch)) {
             return registers.estimate(pool.words(), LongPool.address(sketch));
         }

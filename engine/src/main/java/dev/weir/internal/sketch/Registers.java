@@ -77,7 +77,7 @@ public final class Registers {
         return (1L << (Long.SIZE - precision)) >>> rank;
     }
 
-    public long estimate(long[] words, int at) {
+    public double estimate(long[] words, int at) {
         long one = weight(0);
         long weights = 0;
         int used = 0;
@@ -97,13 +97,13 @@ public final class Registers {
      * @param used how many registers are not 0
      * @param weights the unsigned sum of their weights, which is at most 2^63
      */
-    public long estimate(int used, long weights) {
+    public double estimate(int used, long weights) {
         if (used == 0) {
             return 0;
         }
         double count = count();
         double sum = Math.abs((double) weights) / (double) weight(0);
-        return Math.round(ALPHA * count * count / (count * sigma(1 - used / count) + sum));
+        return ALPHA * count * count / (count * sigma(1 - used / count) + sum);
     }
 
     public void write(long[] words, int at, SketchWriter out) {
