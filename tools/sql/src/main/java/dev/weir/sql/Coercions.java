@@ -1,0 +1,122 @@
+package dev.weir.sql;
+
+import static dev.weir.Expressions.literal;
+import static dev.weir.Expressions.nullOf;
+
+import dev.weir.Expr;
+import dev.weir.Expressions;
+import dev.weir.sql.Value.Reading;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Gives a value the type that its context needs, and so tells untyped columns what they are. */
+final class Coercions {
+    private final ZoneId zone;
+
+    Coercions(ZoneId zone) {
+        this.zone = zone;
+    }
+
+    Expr.OfNumber number(Value value) {
+        if (value.expr() instanceof Expr.OfNumber number) {
+            return number;
+        } else if (value instanceof Value.Untyped untyped) {
+            untyped.need().accept(Reading.NUMBER);
+            return untyped.expr().toDecimal();
+        } else if (value instanceof Value.Column column) {
+            return (Expr.OfNumber) column.readAs().apply(Reading.NUMBER);
+        } else if (value instanceof Value.Quoted quoted && NumericText.test(quoted.text())) {
+            return literal(new BigDecimal(quoted.text().strip(), new MathContext(38)));
+        } else if (value instanceof Value.Null) {
+            return nullOf(literal(0));
+        }
+        throw mismatch(value, "a number");
+    }
+
+    Expr.OfInteger integer(Value value) {
+        return number(value).toInteger();
+    }
+
+    Expr.OfTimestamp time(Value value) {
+        if (value.expr() instanceof Expr.OfTimestamp time) {
+            return time;
+        } else if (value instanceof Value.Untyped untyped) {
+            untyped.need().accept(Reading.TIME);
+            return untyped.expr().toTimestamp();
+        } else if (value instanceof Value.Column column) {
+            return (Expr.OfTimestamp) column.readAs().apply(Reading.TIME);
+        } else if (value instanceof Value.Quoted quoted) {
+            return literal(TimeLiterals.parse(quoted.text(), zone));
+        } else if (value instanceof Value.Null) {
+            return nullOf(Expressions.eventTime());
+        }
+        throw mismatch(value, "a time");
+    }
+
+    Expr.OfBoolean condition(Value value) {
+        if (value instanceof Value.Quoted quoted && quoted.text().matches("(?i)true|false")) {
+            return literal(Boolean.parseBoolean(quoted.text()));
+        }
+        if (value.expr() instanceof Expr.OfBoolean || value instanceof Value.Untyped || value instanceof Value.Null) {
+            return value.expr().toBoolean();
+        }
+        throw mismatch(value, "a condition");
+    }
+
+    Expr.OfText text(Value value) {
+        return value.expr().toText();
+    }
+
+    /** The conversion to the one type that holds all of these. Beside text that is no number, a number is text. */
+    Function<Value, Expr> common(List<Value> values) {
+        boolean time = any(values, value -> value.expr() instanceof Expr.OfTimestamp);
+        boolean number = any(values, value -> value.expr() instanceof Expr.OfNumber);
+        if (time
+                && (!number
+                        || any(
+                                values,
+                                value -> value instanceof Value.Typed && value.expr() instanceof Expr.OfTimestamp))) {
+            return this::time;
+        }
+        if (number) {
+            return any(values, value -> value instanceof Value.Quoted quoted && !NumericText.test(quoted.text()))
+                    ? this::text
+                    : this::number;
+        }
+        return any(values, value -> value.expr() instanceof Expr.OfBoolean) ? this::condition : this::text;
+    }
+
+    Expr cast(Value value, SqlType type) {
+        boolean typed = value instanceof Value.Typed || value instanceof Value.Null;
+        return switch (type.base()) {
+            case INTEGER -> (typed ? value.expr() : number(value)).toInteger();
+            case DOUBLE -> (typed ? value.expr() : number(value)).toDouble();
+            case DECIMAL -> {
+                Expr source = typed ? value.expr() : number(value);
+                yield type.precision() == 0 ? source.toDecimal() : source.toDecimal(type.precision(), type.scale());
+            }
+            case TEXT -> text(value);
+            case BOOLEAN -> value.expr().toBoolean();
+            case TIMESTAMP -> typed ? value.expr().toTimestamp() : time(value);
+        };
+    }
+
+    private static boolean any(List<Value> values, Predicate<Value> test) {
+        return values.stream().anyMatch(test);
+    }
+
+    private static SqlException mismatch(Value value, String needed) {
+        Expr expr = value.expr();
+        String type = expr instanceof Expr.OfText
+                ? "text"
+                : expr instanceof Expr.OfNumber
+                        ? "a number"
+                        : expr instanceof Expr.OfBoolean ? "a condition" : "a time";
+        String wayOut = needed.equals("a condition") ? "compare it with something" : "use another value, or CAST it";
+        return new SqlException(expr + " is " + type + " where " + needed + " is needed; " + wayOut);
+    }
+}

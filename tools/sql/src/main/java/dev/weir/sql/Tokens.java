@@ -1,0 +1,86 @@
+package dev.weir.sql;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** A cursor over a query's tokens. */
+final class Tokens {
+    private final SqlText sql;
+    private final List<Token> tokens;
+    private int next;
+
+    Tokens(String text) {
+        sql = new SqlText(text);
+        tokens = Lexer.tokens(sql);
+    }
+
+    Token peek() {
+        return peek(0);
+    }
+
+    Token peek(int ahead) {
+        return tokens.get(Math.min(next + ahead, tokens.size() - 1));
+    }
+
+    Token take() {
+        Token token = peek();
+        next++;
+        return token;
+    }
+
+    /** Takes these keywords or symbols if they all come next. */
+    boolean accept(String... keywords) {
+        for (int i = 0; i < keywords.length; i++) {
+            if (!peek(i).is(keywords[i])) {
+                return false;
+            }
+        }
+        next += keywords.length;
+        return true;
+    }
+
+    void expect(String keyword) {
+        if (!accept(keyword)) {
+            throw unexpected(keyword);
+        }
+    }
+
+    /** Takes a name and any more that follow it after dots. */
+    List<String> takePath() {
+        List<String> parts = new ArrayList<>(List.of(take().text()));
+        while (peek().is(".") && peek(1).isName()) {
+            take();
+            parts.add(take().text());
+        }
+        return List.copyOf(parts);
+    }
+
+    long takeWholeNumber() {
+        if (peek().kind() != Token.Kind.NUMBER || !peek().text().matches("\\d{1,18}")) {
+            throw unexpected("a whole number");
+        }
+        return Long.parseLong(take().text());
+    }
+
+    /** The text from this token to the last one taken. */
+    String textSince(Token first) {
+        return sql.text().substring(first.start(), peek(-1).end());
+    }
+
+    /** Refuses the next token: by name, if it starts something that other dialects have. */
+    SqlException unexpected(String expected) {
+        Token found = peek();
+        String refusal = Unsupported.startedBy(found);
+        if (refusal != null) {
+            return error(found, refusal);
+        }
+        String shown = found.kind() == Token.Kind.END
+                ? "the end of the query"
+                : sql.text().substring(found.start(), Math.min(found.end(), found.start() + 40));
+        return error(found, "expected " + expected + ", but found " + shown);
+    }
+
+    SqlException error(Token at, String problem) {
+        return sql.error(at.start(), problem);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.weir.sql;
+
+import dev.weir.Expr;
+import dev.weir.Expressions;
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A compiled term. All but {@link Typed} can still take a type from their context. */
+sealed interface Value {
+    /** What a column of text can be read as. Of the readings that its uses need, the last here is its type. */
+    enum Reading {
+        TEXT,
+        NUMBER,
+        TIME
+    }
+
+    /** What it is where the context asks for nothing. */
+    Expr expr();
+
+    /** Has its type. */
+    record Typed(Expr expr) implements Value {}
+
+    /** The literal NULL. */
+    record Null() implements Value {
+        @Override
+        public Expr.OfText expr() {
+            return Expressions.nullOf(Expressions.literal(""));
+        }
+    }
+
+    /** A literal in quotes, which can also stand for a number, a time or a duration. */
+    record Quoted(String text) implements Value {
+        @Override
+        public Expr.OfText expr() {
+            return Expressions.literal(text);
+        }
+    }
+
+    /** {@code INTERVAL '5' SECOND}. */
+    record Interval(Duration duration) implements Value {
+        @Override
+        public Expr expr() {
+            throw new SqlException("an INTERVAL can only size a window, or be added to a time or taken from one");
+        }
+    }
+
+    /** An input column that is a number or a time, and can be read as the other too. */
+    record Column(Expr expr, Function<Reading, Expr> readAs) implements Value {}
+
+    /** Text from input columns of which no use has so far needed another type. {@code need} tells them of one. */
+    record Untyped(
+            Expr.OfText expr,
+            Consumer<Reading> need,
+            @Nullable Companions companions) implements Value {}
+
+    /** A JSON value as a number and as a boolean; each is null unless the value is one. */
+    record Companions(Expr.OfDecimal number, Expr.OfBoolean bool) {
+        static final Companions NONE = new Companions(
+                Expressions.nullOf(Expressions.literal(0).toDecimal()), Expressions.nullOf(Expressions.literal(false)));
+
+        static @Nullable Companions of(Value value) {
+            return value instanceof Untyped untyped ? untyped.companions() : null;
+        }
+    }
+}
