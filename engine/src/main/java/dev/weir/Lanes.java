@@ -1,5 +1,7 @@
 package dev.weir;
 
+import dev.weir.internal.value.Decimal128;
+import dev.weir.internal.value.Doubles;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Utf8;
 import dev.weir.internal.value.Vector;
@@ -16,6 +18,7 @@ sealed class Lanes implements Values permits RowView, RejectView {
     private final Expr[] handles;
     private final @Nullable Decimal[] decimals;
     private final @Nullable StringBuilder[] texts;
+    private final Decimal128 digits = new Decimal128();
     private int lastRead;
 
     Lanes(List<Expr> columns, Vector[] vectors) {
@@ -54,6 +57,11 @@ sealed class Lanes implements Values permits RowView, RejectView {
     public double get(Expr.OfDouble column) {
         Vector vector = vectors[indexOf(column)];
         return vector.isPresent(lane) ? vector.getDouble(lane) : Double.NaN;
+    }
+
+    @Override
+    public void appendTo(Expr.OfDouble column, StringBuilder text) {
+        Doubles.append(get(column), digits, text);
     }
 
     @Override

@@ -19,7 +19,10 @@ public interface Sink<T> {
     /** Ends the items that one journal record gave, if it gave any. The id rises, and is the same on every replay. */
     default void endBatch(long batchId) throws Exception {}
 
-    /** Nothing more is waiting, or a snapshot is about to be taken: pass on whatever is buffered. */
+    /**
+     * Nothing more is waiting, or a snapshot is about to be taken: pass on whatever is buffered. Called at least once
+     * in every run that was not refused, even one with no items.
+     */
     default void flush() throws Exception {}
 
     /** The last call, also after a failure or a refused start. */

@@ -34,6 +34,9 @@ public sealed interface Values permits Row, Reject, Lanes {
     /** Copies the text as UTF-8 to {@code into} at {@code offset}, and returns its length. */
     int utf8(Expr.OfText column, byte[] into, int offset);
 
+    /** Appends the fewest digits that read back as the double, alike on every JDK; NaN if null. */
+    void appendTo(Expr.OfDouble column, StringBuilder text);
+
     /** A value to keep: a Long, BigDecimal, Double, String, Boolean, Instant or null. */
     @Nullable
     Object value(Expr column);
