@@ -1,12 +1,29 @@
 package dev.weir.formats.write;
 
+import dev.weir.Sink;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.Function;
 
 /** Where one sink's bytes go. Nothing is created, cut or written until a running engine calls that sink. */
-@SuppressWarnings("DoNotCallSuggester")
-public abstract class Destination {
-    Destination() {}
+public final class Destination {
+    /** Forcing takes milliseconds, and rows show in the file before they are committed. */
+    private static final Duration FORCED_COMMIT_INTERVAL = Duration.ofMillis(100);
+
+    @FunctionalInterface
+    private interface Opener {
+        Output output(boolean tables);
+    }
+
+    private final Opener opener;
+    private final boolean force;
+
+    private Destination(Opener opener, boolean force) {
+        this.opener = opener;
+        this.force = force;
+    }
 
     /**
      * A stream, which is flushed but never closed. In complete mode it gets each table in turn. Do not pass {@code
@@ -15,12 +32,13 @@ public abstract class Destination {
      * @see BrokenPipeException
      */
     public static Destination stream(OutputStream out) {
-        throw new UnsupportedOperationException();
+        return new Destination(tables -> new StreamOutput(out), false);
     }
 
     /** A file that each run writes anew. In complete mode it holds the latest table, and is replaced atomically. */
     public static Destination file(Path file) {
-        throw new UnsupportedOperationException();
+        return new Destination(
+                tables -> tables && !isSpecial(file) ? new TableFile(file) : new FileOutput(new OpenFile(file)), false);
     }
 
     /**
@@ -31,6 +49,37 @@ public abstract class Destination {
      * @param force whether each commit is forced to disk, to survive a power cut
      */
     public static Destination exactlyOnce(Path file, Path commitFile, boolean force) {
-        throw new UnsupportedOperationException();
+        if (isSpecial(file)) {
+            throw new IllegalArgumentException(
+                    file + " is not a regular file, so it cannot be written exactly once; name a file");
+        }
+        return new Destination(
+                tables -> {
+                    CommitFile commits = new CommitFile(commitFile, force);
+                    return tables
+                            ? new CommittedTable(new TableFile(file), commits, force)
+                            : new CommittedFile(file, commits, force);
+                },
+                force);
+    }
+
+    /**
+     * Makes the sink.
+     *
+     * @param tables whether the items come as tables
+     * @param encoder is told whether a later run can continue the same text
+     */
+    <T> Sink<T> sink(boolean tables, Function<Boolean, Encoder<T>> encoder) {
+        Output output = opener.output(tables);
+        if (output instanceof Output.Committing committing) {
+            Duration interval = force && !tables ? FORCED_COMMIT_INTERVAL : Duration.ZERO;
+            return new TextSink.ExactlyOnce<>(encoder.apply(!tables), committing, interval);
+        }
+        return new TextSink<>(encoder.apply(false), output);
+    }
+
+    /** A device, a named pipe or a directory: nothing to replace or to cut. */
+    private static boolean isSpecial(Path file) {
+        return Files.exists(file) && !Files.isRegularFile(file);
     }
 }

@@ -8,6 +8,9 @@ public enum Format {
     CSV,
     /** One JSON object a line. */
     JSONL,
-    /** CSV that Excel opens as typed: text never becomes a formula, a number or a date. */
+    /**
+     * CSV that Excel opens as typed. It starts with a byte order mark, and an apostrophe goes before text that would be
+     * run as a formula or lose digits, such as {@code =A1} or {@code 007}.
+     */
     SPREADSHEET
 }

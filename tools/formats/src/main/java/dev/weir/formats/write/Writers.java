@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Makes sinks that write text. They fail with an {@link java.io.IOException} that names the file and the way out. */
-@SuppressWarnings("DoNotCallSuggester")
 public final class Writers {
     private Writers() {}
 
@@ -22,7 +21,16 @@ public final class Writers {
      * is written even for no rows. Allocates nothing per row.
      */
     public static Sink<Row> rows(Format format, Query query, List<Column> columns, Destination destination) {
-        throw new UnsupportedOperationException();
+        if (columns.isEmpty()) {
+            throw new IllegalArgumentException("a writer needs at least one column");
+        }
+        Cells cells = new Cells(query, columns);
+        return destination.sink(query.mode() == Query.Mode.COMPLETE, continued -> switch (format) {
+            case TABLE -> new TableEncoder(cells, !continued);
+            case CSV -> new CsvEncoder(cells, false);
+            case JSONL -> new JsonEncoder(cells);
+            case SPREADSHEET -> new CsvEncoder(cells, true);
+        });
     }
 
     /** Writes JSON Lines with {@code reason}, {@code source}, {@code line}, {@code detail} and {@code record}. */
@@ -32,6 +40,6 @@ public final class Writers {
 
     /** The same, where {@code source} is what the function makes of the reject, such as a file of a directory. */
     public static Sink<Reject> rejects(Destination destination, Function<Reject, String> source) {
-        throw new UnsupportedOperationException();
+        return destination.sink(false, continued -> new RejectEncoder(source));
     }
 }

@@ -1,0 +1,106 @@
+package dev.weir.formats.write;
+
+import dev.weir.Expr;
+import dev.weir.Values;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/** A reused buffer, which grows to the most that it ever held. */
+final class Bytes {
+    private byte[] array = new byte[256];
+    private ByteBuffer view = ByteBuffer.wrap(array);
+    private int length;
+
+    static Bytes of(String text) {
+        Bytes bytes = new Bytes();
+        byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
+        bytes.add(utf8, 0, utf8.length);
+        return bytes;
+    }
+
+    int length() {
+        return length;
+    }
+
+    byte at(int index) {
+        return array[index];
+    }
+
+    byte[] array() {
+        return array;
+    }
+
+    ByteBuffer view() {
+        return view.clear().limit(length);
+    }
+
+    void clear() {
+        length = 0;
+    }
+
+    void add(int oneByte) {
+        reserve(1);
+        array[length++] = (byte) oneByte;
+    }
+
+    void add(Bytes other) {
+        add(other.array, 0, other.length);
+    }
+
+    void add(byte[] bytes, int offset, int count) {
+        reserve(count);
+        System.arraycopy(bytes, offset, array, length, count);
+        length += count;
+    }
+
+    void addAscii(CharSequence text) {
+        int count = text.length();
+        reserve(count);
+        for (int i = 0; i < count; i++) {
+            array[length++] = (byte) text.charAt(i);
+        }
+    }
+
+    void addText(Values values, Expr.OfText column) {
+        reserve(values.utf8Length(column));
+        length += values.utf8(column, array, length);
+    }
+
+    /** The last {@code count} digits of a number that is not negative, with leading zeros. */
+    void addDigits(int number, int count) {
+        reserve(count);
+        int rest = number;
+        for (int i = length + count - 1; i >= length; i--) {
+            array[i] = (byte) ('0' + rest % 10);
+            rest /= 10;
+        }
+        length += count;
+    }
+
+    /** A backslash, a u and four hexadecimal digits. */
+    void addUnicodeEscape(int character) {
+        addAscii("\\u");
+        for (int shift = 12; shift >= 0; shift -= 4) {
+            add(Character.forDigit((character >> shift) & 15, 16));
+        }
+    }
+
+    void repeat(char character, int count) {
+        for (int i = 0; i < count; i++) {
+            add(character);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return new String(array, 0, length, StandardCharsets.UTF_8);
+    }
+
+    private void reserve(int count) {
+        if (count > array.length - length) {
+            array = Arrays.copyOf(array, Math.max(Math.addExact(length, count), array.length * 2));
+            view = ByteBuffer.wrap(array);
+        }
+    }
+}

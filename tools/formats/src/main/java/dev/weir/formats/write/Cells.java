@@ -1,0 +1,100 @@
+package dev.weir.formats.write;
+
+import dev.weir.Expr;
+import dev.weir.Query;
+import dev.weir.Row;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The cells of a query's rows as plain text, one at a time, before any format quotes them. */
+final class Cells {
+    /** What a cell holds. */
+    enum Kind {
+        NULL,
+        /** A number or a boolean: bare in every format. */
+        BARE,
+        /** A time, a change or a double that is not finite: never needs an escape, but is a string in JSON. */
+        WORD,
+        TEXT
+    }
+
+    /** The cell last read. */
+    final Bytes text = new Bytes();
+
+    /** Null stands for the change. */
+    private final List<@Nullable Column> columns = new ArrayList<>();
+
+    private final TimeText times;
+    private final StringBuilder digits = new StringBuilder();
+
+    Cells(Query query, List<Column> visible) {
+        if (query.mode() == Query.Mode.UPDATE) {
+            columns.add(null);
+        }
+        columns.addAll(visible);
+        times = new TimeText(query.zone());
+    }
+
+    int count() {
+        return columns.size();
+    }
+
+    String name(int index) {
+        Column column = columns.get(index);
+        return column == null ? "change" : column.name();
+    }
+
+    /** Null for the change. */
+    @Nullable
+    Expr expr(int index) {
+        Column column = columns.get(index);
+        return column == null ? null : column.value();
+    }
+
+    Kind read(Row row, int index) {
+        text.clear();
+        digits.setLength(0);
+        Column column = columns.get(index);
+        if (column == null) {
+            text.addAscii(
+                    switch (row.change()) {
+                        case CLOSED -> "closed";
+                        case REVISED -> "revised";
+                        case OPEN -> "open";
+                        case DELETED -> "deleted";
+                    });
+            return Kind.WORD;
+        }
+        if (column.number() != null && !row.isNull(column.number())) {
+            return value(row, column.number());
+        }
+        if (column.bool() != null && !row.isNull(column.bool())) {
+            return value(row, column.bool());
+        }
+        return row.isNull(column.value()) ? Kind.NULL : value(row, column.value());
+    }
+
+    private Kind value(Row row, Expr expr) {
+        Kind kind = Kind.BARE;
+        if (expr instanceof Expr.OfText column) {
+            text.addText(row, column);
+            return Kind.TEXT;
+        } else if (expr instanceof Expr.OfTimestamp column) {
+            times.write(row.get(column), text);
+            return Kind.WORD;
+        } else if (expr instanceof Expr.OfInteger column) {
+            digits.append(row.get(column));
+        } else if (expr instanceof Expr.OfDecimal column) {
+            Objects.requireNonNull(row.get(column)).appendTo(digits);
+        } else if (expr instanceof Expr.OfDouble column) {
+            row.appendTo(column, digits);
+            kind = Double.isFinite(row.get(column)) ? Kind.BARE : Kind.WORD;
+        } else {
+            digits.append(row.get((Expr.OfBoolean) expr));
+        }
+        text.addAscii(digits);
+        return kind;
+    }
+}

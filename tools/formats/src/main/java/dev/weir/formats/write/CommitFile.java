@@ -1,0 +1,115 @@
+package dev.weir.formats.write;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.CRC32C;
+
+/**
+ * The last commit of an output. Commits take turns in two slots, a sector apart, so a torn one leaves the one before.
+ *
+ * <pre>
+ * 0       4          12       20       28            32         36
+ * | "WOC1" | sequence | number | length | fingerprint | CRC-32C |    big-endian, at offsets 0 and 4096
+ * </pre>
+ */
+final class CommitFile implements Closeable {
+    private static final int MAGIC = 0x574F4331;
+    private static final int CHECKED_BYTES = 32;
+    private static final int SLOT_BYTES = CHECKED_BYTES + Integer.BYTES;
+    private static final int SLOT_DISTANCE = 4096;
+
+    /** Of the last item that the output holds. While it is 0, the output can be written from its start. */
+    long number;
+    /** The output's length in bytes. */
+    long length;
+    /** A checksum by which the output is recognised. */
+    int fingerprint;
+
+    private final OpenFile file;
+    private final boolean force;
+    private final ByteBuffer slot = ByteBuffer.allocate(SLOT_BYTES);
+    private final CRC32C crc = new CRC32C();
+    private long sequence;
+
+    CommitFile(Path path, boolean force) {
+        this.file = new OpenFile(path);
+        this.force = force;
+    }
+
+    /** Finds the newest sound slot. With none, nothing counts as committed, and the journal gives it all again. */
+    void read() throws IOException {
+        if (!Files.exists(file.path)) {
+            return;
+        }
+        ByteBuffer all;
+        try (InputStream in = Files.newInputStream(file.path)) {
+            all = ByteBuffer.wrap(in.readNBytes(SLOT_DISTANCE + SLOT_BYTES));
+        }
+        for (int at = 0; at + SLOT_BYTES <= all.limit(); at += SLOT_DISTANCE) {
+            if (all.getInt(at + CHECKED_BYTES) != checksum(all.array(), at)) {
+                continue;
+            }
+            if (all.position(at).getInt() != MAGIC) {
+                throw new IOException(file.path + " has a newer format; use the version of Weir that wrote it");
+            }
+            long found = all.getLong();
+            if (found > sequence) {
+                sequence = found;
+                number = all.getLong();
+                length = all.getLong();
+                fingerprint = all.getInt();
+            }
+        }
+    }
+
+    void write(long number, long length, int fingerprint) throws IOException {
+        if (!file.isOpen()) {
+            create();
+        }
+        slot.clear()
+                .putInt(MAGIC)
+                .putLong(sequence + 1)
+                .putLong(number)
+                .putLong(length)
+                .putInt(fingerprint);
+        slot.putInt(checksum(slot.array(), 0)).flip();
+        file.channel().position(sequence % 2 * SLOT_DISTANCE);
+        file.write(slot);
+        if (force) {
+            file.force();
+        }
+        sequence++;
+        this.number = number;
+        this.length = length;
+        this.fingerprint = fingerprint;
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+
+    private void create() throws IOException {
+        Path directory = file.path.toAbsolutePath().getParent();
+        if (directory != null && !Files.isDirectory(directory)) {
+            Files.createDirectories(directory);
+        }
+        file.open(CREATE, WRITE);
+        if (force) {
+            file.forceDirectory();
+        }
+    }
+
+    private int checksum(byte[] bytes, int offset) {
+        crc.reset();
+        crc.update(bytes, offset, CHECKED_BYTES);
+        return (int) crc.getValue();
+    }
+}

@@ -1,0 +1,18 @@
+package dev.weir.formats.write;
+
+/** Turns items into the bytes of one format. */
+@FunctionalInterface
+interface Encoder<T> {
+    void add(T item, Bytes out);
+
+    /** Starts a file or a table. */
+    default void begin(Bytes out) {}
+
+    /** Goes between two tables on a stream. */
+    default void separate(Bytes out) {
+        out.add('\n');
+    }
+
+    /** Gives up whatever it has held back; {@code last} if the file or table has no more items. */
+    default void release(Bytes out, boolean last) {}
+}

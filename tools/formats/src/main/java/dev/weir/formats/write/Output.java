@@ -1,0 +1,31 @@
+package dev.weir.formats.write;
+
+import java.io.Closeable;
+import java.io.IOException;
+
+/** Takes a sink's bytes. It changes nothing before {@link #open}, but can be closed without it. */
+interface Output extends Closeable {
+    /** Returns whether it starts empty, and so needs a header. */
+    boolean open() throws IOException;
+
+    void write(Bytes bytes) throws IOException;
+
+    /** Shows what was written to those who read the output. */
+    void flush() throws IOException;
+
+    /** Whether it holds only the latest table. */
+    default boolean replacesTables() {
+        return false;
+    }
+
+    /** If it {@link #replacesTables}: what is written next is a new one. */
+    default void beginTable() throws IOException {}
+
+    /** An output that keeps a number with its bytes, and after a crash holds just those of the last commit. */
+    interface Committing extends Output {
+        /** Changes nothing, since the engine can still refuse to start. */
+        long committed() throws IOException;
+
+        void commit(long number) throws IOException;
+    }
+}

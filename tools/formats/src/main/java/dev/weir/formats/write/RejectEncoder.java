@@ -1,0 +1,23 @@
+package dev.weir.formats.write;
+
+import dev.weir.Reject;
+import java.util.Locale;
+import java.util.function.Function;
+
+/** A reject as a line of JSON. */
+record RejectEncoder(Function<Reject, String> source) implements Encoder<Reject> {
+    @Override
+    public void add(Reject reject, Bytes out) {
+        field("{\"reason\":", reject.reason().name().toLowerCase(Locale.ROOT), out);
+        field(",\"source\":", source.apply(reject), out);
+        out.addAscii(",\"line\":" + reject.line());
+        field(",\"detail\":", reject.detail(), out);
+        field(",\"record\":", reject.raw(), out);
+        out.addAscii("}\n");
+    }
+
+    private static void field(String prefix, String value, Bytes out) {
+        out.addAscii(prefix);
+        JsonEncoder.string(Bytes.of(value), out);
+    }
+}
