@@ -45,14 +45,21 @@ final class Tokens {
         }
     }
 
-    /** Takes a name and any more that follow it after dots. */
+    /** Takes a name and the steps that follow it: {@code .name}, and an array's element as {@code [0]} or {@code .0}. */
     List<String> takePath() {
         List<String> parts = new ArrayList<>(List.of(take().text()));
-        while (peek().is(".") && peek(1).isName()) {
-            take();
-            parts.add(take().text());
+        while (true) {
+            if (peek(1).isName() && accept(".")) {
+                parts.add(take().text());
+            } else if (accept("[")) {
+                parts.add(Long.toString(takeWholeNumber()));
+                expect("]");
+            } else if (peek().kind() == Token.Kind.NUMBER && peek().text().matches("\\.\\d+")) {
+                parts.add(take().text().substring(1));
+            } else {
+                return List.copyOf(parts);
+            }
         }
-        return List.copyOf(parts);
     }
 
     long takeWholeNumber() {

@@ -134,4 +134,13 @@ class PlanTest {
         assertThatThrownBy(() -> sql.plan(InputColumns.unknown(), new SqlOptions().timeColumn("u")))
                 .hasMessageContaining("one time column");
     }
+
+    @Test
+    void aJsonNameIsAPathTakenAsItIsWritten() {
+        SqlPlan plan = Sql.parse("SELECT sum(data.p), sum(data.P), max(data.b[0][1]), max(data.a.0.q) FROM data")
+                .plan(InputColumns.json(List.of()), new SqlOptions());
+        assertThat(plan.fields())
+                .extracting(SqlPlan.Field::column)
+                .containsExactly("data.p", "data.P", "data.b.0.1", "data.a.0.q");
+    }
 }

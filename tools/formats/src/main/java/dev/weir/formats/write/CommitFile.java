@@ -1,5 +1,6 @@
 package dev.weir.formats.write;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -16,11 +17,11 @@ import java.util.zip.CRC32C;
  *
  * <pre>
  * 0       4          12       20       28            32         36
- * | "WOC1" | sequence | number | length | fingerprint | CRC-32C |    big-endian, at offsets 0 and 4096
+ * | "WOC1" | sequence | number | length | fingerprint | CRC-32C |    little-endian, at offsets 0 and 4096
  * </pre>
  */
 final class CommitFile implements Closeable {
-    private static final int MAGIC = 0x574F4331;
+    private static final int MAGIC = 0x31434F57;
     private static final int CHECKED_BYTES = 32;
     private static final int SLOT_BYTES = CHECKED_BYTES + Integer.BYTES;
     private static final int SLOT_DISTANCE = 4096;
@@ -34,7 +35,7 @@ final class CommitFile implements Closeable {
 
     private final OpenFile file;
     private final boolean force;
-    private final ByteBuffer slot = ByteBuffer.allocate(SLOT_BYTES);
+    private final ByteBuffer slot = ByteBuffer.allocate(SLOT_BYTES).order(LITTLE_ENDIAN);
     private final CRC32C crc = new CRC32C();
     private long sequence;
 
@@ -50,7 +51,7 @@ final class CommitFile implements Closeable {
         }
         ByteBuffer all;
         try (InputStream in = Files.newInputStream(file.path)) {
-            all = ByteBuffer.wrap(in.readNBytes(SLOT_DISTANCE + SLOT_BYTES));
+            all = ByteBuffer.wrap(in.readNBytes(SLOT_DISTANCE + SLOT_BYTES)).order(LITTLE_ENDIAN);
         }
         for (int at = 0; at + SLOT_BYTES <= all.limit(); at += SLOT_DISTANCE) {
             if (all.getInt(at + CHECKED_BYTES) != checksum(all.array(), at)) {
