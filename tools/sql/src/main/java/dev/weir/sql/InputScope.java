@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +58,17 @@ final class InputScope implements Scope {
         return new InputScope(input, from, needs);
     }
 
-    SqlPlan plan(Planner.Result result) {
+    SqlPlan plan(Planner planner) {
+        Planner.Result result;
+        try {
+            result = planner.build();
+        } catch (IllegalArgumentException e) {
+            // The engine has its own name for the time column.
+            String timeName = Matcher.quoteReplacement(Names.quoted(timeName()));
+            String message = String.valueOf(e.getMessage());
+            boolean renames = hasTime() && !fieldNames.contains("event_time");
+            throw new SqlException(renames ? message.replaceAll("\\bevent_time\\b", timeName) : message, e);
+        }
         return new SqlPlan(
                 schema.build(),
                 result.query(),
@@ -100,7 +111,7 @@ final class InputScope implements Scope {
         Source source = isProcessingTime(name) ? null : source(name);
         if (hasTime() && !Objects.equals(source, time)) {
             throw new SqlException("a stream has one time column, but the window names "
-                    + (time == null ? PROCESSING_TIME : time.name()) + " and --time names " + name.text()
+                    + timeName() + " and --time names " + name.text()
                     + "; leave out --time");
         }
         time = source;
@@ -110,6 +121,10 @@ final class InputScope implements Scope {
     @Override
     public boolean hasTime() {
         return time != null || usesProcessingTime;
+    }
+
+    private String timeName() {
+        return time == null ? PROCESSING_TIME : time.name();
     }
 
     private boolean isProcessingTime(Term.Name name) {

@@ -4,6 +4,7 @@ import dev.weir.sql.Token.Kind;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -37,6 +38,7 @@ final class MaskedExpression {
     private final StringBuilder text = new StringBuilder();
     private final List<Token> origins = new ArrayList<>();
     private final List<Object> meanings = new ArrayList<>();
+    private final BitSet read = new BitSet();
     private int nesting;
 
     /** Takes tokens for as long as they continue the expression. */
@@ -51,7 +53,16 @@ final class MaskedExpression {
 
     /** What a quoted number stands for: a {@link Term}, an {@link SqlType} or a function's name. */
     <T> T meaning(String mask, Class<T> kind) {
-        return kind.cast(meanings.get(Integer.parseInt(mask.substring(1, mask.length() - 1))));
+        int index = Integer.parseInt(mask.substring(1, mask.length() - 1));
+        read.set(index);
+        return kind.cast(meanings.get(index));
+    }
+
+    /** Refuses an expression of which a piece was not asked for, so that none is ever ignored. */
+    void checkAllRead() {
+        if (read.cardinality() < meanings.size()) {
+            throw errorAtLine(1);
+        }
     }
 
     SqlException errorAtLine(int line) {

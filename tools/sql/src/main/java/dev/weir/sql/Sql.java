@@ -65,7 +65,7 @@ public final class Sql {
             for (InputScope scope = new InputScope(input, select.from()); ; scope = scope.nextPass()) {
                 Planner planner = new Planner(select, scope, options);
                 if (scope.isSettled()) {
-                    return scope.plan(planner.build());
+                    return scope.plan(planner);
                 }
             }
         });

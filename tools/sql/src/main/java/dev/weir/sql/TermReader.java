@@ -57,7 +57,9 @@ final class TermReader {
 
     static Term read(Tokens tokens) {
         TermReader reader = new TermReader(new MaskedExpression(tokens));
-        return reader.term(reader.parse());
+        Term term = reader.term(reader.parse());
+        reader.masked.checkAllRead();
+        return term;
     }
 
     private Expression parse() {

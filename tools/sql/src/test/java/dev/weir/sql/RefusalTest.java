@@ -50,6 +50,7 @@ class RefusalTest {
         SELECT sum(prize) => no column prize; the nearest are price
         SELECT twin => matches columns 5 and 6
         SELECT first(v) => --time
+        SELECT t GROUP BY tumble(t, '1s') => use first(t)
         SELECT k, v GROUP BY k => v is neither in GROUP BY
         SELECT k WHERE sum(v) > 1 => WHERE sees one event
         SELECT sum(max(v)) => not inside another
