@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A view of one lane across some vectors. */
 sealed class Lanes implements Values permits RowView, RejectView {
     final List<Expr> columns;
-    final Vector[] vectors;
+    Vector[] vectors;
     int lane;
 
     private final Expr[] handles;

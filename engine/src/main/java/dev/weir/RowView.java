@@ -13,8 +13,8 @@ final class RowView extends Lanes implements Row {
 
     private final int selected;
 
-    RowView(Query query, Vector[] vectors) {
-        this(columnsAndKeys(query), query.columns().size(), vectors);
+    RowView(Query query) {
+        this(columnsAndKeys(query), query.columns().size(), new Vector[0]);
     }
 
     private RowView(List<Expr> columns, int selected, Vector[] vectors) {

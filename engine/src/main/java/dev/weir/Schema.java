@@ -32,6 +32,22 @@ public final class Schema {
         return all;
     }
 
+    void checkHasFieldsOf(Query query) {
+        List<Node> known = columns().stream().map(column -> column.node).toList();
+        List<Node> used = new ArrayList<>(query.plan.rowExpressions());
+        used.addAll(query.plan.dedup().identity());
+        if (query.plan.where() != null) {
+            used.add(query.plan.where());
+        }
+        for (Node node : used) {
+            if (node.contains(part -> part instanceof Node.Field field
+                    && (field.index() >= known.size()
+                            || !known.get(field.index()).equals(field)))) {
+                throw new IllegalArgumentException(node + " uses a field of another schema than " + this);
+            }
+        }
+    }
+
     @Override
     public String toString() {
         return fields.stream()

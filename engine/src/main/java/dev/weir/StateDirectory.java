@@ -1,41 +1,90 @@
 package dev.weir;
 
+import dev.weir.internal.runtime.Definition;
+import dev.weir.internal.runtime.Inspector;
+import dev.weir.internal.runtime.Refusal;
+import dev.weir.journal.JournalException;
+import dev.weir.journal.Store;
+import dev.weir.journal.Stores;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** Looks into a state directory without changing it, even while an engine runs on it. */
-@SuppressWarnings("DoNotCallSuggester")
+/**
+ * Looks into a state directory without changing it, even while an engine runs on it. A directory that cannot be read is
+ * a {@link WeirException}.
+ */
 public final class StateDirectory {
+    private interface Reading<T> {
+        T from(Store store) throws IOException;
+    }
+
     private StateDirectory() {}
 
     /** Whether an engine has ever started on this directory. */
     public static boolean exists(Path directory) {
-        throw new UnsupportedOperationException();
+        Path snapshots = directory.resolve("snapshots");
+        if (!Files.isDirectory(snapshots)) {
+            return false;
+        }
+        try (Stream<Path> files = Files.list(snapshots)) {
+            if (files.findAny().isEmpty()) {
+                return false;
+            }
+        } catch (IOException e) {
+            throw new WeirException("cannot read " + snapshots + ": " + e, e);
+        }
+        return read(directory, Definition::existsIn);
     }
 
     /** What was given to {@link Weir.Builder#property}. */
     public static Map<String, String> properties(Path directory) {
-        throw new UnsupportedOperationException();
+        return read(directory, store -> Definition.read(store).properties());
     }
 
     /** The schema, options, queries, journal, snapshots and sources, in words. */
     public static String describe(Path directory) {
-        throw new UnsupportedOperationException();
+        return read(directory, Inspector::describe);
     }
 
     /** Checks every checksum, and returns the problems. */
     public static List<String> verify(Path directory) {
-        throw new UnsupportedOperationException();
+        return explained(() -> Stores.verify(directory));
     }
 
-    /** Prints the journal: a line for each record, and one for each of its events. */
+    /** Prints the journal: a line for each record, and one for each of its events. A failure of {@code out} is an {@link UncheckedIOException}. */
     public static void dump(Path directory, Appendable out) {
-        throw new UnsupportedOperationException();
+        read(directory, store -> {
+            Inspector.dump(store, out);
+            return out;
+        });
     }
 
     /** Copies all that precedes the first damage into a new directory, and returns the last record that it kept. */
     public static long salvage(Path from, Path to) {
-        throw new UnsupportedOperationException();
+        return explained(() -> Stores.salvage(from, to));
+    }
+
+    private static <T> T read(Path directory, Reading<T> reading) {
+        return explained(() -> {
+            try (Store store = Stores.read(directory)) {
+                return reading.from(store);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    private static <T> T explained(Supplier<T> action) {
+        try {
+            return action.get();
+        } catch (JournalException | Refusal e) {
+            throw new WeirException(String.valueOf(e.getMessage()), e);
+        }
     }
 }

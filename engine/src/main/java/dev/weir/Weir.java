@@ -9,10 +9,9 @@ import java.util.function.LongSupplier;
  * A running engine: one stream, its sources and its queries. Safe for any thread, unless it is threadless. A failure
  * stops the engine and never the host: it is reported once, and later calls throw a {@link WeirException}.
  */
-public interface Weir extends AutoCloseable {
-    @SuppressWarnings("DoNotCallSuggester")
+public sealed interface Weir extends AutoCloseable permits RunningWeir {
     static Builder builder(Schema schema) {
-        throw new UnsupportedOperationException();
+        return new EngineBuilder(schema);
     }
 
     /** A source that was declared, added, or recovered from the journal. */
@@ -62,7 +61,7 @@ public interface Weir extends AutoCloseable {
     }
 
     /** An engine's options. A wrong one is an {@link IllegalArgumentException}. */
-    interface Builder {
+    sealed interface Builder permits EngineBuilder {
         /** The state directory, for the journal and snapshots. Without one, nothing survives a restart. */
         Builder journal(Path directory);
 

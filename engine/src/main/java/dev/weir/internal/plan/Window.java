@@ -4,6 +4,13 @@ import dev.weir.internal.value.Times;
 
 /** How a query cuts time. */
 public sealed interface Window {
+    /** The span on whose scale windows close: the slide or the gap. */
+    default long stepNanos() {
+        return this instanceof Grid grid
+                ? grid.slideNanos()
+                : this instanceof Sessions sessions ? sessions.gapNanos() : Long.MAX_VALUE;
+    }
+
     /** One window that closes at the end of input. */
     record None() implements Window {
         @Override

@@ -1,0 +1,301 @@
+package dev.weir;
+
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.plan.StreamPlan;
+import dev.weir.internal.plan.StreamPlan.Driver;
+import dev.weir.internal.runtime.Engine;
+import dev.weir.internal.runtime.QuerySetup;
+import dev.weir.internal.runtime.Replay;
+import dev.weir.internal.runtime.Settings;
+import dev.weir.internal.value.Times;
+import dev.weir.journal.Store;
+import dev.weir.journal.Stores;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Collects and checks an engine's options. */
+final class EngineBuilder implements Weir.Builder {
+    private record Declared(
+            String name,
+            Query query,
+            Sink<Row> rows,
+            @Nullable Sink<Reject> rejects) {}
+
+    private final Schema schema;
+    private final List<Declared> queries = new ArrayList<>();
+    private final List<String> sources = new ArrayList<>();
+    private final Map<String, String> properties = new LinkedHashMap<>();
+    /** Opens the store, given the size of a journal file. */
+    private @Nullable LongFunction<Store> opener;
+
+    private Sink<Reject> otherRejects = QueryOutput.COUNTED;
+    private Callbacks callbacks = Callbacks.LOGGING;
+    private Driver driver = Driver.EVENTS;
+    private boolean batch;
+    private boolean processingTime;
+    private long delayNanos;
+    private long idleNanos = QueryPlan.OFF;
+    private long maxAheadNanos = Duration.ofHours(1).toNanos();
+    private LongSupplier clock = () -> System.currentTimeMillis() * 1_000_000;
+    private Weir.Durability durability = Weir.Durability.PROCESS;
+    private Weir.Waiting waiting = Weir.Waiting.BLOCK;
+    private long snapshotEveryNanos = Settings.NEVER;
+    private long retainNanos = Settings.NEVER;
+    private long retainBytes = Settings.NEVER;
+    private long maxMemoryBytes = Runtime.getRuntime().maxMemory() / 5 * 2;
+
+    EngineBuilder(Schema schema) {
+        this.schema = schema;
+    }
+
+    @Override
+    public Weir.Builder journal(Path directory) {
+        opener = fileBytes -> Stores.open(directory, fileBytes);
+        return this;
+    }
+
+    /** In place of a directory, for simulations. */
+    Weir.Builder store(Store store) {
+        opener = fileBytes -> store;
+        return this;
+    }
+
+    @Override
+    public Weir.Builder source(String name) {
+        refuseIf(sources.contains(name), "the source '" + name + "' is declared twice");
+        sources.add(name);
+        return this;
+    }
+
+    @Override
+    public Weir.Builder query(String name, Query query, Sink<Row> rows) {
+        return add(new Declared(name, query, rows, null));
+    }
+
+    @Override
+    public Weir.Builder query(String name, Query query, Sink<Row> rows, Sink<Reject> rejects) {
+        return add(new Declared(name, query, rows, rejects));
+    }
+
+    private Weir.Builder add(Declared declared) {
+        refuseIf(
+                queries.stream().anyMatch(other -> other.name.equals(declared.name)),
+                "there are two queries named '" + declared.name + "'");
+        schema.checkHasFieldsOf(declared.query);
+        queries.add(declared);
+        return this;
+    }
+
+    @Override
+    public Weir.Builder onReject(Consumer<Reject> handler) {
+        Object oneAtATime = new Object();
+        otherRejects = reject -> {
+            synchronized (oneAtATime) {
+                handler.accept(reject);
+            }
+        };
+        return this;
+    }
+
+    @Override
+    public Weir.Builder onFailure(Consumer<WeirException> handler) {
+        callbacks = new Callbacks(handler, callbacks.warnings());
+        return this;
+    }
+
+    @Override
+    public Weir.Builder onWarning(Consumer<String> handler) {
+        callbacks = new Callbacks(callbacks.failures(), handler);
+        return this;
+    }
+
+    @Override
+    public Weir.Builder delay(Duration delay) {
+        delayNanos = Times.nonNegative(delay, "the delay");
+        return this;
+    }
+
+    @Override
+    public Weir.Builder idle(Duration timeout) {
+        idleNanos = Times.positive(timeout, "the idle timeout");
+        return this;
+    }
+
+    @Override
+    public Weir.Builder clockWatermark() {
+        return drivenBy(Driver.CLOCK);
+    }
+
+    @Override
+    public Weir.Builder explicitWatermarks() {
+        return drivenBy(Driver.EXPLICIT);
+    }
+
+    @Override
+    public Weir.Builder processingTime() {
+        processingTime = true;
+        return drivenBy(Driver.CLOCK);
+    }
+
+    private Weir.Builder drivenBy(Driver chosen) {
+        refuseIf(
+                driver != Driver.EVENTS && driver != chosen,
+                "the watermark follows either the clock or explicit calls; choose one");
+        driver = chosen;
+        return this;
+    }
+
+    @Override
+    public Weir.Builder maxAhead(Duration limit) {
+        maxAheadNanos = Times.nonNegative(limit, "max-ahead");
+        return this;
+    }
+
+    @Override
+    public Weir.Builder noMaxAhead() {
+        maxAheadNanos = QueryPlan.OFF;
+        return this;
+    }
+
+    @Override
+    public Weir.Builder batch() {
+        batch = true;
+        return this;
+    }
+
+    @Override
+    public Weir.Builder clock(LongSupplier epochNanos) {
+        clock = epochNanos;
+        return this;
+    }
+
+    @Override
+    public Weir.Builder durability(Weir.Durability durability) {
+        this.durability = durability;
+        return this;
+    }
+
+    @Override
+    public Weir.Builder waiting(Weir.Waiting waiting) {
+        this.waiting = waiting;
+        return this;
+    }
+
+    @Override
+    public Weir.Builder snapshotEvery(Duration interval) {
+        snapshotEveryNanos = Times.positive(interval, "the snapshot interval");
+        return this;
+    }
+
+    @Override
+    public Weir.Builder retain(Duration age) {
+        retainNanos = Times.positive(age, "the age to retain");
+        return this;
+    }
+
+    @Override
+    public Weir.Builder retainBytes(long bytes) {
+        refuseIf(bytes <= 0, "the size to retain must be above 0");
+        retainBytes = bytes;
+        return this;
+    }
+
+    @Override
+    public Weir.Builder maxMemory(long bytes) {
+        refuseIf(bytes <= 0, "the memory limit must be above 0");
+        maxMemoryBytes = bytes;
+        return this;
+    }
+
+    @Override
+    public Weir.Builder property(String name, String value) {
+        properties.put(name, value);
+        return this;
+    }
+
+    @Override
+    public Weir start() {
+        LongFunction<Store> store = opener;
+        Settings settings = settings();
+        refuseIf(
+                store == null && (settings.forced() || settings.retains() || snapshotEveryNanos != Settings.NEVER),
+                "power durability, snapshots and retention need a journal; give a state directory");
+        warnOfEndlessDedup();
+        Engine engine = Engine.recover(settings, () -> store == null ? null : store.apply(settings.journalFileBytes()));
+        return new RunningWeir(schema, engine, delayNanos).start(sources);
+    }
+
+    private void warnOfEndlessDedup() {
+        for (Declared declared : queries) {
+            QueryPlan.Dedup dedup = declared.query.plan.dedup();
+            if (!dedup.identity().isEmpty() && !dedup.expires() && !batch) {
+                callbacks.warn(
+                        "query '" + declared.name + "' remembers every distinct " + dedup.identity()
+                                + " for ever, so its state only grows; --dedup-within-watermark (dedupWithinWatermark) forgets old ones");
+            }
+        }
+    }
+
+    @Override
+    public Metrics replay(Path directory) {
+        return replay(() -> Stores.read(directory), null);
+    }
+
+    @Override
+    public Metrics replay(Path directory, Reparser reparser) {
+        return replay(() -> Stores.read(directory), new Reparsing(schema, reparser));
+    }
+
+    Metrics replay(Supplier<Store> store, Replay.@Nullable Translator translator) {
+        Replay replay = new Replay(settings(), translator);
+        replay.run(store);
+        return MetricsView.of(replay.queries(), delayNanos, 0, replay.journalBytes());
+    }
+
+    private Settings settings() {
+        refuseIf(queries.isEmpty(), "an engine needs at least one query");
+        List<Node.Field> columns = schema.columns().stream()
+                .map(column -> (Node.Field) column.node)
+                .toList();
+        StreamPlan stream = new StreamPlan(
+                columns,
+                batch ? Driver.BATCH : driver,
+                delayNanos,
+                batch ? QueryPlan.OFF : idleNanos,
+                processingTime ? QueryPlan.OFF : maxAheadNanos,
+                processingTime);
+        return new Settings(
+                stream,
+                queries.stream().map(this::setup).toList(),
+                new LinkedHashMap<>(properties),
+                clock,
+                Settings.Threading.valueOf(waiting.name()),
+                durability == Weir.Durability.POWER,
+                snapshotEveryNanos,
+                retainNanos,
+                retainBytes,
+                maxMemoryBytes,
+                callbacks);
+    }
+
+    private QuerySetup setup(Declared declared) {
+        Sink<Reject> rejects = declared.rejects == null ? otherRejects : declared.rejects;
+        return new QueryOutput(schema, declared.name, declared.query, declared.rows, rejects).setup();
+    }
+
+    private static void refuseIf(boolean wrong, String message) {
+        if (wrong) {
+            throw new IllegalArgumentException(message);
+        }
+    }
+}

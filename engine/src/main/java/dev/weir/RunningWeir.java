@@ -1,0 +1,133 @@
+package dev.weir;
+
+import dev.weir.internal.core.SourceState;
+import dev.weir.internal.record.RecordKind;
+import dev.weir.internal.runtime.Engine;
+import dev.weir.internal.value.ByteOutput;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The API of a live engine, and the keeper of its sources. */
+final class RunningWeir implements Weir {
+    /** Lets try-with-resources chain a failure to close to the one before it. */
+    private interface Closer extends AutoCloseable {
+        @Override
+        void close();
+    }
+
+    private final Schema schema;
+    private final Engine engine;
+    private final long delayNanos;
+    private final Map<String, SourceWriter> sources = new LinkedHashMap<>();
+    private volatile boolean ended;
+
+    RunningWeir(Schema schema, Engine engine, long delayNanos) {
+        this.schema = schema;
+        this.engine = engine;
+        this.delayNanos = delayNanos;
+    }
+
+    /** Takes over the recovered sources, declares the new ones, and goes live. */
+    Weir start(List<String> declared) {
+        try {
+            ended = engine.recovered().hasEnded();
+            for (SourceState state : engine.recovered().sources()) {
+                register(state.name).resume(state);
+            }
+            if (!ended) {
+                engine.write(RecordKind.START, RecordKind.ALL_SOURCES);
+            }
+            declared.forEach(this::addSource);
+            engine.start();
+            return this;
+        } catch (RuntimeException e) {
+            try (Closer closer = engine::close) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public synchronized Source source(String name) {
+        Source source = sources.get(name);
+        if (source == null) {
+            throw new IllegalArgumentException("there is no source '" + name + "', only " + sources.keySet()
+                    + "; declare it on the builder, or use addSource");
+        }
+        return source;
+    }
+
+    @Override
+    public synchronized Source addSource(String name) {
+        if (sources.containsKey(name)) {
+            return source(name);
+        }
+        if (ended) {
+            throw new WeirException(
+                    "the input has ended, so the source '" + name + "' cannot be added; use a new state directory");
+        }
+        ByteOutput record = RecordKind.SOURCE.begin(new ByteOutput(), sources.size());
+        record.putText(name);
+        engine.write(record);
+        return register(name);
+    }
+
+    private synchronized SourceWriter register(String name) {
+        SourceWriter source = new SourceWriter(name, sources.size(), schema, engine, this::onSourceEnded);
+        sources.put(name, source);
+        return source;
+    }
+
+    private synchronized void onSourceEnded() {
+        if (sources.values().stream().allMatch(Source::hasEnded)) {
+            ended = true;
+            engine.stopTicking();
+        }
+    }
+
+    private synchronized List<SourceWriter> allSources() {
+        return List.copyOf(sources.values());
+    }
+
+    @Override
+    public int poll() {
+        return engine.poll();
+    }
+
+    @Override
+    public void drain() {
+        engine.drain();
+    }
+
+    @Override
+    public void end() {
+        if (!ended) {
+            allSources().forEach(Source::commit);
+            engine.write(RecordKind.END, RecordKind.ALL_SOURCES);
+            allSources().forEach(SourceWriter::markEnded);
+            onSourceEnded();
+        }
+        drain();
+    }
+
+    @Override
+    public boolean hasEnded() {
+        return ended;
+    }
+
+    @Override
+    public Metrics metrics() {
+        return MetricsView.of(engine.queries(), delayNanos, engine.lastSequence(), engine.journalBytes());
+    }
+
+    @Override
+    public void close() {
+        try (Closer closer = engine::close) {
+            if (engine.isUsable()) {
+                allSources().forEach(Source::commit);
+                drain();
+            }
+        }
+    }
+}

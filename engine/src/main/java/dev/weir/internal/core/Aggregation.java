@@ -1,0 +1,123 @@
+package dev.weir.internal.core;
+
+import dev.weir.internal.aggregate.Accumulator;
+import dev.weir.internal.aggregate.Accumulators;
+import dev.weir.internal.plan.AggregateKind;
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.state.KeyTable;
+import dev.weir.internal.state.MemoryBudget;
+import dev.weir.internal.state.StateReader;
+import dev.weir.internal.state.StateWriter;
+import dev.weir.internal.value.Times;
+import dev.weir.internal.value.Vector;
+import dev.weir.internal.window.Cells;
+import dev.weir.internal.window.Change;
+import dev.weir.internal.window.Windows;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The part of a query from GROUP BY on: keys, windows and rows, in the query's output mode. */
+final class Aggregation {
+    private final KeyTable keys;
+    private final Cells cells;
+    private final RowMaker rows;
+    private final Windows windows;
+    private final int[] keysByLane;
+    private final @Nullable Table table;
+
+    Aggregation(QueryPlan plan, Screen screen, Vector times, Outlet outlet, MemoryBudget budget) {
+        int capacity = times.values.length;
+        RowLayout layout = new RowLayout(plan);
+        keys = new KeyTable(screen.need(plan.keys()), capacity, budget);
+        cells = cells(layout.aggregates, screen, capacity, budget);
+        rows = new RowMaker(plan, layout, keys, cells, outlet, budget);
+        windows = Windows.of(new Windows.Parts(plan, times, keys, cells, rows, budget));
+        keysByLane = new int[capacity];
+        table = rows.table;
+    }
+
+    private static Cells cells(List<Node.Aggregate> aggregates, Screen screen, int capacity, MemoryBudget budget) {
+        Accumulator[] accumulators = new Accumulator[aggregates.size()];
+        @Nullable Vector[] filters = new Vector[aggregates.size()];
+        for (int i = 0; i < accumulators.length; i++) {
+            Node.Aggregate aggregate = aggregates.get(i);
+            Node filter = aggregate.filter();
+            filters[i] = filter == null ? null : screen.need(List.of(filter))[0];
+            if (aggregate.kind() == AggregateKind.FIRST || aggregate.kind() == AggregateKind.LAST) {
+                screen.needTime(filters[i]);
+            }
+            accumulators[i] = Accumulators.create(aggregate, screen.need(aggregate.arguments(), filters[i]), budget);
+        }
+        return new Cells(accumulators, filters, capacity, budget);
+    }
+
+    int keyCount() {
+        return keys.size();
+    }
+
+    void prepare(int[] lanes, int count) {
+        keys.resolve(lanes, count, keysByLane);
+        windows.prepare(lanes, count, keysByLane);
+    }
+
+    Windows.Entry add(int lane, long watermark) {
+        return windows.add(lane, keysByLane[lane], table == null ? watermark : Times.MINUS_INFINITY);
+    }
+
+    void advance(long watermark) {
+        if (watermark >= windows.dueAt() && table == null) {
+            windows.advance(watermark);
+        }
+    }
+
+    void trigger() {
+        if (table == null) {
+            windows.giveChanged();
+        } else {
+            giveTable(table, Change.OPEN);
+        }
+    }
+
+    void end(long greatestTime) {
+        if (table == null) {
+            windows.end(greatestTime);
+        } else {
+            giveTable(table, Change.CLOSED);
+        }
+    }
+
+    private void giveTable(Table whole, Change change) {
+        windows.giveAll(change);
+        rows.flush();
+        whole.give(change);
+    }
+
+    void flushRows() {
+        rows.flush();
+    }
+
+    /** Leaves nothing that refers to the current record. */
+    void finishRecord() {
+        cells.settle();
+        rows.flush();
+        keys.sweep();
+    }
+
+    void write(StateWriter out) {
+        keys.write(out);
+        windows.write(out);
+        if (rows.changelog != null) {
+            rows.changelog.write(out);
+        }
+    }
+
+    void read(StateReader in) {
+        keys.read(in);
+        windows.read(in);
+        if (rows.changelog != null) {
+            rows.changelog.read(in);
+        }
+        keys.finishReading();
+    }
+}

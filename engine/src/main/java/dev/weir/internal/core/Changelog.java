@@ -1,0 +1,152 @@
+package dev.weir.internal.core;
+
+import static dev.weir.internal.state.Slab.NONE;
+
+import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.plan.Window;
+import dev.weir.internal.state.BytePool;
+import dev.weir.internal.state.KeyTable;
+import dev.weir.internal.state.MemoryBudget;
+import dev.weir.internal.state.Slab;
+import dev.weir.internal.state.StateReader;
+import dev.weir.internal.state.StateWriter;
+import dev.weir.internal.state.Timelines;
+import dev.weir.internal.state.Tuples;
+import dev.weir.internal.value.ByteOutput;
+import dev.weir.internal.value.Vector;
+import dev.weir.internal.window.Change;
+import java.util.Arrays;
+import java.util.function.IntConsumer;
+
+/**
+ * In update mode, keeps the row last given for each window that can still change: to repeat it as deleted, and to give
+ * an open window only if its row differs.
+ *
+ * <pre>
+ * given:  | window id | links | start | end | block of its values |
+ * </pre>
+ */
+final class Changelog {
+    private static final int END = 1;
+    private static final int VALUES = 2;
+
+    private final KeyTable keys;
+    private final Outlet outlet;
+    private final Slab given;
+    private final Timelines timelines;
+    private final int start;
+    private final BytePool pool;
+    private final Tuples tuples = new Tuples(false);
+    private final Vector[] outputs;
+    private final Vector[] deleted;
+    private final boolean closedIsFinal;
+
+    Changelog(QueryPlan plan, Vector[] outputs, KeyTable keys, Outlet outlet, MemoryBudget budget) {
+        this.keys = keys;
+        this.outlet = outlet;
+        this.outputs = outputs;
+        given = new Slab(budget);
+        timelines = new Timelines(keys, given, budget);
+        start = given.addWords(3);
+        pool = new BytePool(budget);
+        deleted =
+                Arrays.stream(outputs).map(output -> new Vector(output.type, 1)).toArray(Vector[]::new);
+        closedIsFinal = plan.latenessNanos() == 0;
+    }
+
+    static boolean isNeeded(QueryPlan plan) {
+        boolean canDelete =
+                plan.latenessNanos() > 0 && (plan.having() != null || plan.window() instanceof Window.Sessions);
+        return plan.mode() == QueryPlan.OutputMode.UPDATE && (canDelete || plan.triggerNanos() != QueryPlan.OFF);
+    }
+
+    void give(Change change, int key, long id, long windowStart, long windowEnd, int lane) {
+        int row = find(key, id);
+        if (change == Change.CLOSED && closedIsFinal) {
+            remove(key, row);
+        } else {
+            ByteOutput values = tuples.encode(outputs, lane);
+            if (row != NONE && change == Change.OPEN && pool.holds(block(row), values.bytes, 0, values.length)) {
+                return;
+            }
+            if (row == NONE) {
+                keys.hold(key);
+                row = timelines.insert(key, timelines.floor(key, id), id);
+            } else {
+                pool.free(block(row));
+            }
+            store(row, windowStart, windowEnd, pool.add(values.bytes, 0, values.length));
+        }
+        outlet.row(change, windowStart, windowEnd, outputs, lane);
+    }
+
+    /** Gives the window's last row again as deleted, if it had one. */
+    void retract(int key, long id) {
+        int row = find(key, id);
+        if (row == NONE) {
+            return;
+        }
+        for (Vector column : deleted) {
+            column.reset();
+        }
+        tuples.decode(pool.bytes(), pool.offset(block(row)), deleted, 0);
+        outlet.row(Change.DELETED, given.words[row + start], given.words[row + start + END], deleted, 0);
+        remove(key, row);
+    }
+
+    void forget(int key, long lastId) {
+        for (int row = timelines.first(key);
+                row != NONE && timelines.position(row) <= lastId;
+                row = timelines.first(key)) {
+            remove(key, row);
+        }
+    }
+
+    private int find(int key, long id) {
+        int row = timelines.floor(key, id);
+        return row != NONE && timelines.position(row) == id ? row : NONE;
+    }
+
+    private void store(int row, long windowStart, long windowEnd, int block) {
+        given.words[row + start] = windowStart;
+        given.words[row + start + END] = windowEnd;
+        given.words[row + start + VALUES] = block;
+    }
+
+    private int block(int row) {
+        return given.low(row + start + VALUES);
+    }
+
+    private void remove(int key, int row) {
+        if (row != NONE) {
+            pool.free(block(row));
+            timelines.remove(key, row);
+            given.free(row);
+            keys.release(key);
+        }
+    }
+
+    void write(StateWriter out) {
+        IntConsumer content = row -> {
+            out.writeLong(given.words[row + start]);
+            out.writeLong(given.words[row + start + END]);
+            out.writeBytes(pool.bytes(), pool.offset(block(row)), pool.length(block(row)));
+        };
+        for (int key = keys.after(NONE); key != NONE; key = keys.after(key)) {
+            timelines.write(key, out, content);
+        }
+    }
+
+    void read(StateReader in) {
+        for (int next = keys.after(NONE); next != NONE; next = keys.after(next)) {
+            int key = next;
+            timelines.read(key, in, row -> {
+                long windowStart = in.readLong();
+                long windowEnd = in.readLong();
+                byte[] values = in.readBytes();
+                store(row, windowStart, windowEnd, pool.add(values, 0, values.length));
+                keys.hold(key);
+            });
+        }
+    }
+}

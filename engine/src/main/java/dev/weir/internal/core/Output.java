@@ -1,0 +1,14 @@
+package dev.weir.internal.core;
+
+import dev.weir.internal.value.Vector;
+import dev.weir.internal.window.Change;
+
+/** Takes what a query gives. What it is passed is valid only during the call. */
+public interface Output {
+    void beginTable(long number);
+
+    /** The row is a lane of {@code columns}: the selected ones, then the keys. */
+    void row(long number, Change change, long windowStart, long windowEnd, Vector[] columns, int lane);
+
+    void reject(long number, Rejection rejection);
+}

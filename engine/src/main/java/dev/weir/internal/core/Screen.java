@@ -1,0 +1,182 @@
+package dev.weir.internal.core;
+
+import dev.weir.internal.expr.Program;
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.plan.StreamPlan;
+import dev.weir.internal.record.RecordView;
+import dev.weir.internal.value.Times;
+import dev.weir.internal.value.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Computes what a query needs of each event of a batch, and gives the verdicts that do not depend on the watermark. */
+final class Screen {
+    /** A value that must not be bad, where its guard is true or it has none. */
+    private record Need(Node node, Vector values, @Nullable Vector guard) {
+        boolean failsAt(int lane) {
+            return values.states[lane] == Vector.BAD && (guard == null || guard.isTrue(lane));
+        }
+    }
+
+    /** The lanes that are taken, in order. */
+    int[] taken;
+
+    int takenCount;
+
+    private final RecordView record;
+    private final Program program;
+    private final Vector times;
+    private final long maxAheadNanos;
+    private final @Nullable Need where;
+    private final List<Need> needs = new ArrayList<>();
+    /** Guards of the needs for a time; null stands for all events. */
+    private final List<@Nullable Vector> timeNeeds = new ArrayList<>();
+
+    private final Verdict[] verdicts;
+    private final int[] allLanes;
+    private final int[] someLanes;
+
+    Screen(StreamPlan stream, QueryPlan query, RecordView record) {
+        this.record = record;
+        program = new Program(record.columns, record.capacity, query.zone());
+        times = record.columns[Node.Field.EVENT_TIME.index()];
+        maxAheadNanos = stream.maxAheadNanos() == QueryPlan.OFF ? Times.PLUS_INFINITY : stream.maxAheadNanos();
+        Node condition = query.where();
+        where = condition == null ? null : new Need(condition, compile(condition), null);
+        verdicts = new Verdict[record.capacity];
+        allLanes = IntStream.range(0, record.capacity).toArray();
+        someLanes = new int[record.capacity];
+        taken = allLanes;
+    }
+
+    /** The vectors of some expressions, which every taken event must have. */
+    Vector[] need(List<Node> nodes) {
+        return need(nodes, null);
+    }
+
+    Vector[] need(List<Node> nodes, @Nullable Vector guard) {
+        Vector[] vectors = new Vector[nodes.size()];
+        for (int i = 0; i < vectors.length; i++) {
+            vectors[i] = compile(nodes.get(i));
+            needs.add(new Need(nodes.get(i), vectors[i], guard));
+        }
+        return vectors;
+    }
+
+    void needTime(@Nullable Vector guard) {
+        need(List.of(Node.Field.EVENT_TIME), guard);
+        timeNeeds.add(guard);
+    }
+
+    private Vector compile(Node node) {
+        want(node);
+        return program.add(node);
+    }
+
+    private void want(Node node) {
+        if (node instanceof Node.Field field) {
+            record.want(field.index());
+        }
+        node.children().forEach(this::want);
+    }
+
+    /** Judges the current batch, and returns whether every event is taken and has a time. */
+    boolean judge() {
+        int count = record.count;
+        program.run(count);
+        long latest = maxAheadNanos == Times.PLUS_INFINITY ? maxAheadNanos : Times.plus(record.stamp, maxAheadNanos);
+        boolean sound = isSound(latest);
+        if (sound && where == null) {
+            taken = allLanes;
+            takenCount = count;
+            return true;
+        }
+        taken = someLanes;
+        takenCount = 0;
+        Arrays.fill(verdicts, 0, count, Verdict.TAKEN);
+        for (int lane = 0; lane < count; lane++) {
+            Verdict verdict = sound && where != null
+                    ? (where.values.isTrue(lane) ? Verdict.TAKEN : Verdict.FILTERED)
+                    : judge(lane, latest);
+            if (verdict == Verdict.TAKEN) {
+                taken[takenCount++] = lane;
+            } else {
+                verdicts[lane] = verdict;
+            }
+        }
+        return false;
+    }
+
+    Verdict verdict(int lane) {
+        return verdicts[lane];
+    }
+
+    /** Whether no event of the batch can be rejected here. */
+    private boolean isSound(long latest) {
+        if (!times.dense || record.hasNotes() || (where != null && hasBad(where.values))) {
+            return false;
+        }
+        for (int i = 0; i < needs.size(); i++) {
+            if (hasBad(needs.get(i).values)) {
+                return false;
+            }
+        }
+        for (int lane = 0; lane < record.count; lane++) {
+            if (times.values[lane] > latest) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean hasBad(Vector vector) {
+        int seen = 0;
+        for (int lane = 0; !vector.dense && lane < record.count; lane++) {
+            seen |= vector.states[lane];
+        }
+        return (seen & Vector.BAD) != 0;
+    }
+
+    private Verdict judge(int lane, long latest) {
+        if (record.isMalformed(lane)) {
+            return Verdict.MALFORMED;
+        }
+        if (times.isPresent(lane) && times.values[lane] > latest) {
+            return Verdict.FUTURE;
+        }
+        if (where != null && !where.values.isTrue(lane)) {
+            return where.failsAt(lane) ? Verdict.BAD_VALUE : Verdict.FILTERED;
+        }
+        for (int i = 0; times.states[lane] == Vector.NULL && i < timeNeeds.size(); i++) {
+            Vector guard = timeNeeds.get(i);
+            if (guard == null || guard.isTrue(lane)) {
+                return Verdict.NO_TIME;
+            }
+        }
+        return failedNeed(lane) == null ? Verdict.TAKEN : Verdict.BAD_VALUE;
+    }
+
+    private @Nullable Need failedNeed(int lane) {
+        for (int i = 0; i < needs.size(); i++) {
+            if (needs.get(i).failsAt(lane)) {
+                return needs.get(i);
+            }
+        }
+        return null;
+    }
+
+    String explainBadValue(int lane) {
+        Need need = where != null && where.failsAt(lane) ? where : failedNeed(lane);
+        if (need == null) {
+            throw new IllegalStateException("the event has no bad value");
+        }
+        long cause = need.values.values[lane];
+        return cause == Vector.FAILED_CAST
+                ? "a value does not convert in " + need.node
+                : record.note(lane, (int) cause);
+    }
+}

@@ -1,0 +1,245 @@
+package dev.weir.internal.core;
+
+import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.plan.StreamPlan;
+import dev.weir.internal.plan.StreamPlan.Driver;
+import dev.weir.internal.record.RecordKind;
+import dev.weir.internal.record.RecordView;
+import dev.weir.internal.state.StateReader;
+import dev.weir.internal.state.StateWriter;
+import dev.weir.internal.value.Times;
+import java.util.Arrays;
+import java.util.List;
+
+/** The stream's sources and its watermark, from the records' events and stamps. */
+public final class Watermarks {
+    /** Only the end of input takes the watermark further. */
+    private static final long HIGHEST = Times.PLUS_INFINITY - 1;
+
+    private static final long NOT_DRIFTING = -1;
+
+    private final StreamPlan plan;
+    /** Replaced and never changed, so that other threads can read it. */
+    private volatile SourceState[] sources = new SourceState[0];
+
+    private long watermark = Times.MINUS_INFINITY;
+    private long greatestTime = Times.MINUS_INFINITY;
+    private boolean ended;
+
+    private long lastStamp = Times.MINUS_INFINITY;
+    private long greatestStamp = Times.MINUS_INFINITY;
+    /** How long the engine has run: the clock's steps, but for those backwards or across a restart. */
+    private long uptime;
+    /** While all sources are idle, the uptime at which the watermark last kept pace with the clock. */
+    private long driftedAt = NOT_DRIFTING;
+
+    private SourceState sender = new SourceState("");
+    /** The least watermark of the other sources that count. */
+    private long ceiling;
+
+    Watermarks(StreamPlan plan) {
+        this.plan = plan;
+    }
+
+    public long watermark() {
+        return watermark;
+    }
+
+    public List<SourceState> sources() {
+        return List.of(sources);
+    }
+
+    public boolean hasEnded() {
+        return ended;
+    }
+
+    SourceState sender() {
+        return sender;
+    }
+
+    long greatestTime() {
+        return greatestTime;
+    }
+
+    long uptime() {
+        return uptime;
+    }
+
+    /** The clock, but that it never goes back. */
+    long processingTime() {
+        return greatestStamp;
+    }
+
+    /** Lets the time up to a record's stamp pass. */
+    void passTime(RecordView record) {
+        if (record.kind != RecordKind.START && lastStamp != Times.MINUS_INFINITY) {
+            uptime = Times.plus(uptime, Math.max(0, Times.minus(record.stamp, lastStamp)));
+        }
+        lastStamp = record.stamp;
+        greatestStamp = Math.max(greatestStamp, record.stamp);
+        if (plan.driver() == Driver.CLOCK) {
+            raise(Times.minus(record.stamp, plan.delayNanos()));
+        } else if (plan.idleNanos() != QueryPlan.OFF) {
+            for (SourceState source : sources) {
+                source.idle |= !source.ended && uptime - source.heardAt >= plan.idleNanos();
+            }
+            follow(false);
+        }
+    }
+
+    /** Takes in all that a record says, but for the times of its events. */
+    void apply(RecordView record) {
+        switch (record.kind) {
+            case START, TICK -> {}
+            case SOURCE -> add(new SourceState(record.text()));
+            case CONTEXT -> {
+                sources[record.source].context = record.text();
+                sources[record.source].hasPosition = false;
+            }
+            case EVENTS -> {
+                hear(record.source);
+                sender.events += record.count;
+                if (record.hasPosition()) {
+                    sender.hasPosition = true;
+                    System.arraycopy(record.position, 0, sender.position, 0, sender.position.length);
+                }
+            }
+            case WATERMARK -> {
+                hear(record.source);
+                sender.watermark = Math.max(sender.watermark, record.watermark());
+                follow(true);
+            }
+            case END -> end(record.source);
+        }
+    }
+
+    private void add(SourceState source) {
+        source.heardAt = uptime;
+        driftedAt = NOT_DRIFTING;
+        SourceState[] more = Arrays.copyOf(sources, sources.length + 1);
+        more[sources.length] = source;
+        sources = more;
+    }
+
+    private void hear(int index) {
+        SourceState[] all = sources;
+        sender = all[index];
+        sender.heardAt = uptime;
+        sender.idle = false;
+        driftedAt = NOT_DRIFTING;
+        ceiling = Times.PLUS_INFINITY;
+        for (int other = 0; other < all.length; other++) {
+            if (other != index && all[other].counts()) {
+                ceiling = Math.min(ceiling, all[other].watermark);
+            }
+        }
+    }
+
+    private void end(int index) {
+        ended = true;
+        for (int i = 0; i < sources.length; i++) {
+            sources[i].ended |= i == index || index == RecordKind.ALL_SOURCES;
+            ended &= sources[i].ended;
+        }
+        follow(true);
+    }
+
+    /** An event at or before this time moves nothing. */
+    long settledTime() {
+        long settled = Math.min(sender.greatestTime, greatestTime);
+        if (plan.driver() != Driver.EVENTS) {
+            return settled;
+        }
+        // A source that is back from idleness can raise the watermark with any event.
+        boolean followed = sender.watermark != Times.MINUS_INFINITY && watermark >= Math.min(ceiling, sender.watermark);
+        return followed ? Math.min(settled, Times.plus(sender.watermark, plan.delayNanos())) : Times.MINUS_INFINITY;
+    }
+
+    /** Moves the watermark for an event of the current batch. */
+    void onEvent(long time) {
+        onFutureEvent(time);
+        greatestTime = Math.max(greatestTime, time);
+        if (plan.driver() == Driver.EVENTS) {
+            sender.watermark = Math.max(sender.watermark, Times.minus(time, plan.delayNanos()));
+            raise(Math.min(ceiling, sender.watermark));
+        }
+    }
+
+    void onFutureEvent(long time) {
+        sender.greatestTime = Math.max(sender.greatestTime, time);
+    }
+
+    /** Moves the watermark to where the sources put it. {@code now} says that they changed just now, and not since the last record. */
+    private void follow(boolean now) {
+        if (ended || plan.driver() == Driver.CLOCK || plan.driver() == Driver.BATCH) {
+            return;
+        }
+        boolean anyCounts = false;
+        long least = Times.PLUS_INFINITY;
+        long greatestIdle = Times.MINUS_INFINITY;
+        long lastHeard = 0;
+        for (SourceState source : sources) {
+            if (source.counts()) {
+                anyCounts = true;
+                least = Math.min(least, source.watermark);
+            } else if (!source.ended) {
+                greatestIdle = Math.max(greatestIdle, source.watermark);
+                lastHeard = Math.max(lastHeard, source.heardAt);
+            }
+        }
+        if (anyCounts) {
+            raise(least);
+        } else if (sources.length > 0) {
+            drift(greatestIdle, now ? uptime : lastHeard + plan.idleNanos());
+        }
+    }
+
+    private void drift(long from, long allIdleAt) {
+        if (driftedAt == NOT_DRIFTING) {
+            raise(from);
+            driftedAt = allIdleAt;
+        }
+        if (watermark != Times.MINUS_INFINITY) {
+            raise(Times.plus(watermark, uptime - driftedAt));
+        }
+        driftedAt = uptime;
+    }
+
+    private void raise(long to) {
+        watermark = Math.max(watermark, Math.min(to, HIGHEST));
+    }
+
+    void write(StateWriter out) {
+        out.writeLong(sources.length);
+        for (SourceState source : sources) {
+            source.write(out);
+        }
+        out.writeLong(watermark);
+        out.writeLong(greatestTime);
+        out.writeLong(lastStamp);
+        out.writeLong(greatestStamp);
+        out.writeLong(uptime);
+        out.writeLong(driftedAt);
+        out.writeBoolean(ended);
+    }
+
+    /** The sources follow the counters in a snapshot, so that they too can be read alone. */
+    public static SourceState[] readSources(StateReader in) {
+        SourceState[] all = new SourceState[in.readInt()];
+        for (int i = 0; i < all.length; i++) {
+            all[i] = SourceState.read(in);
+        }
+        return all;
+    }
+
+    void read(StateReader in) {
+        sources = readSources(in);
+        watermark = in.readLong();
+        greatestTime = in.readLong();
+        lastStamp = in.readLong();
+        greatestStamp = in.readLong();
+        uptime = in.readLong();
+        driftedAt = in.readLong();
+        ended = in.readBoolean();
+    }
+}

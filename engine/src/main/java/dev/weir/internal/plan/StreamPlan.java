@@ -1,0 +1,47 @@
+package dev.weir.internal.plan;
+
+import dev.weir.internal.value.Times;
+import dev.weir.internal.value.Type;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * A stream's columns and its rules for time, which all its queries share.
+ *
+ * @param columns the two times, then the schema's fields
+ * @param idleNanos a timeout or {@link QueryPlan#OFF}
+ * @param maxAheadNanos a limit or {@link QueryPlan#OFF}
+ */
+public record StreamPlan(
+        List<Node.Field> columns,
+        Driver driver,
+        long delayNanos,
+        long idleNanos,
+        long maxAheadNanos,
+        boolean processingTime) {
+    /** What moves the watermark. */
+    public enum Driver {
+        EVENTS,
+        EXPLICIT,
+        CLOCK,
+        /** Only the end of input. */
+        BATCH
+    }
+
+    public List<Type> types() {
+        return columns.stream().map(Node.Field::type).toList();
+    }
+
+    /** All that decides the rows, by name, as a state directory stores it. */
+    public Map<String, String> definition() {
+        Map<String, String> parts = new LinkedHashMap<>();
+        parts.put("watermark", driver.name().toLowerCase(Locale.ROOT));
+        parts.put("delay", Times.describe(delayNanos));
+        parts.put("idle", idleNanos == QueryPlan.OFF ? "off" : Times.describe(idleNanos));
+        parts.put("max-ahead", maxAheadNanos == QueryPlan.OFF ? "off" : Times.describe(maxAheadNanos));
+        parts.put("time", processingTime ? "processing" : "event");
+        return parts;
+    }
+}

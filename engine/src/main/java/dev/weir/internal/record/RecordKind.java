@@ -1,0 +1,47 @@
+package dev.weir.internal.record;
+
+import dev.weir.internal.value.ByteOutput;
+import dev.weir.internal.value.Bytes;
+
+/**
+ * What a record says. The order of the constants is part of the format.
+ *
+ * <pre>
+ * | kind: 1 | stamp: 8, the wall clock | source: varint | body |
+ * </pre>
+ */
+public enum RecordKind {
+    /** A batch of one source's events. */
+    EVENTS,
+    /** The engine started; the time since the last record was not silence. */
+    START,
+    /** Only time has passed. */
+    TICK,
+    /** A new source. The body is its name. */
+    SOURCE,
+    /** The body is a source's new context. */
+    CONTEXT,
+    /** The body is a source's watermark. */
+    WATERMARK,
+    /** A source has ended. */
+    END;
+
+    /** In place of a source's index: no one source, or for {@link #END} all of them. */
+    public static final int ALL_SOURCES = -1;
+
+    private static final int STAMP_AT = 1;
+
+    /** Starts a record of this kind, yet to be stamped. */
+    @SuppressWarnings("EnumOrdinal")
+    public ByteOutput begin(ByteOutput record, int source) {
+        record.length = 0;
+        record.putByte(ordinal());
+        record.putWord(0);
+        record.putVarint(source);
+        return record;
+    }
+
+    public static void stamp(ByteOutput record, long epochNanos) {
+        Bytes.putLong(record.bytes, STAMP_AT, epochNanos);
+    }
+}

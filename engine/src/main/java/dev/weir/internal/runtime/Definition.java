@@ -1,0 +1,141 @@
+package dev.weir.internal.runtime;
+
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.state.StateReader;
+import dev.weir.internal.state.StateWriter;
+import dev.weir.internal.value.Type;
+import dev.weir.journal.Store;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What a state directory was made for. It is written once, before the first record. */
+public record Definition(List<Node.Field> columns, Map<String, String> properties, Map<String, String> parts) {
+    static final String SERIES = "definition";
+
+    /** Of the records' payloads, the queries' snapshots and the definition itself. */
+    private static final int FORMAT = 1;
+
+    static Definition of(Settings settings) {
+        Map<String, String> parts = new LinkedHashMap<>(settings.stream().definition());
+        parts.put(
+                "queries",
+                settings.queries().stream().map(QuerySetup::name).toList().toString());
+        for (QuerySetup query : settings.queries()) {
+            query.plan().definition().forEach((name, value) -> parts.put(name + " of " + query.name(), value));
+        }
+        return new Definition(settings.stream().columns(), settings.properties(), parts);
+    }
+
+    public static boolean existsIn(Store store) {
+        return !store.snapshots().list(SERIES).isEmpty();
+    }
+
+    public static Definition read(Store store) {
+        if (!existsIn(store) || !store.snapshots().isSound(SERIES, 0)) {
+            throw new Refusal("the state directory's definition (snapshots/" + SERIES
+                    + "-*) is missing or damaged; restore it from a copy, "
+                    + "or take it from a new directory that was started with the same queries and options");
+        }
+        try (InputStream stream = store.snapshots().read(SERIES, 0)) {
+            StateReader in = new StateReader(stream);
+            int format = in.readInt();
+            if (format > FORMAT) {
+                throw new Refusal("the state directory has format " + format + ", and this version of Weir reads up to "
+                        + FORMAT + "; use a newer version");
+            }
+            List<Node.Field> columns = new ArrayList<>();
+            for (int left = in.readInt(); left > 0; left--) {
+                columns.add(new Node.Field(columns.size(), Type.valueOf(in.readString()), in.readString()));
+            }
+            return new Definition(columns, readMap(in), readMap(in));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Writes this to a new store, and refuses one that was made for anything else. */
+    void establish(Store store) {
+        if (!existsIn(store) && store.journal().lastSequence() == 0) {
+            write(store);
+            return;
+        }
+        Definition stored = read(store);
+        List<String> differences = differences(stored.properties, properties);
+        if (differences.isEmpty()) {
+            differences = differences(stored.withSchema(), withSchema());
+        }
+        if (!differences.isEmpty()) {
+            throw new Refusal("the state directory was made for another query or other options:\n"
+                    + String.join("\n", differences)
+                    + "\nUse what it was made for, or a new directory; a replay runs any query over its journal.");
+        }
+    }
+
+    /** The fields and their types, in words. */
+    String schema() {
+        return columns.stream()
+                .skip(Node.Field.FIRST)
+                .map(field -> field.name() + " " + field.type().label())
+                .collect(Collectors.joining(", ", "(", ")"));
+    }
+
+    List<Type> types() {
+        return columns.stream().map(Node.Field::type).toList();
+    }
+
+    private Map<String, String> withSchema() {
+        Map<String, String> all = new LinkedHashMap<>(Map.of("schema", schema()));
+        all.putAll(parts);
+        return all;
+    }
+
+    private static List<String> differences(Map<String, String> stored, Map<String, String> wanted) {
+        Set<String> names = new LinkedHashSet<>(stored.keySet());
+        names.addAll(wanted.keySet());
+        return names.stream()
+                .filter(name -> !Objects.equals(stored.get(name), wanted.get(name)))
+                .map(name -> "  " + name + ": was " + stored.getOrDefault(name, "not set") + ", now "
+                        + wanted.getOrDefault(name, "not set"))
+                .toList();
+    }
+
+    private void write(Store store) {
+        store.snapshots().write(SERIES, 0, true, stream -> {
+            StateWriter out = new StateWriter().open(stream);
+            out.writeLong(FORMAT);
+            out.writeLong(columns.size());
+            for (Node.Field column : columns) {
+                out.writeString(column.type().name());
+                out.writeString(column.name());
+            }
+            writeMap(properties, out);
+            writeMap(parts, out);
+            out.flush();
+        });
+    }
+
+    private static void writeMap(Map<String, String> map, StateWriter out) {
+        out.writeLong(map.size());
+        map.forEach((name, value) -> {
+            out.writeString(name);
+            out.writeString(value);
+        });
+    }
+
+    private static Map<String, String> readMap(StateReader in) {
+        Map<String, String> map = new LinkedHashMap<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            map.put(in.readString(), in.readString());
+        }
+        return map;
+    }
+}

@@ -1,0 +1,279 @@
+package dev.weir.internal.runtime;
+
+import dev.weir.internal.core.Watermarks;
+import dev.weir.internal.record.RecordKind;
+import dev.weir.internal.value.ByteOutput;
+import dev.weir.journal.Journal;
+import dev.weir.journal.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Joins the journal, the ring and the queries, from recovery to close. Recovery is the live path, run until it has caught up. */
+public final class Engine {
+    private static final int RING_SLOTS = 256;
+    private static final int THREADLESS_RING_SLOTS = 32;
+    private static final long WAIT_NANOS = 50_000;
+
+    private final Settings settings;
+    private final @Nullable Store store;
+    private final Failure failure;
+    private final List<RunningQuery> queries;
+    private final Ring ring;
+    private final Recorder recorder;
+    private final Handler[] handlers;
+    private HandlerThread[] threads = new HandlerThread[0];
+    private volatile boolean closed;
+    private volatile long finalJournalBytes;
+    private boolean polling;
+
+    private Engine(Settings settings, @Nullable Store store) {
+        this.settings = settings;
+        this.store = store;
+        failure = new Failure(settings.host());
+        queries = RunningQuery.allOf(settings);
+        List<@Nullable SnapshotSeries> series = restore(settings, store, queries);
+        long position = queries.stream().mapToLong(RunningQuery::position).min().orElseThrow();
+        Journal journal = store == null ? null : store.journal();
+        boolean threadless = settings.threading() == Settings.Threading.THREADLESS;
+        ring = new Ring(
+                threadless ? THREADLESS_RING_SLOTS : RING_SLOTS,
+                position,
+                journal == null ? null : journal.readFrom(position + 1));
+        handlers = new Handler[queries.size()];
+        for (int i = 0; i < handlers.length; i++) {
+            handlers[i] = new Handler(queries.get(i), series.get(i), ring, settings.clock(), this::retain);
+        }
+        recorder = new Recorder(settings, journal, ring, failure, this::wakeQueries);
+    }
+
+    private static List<@Nullable SnapshotSeries> restore(
+            Settings settings, @Nullable Store store, List<RunningQuery> queries) {
+        if (store != null) {
+            Definition.of(settings).establish(store);
+        }
+        List<@Nullable SnapshotSeries> all = new ArrayList<>();
+        for (RunningQuery query : queries) {
+            query.openSinks(settings.clock().getAsLong());
+            SnapshotSeries series = store == null ? null : new SnapshotSeries(store, settings, query, all.size());
+            if (series != null) {
+                series.restore();
+            }
+            all.add(series);
+        }
+        return all;
+    }
+
+    /** Opens the store, if there is one, and replays what the snapshots lack. If that fails, all is closed. */
+    public static Engine recover(Settings settings, Supplier<@Nullable Store> opener) {
+        Store store = null;
+        Engine engine;
+        try {
+            store = opener.get();
+            engine = new Engine(settings, store);
+        } catch (RuntimeException | Error e) {
+            Failure failure = new Failure(settings.host());
+            failure.record(e);
+            Cleanup.closeAll(settings, store, failure);
+            failure.check();
+            throw e;
+        }
+        engine.attempt(engine::catchUp);
+        if (engine.failure.hasHappened()) {
+            engine.close();
+        }
+        return engine;
+    }
+
+    private void catchUp() throws Exception {
+        if (store != null) {
+            ring.release(
+                    settings.forced()
+                            ? store.journal().force()
+                            : store.journal().lastSequence());
+        }
+        while (queries.stream().anyMatch(query -> query.position() < ring.released())) {
+            work();
+        }
+        queries.forEach(RunningQuery::checkSinksAreNotAhead);
+    }
+
+    /** What the journal says of the sources. Only between {@link #recover} and {@link #start} is it sure to be current. */
+    public Watermarks recovered() {
+        return queries.get(0).machine.watermarks();
+    }
+
+    /** Goes live. Until now the caller's thread has done all the work. */
+    public void start() {
+        recorder.setTicking(!recovered().hasEnded());
+        failure.startReporting();
+        if (settings.threading() != Settings.Threading.THREADLESS) {
+            HandlerThread[] all = new HandlerThread[handlers.length];
+            for (int i = 0; i < all.length; i++) {
+                all[i] = new HandlerThread(
+                        handlers[i], recorder, failure, settings.threading() == Settings.Threading.SPIN);
+            }
+            threads = all;
+            for (HandlerThread thread : all) {
+                thread.start();
+            }
+        }
+    }
+
+    public boolean tryWrite(ByteOutput record) {
+        return recorder.tryWrite(record);
+    }
+
+    /** Waits for room, where there is no journal. */
+    public void write(ByteOutput record) {
+        while (!recorder.tryWrite(record)) {
+            awaitQueries();
+        }
+    }
+
+    public void write(RecordKind kind, int source) {
+        write(kind.begin(new ByteOutput(), source));
+    }
+
+    /** The input has ended, so the clock no longer matters. */
+    public void stopTicking() {
+        recorder.setTicking(false);
+    }
+
+    public int poll() {
+        if (threads.length > 0) {
+            throw new IllegalStateException("poll is for a threadless engine; this one has threads");
+        }
+        checkUsable();
+        if (polling) {
+            throw new IllegalStateException("a sink must not call its own engine");
+        }
+        recorder.tick();
+        int total = 0;
+        polling = true;
+        try {
+            for (int moved = work(); moved > 0; moved = work()) {
+                total += moved;
+            }
+        } catch (Throwable e) {
+            failure.record(e);
+        } finally {
+            polling = false;
+        }
+        failure.check();
+        return total;
+    }
+
+    private int work() throws Exception {
+        int moved = 0;
+        for (Handler handler : handlers) {
+            moved += handler.work();
+        }
+        return moved;
+    }
+
+    public void drain() {
+        checkUsable();
+        recorder.tick();
+        long target = ring.released();
+        for (Handler handler : handlers) {
+            handler.askToSettle(target);
+        }
+        wakeQueries();
+        for (Handler handler : handlers) {
+            while (!handler.hasSettled(target)) {
+                if (Thread.currentThread().isInterrupted()) {
+                    throw settings.host()
+                            .error("interrupted while waiting for query '" + handler.query.setup.name() + "'", null);
+                }
+                awaitQueries();
+            }
+        }
+    }
+
+    private void awaitQueries() {
+        if (threads.length == 0) {
+            poll();
+        } else {
+            checkUsable();
+            LockSupport.parkNanos(WAIT_NANOS);
+        }
+    }
+
+    private void checkUsable() {
+        failure.check();
+        if (closed) {
+            throw new IllegalStateException("the engine is closed");
+        }
+    }
+
+    private void wakeQueries() {
+        for (HandlerThread thread : threads) {
+            thread.wake();
+        }
+    }
+
+    private void retain() {
+        if (store == null || !settings.retains()) {
+            return;
+        }
+        long keepFrom = Long.MAX_VALUE;
+        for (Handler handler : handlers) {
+            // A query that recovers from the start may be behind its own snapshots.
+            long needed = handler.snapshots == null ? 1 : handler.snapshots.firstNeeded();
+            keepFrom = Math.min(keepFrom, Math.min(needed, handler.query.position() + 1));
+        }
+        store.journal().retain(keepFrom, settings.retainBytes(), settings.retainNanos());
+    }
+
+    public List<RunningQuery> queries() {
+        return queries;
+    }
+
+    /** The last record that was committed. */
+    public long lastSequence() {
+        return ring.released();
+    }
+
+    public long journalBytes() {
+        return store == null || closed ? finalJournalBytes : store.journal().sizeBytes();
+    }
+
+    public boolean isUsable() {
+        return !closed && !failure.hasHappened();
+    }
+
+    /** Stops the threads where they are, takes snapshots unless the engine has failed, and closes the sinks and the store. */
+    public void close() {
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            attempt(() -> finalJournalBytes = journalBytes());
+            closed = true;
+        }
+        recorder.close();
+        for (HandlerThread thread : threads) {
+            thread.stop();
+        }
+        // An interrupt would close the store's channels under it.
+        boolean interrupted = Thread.interrupted();
+        for (Handler handler : handlers) {
+            attempt(handler::takeSnapshot);
+        }
+        Cleanup.run(ring::close, failure);
+        Cleanup.closeAll(settings, store, failure);
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        failure.checkUnlessThrown();
+    }
+
+    private void attempt(Cleanup.Step step) {
+        if (!failure.hasHappened()) {
+            Cleanup.run(step, failure);
+        }
+    }
+}

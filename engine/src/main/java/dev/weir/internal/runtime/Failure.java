@@ -1,0 +1,73 @@
+package dev.weir.internal.runtime;
+
+import dev.weir.journal.JournalException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** The first thing that went wrong in an engine, after which all its parts stop. */
+final class Failure {
+    private final Host host;
+    private final AtomicReference<@Nullable RuntimeException> first = new AtomicReference<>();
+    private volatile boolean running;
+    private volatile boolean thrown;
+
+    Failure(Host host) {
+        this.host = host;
+    }
+
+    /** The exception for the host to see. */
+    static RuntimeException explain(Throwable cause, Host host) {
+        if (cause instanceof Refusal) {
+            return host.error(String.valueOf(cause.getMessage()), cause.getCause());
+        }
+        if (cause instanceof OutOfMemoryError) {
+            return host.error(
+                    "the heap is full; give the JVM more (-Xmx), or lower the limit on the state's memory", cause);
+        }
+        return host.error(
+                cause instanceof JournalException ? String.valueOf(cause.getMessage()) : "the engine stopped: " + cause,
+                cause);
+    }
+
+    /** From now on a failure is also reported; until now the caller of start gets it. */
+    void startReporting() {
+        running = true;
+    }
+
+    void record(Throwable cause) {
+        RuntimeException failure = explain(cause, host);
+        if (first.compareAndSet(null, failure)) {
+            if (running) {
+                host.onFailure(failure);
+            }
+            return;
+        }
+        RuntimeException earlier = first.get();
+        if (earlier != null) {
+            earlier.addSuppressed(cause);
+        }
+    }
+
+    boolean hasHappened() {
+        return first.get() != null;
+    }
+
+    void check() {
+        RuntimeException failure = first.get();
+        if (failure != null) {
+            thrown = true;
+            // A new one each time, for the caller's own stack and so that try-with-resources can chain them.
+            RuntimeException copy = host.error(String.valueOf(failure.getMessage()), failure.getCause());
+            for (Throwable later : failure.getSuppressed()) {
+                copy.addSuppressed(later);
+            }
+            throw copy;
+        }
+    }
+
+    void checkUnlessThrown() {
+        if (!thrown) {
+            check();
+        }
+    }
+}

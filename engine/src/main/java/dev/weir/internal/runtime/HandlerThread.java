@@ -1,0 +1,114 @@
+package dev.weir.internal.runtime;
+
+import java.util.concurrent.locks.LockSupport;
+
+/** Runs a handler on a thread of its own, which spins or sleeps while there is nothing to do. */
+final class HandlerThread {
+    /** After a batch this large the writer is at full tilt, and waking this thread for each would slow it. */
+    private static final int BUSY_BATCH = 256;
+
+    private static final long BUSY_SPIN_NANOS = 200_000;
+    private static final long QUIET_SPIN_NANOS = 2_000;
+    /** While a slower query keeps the ring full, nothing says when that ends. */
+    private static final long BLOCKED_SLEEP_NANOS = 100_000;
+
+    /** A thread that never sleeps still looks at the clock this often. */
+    private static final long ENDLESS_SPIN_NANOS = 100_000;
+
+    private final Handler handler;
+    private final Recorder recorder;
+    private final Failure failure;
+    private final boolean spins;
+    private final Thread thread;
+    private volatile boolean sleeping;
+    private volatile boolean stopping;
+
+    HandlerThread(Handler handler, Recorder recorder, Failure failure, boolean spins) {
+        this.handler = handler;
+        this.recorder = recorder;
+        this.failure = failure;
+        this.spins = spins;
+        thread = new Thread(this::run, "weir-" + handler.query.setup.name());
+        thread.setDaemon(true);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    private void run() {
+        try {
+            boolean justWorked = false;
+            while (!stopping && !failure.hasHappened()) {
+                if (handler.work() > 0) {
+                    justWorked = true;
+                } else {
+                    recorder.tick();
+                    awaitWork(justWorked);
+                    justWorked = false;
+                }
+            }
+        } catch (Throwable e) {
+            failure.record(e);
+        }
+    }
+
+    private void awaitWork(boolean justWorked) {
+        if (spins) {
+            spin(ENDLESS_SPIN_NANOS);
+        } else if (!justWorked
+                || !spin(handler.query.machine.lastBatchSize() >= BUSY_BATCH ? BUSY_SPIN_NANOS : QUIET_SPIN_NANOS)) {
+            sleep();
+        }
+    }
+
+    private boolean spin(long nanos) {
+        long began = System.nanoTime();
+        while (!hasWork()) {
+            if (System.nanoTime() - began > nanos) {
+                return false;
+            }
+            Thread.onSpinWait();
+        }
+        return true;
+    }
+
+    private void sleep() {
+        sleeping = true;
+        if (!hasWork()) {
+            LockSupport.parkNanos(Math.min(handler.sleepNanos(), recorder.tickNanos()));
+        } else if (handler.isBlocked()) {
+            LockSupport.parkNanos(BLOCKED_SLEEP_NANOS);
+        }
+        sleeping = false;
+    }
+
+    private boolean hasWork() {
+        return stopping || handler.isBehind() || handler.isAskedToSettle();
+    }
+
+    void wake() {
+        if (sleeping) {
+            sleeping = false;
+            LockSupport.unpark(thread);
+        }
+    }
+
+    /** Lets the thread finish its cycle. If the caller is interrupted, so is a sink that keeps it waiting. */
+    void stop() {
+        stopping = true;
+        LockSupport.unpark(thread);
+        boolean interrupted = false;
+        while (thread.isAlive() && !thread.equals(Thread.currentThread())) {
+            try {
+                thread.join();
+            } catch (InterruptedException e) {
+                interrupted = true;
+                thread.interrupt();
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

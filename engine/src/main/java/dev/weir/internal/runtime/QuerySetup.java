@@ -1,0 +1,7 @@
+package dev.weir.internal.runtime;
+
+import dev.weir.internal.core.Output;
+import dev.weir.internal.plan.QueryPlan;
+
+/** A query and its two sinks: {@code output} takes the items, and the deliveries say which are new. */
+public record QuerySetup(String name, QueryPlan plan, Output output, Delivery rows, Delivery rejects) {}

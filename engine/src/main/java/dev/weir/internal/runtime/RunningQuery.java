@@ -1,0 +1,93 @@
+package dev.weir.internal.runtime;
+
+import dev.weir.internal.core.QueryMachine;
+import dev.weir.internal.state.MemoryBudget;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A query's machine, joined to its sinks and to its place in the journal. */
+public final class RunningQuery {
+    public final QuerySetup setup;
+    public final QueryMachine machine;
+
+    private final MemoryBudget budget;
+    private final long maxMemoryBytes;
+    private final AtomicLong position = new AtomicLong();
+
+    private RunningQuery(Settings settings, QuerySetup setup, AtomicLong sharedBytes) {
+        this.setup = setup;
+        maxMemoryBytes = settings.maxMemoryBytes();
+        budget = new MemoryBudget(change -> sharedBytes.addAndGet(change) <= settings.maxMemoryBytes() || change <= 0);
+        try {
+            machine = new QueryMachine(settings.stream(), setup.plan(), setup.output(), budget);
+        } catch (MemoryBudget.Exceeded e) {
+            throw overLimit(0);
+        }
+    }
+
+    /** The queries share one limit on memory. */
+    static List<RunningQuery> allOf(Settings settings) {
+        AtomicLong sharedBytes = new AtomicLong();
+        List<RunningQuery> queries = new ArrayList<>();
+        for (QuerySetup setup : settings.queries()) {
+            queries.add(new RunningQuery(settings, setup, sharedBytes));
+        }
+        return queries;
+    }
+
+    /** The last record that it has had. */
+    public long position() {
+        return position.get();
+    }
+
+    public long stateBytes() {
+        return budget.bytes();
+    }
+
+    void openSinks(long now) {
+        setup.rows().open(now);
+        setup.rejects().open(now);
+    }
+
+    void apply(byte[] record) {
+        try {
+            machine.apply(record);
+        } catch (MemoryBudget.Exceeded e) {
+            throw overLimit(machine.keyCount());
+        }
+    }
+
+    /** Ends a journal record. */
+    void reach(long sequence) {
+        setup.rows().endBatch(machine.counters().lastRowNumber(), sequence);
+        setup.rejects().endBatch(machine.counters().lastRejectNumber(), sequence);
+        position.lazySet(sequence);
+    }
+
+    void settleSinks(long now) {
+        setup.rows().settle(now);
+        setup.rejects().settle(now);
+    }
+
+    Refusal overLimit(long keys) {
+        String limit = maxMemoryBytes >= 10 << 20 ? (maxMemoryBytes >> 20) + " MB" : maxMemoryBytes + " bytes";
+        return new Refusal("query '" + setup.name() + "' holds " + keys
+                + " keys, and its state needs more than the memory limit of " + limit
+                + "; raise the limit (maxMemory, --max-memory), and with a journal it goes on from there");
+    }
+
+    /** Refuses a sink that has items which the whole journal has not given. */
+    void checkSinksAreNotAhead() {
+        checkNotAhead("row", setup.rows().committed(), machine.counters().lastRowNumber());
+        checkNotAhead("reject", setup.rejects().committed(), machine.counters().lastRejectNumber());
+    }
+
+    private void checkNotAhead(String item, long committed, long given) {
+        if (committed > given) {
+            throw new Refusal("the sink of query '" + setup.name() + "' is ahead of the journal: it has " + item + " "
+                    + committed + ", and the journal ends at " + item + " " + given
+                    + ". It was written from another state directory, or the journal lost its end; use a new sink");
+        }
+    }
+}

@@ -1,0 +1,188 @@
+package dev.weir.internal.runtime;
+
+import dev.weir.internal.core.Counters;
+import dev.weir.internal.state.MemoryBudget;
+import dev.weir.internal.state.StateReader;
+import dev.weir.internal.state.StateWriter;
+import dev.weir.internal.value.Times;
+import dev.weir.journal.Store;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** One query's snapshots: which to start from, when to take the next, and which two to keep. */
+final class SnapshotSeries {
+    /** By need, a snapshot follows this much work, which is about what a recovery then has to repeat. */
+    private static final long LEAST_WORK_NANOS = Times.SECOND;
+    /** With a large state, the work is at least this many times the cost of a snapshot. */
+    private static final long WORK_PER_SNAPSHOT = 8;
+
+    private final Store store;
+    private final Settings settings;
+    private final RunningQuery query;
+    private final String series;
+    private final StateWriter writer = new StateWriter();
+    private final long intervalNanos;
+
+    private long newest;
+    private volatile long older;
+    private long takenAt;
+    private long costNanos;
+    private long workNanos;
+    private long journalBytes;
+
+    SnapshotSeries(Store store, Settings settings, RunningQuery query, int index) {
+        this.store = store;
+        this.settings = settings;
+        this.query = query;
+        series = name(index);
+        // Retention deletes only what lies before both snapshots, so they must keep up with it.
+        intervalNanos = Math.min(
+                settings.snapshotEveryNanos(),
+                settings.retainNanos() == Settings.NEVER ? Settings.NEVER : settings.retainNanos() / 4);
+        takenAt = settings.clock().getAsLong();
+    }
+
+    static String name(int queryIndex) {
+        return "query-" + queryIndex;
+    }
+
+    /** The first record that a recovery could need. */
+    long firstNeeded() {
+        return older + 1;
+    }
+
+    /** Puts the query at the newest point from which its sinks miss nothing. */
+    void restore() {
+        List<Long> starts = usableSnapshots();
+        newest = starts.isEmpty() ? 0 : starts.get(0);
+        older = starts.size() < 2 ? 0 : starts.get(1);
+        if (store.journal().firstSequence() == 1) {
+            starts.add(0L);
+        }
+        if (starts.isEmpty()) {
+            throw new Refusal("query '" + query.setup.name()
+                    + "' has no sound snapshot, and retention has deleted the journal before record "
+                    + store.journal().firstSequence() + "; restore the directory from a copy, or start a new one");
+        }
+        Delivery rows = query.setup.rows();
+        Delivery rejects = query.setup.rejects();
+        Counters latest = countersAt(newest);
+        rows.assumeDelivered(latest.lastRowNumber());
+        rejects.assumeDelivered(latest.lastRejectNumber());
+        for (long start : rows.wantsHistory() ? starts.subList(starts.size() - 1, starts.size()) : starts) {
+            Counters counters = countersAt(start);
+            if (rows.canResumeAfter(counters.lastRowNumber()) && rejects.canResumeAfter(counters.lastRejectNumber())) {
+                load(start);
+                return;
+            }
+        }
+        throw new Refusal(
+                "a sink of query '" + query.setup.name() + "' is behind (at row " + rows.committed() + " and reject "
+                        + rejects.committed()
+                        + "), and retention has deleted the part of the journal that would fill it; restore the sink, or start a new state directory");
+    }
+
+    private List<Long> usableSnapshots() {
+        List<Long> usable = new ArrayList<>();
+        for (long sequence : store.snapshots().list(series)) {
+            if (!store.snapshots().isSound(series, sequence)) {
+                settings.host()
+                        .warn("the snapshot of query '" + query.setup.name() + "' at record " + sequence
+                                + " is damaged; recovering from an earlier point");
+            } else if (sequence > store.journal().lastSequence()) {
+                throw new Refusal("the journal ends at record "
+                        + store.journal().lastSequence() + ", but a snapshot was taken at record " + sequence
+                        + ", so its end is lost; `weir salvage DIR NEW_DIR` keeps the sound part");
+            } else if (sequence + 1 >= store.journal().firstSequence()) {
+                usable.add(sequence);
+            }
+        }
+        return usable;
+    }
+
+    private Counters countersAt(long sequence) {
+        Counters counters = new Counters();
+        read(sequence, counters::read);
+        return counters;
+    }
+
+    private void load(long sequence) {
+        try {
+            read(sequence, query.machine::read);
+        } catch (MemoryBudget.Exceeded e) {
+            throw query.overLimit(query.machine.keyCount());
+        }
+        query.reach(sequence);
+    }
+
+    private void read(long sequence, Consumer<StateReader> reader) {
+        if (sequence == 0) {
+            return;
+        }
+        try (InputStream in = store.snapshots().read(series, sequence)) {
+            reader.accept(new StateReader(in));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void noteWork(long nanos, long bytes) {
+        workNanos += nanos;
+        journalBytes += bytes;
+    }
+
+    /** Whether a snapshot will fall due by the clock alone. */
+    boolean awaitsClock() {
+        return intervalNanos != Settings.NEVER && query.position() > newest;
+    }
+
+    boolean isDue() {
+        if (query.position() <= newest) {
+            return false;
+        }
+        boolean byNeed = settings.snapshotEveryNanos() == Settings.NEVER
+                && workNanos >= Math.max(LEAST_WORK_NANOS, WORK_PER_SNAPSHOT * costNanos);
+        return byNeed
+                || journalBytes >= Math.max(settings.journalFileBytes(), settings.retainBytes() / 4)
+                || (intervalNanos != Settings.NEVER && intervalHasPassed());
+    }
+
+    private boolean intervalHasPassed() {
+        long now = settings.clock().getAsLong();
+        return now < takenAt || Times.minus(now, takenAt) >= intervalNanos;
+    }
+
+    /** Takes a snapshot, unless there is one of this state. The sinks go first, since a recovery from it skips their items. */
+    void take() {
+        long sequence = query.position();
+        if (sequence <= newest) {
+            return;
+        }
+        takenAt = settings.clock().getAsLong();
+        query.settleSinks(takenAt);
+        long began = System.nanoTime();
+        // Once retention deletes on the strength of a snapshot, a power cut must not take that away.
+        boolean force = settings.forced() || settings.retains();
+        if (force) {
+            store.journal().force();
+        }
+        store.snapshots().write(series, sequence, force, out -> {
+            query.machine.write(writer.open(out));
+            writer.flush();
+        });
+        for (long kept : store.snapshots().list(series)) {
+            if (kept != sequence && kept != newest) {
+                store.snapshots().delete(series, kept);
+            }
+        }
+        older = newest;
+        newest = sequence;
+        costNanos = System.nanoTime() - began;
+        workNanos = 0;
+        journalBytes = 0;
+    }
+}

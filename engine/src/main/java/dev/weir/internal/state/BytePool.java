@@ -1,0 +1,61 @@
+package dev.weir.internal.state;
+
+import dev.weir.internal.value.Bytes;
+import java.util.Arrays;
+
+/** Byte strings in one array, each after its length in a block whose size is a power of two. Freed blocks are reused. */
+public final class BytePool {
+    private static final int HEADER = Integer.BYTES;
+    private static final int SMALLEST_BLOCK = 16;
+
+    private final MemoryBudget budget;
+    private final int[] firstUnused = new int[Integer.SIZE];
+    private byte[] bytes = new byte[0];
+    private int top = SMALLEST_BLOCK;
+
+    public BytePool(MemoryBudget budget) {
+        this.budget = budget;
+    }
+
+    /** Copies a string in, and returns its block, which is above 0. */
+    public int add(byte[] from, int offset, int length) {
+        int sizeClass = sizeClass(length);
+        int block = firstUnused[sizeClass];
+        if (block != 0) {
+            firstUnused[sizeClass] = Bytes.getInt(bytes, block);
+        } else {
+            bytes = budget.ensure(bytes, top + (1L << sizeClass));
+            block = top;
+            top += 1 << sizeClass;
+        }
+        Bytes.putInt(bytes, block, length);
+        System.arraycopy(from, offset, bytes, offset(block), length);
+        return block;
+    }
+
+    public void free(int block) {
+        int sizeClass = sizeClass(length(block));
+        Bytes.putInt(bytes, block, firstUnused[sizeClass]);
+        firstUnused[sizeClass] = block;
+    }
+
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    public int offset(int block) {
+        return block + HEADER;
+    }
+
+    public int length(int block) {
+        return Bytes.getInt(bytes, block);
+    }
+
+    public boolean holds(int block, byte[] other, int offset, int length) {
+        return Arrays.equals(bytes, offset(block), offset(block) + length(block), other, offset, offset + length);
+    }
+
+    private static int sizeClass(int length) {
+        return Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(SMALLEST_BLOCK, HEADER + length) - 1);
+    }
+}

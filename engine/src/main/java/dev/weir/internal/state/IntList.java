@@ -1,0 +1,35 @@
+package dev.weir.internal.state;
+
+/** A list or stack of ints, within the budget. */
+public final class IntList {
+    private final MemoryBudget budget;
+    private int[] items = new int[0];
+    private int size;
+
+    public IntList(MemoryBudget budget) {
+        this.budget = budget;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public int get(int index) {
+        return items[index];
+    }
+
+    public void add(int item) {
+        if (size == items.length) {
+            items = budget.ensure(items, size + 1L);
+        }
+        items[size++] = item;
+    }
+
+    public int removeLast() {
+        return items[--size];
+    }
+
+    public void clear() {
+        size = 0;
+    }
+}

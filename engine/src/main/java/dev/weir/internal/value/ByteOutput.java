@@ -1,0 +1,80 @@
+package dev.weir.internal.value;
+
+import java.util.Arrays;
+
+/** A reusable buffer to encode into. {@link ByteInput} reads what it holds. */
+public final class ByteOutput {
+    private static final int LONGEST_VARINT = 10;
+
+    public byte[] bytes = new byte[256];
+    public int length;
+
+    public void putByte(int value) {
+        reserve(1);
+        bytes[length++] = (byte) value;
+    }
+
+    public void putWord(long bits) {
+        reserve(Long.BYTES);
+        Bytes.putLong(bytes, length, bits);
+        length += Long.BYTES;
+    }
+
+    /** Zigzag, seven bits to a byte. */
+    public void putVarint(long value) {
+        reserve(LONGEST_VARINT);
+        long rest = value << 1 ^ value >> 63;
+        while (rest >>> 7 != 0) {
+            bytes[length++] = (byte) (rest | 0x80);
+            rest >>>= 7;
+        }
+        bytes[length++] = (byte) rest;
+    }
+
+    public void putBytes(byte[] from, int offset, int count) {
+        reserve(count);
+        System.arraycopy(from, offset, bytes, length, count);
+        length += count;
+    }
+
+    /** Its length as four bytes, then UTF-8. */
+    public void putText(CharSequence text) {
+        reserve(Integer.BYTES + Utf8.MAX_BYTES_PER_CHAR * text.length());
+        int end = Utf8.encode(text, bytes, length + Integer.BYTES);
+        Bytes.putInt(bytes, length, end - length - Integer.BYTES);
+        length = end;
+    }
+
+    /** The first value, a width in bytes, and each value's signed distance from the first in that width. */
+    public void putPacked(long[] values, int count) {
+        long first = values[0];
+        putVarint(first);
+        if (count == 1) {
+            return;
+        }
+        long spread = 0;
+        for (int i = 0; i < count; i++) {
+            long distance = values[i] - first;
+            spread |= distance << 1 ^ distance >> 63;
+        }
+        int width = (Long.SIZE + 7 - Long.numberOfLeadingZeros(spread)) / 8;
+        putByte(width);
+        if (width == 0) {
+            return;
+        }
+        reserve(count * width + Long.BYTES);
+        byte[] into = bytes;
+        int at = length;
+        // Each write is eight bytes long, and the next one covers its surplus.
+        for (int i = 0; i < count; i++, at += width) {
+            Bytes.putLong(into, at, values[i] - first);
+        }
+        length = at;
+    }
+
+    private void reserve(int more) {
+        if (more > bytes.length - length) {
+            bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(length, more), 2 * bytes.length));
+        }
+    }
+}

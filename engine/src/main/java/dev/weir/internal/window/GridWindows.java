@@ -1,0 +1,281 @@
+package dev.weir.internal.window;
+
+import static dev.weir.internal.state.Slab.NONE;
+
+import dev.weir.internal.plan.Window;
+import dev.weir.internal.state.KeyQueue;
+import dev.weir.internal.state.StateReader;
+import dev.weir.internal.state.StateWriter;
+import dev.weir.internal.value.Times;
+import java.time.ZoneOffset;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tumbling and sliding windows: a cell for each key and slice that has events. A key waits in a queue for its next
+ * window with events, so empty time costs nothing. A query without a window has one slice that spans all time.
+ */
+final class GridWindows extends Windows {
+    private static final long NO_WINDOW = Long.MAX_VALUE;
+    private static final long ALL_WINDOWS = NO_WINDOW - 1;
+    /** The first window of this ends at plus infinity. */
+    private static final Window.Grid ENDLESS = new Window.Grid(Long.MAX_VALUE, Long.MAX_VALUE, 0);
+
+    private final Grid grid;
+    private final boolean timeless;
+    private final boolean alwaysOneRow;
+    private final SliceMerger merger;
+    private final @Nullable Bars bars;
+    private final KeyQueue closings;
+    private final KeyQueue drops;
+    /** The key's word for the window that it waits for. An entry in {@link #closings} for any other is stale. */
+    private final int awaited;
+
+    private final long[] slices;
+    private final int empty;
+
+    private long closedThrough = Long.MIN_VALUE;
+    private long droppedThrough = Long.MIN_VALUE;
+    /** The first slice that is in no closed window. */
+    private long firstOpenSlice = Long.MIN_VALUE;
+
+    private long boundedWindow = NO_WINDOW;
+    private long windowStart = Times.MINUS_INFINITY;
+    private long windowEnd = Times.PLUS_INFINITY;
+
+    GridWindows(Parts parts) {
+        super(parts);
+        timeless = !parts.plan().windowed();
+        alwaysOneRow = timeless && parts.plan().keys().isEmpty();
+        grid = timeless
+                ? new Grid(ENDLESS, ZoneOffset.UTC)
+                : new Grid((Window.Grid) parts.plan().window(), parts.plan().zone());
+        awaited = keys.records.addWords(1);
+        bars = Bars.areNeeded(parts.plan()) ? new Bars(parts.plan(), grid, keys, cells, own) : null;
+        merger = new SliceMerger(grid.slicesPerWindow, keys, cells, timelines, own);
+        closings = new KeyQueue(keys, parts.budget());
+        drops = new KeyQueue(keys, parts.budget());
+        slices = new long[times.length];
+        empty = cells.slab.allocate() + own;
+    }
+
+    @Override
+    public void prepare(int[] lanes, int count, int[] keysByLane) {
+        super.prepare(lanes, count, keysByLane);
+        for (int i = 0; i < count && !timeless; i++) {
+            slices[lanes[i]] = grid.sliceAt(times[lanes[i]]);
+        }
+    }
+
+    @Override
+    public Entry add(int lane, int key, long watermark) {
+        long slice = slices[lane];
+        if (slice < firstOpenSlice) {
+            return addBehindWatermark(lane, key, slice);
+        }
+        enter(lane, key, slice);
+        return Entry.WHOLE;
+    }
+
+    private Entry addBehindWatermark(int lane, int key, long slice) {
+        long first = grid.firstWindow(slice);
+        long last = grid.lastWindow(slice);
+        if (last <= droppedThrough) {
+            return Entry.LATE;
+        }
+        enter(lane, key, slice);
+        if (closedThrough > droppedThrough) {
+            cells.settle();
+            give(key, Math.max(first, droppedThrough + 1), Math.min(last, closedThrough), Change.REVISED);
+        }
+        return first <= droppedThrough ? Entry.PARTLY_LATE : Entry.WHOLE;
+    }
+
+    private void enter(int lane, int key, long slice) {
+        int cell = timelines.floor(key, slice);
+        if (cell == NONE || timelines.position(cell) != slice) {
+            cell = newCell(key, cell, slice);
+        }
+        cells.add(cell + own, lane);
+        merger.patch(key, slice, lane);
+        touch(key, slice);
+    }
+
+    private int newCell(int key, int previous, long slice) {
+        long last = grid.lastWindow(slice);
+        if (last > closedThrough) {
+            await(key, Math.max(grid.firstWindow(slice), closedThrough + 1));
+        }
+        if (latenessNanos > 0) {
+            drops.add(last, key);
+        }
+        return timelines.insert(key, previous, slice);
+    }
+
+    private void await(int key, long window) {
+        if (window < awaited(key)) {
+            setAwaited(key, window);
+            closings.add(window, key);
+        }
+    }
+
+    /** Stored so that a new key's zero means {@link #NO_WINDOW}. */
+    private long awaited(int key) {
+        return keys.records.words[key + awaited] ^ NO_WINDOW;
+    }
+
+    private void setAwaited(int key, long window) {
+        keys.records.words[key + awaited] = window ^ NO_WINDOW;
+    }
+
+    @Override
+    public void advance(long watermark) {
+        if (timeless) {
+            dueAt = Times.PLUS_INFINITY;
+            return;
+        }
+        closedThrough = grid.lastEndedBy(watermark);
+        droppedThrough = grid.lastEndedBy(Times.minus(watermark, latenessNanos));
+        firstOpenSlice = grid.endSlice(closedThrough);
+        dueAt = Math.min(grid.end(closedThrough + 1), Times.plus(grid.end(droppedThrough + 1), latenessNanos));
+        closeAndDrop();
+    }
+
+    @Override
+    public void end(long greatestTime) {
+        if (keys.size() == 0) {
+            giveEmptyTotal(Change.CLOSED);
+        }
+        if (bars != null) {
+            bars.stopAfter(grid.lastWindow(grid.sliceAt(greatestTime)));
+        }
+        closedThrough = ALL_WINDOWS;
+        droppedThrough = ALL_WINDOWS;
+        closeAndDrop();
+    }
+
+    private void closeAndDrop() {
+        cells.settle();
+        for (int count = closings.take(closedThrough, due); count > 0; count = closings.take(closedThrough, due)) {
+            warm(count);
+            for (int i = 0; i < count; i++) {
+                if (awaited(due[i]) == closings.current()) {
+                    close(due[i], closings.current());
+                }
+                keys.release(due[i]);
+            }
+        }
+        for (int count = drops.take(droppedThrough, due); count > 0; count = drops.take(droppedThrough, due)) {
+            for (int i = 0; i < count; i++) {
+                dropThrough(due[i], drops.current());
+                results.forget(due[i], drops.current());
+                keys.release(due[i]);
+            }
+        }
+    }
+
+    private void warm(int count) {
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += cells.slab.words[timelines.first(due[i])];
+        }
+        warmed = sum;
+    }
+
+    private void close(int key, long window) {
+        int first = timelines.ceiling(key, grid.firstSlice(window));
+        if (first != NONE && timelines.position(first) < grid.endSlice(window)) {
+            int state = merger.merge(key, first, grid.firstSlice(window));
+            giveRow(Change.CLOSED, key, window, state);
+            if (bars != null) {
+                bars.remember(key, window, state);
+            }
+        } else if (bars != null && bars.fills(key, window)) {
+            giveRow(Change.CLOSED, key, window, empty);
+        }
+        if (latenessNanos == 0) {
+            dropThrough(key, window);
+        }
+        setAwaited(key, NO_WINDOW);
+        await(key, bars != null && bars.lastsInto(key, window + 1) ? window + 1 : firstWithEvents(key, window + 1));
+    }
+
+    /** The key's first window from this one on that has events, or {@link #NO_WINDOW}. */
+    private long firstWithEvents(int key, long window) {
+        int cell = timelines.ceiling(key, grid.firstSlice(window));
+        return cell == NONE ? NO_WINDOW : Math.max(window, grid.firstWindow(timelines.position(cell)));
+    }
+
+    private void dropThrough(int key, long window) {
+        long kept = grid.firstSlice(window + 1);
+        int cell = timelines.first(key);
+        for (; cell != NONE && timelines.position(cell) < kept; cell = timelines.first(key)) {
+            timelines.remove(key, cell);
+            merger.free(cell);
+        }
+        if (cell == NONE) {
+            merger.forget(key);
+        }
+    }
+
+    @Override
+    void giveOpen(int key, long from, long to, Change change) {
+        give(key, Math.max(grid.firstWindow(from), closedThrough + 1), grid.lastWindow(to), change);
+    }
+
+    @Override
+    void giveEmptyTotal(Change change) {
+        if (alwaysOneRow) {
+            results.row(change, NONE, 0, windowStart, windowEnd, empty, NONE);
+        }
+    }
+
+    private void give(int key, long from, long to, Change change) {
+        for (long window = firstWithEvents(key, from); window <= to; window = firstWithEvents(key, window + 1)) {
+            long firstSlice = grid.firstSlice(window);
+            giveRow(change, key, window, merger.merge(key, timelines.ceiling(key, firstSlice), firstSlice));
+        }
+    }
+
+    private void giveRow(Change change, int key, long window, int state) {
+        if (window != boundedWindow && !timeless) {
+            boundedWindow = window;
+            windowStart = grid.start(window);
+            windowEnd = grid.end(window);
+        }
+        // A clock change can skip a whole window.
+        if (windowStart != windowEnd || state != empty) {
+            results.row(change, key, window, windowStart, windowEnd, state, bars == null ? NONE : bars.previous(key));
+        }
+    }
+
+    @Override
+    void writeKeys(StateWriter out) {
+        IntConsumer cell = record -> merger.writeCell(record, out);
+        for (int key = keys.after(NONE); key != NONE; key = keys.after(key)) {
+            out.writeLong(awaited(key));
+            timelines.write(key, out, cell);
+            merger.writeKey(key, out);
+            if (bars != null) {
+                bars.write(key, out);
+            }
+        }
+        closings.write(out);
+        drops.write(out);
+    }
+
+    @Override
+    void readKeys(StateReader in) {
+        IntConsumer cell = record -> merger.readCell(record, in);
+        for (int key = keys.after(NONE); key != NONE; key = keys.after(key)) {
+            setAwaited(key, in.readLong());
+            timelines.read(key, in, cell);
+            merger.readKey(key, in);
+            if (bars != null) {
+                bars.read(key, in);
+            }
+        }
+        closings.read(in);
+        drops.read(in);
+    }
+}

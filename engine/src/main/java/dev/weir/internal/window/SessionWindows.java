@@ -1,0 +1,334 @@
+package dev.weir.internal.window;
+
+import static dev.weir.internal.state.Slab.NONE;
+
+import dev.weir.internal.state.DeadlineQueue;
+import dev.weir.internal.state.KeyQueue;
+import dev.weir.internal.state.StateReader;
+import dev.weir.internal.state.StateWriter;
+import dev.weir.internal.value.Times;
+import java.util.function.IntConsumer;
+
+/**
+ * Sessions: a cell for each, at the time of its first event. A session waits in a queue under the time that its last
+ * event had then. Extending it leaves the queue alone; it is put back when it comes out too early.
+ *
+ * <pre>
+ * cell:  | first | links | aggregates ... | last | key | flags |
+ * </pre>
+ */
+final class SessionWindows extends Windows {
+    /** It is open, and in the queue of closings. */
+    private static final int OPEN = 1;
+    /** It is in the queue of drops, though it may have opened again since. */
+    private static final int DROPPING = 2;
+    /** It was merged into another, and is freed once it is in no queue. */
+    private static final int GONE = 4;
+
+    private final long gap;
+    private final int last;
+    private final int status;
+    /** The key's word for the first time after its dropped sessions. */
+    private final int horizon;
+
+    private final DeadlineQueue closings;
+    private final DeadlineQueue drops;
+    /** Keys without sessions, whose horizon still matters. */
+    private final KeyQueue horizons;
+
+    SessionWindows(Parts parts, long gap) {
+        super(parts);
+        this.gap = gap;
+        last = cells.slab.addWords(1);
+        status = cells.slab.addWords(1);
+        horizon = keys.records.addWords(1);
+        closings = new DeadlineQueue(parts.budget());
+        drops = new DeadlineQueue(parts.budget());
+        horizons = new KeyQueue(keys, parts.budget());
+    }
+
+    @Override
+    public Entry add(int lane, int key, long watermark) {
+        long time = times[lane];
+        int before = timelines.floor(key, time);
+        int after = timelines.after(key, before);
+        boolean joinsAfter = after != NONE && timelines.position(after) <= reach(time);
+        int session;
+        if (before != NONE && time <= reach(last(before))) {
+            session = before;
+            if (joinsAfter) {
+                bridge(key, before, after);
+            } else if (time > last(before)) {
+                results.retract(key, timelines.position(before));
+                setLast(before, time);
+            }
+        } else if (watermark > dropTime(time) || time < horizon(key)) {
+            return Entry.LATE;
+        } else if (joinsAfter) {
+            session = after;
+            results.retract(key, timelines.position(after));
+            timelines.move(after, time);
+        } else {
+            session = timelines.insert(key, before, time);
+            adopt(key, session, time);
+        }
+        cells.add(session + own, lane);
+        entered(key, session, time, watermark);
+        return Entry.WHOLE;
+    }
+
+    private void adopt(int key, int session, long lastTime) {
+        keys.hold(key);
+        cells.slab.setHigh(session + status, key);
+        setLast(session, lastTime);
+    }
+
+    private void bridge(int key, int earlier, int later) {
+        results.retract(key, timelines.position(earlier));
+        results.retract(key, timelines.position(later));
+        cells.settle();
+        cells.merge(earlier + own, later + own);
+        setLast(earlier, last(later));
+        remove(key, later);
+    }
+
+    private void entered(int key, int session, long time, long watermark) {
+        if (watermark > reach(last(session))) {
+            cells.settle();
+            give(Change.REVISED, key, session);
+            awaitDrop(session);
+            return;
+        }
+        if (!is(session, OPEN)) {
+            mark(session, OPEN);
+            closings.add(last(session), session);
+            dueAt = Math.min(dueAt, reach(last(session)));
+        }
+        touch(key, time);
+    }
+
+    private void awaitDrop(int session) {
+        if (!is(session, DROPPING)) {
+            mark(session, DROPPING);
+            drops.add(last(session), session);
+            dueAt = Math.min(dueAt, dropTime(last(session)));
+        }
+    }
+
+    @Override
+    public void advance(long watermark) {
+        long closed = Times.minus(watermark, gap);
+        long dropped = Times.minus(closed, latenessNanos);
+        cells.settle();
+        closeBefore(closed);
+        dropBefore(dropped);
+        horizons.expire(Times.minus(Times.minus(dropped, gap), 1), due);
+        dueAt = Math.min(
+                reach(closings.earliest()), Math.min(dropTime(drops.earliest()), reach(dropTime(horizons.earliest()))));
+    }
+
+    @Override
+    public void end(long greatestTime) {
+        cells.settle();
+        closeThrough(Long.MAX_VALUE);
+        dropThrough(Long.MAX_VALUE);
+        horizons.expire(Long.MAX_VALUE, due);
+    }
+
+    private void closeBefore(long time) {
+        if (time != Times.MINUS_INFINITY) {
+            closeThrough(time - 1);
+        }
+    }
+
+    private void dropBefore(long time) {
+        if (time != Times.MINUS_INFINITY) {
+            dropThrough(time - 1);
+        }
+    }
+
+    private void closeThrough(long limit) {
+        for (int count = closings.take(limit, due); count > 0; count = closings.take(limit, due)) {
+            warm(count);
+            for (int i = 0; i < count; i++) {
+                int session = due[i];
+                if (!is(session, GONE) && last(session) > closings.current()) {
+                    closings.add(last(session), session);
+                } else if (leave(session, OPEN)) {
+                    close(session);
+                }
+            }
+        }
+    }
+
+    private void warm(int count) {
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += keys.records.words[key(due[i])] + timelines.position(due[i]);
+        }
+        warmed = sum;
+    }
+
+    private void close(int session) {
+        give(Change.CLOSED, key(session), session);
+        if (latenessNanos == 0) {
+            drop(session);
+        } else {
+            awaitDrop(session);
+        }
+    }
+
+    private void dropThrough(long limit) {
+        for (int count = drops.take(limit, due); count > 0; count = drops.take(limit, due)) {
+            for (int i = 0; i < count; i++) {
+                int session = due[i];
+                if (!leave(session, DROPPING) || is(session, OPEN)) {
+                    continue;
+                }
+                if (last(session) > drops.current()) {
+                    awaitDrop(session);
+                } else {
+                    results.forget(key(session), timelines.position(session));
+                    drop(session);
+                }
+            }
+        }
+    }
+
+    /** Takes a session out of a queue, and returns whether it still exists. */
+    private boolean leave(int session, int queue) {
+        int flags = flags(session) & ~queue;
+        cells.slab.setLow(session + status, flags);
+        if (flags == GONE) {
+            cells.slab.free(session);
+        }
+        return (flags & GONE) == 0;
+    }
+
+    private void drop(int session) {
+        int key = key(session);
+        setHorizon(key, Times.plus(reach(last(session)), 1));
+        if (timelines.next(session) == NONE) {
+            horizons.add(last(session), key);
+        }
+        remove(key, session);
+    }
+
+    private void remove(int key, int session) {
+        timelines.remove(key, session);
+        cells.release(session + own);
+        keys.release(key);
+        mark(session, GONE);
+        leave(session, 0);
+    }
+
+    @Override
+    void giveOpen(int key, long from, long to, Change change) {
+        int session = timelines.floor(key, from);
+        session = session == NONE ? timelines.first(key) : session;
+        for (; session != NONE && timelines.position(session) <= to; session = timelines.next(session)) {
+            if (is(session, OPEN)) {
+                give(change, key, session);
+            }
+        }
+    }
+
+    private void give(Change change, int key, int session) {
+        long first = timelines.position(session);
+        results.row(change, key, first, first, last(session), session + own, NONE);
+    }
+
+    /** The latest time that joins an event at this one. A session closes once the watermark is past its last event's. */
+    private long reach(long time) {
+        return Times.plus(time, gap);
+    }
+
+    private long dropTime(long lastTime) {
+        return Times.plus(reach(lastTime), latenessNanos);
+    }
+
+    private long last(int session) {
+        return cells.slab.words[session + last];
+    }
+
+    private void setLast(int session, long time) {
+        cells.slab.words[session + last] = time;
+    }
+
+    private int key(int session) {
+        return cells.slab.high(session + status);
+    }
+
+    private int flags(int session) {
+        return cells.slab.low(session + status);
+    }
+
+    private boolean is(int session, int flag) {
+        return (flags(session) & flag) != 0;
+    }
+
+    private void mark(int session, int flag) {
+        cells.slab.words[session + status] |= flag;
+    }
+
+    /** Stored so that a new key's zero means minus infinity. */
+    private long horizon(int key) {
+        return keys.records.words[key + horizon] ^ Times.MINUS_INFINITY;
+    }
+
+    private void setHorizon(int key, long time) {
+        keys.records.words[key + horizon] = time ^ Times.MINUS_INFINITY;
+    }
+
+    @Override
+    void writeKeys(StateWriter out) {
+        IntConsumer content = session -> {
+            out.writeLong(last(session) - timelines.position(session));
+            cells.write(session + own, out);
+        };
+        for (int key = keys.after(NONE); key != NONE; key = keys.after(key)) {
+            out.writeLong(horizon(key));
+            timelines.write(key, out, content);
+        }
+        writeQueue(closings, out);
+        writeQueue(drops, out);
+        horizons.write(out);
+    }
+
+    private void writeQueue(DeadlineQueue queue, StateWriter out) {
+        queue.forEach((deadline, session) -> {
+            if (!is(session, GONE)) {
+                out.writeBoolean(true);
+                out.writeLong(deadline);
+                keys.writeReference(key(session), out);
+                out.writeLong(deadline - timelines.position(session));
+            }
+        });
+        out.writeBoolean(false);
+    }
+
+    @Override
+    void readKeys(StateReader in) {
+        for (int next = keys.after(NONE); next != NONE; next = keys.after(next)) {
+            int key = next;
+            setHorizon(key, in.readLong());
+            timelines.read(key, in, session -> {
+                adopt(key, session, timelines.position(session) + in.readLong());
+                cells.read(session + own, in);
+            });
+        }
+        readQueue(closings, OPEN, in);
+        readQueue(drops, DROPPING, in);
+        horizons.read(in);
+    }
+
+    private void readQueue(DeadlineQueue queue, int flag, StateReader in) {
+        while (in.readBoolean()) {
+            long deadline = in.readLong();
+            int key = keys.readReference(in);
+            int session = timelines.floor(key, deadline - in.readLong());
+            mark(session, flag);
+            queue.add(deadline, session);
+        }
+    }
+}
