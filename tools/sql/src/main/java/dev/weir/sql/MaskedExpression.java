@@ -291,7 +291,8 @@ final class MaskedExpression {
     }
 
     private void emit(String piece) {
-        text.append(piece).append('\n');
+        // Without the spaces, a line that holds only a slash would end the statement, as it does in Oracle.
+        text.append(' ').append(piece).append(" \n");
         origins.add(tokens.peek(-1));
     }
 }
