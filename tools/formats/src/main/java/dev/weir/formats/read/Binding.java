@@ -1,0 +1,103 @@
+package dev.weir.formats.read;
+
+import dev.weir.Expr;
+import dev.weir.Expressions;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says which column gives an event its time, and which feeds each field of a schema. A column may feed several fields.
+ * Immutable.
+ *
+ * <p>A CSV column's name matches exactly if it can, else ignoring case and surrounding spaces. Other names match only
+ * exactly. In JSON, {@code data.p} is the field {@code p} of the object {@code data}, or a field with that very name,
+ * and {@code bids.0} is the first element of an array. An object or an array, read as text, is its JSON.
+ */
+public final class Binding {
+    enum Kind {
+        TIME,
+        TEXT,
+        DECIMAL,
+        INTEGER,
+        DOUBLE,
+        BOOLEAN,
+        TIMESTAMP,
+        JSON_NUMBER,
+        JSON_BOOLEAN
+    }
+
+    record Entry(Kind kind, Expr field, String column) {}
+
+    final List<Entry> entries;
+    final @Nullable String timeColumn;
+
+    private Binding(Builder builder) {
+        List<Entry> all = new ArrayList<>(builder.entries);
+        timeColumn = builder.timeColumn;
+        if (timeColumn != null) {
+            all.add(0, new Entry(Kind.TIME, Expressions.eventTime(), timeColumn));
+        }
+        entries = List.copyOf(all);
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Each column once. */
+    List<String> columns() {
+        return entries.stream().map(Entry::column).distinct().toList();
+    }
+
+    /** Collects the pairs of field and column. */
+    public static final class Builder {
+        private final List<Entry> entries = new ArrayList<>();
+        private @Nullable String timeColumn;
+
+        private Builder() {}
+
+        /** The column of the event's time. Without one, events have no time. */
+        public Builder time(String column) {
+            timeColumn = column;
+            return this;
+        }
+
+        /** Reads a column as the field's type. A value that is not of that type is a bad value. */
+        public Builder field(Expr field, String column) {
+            return add(kindOf(field), field, column);
+        }
+
+        /** Sets the field only where the value is written as a number in JSON or line protocol. Never a bad value. */
+        public Builder jsonNumber(Expr.OfDecimal field, String column) {
+            return add(Kind.JSON_NUMBER, field, column);
+        }
+
+        /** Sets the field only where the value is written as a boolean in JSON or line protocol. Never a bad value. */
+        public Builder jsonBoolean(Expr.OfBoolean field, String column) {
+            return add(Kind.JSON_BOOLEAN, field, column);
+        }
+
+        public Binding build() {
+            return new Binding(this);
+        }
+
+        private Builder add(Kind kind, Expr field, String column) {
+            entries.add(new Entry(kind, field, column));
+            return this;
+        }
+
+        private static Kind kindOf(Expr field) {
+            if (field instanceof Expr.OfText) {
+                return Kind.TEXT;
+            } else if (field instanceof Expr.OfDecimal) {
+                return Kind.DECIMAL;
+            } else if (field instanceof Expr.OfInteger) {
+                return Kind.INTEGER;
+            } else if (field instanceof Expr.OfDouble) {
+                return Kind.DOUBLE;
+            }
+            return field instanceof Expr.OfBoolean ? Kind.BOOLEAN : Kind.TIMESTAMP;
+        }
+    }
+}

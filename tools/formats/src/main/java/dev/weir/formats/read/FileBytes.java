@@ -1,0 +1,155 @@
+package dev.weir.formats.read;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A regular file, decompressed, that may still be growing. */
+final class FileBytes implements Bytes {
+    private static final int TAIL_BYTES = 256;
+
+    final Path path;
+
+    /** What the file system knows the file by, under any name. */
+    final @Nullable Object identity;
+
+    private final RandomAccessFile file;
+    private final byte[] tail = new byte[TAIL_BYTES];
+    private final byte[] tailNow = new byte[TAIL_BYTES];
+    private int tailLength;
+    private boolean growing;
+    private long ceiling = Long.MAX_VALUE;
+    private @Nullable Compression compression;
+    private @Nullable InputStream decompressed;
+    private boolean reachedEnd;
+    private boolean stalled;
+    private boolean rewritten;
+    private volatile long position;
+
+    FileBytes(Path path, InputOptions.Mode mode) throws IOException {
+        this.path = path;
+        identity = identityOf(path);
+        file = new RandomAccessFile(path.toFile(), "r");
+        growing = mode != InputOptions.Mode.TO_END;
+        if (mode == InputOptions.Mode.AVAILABLE_NOW) {
+            ceiling = file.length();
+        }
+    }
+
+    static @Nullable Object identityOf(Path path) throws IOException {
+        return Files.readAttributes(path, BasicFileAttributes.class).fileKey();
+    }
+
+    /** For any thread. */
+    long bytesRead() {
+        return position;
+    }
+
+    /** Says that the writer has moved on, so the file's end is the end. */
+    void stopGrowing() {
+        growing = false;
+        ceiling = Long.MAX_VALUE;
+    }
+
+    boolean isGrowing() {
+        return growing;
+    }
+
+    /** Whether to open it again: it was truncated, or it grew after its decompressor had run out. */
+    boolean needsReopening() throws IOException {
+        return rewritten || (stalled && file.length() != position);
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+        if (compression == null) {
+            if (growing && file.length() < Compression.MAGIC_BYTES) {
+                return 0;
+            }
+            compression = Compression.of(file.read(), file.read(), path.toString());
+            file.seek(0);
+        }
+        if (compression != Compression.NONE) {
+            return decompress(compression, into, offset, length);
+        }
+        int count = rewritten ? END : readDisk(into, offset, length);
+        if (growing && !rewritten) {
+            checkTail(into, offset, Math.max(count, 0));
+        }
+        return rewritten || (growing && count == END) ? 0 : count;
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (file) {
+            if (decompressed != null) {
+                decompressed.close();
+            }
+        }
+    }
+
+    private int readDisk(byte[] into, int offset, int length) throws IOException {
+        long from = position;
+        int count = from >= ceiling ? END : file.read(into, offset, (int) Math.min(length, ceiling - from));
+        reachedEnd = count == END;
+        position = from + Math.max(count, 0);
+        return count;
+    }
+
+    /** A file that was truncated may have grown past our place again, so its length alone does not tell. */
+    private void checkTail(byte[] read, int offset, int count) throws IOException {
+        file.seek(position - count - tailLength);
+        rewritten = tailLength > 0
+                && (file.read(tailNow, 0, tailLength) != tailLength
+                        || !Arrays.equals(tail, 0, tailLength, tailNow, 0, tailLength));
+        file.seek(position);
+        int fresh = Math.min(count, TAIL_BYTES);
+        int kept = Math.min(tailLength, TAIL_BYTES - fresh);
+        System.arraycopy(tail, tailLength - kept, tail, 0, kept);
+        System.arraycopy(read, offset + count - fresh, tail, kept, fresh);
+        tailLength = kept + fresh;
+    }
+
+    private int decompress(Compression kind, byte[] into, int offset, int length) throws IOException {
+        if (stalled && growing) {
+            return 0;
+        }
+        try {
+            if (!stalled) {
+                if (decompressed == null) {
+                    decompressed = kind.open(new Disk());
+                }
+                int count = decompressed.read(into, offset, length);
+                stalled = count == END;
+                return count;
+            }
+        } catch (IOException e) {
+            if (!reachedEnd) {
+                throw new IOException("its compressed data cannot be read (" + e.getMessage() + ")", e);
+            }
+            stalled = true;
+            if (growing) {
+                return 0;
+            }
+        }
+        throw new IOException("its compressed data is cut off");
+    }
+
+    private final class Disk extends InputStream {
+        @Override
+        public int read() throws IOException {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) == END ? END : one[0] & 0xFF;
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) throws IOException {
+            return readDisk(into, offset, length);
+        }
+    }
+}

@@ -1,0 +1,205 @@
+package dev.weir.formats.read;
+
+import dev.weir.Event;
+import dev.weir.Source;
+import dev.weir.Source.Position;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Feeds one source from one series, and journals what a restart needs to find its place again. */
+final class Input {
+    enum State {
+        READY,
+        /** It has nothing now, but may have later. */
+        DRY,
+        DONE
+    }
+
+    /** By this offset a file's head is fixed, even if no record had a time. */
+    private static final int HEAD_BYTES = 64 << 10;
+
+    final Source source;
+    State state = State.READY;
+    long greatestTime;
+
+    private final Series series;
+    private final InputOptions options;
+    private final Binding binding;
+    private final Facts facts = new Facts();
+    private final Set<String> columnsSeen = new HashSet<>();
+    private @Nullable RecordReader reader;
+    private @Nullable Decoder decoder;
+    private boolean resumed;
+
+    /** The end of the file's first record with a time. A greeting alone is the same in every capture of a feed. */
+    private Position head = Context.START;
+
+    // The position after the file's last record that was added.
+    private long offset;
+    private long lines;
+    private long mark;
+
+    Input(Series series, Source source, InputOptions options, Binding binding) {
+        this.series = series;
+        this.source = source;
+        this.options = options;
+        this.binding = binding;
+        greatestTime = source.greatestTime().orElse(Long.MIN_VALUE);
+    }
+
+    /** Finds where the journal says this source stopped. */
+    void start() {
+        if (source.hasEnded()) {
+            resumed = true;
+            state = State.DONE;
+            return;
+        }
+        Optional<Context> saved = Context.parse(source.context());
+        if (saved.isEmpty()) {
+            startFile();
+            return;
+        }
+        Context context = saved.get();
+        resumed = true;
+        facts.restore(context.entries);
+        Position position = source.position().orElse(context.position("from"));
+        if (!options.resumable || !context.entries.containsKey("from")) {
+            throw new InputException("The journal does not say where " + context.file() + " stopped, so it cannot be"
+                    + " resumed. Use a new --state directory.");
+        }
+        head = context.position("head");
+        offset = position.offset();
+        lines = position.line();
+        mark = position.mark();
+        if (series.resume(context, headOrPosition(), position)) {
+            reader = series.current();
+        } else {
+            startFile();
+        }
+    }
+
+    /** Adds records until there are none now, so many are done, or the greatest time passes the bound. */
+    int feed(int most, long bound) {
+        int done = 0;
+        while (done < most && greatestTime <= bound && state == State.READY) {
+            RecordReader current = reader;
+            if (current != null && current.next()) {
+                add(current);
+            } else {
+                turn();
+            }
+            done++;
+        }
+        return done;
+    }
+
+    /** Whether a record had the column, or may have had in an earlier run. */
+    boolean mayHaveSeen(String column) {
+        noteColumnsSeen();
+        return resumed || columnsSeen.contains(column);
+    }
+
+    private void add(RecordReader from) {
+        Decoder current = decoder != null ? decoder : newDecoder(from);
+        Framer record = from.framer();
+        Event event = decode(current, from);
+        boolean fixesHead = head.offset() == 0
+                && (current.time != Long.MIN_VALUE || binding.timeColumn == null || from.offset() > HEAD_BYTES);
+        if (fixesHead) {
+            head = new Position(from.offset(), from.lines(), from.mark());
+        }
+        if (fixesHead || facts.changed) {
+            writeContext(current, from);
+            event = decode(current, from);
+        }
+        byte[] transcoded = current.transcoded;
+        if (transcoded == null) {
+            event.raw(from.buffer, record.start, record.end - record.start, from.recordLine);
+        } else {
+            event.raw(transcoded, 0, transcoded.length, from.recordLine);
+        }
+        offset = from.offset();
+        lines = from.lines();
+        mark = from.mark();
+        if (options.resumable) {
+            event.position(offset, lines, mark);
+        }
+        event.add();
+        greatestTime = Math.max(greatestTime, current.time);
+    }
+
+    private Event decode(Decoder current, RecordReader from) {
+        while (true) {
+            try {
+                Event event = source.event();
+                current.decodeFramed(from.buffer, from.framer(), event);
+                return event;
+            } catch (Ambiguity ambiguity) {
+                ambiguity.settle(current.layout, series::show, from.name + ", line " + from.recordLine);
+            }
+        }
+    }
+
+    private Decoder newDecoder(RecordReader from) {
+        Layout layout = Objects.requireNonNull(from.layout(), "a record was read without a layout");
+        decoder = new Decoder(layout, from.name, options, binding, facts);
+        return decoder;
+    }
+
+    /** A new context clears the source's position, so it carries the one that it replaces. */
+    private void writeContext(Decoder current, RecordReader from) {
+        Context context = new Context(from.name, current.layout, facts);
+        if (options.resumable) {
+            context.put("from", new Position(offset, lines, mark));
+            context.put("head", head);
+            series.save(context);
+        }
+        source.context(context.toString());
+        facts.changed = false;
+    }
+
+    private void turn() {
+        switch (series.turn(headOrPosition(), new Position(offset, lines, mark))) {
+            case SAME_FILE -> {}
+            case REOPENED -> {
+                reader = series.current();
+                facts.changed = true;
+            }
+            case NEXT_FILE -> startFile();
+            case NOTHING_NOW -> state = State.DRY;
+            case EXHAUSTED -> state = State.DONE;
+        }
+    }
+
+    private Position headOrPosition() {
+        return head.offset() == 0 ? new Position(offset, lines, mark) : head;
+    }
+
+    private void startFile() {
+        noteColumnsSeen();
+        reader = series.current();
+        decoder = null;
+        head = Context.START;
+        offset = 0;
+        lines = 0;
+        mark = 0;
+        facts.startFile();
+    }
+
+    private void noteColumnsSeen() {
+        if (decoder != null) {
+            for (int i = 0; i < decoder.values.seen.length; i++) {
+                if (decoder.values.seen[i]) {
+                    columnsSeen.add(decoder.values.columns.get(i));
+                }
+            }
+        }
+    }
+
+    boolean hasRead() {
+        return decoder != null || !columnsSeen.isEmpty();
+    }
+}

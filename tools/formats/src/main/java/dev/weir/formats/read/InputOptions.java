@@ -1,0 +1,147 @@
+package dev.weir.formats.read;
+
+import java.io.InputStream;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** How to read. What is not given is detected. Immutable. */
+public final class InputOptions {
+    /** What happens at the end of a file. */
+    public enum Mode {
+        /** The source ends. */
+        TO_END,
+        /** Reading stops and the source stays open. A last line with no line end is left for the next run. */
+        AVAILABLE_NOW,
+        /** Reading goes on as files grow, rotate or appear. */
+        FOLLOW
+    }
+
+    final @Nullable InputFormat format;
+    final byte delimiter;
+    final byte decimalMark;
+    final List<String> columns;
+    final List<String> mentioned;
+    final TimeFormat timeFormat;
+    final ZoneId zone;
+    final Mode mode;
+    final boolean resumable;
+    final InputStream standardInput;
+    final Consumer<String> onWarning;
+
+    private InputOptions(Builder builder) {
+        format = builder.format;
+        delimiter = builder.delimiter;
+        decimalMark = builder.decimalMark;
+        columns = builder.columns;
+        mentioned = builder.mentioned;
+        timeFormat = builder.timeFormat;
+        zone = builder.zone;
+        mode = builder.mode;
+        resumable = builder.resumable;
+        standardInput = builder.standardInput;
+        onWarning = builder.onWarning;
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** A wrong option is an {@link IllegalArgumentException}. */
+    public static final class Builder {
+        private @Nullable InputFormat format;
+        private byte delimiter;
+        private byte decimalMark;
+        private List<String> columns = List.of();
+        private List<String> mentioned = List.of();
+        private TimeFormat timeFormat = TimeFormat.DETECTED;
+        private ZoneId zone = ZoneOffset.UTC;
+        private Mode mode = Mode.TO_END;
+        private boolean resumable = true;
+        private InputStream standardInput = System.in;
+        private Consumer<String> onWarning =
+                warning -> System.getLogger("dev.weir.formats").log(System.Logger.Level.WARNING, warning);
+
+        private Builder() {}
+
+        public Builder format(InputFormat format) {
+            this.format = format;
+            return this;
+        }
+
+        /** One ASCII character, or {@code tab} or {@code \t} spelled out. */
+        public Builder delimiter(String delimiter) {
+            String text = delimiter.equals("\\t") || delimiter.equalsIgnoreCase("tab") ? "\t" : delimiter;
+            if (text.length() != 1 || text.charAt(0) > 126 || "\0\"\r\n".contains(text)) {
+                throw new IllegalArgumentException(
+                        "the delimiter is one ASCII character other than a quote or a line end, not '" + text + "'");
+            }
+            this.delimiter = (byte) text.charAt(0);
+            return this;
+        }
+
+        /** A point or a comma: {@code --decimal-mark}, which settles what {@code 1,234} means. */
+        public Builder decimalMark(char mark) {
+            if (mark != '.' && mark != ',') {
+                throw new IllegalArgumentException("the decimal mark is '.' or ',', not '" + mark + "'");
+            }
+            decimalMark = (byte) mark;
+            return this;
+        }
+
+        /** Names the columns of CSV that has no header. */
+        public Builder columns(List<String> names) {
+            columns = List.copyOf(names);
+            return this;
+        }
+
+        /** The columns that the query names. The header is the first of the top 20 lines that holds one of them. */
+        public Builder mentioned(Collection<String> names) {
+            mentioned = List.copyOf(names);
+            return this;
+        }
+
+        /** An epoch's unit (s, ms, us or ns), or a pattern of {@link java.time.format.DateTimeFormatter}. */
+        public Builder timeFormat(String format) {
+            timeFormat = TimeFormat.of(format);
+            return this;
+        }
+
+        /** The zone of times that have no offset. The default is UTC. */
+        public Builder zone(ZoneId zone) {
+            this.zone = zone;
+            return this;
+        }
+
+        /** The default is {@link Mode#TO_END}. */
+        public Builder mode(Mode mode) {
+            this.mode = mode;
+            return this;
+        }
+
+        /** Whether events carry their position, as by default. An engine without a journal is faster without. */
+        public Builder resumable(boolean resumable) {
+            this.resumable = resumable;
+            return this;
+        }
+
+        /** What the input {@code -} reads. The default is {@link System#in}. It is never closed. */
+        public Builder standardInput(InputStream stream) {
+            standardInput = stream;
+            return this;
+        }
+
+        /** Told what deserves a look but stops nothing, such as a truncated file. By default that is logged. */
+        public Builder onWarning(Consumer<String> handler) {
+            onWarning = handler;
+            return this;
+        }
+
+        public InputOptions build() {
+            return new InputOptions(this);
+        }
+    }
+}

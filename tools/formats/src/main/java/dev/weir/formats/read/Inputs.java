@@ -1,0 +1,180 @@
+package dev.weir.formats.read;
+
+import dev.weir.Weir;
+import java.io.FileInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Files, directories and pipes that feed an engine: {@link #open} them, declare their {@link #sourceNames}, then
+ * {@link #feed}. For one thread, except {@link #stop} and {@link #progress}. Failures are {@link InputException}s.
+ */
+public final class Inputs implements AutoCloseable {
+    /** Bytes as they lie on disk. The total is -1 if it cannot be known, as for a pipe. */
+    public record Progress(long bytesDone, long bytesTotal) {}
+
+    private final InputOptions options;
+    private final Signal signal = new Signal();
+    private final List<Series> series = new ArrayList<>();
+    private final List<String> sourceNames = new ArrayList<>();
+    private List<String> missingFields = List.of();
+
+    private Inputs(InputOptions options) {
+        this.options = options;
+    }
+
+    /**
+     * Opens files, directories, {@code -} for standard input, and {@code rate:N} for N rows a second. Never waits. A
+     * wrong rate is an {@link IllegalArgumentException}.
+     */
+    public static Inputs open(List<String> names, InputOptions options) {
+        Inputs inputs = new Inputs(options);
+        try {
+            names.forEach(inputs::add);
+            return inputs;
+        } catch (RuntimeException e) {
+            inputs.close();
+            throw e;
+        }
+    }
+
+    /** The file that a source's context names, as in {@link dev.weir.Reject#context}, or else the fallback. */
+    public static String fileName(String context, String fallback) {
+        return Context.parse(context)
+                .map(Context::file)
+                .filter(file -> !file.isEmpty())
+                .orElse(fallback);
+    }
+
+    /** One for each input, in order. Declare each with {@link Weir.Builder#source}. */
+    public List<String> sourceNames() {
+        return List.copyOf(sourceNames);
+    }
+
+    /**
+     * The columns of each input that has any yet. Waits until one has; the list is empty only if all inputs are empty,
+     * or after {@link #stop}.
+     */
+    public List<Columns> columns() {
+        while (!signal.isStopped()) {
+            List<Columns> found = new ArrayList<>();
+            boolean mayCome = false;
+            for (Series input : series) {
+                mayCome |= findColumns(input, found);
+            }
+            if (!found.isEmpty() || !mayCome) {
+                return List.copyOf(found);
+            }
+            signal.await();
+        }
+        return List.of();
+    }
+
+    /**
+     * Reads into the engine's sources, from where its journal says they stopped, until the inputs are exhausted or
+     * {@link #stop} is called. All that was read is committed, also when this throws. Call it once.
+     */
+    public void feed(Weir weir, Binding binding) {
+        List<Input> inputs = new ArrayList<>();
+        for (int i = 0; i < series.size(); i++) {
+            inputs.add(new Input(series.get(i), weir.source(sourceNames.get(i)), options, binding));
+        }
+        new Interleaver(inputs, options.mode == InputOptions.Mode.TO_END, signal).run();
+        if (inputs.stream().anyMatch(Input::hasRead)) {
+            missingFields = binding.columns().stream()
+                    .filter(column -> inputs.stream().noneMatch(input -> input.mayHaveSeen(column)))
+                    .toList();
+        }
+    }
+
+    /** Makes {@link #feed} and {@link #columns} return promptly, ending no source. For any thread, at any time. */
+    public void stop() {
+        signal.stop();
+    }
+
+    /** For any thread. */
+    public Progress progress() {
+        long done = 0;
+        long total = 0;
+        for (Series input : series) {
+            Progress part = input.progress();
+            done += part.bytesDone;
+            total = total < 0 || part.bytesTotal < 0 ? -1 : total + part.bytesTotal;
+        }
+        return new Progress(done, total);
+    }
+
+    /** After {@link #feed}: the bound fields that no record had. Empty after a resumed run, which cannot know. */
+    public List<String> missingFields() {
+        return missingFields;
+    }
+
+    @Override
+    public void close() {
+        series.forEach(Series::close);
+    }
+
+    /** Adds the input's columns, passing over empty files. If it has none, returns whether it may have later. */
+    private static boolean findColumns(Series input, List<Columns> found) {
+        while (true) {
+            RecordReader reader = input.current();
+            Columns columns = reader == null ? null : reader.columns();
+            if (columns != null) {
+                found.add(columns);
+                return false;
+            }
+            Series.Turn turn = input.turn(Context.START, Context.START);
+            if (turn == Series.Turn.NOTHING_NOW || turn == Series.Turn.EXHAUSTED) {
+                return turn == Series.Turn.NOTHING_NOW;
+            }
+        }
+    }
+
+    private void add(String name) {
+        if (name.equals("-") && sourceNames.contains(name)) {
+            throw new IllegalArgumentException("standard input can be named only once");
+        }
+        series.add(openSeries(name));
+        String sourceName = name;
+        for (int copy = 2; sourceNames.contains(sourceName); copy++) {
+            sourceName = name + "#" + copy;
+        }
+        sourceNames.add(sourceName);
+    }
+
+    private Series openSeries(String name) {
+        if (name.equals("-")) {
+            return new PipeSeries("standard input", () -> new KeptOpen(options.standardInput), options, signal);
+        }
+        if (name.startsWith(RateSeries.PREFIX)) {
+            return new RateSeries(name, options.mode);
+        }
+        try {
+            Path path = Path.of(name);
+            if (Files.readAttributes(path, BasicFileAttributes.class).isOther()) {
+                return new PipeSeries(name, () -> new FileInputStream(name), options, signal);
+            }
+            return new FileSeries(name, path, options, signal);
+        } catch (InvalidPathException e) {
+            throw new InputException("Cannot read " + name + ": " + e.getReason() + ".", e);
+        } catch (IOException e) {
+            throw InputException.reading(name, e);
+        }
+    }
+
+    private static final class KeptOpen extends FilterInputStream {
+        KeptOpen(InputStream in) {
+            super(in);
+        }
+
+        @Override
+        public void close() {}
+    }
+}

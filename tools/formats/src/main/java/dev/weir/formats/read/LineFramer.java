@@ -1,0 +1,42 @@
+package dev.weir.formats.read;
+
+/** A record is a line. */
+final class LineFramer extends Framer {
+    private final boolean hasComments;
+
+    LineFramer(boolean hasComments) {
+        this.hasComments = hasComments;
+    }
+
+    @Override
+    int frame(byte[] bytes, int from, int limit, boolean last) {
+        long seen = 0;
+        int at = from;
+        while (at < limit) {
+            if (at + Long.BYTES <= limit) {
+                long word = Words.at(bytes, at);
+                seen |= word;
+                long controls = Words.below(word, '\r' + 1);
+                if (controls == 0) {
+                    at += Long.BYTES;
+                    continue;
+                }
+                at += Words.first(controls);
+            }
+            if (bytes[at] == '\n' || bytes[at] == '\r') {
+                break;
+            }
+            seen |= bytes[at++];
+        }
+        if (at == limit && !last) {
+            return INCOMPLETE;
+        }
+        start = from;
+        end = at;
+        lines = at < limit ? 1 : 0;
+        surelyAscii = (seen & Words.TOP_BITS) == 0;
+        int first = Text.skipSpaces(bytes, from, at);
+        blank = first == at || (hasComments && bytes[first] == '#');
+        return at + lines;
+    }
+}

@@ -1,0 +1,149 @@
+package dev.weir.formats.read;
+
+import dev.weir.Event;
+import dev.weir.Reparser;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Parses records that come one by one, such as the messages of a broker. For one thread, and one source. */
+public final class RecordParser {
+    private final InputOptions options;
+    private final Binding binding;
+    private final Facts facts = new Facts();
+    private @Nullable Decoder decoder;
+    private String file = "";
+    private String context = "";
+    private String restored = "";
+
+    private RecordParser(InputOptions options, Binding binding) {
+        this.options = options;
+        this.binding = binding;
+    }
+
+    /**
+     * A parser that goes on from a {@link #context}, or starts afresh if that is empty. Unless the options give the
+     * format, the first record decides it. CSV needs {@link InputOptions.Builder#columns}.
+     */
+    public static RecordParser create(InputOptions options, Binding binding, String context) {
+        RecordParser parser = new RecordParser(options, binding);
+        parser.restore(context);
+        return parser;
+    }
+
+    /** Reads the raw records that {@link Inputs} journaled, or a parser whose {@link #context} was journaled. */
+    public static Reparser reparser(InputOptions options, Binding binding) {
+        Map<String, RecordParser> parsers = new HashMap<>();
+        return (source, context, utf8, offset, length, event) -> {
+            RecordParser parser = parsers.get(source);
+            if (parser == null) {
+                parser = new RecordParser(options, binding);
+                parsers.put(source, parser);
+            }
+            if (!context.equals(parser.restored)) {
+                parser.restore(context);
+            }
+            parser.parse(utf8, offset, length, event);
+        };
+    }
+
+    /** The columns of one record, such as a topic's first. */
+    public static Columns columns(InputOptions options, String name, byte[] utf8, int offset, int length) {
+        Layout layout = detect(options, utf8, offset, length);
+        return layout.format() == InputFormat.CSV
+                ? layout.columns(name)
+                : new Columns(
+                        name,
+                        layout.format(),
+                        layout.namesIn(utf8, offset, offset + length).stream()
+                                .distinct()
+                                .toList());
+    }
+
+    /**
+     * Sets the event's time and fields, or marks it as bad or malformed. The caller sets its raw text and adds it.
+     *
+     * @throws InputException if the record is ambiguous, or its CSV lacks a bound column
+     */
+    public void parse(byte[] utf8, int offset, int length, Event event) {
+        if (length > Limits.RECORD_BYTES) {
+            event.malformed("the record is longer than the limit of " + (Limits.RECORD_BYTES >> 20) + " MiB");
+            return;
+        }
+        if (decoder == null) {
+            Layout layout = detect(options, utf8, offset, length);
+            // A stray first message must not decide how all the others are read.
+            if (options.format == null
+                    && layout.format() != InputFormat.CSV
+                    && layout.namesIn(utf8, offset, offset + length).isEmpty()) {
+                event.malformed(
+                        "the record is neither a JSON object with fields nor line protocol; CSV needs --columns");
+                return;
+            }
+            decoder = new Decoder(layout, place(), options, binding, facts);
+            facts.changed = true;
+        }
+        decode(decoder, utf8, offset, length, event);
+        if (facts.changed) {
+            facts.changed = false;
+            context = new Context(file, decoder.layout, facts).toString();
+        }
+    }
+
+    /**
+     * What has been detected so far, such as an epoch's unit: the same string until a record changes it. Journal it
+     * then, with {@link dev.weir.Source#context(String)}, and parse that record again into a new event.
+     */
+    public String context() {
+        return context;
+    }
+
+    private void decode(Decoder current, byte[] utf8, int offset, int length, Event event) {
+        while (true) {
+            try {
+                current.decode(utf8, offset, offset + length, event);
+                return;
+            } catch (Ambiguity ambiguity) {
+                ambiguity.settle(current.layout, survey -> {}, place());
+            }
+        }
+    }
+
+    private void restore(String saved) {
+        restored = saved;
+        context = saved;
+        Context.parse(saved).ifPresent(parsed -> {
+            if (!parsed.file().equals(file)) {
+                facts.startFile();
+            }
+            file = parsed.file();
+            facts.restore(parsed.entries);
+            facts.changed = false;
+            decoder = new Decoder(parsed.layout(), place(), options, binding, facts);
+        });
+    }
+
+    private String place() {
+        return file.isEmpty() ? "The input" : file;
+    }
+
+    private static Layout detect(InputOptions options, byte[] utf8, int offset, int length) {
+        if (options.format != null && options.format != InputFormat.CSV) {
+            return Layout.of(options.format);
+        }
+        if (options.columns.isEmpty()) {
+            if (options.format != null || options.delimiter != 0) {
+                throw new InputException(
+                        "CSV that comes record by record has no header. Name its columns with --columns.");
+            }
+            int first = Text.skipSpaces(utf8, offset, offset + length);
+            return Layout.of(first < offset + length && utf8[first] == '{' ? InputFormat.JSONL : InputFormat.INFLUX);
+        }
+        byte[] record = Arrays.copyOfRange(utf8, offset, offset + length);
+        LayoutDetector.Found found = new LayoutDetector("The input", options, record, length, true).detect(false);
+        return found != null
+                ? found.layout()
+                : Layout.csv(options.delimiter != 0 ? options.delimiter : (byte) ',', options.columns);
+    }
+}
