@@ -48,12 +48,10 @@ final class JsonFramer extends Framer {
         for (int at = from; at < limit; at++) {
             byte next = bytes[at];
             seen |= next;
-            if (inString && next == '\\' && at + 1 < limit && bytes[at + 1] >= ' ') {
-                at++;
-            } else if (next == '"') {
+            if (next == '"') {
                 inString = !inString;
             } else if (inString && next != '\n') {
-                continue;
+                at += next == '\\' && at + 1 < limit && bytes[at + 1] >= ' ' ? 1 : 0;
             } else if (depth == 0 && at > from && (next == ',' || next == ']' || next == '\n' || next == '\r')) {
                 return at;
             } else if (next == '\n') {

@@ -1,0 +1,68 @@
+package dev.weir.formats.read;
+
+import dev.weir.Schema;
+import java.util.List;
+
+/**
+ * A Jazzer target. Any bytes give events or an {@link InputException}, and where the layout is given, how they are cut
+ * into reads changes nothing.
+ */
+public final class ReadFuzzer {
+    private static final Binding BINDING = everyKind();
+
+    private ReadFuzzer() {}
+
+    public static void fuzzerTestOneInput(byte[] data) {
+        read(data, InputOptions.builder().mentioned(List.of("t", "k", "v")).build(), 64);
+        for (InputFormat format : InputFormat.values()) {
+            InputOptions options = InputOptions.builder()
+                    .format(format)
+                    .delimiter(",")
+                    .columns(List.of("t", "k", "v"))
+                    .build();
+            List<String> whole = read(data, options, Integer.MAX_VALUE);
+            List<String> trickled = read(data, options, 9);
+            if (whole != null && trickled != null && !whole.equals(trickled)) {
+                throw new AssertionError(format + " gives " + whole + " at once, but " + trickled + " slowly");
+            }
+        }
+    }
+
+    /** Null if the input is refused. */
+    private static List<String> read(byte[] data, InputOptions options, int mostBytes) {
+        RecordedEvent recorded = new RecordedEvent();
+        Decoder decoder = null;
+        try (RecordReader reader = new RecordReader("in", new Trickle(data, 1, mostBytes), options)) {
+            for (boolean found = reader.next(); found || !reader.hasEnded(); found = reader.next()) {
+                if (found) {
+                    decoder = decoder == null
+                            ? new Decoder(reader.layout(), "in", options, BINDING, new Facts())
+                            : decoder;
+                    recorded.calls.add("line " + reader.recordLine);
+                    try {
+                        decoder.decodeFramed(reader.buffer, reader.framer(), recorded.event);
+                    } catch (Ambiguity ambiguity) {
+                        recorded.calls.add("ambiguous " + ambiguity.column);
+                    }
+                }
+            }
+            return recorded.calls;
+        } catch (InputException refused) {
+            return null;
+        }
+    }
+
+    private static Binding everyKind() {
+        Schema.Builder fields = Schema.builder();
+        return Binding.builder()
+                .time("t")
+                .field(fields.text("k"), "k")
+                .field(fields.decimal("decimal"), "v")
+                .field(fields.integer("integer"), "v")
+                .field(fields.real("real"), "v")
+                .field(fields.bool("bool"), "v")
+                .field(fields.timestamp("timestamp"), "k")
+                .jsonNumber(fields.decimal("number"), "v")
+                .build();
+    }
+}
