@@ -128,10 +128,6 @@ final class FileOrder {
         return !queued.isEmpty();
     }
 
-    void forgetQueued() {
-        queued.clear();
-    }
-
     /** How many files of a directory sort before the base name. */
     long countEarlier() throws IOException {
         return isDirectory ? folder().countBefore(base) : 0;

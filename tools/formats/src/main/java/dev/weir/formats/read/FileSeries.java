@@ -209,19 +209,21 @@ final class FileSeries implements Series {
     private void noticeRename(Open file) throws IOException {
         try {
             Path path = order.path(order.base);
-            if (order.hasQueued()
-                    || Objects.equals(FileBytes.identityOf(path), file.bytes.identity)
+            if (Objects.equals(FileBytes.identityOf(path), file.bytes.identity)
                     || (Files.size(path) == 0 && !order.hasNext())) {
                 return;
             }
-            order.startOver();
             for (String candidate : order.candidates()) {
                 if (Objects.equals(FileBytes.identityOf(order.path(candidate)), file.bytes.identity)) {
                     order.continueAfter(candidate);
+                    return;
                 }
             }
-        } catch (NoSuchFileException midRotation) {
-            order.forgetQueued(); // the next look will find the names settled
+            if (!order.hasQueued()) {
+                order.startOver();
+            }
+        } catch (NoSuchFileException expected) {
+            // A rotation is under way. The next look will find the names settled.
         }
     }
 

@@ -82,11 +82,15 @@ final class Folder {
         return rotations;
     }
 
-    /** The other files that might once have had this name: those that share what precedes its first dot. */
+    /** The files that might once have had this name: its rotations, also as in app-2024-03-25.log. A backup is none. */
     List<String> relativesOf(String base) {
-        String stem = base.indexOf('.') > 0 ? base.substring(0, base.indexOf('.')) : base;
-        return names.subSet(stem, true, stem + Character.MAX_VALUE, false).stream()
-                .filter(name -> !name.equals(base) && Files.isRegularFile(directory.resolve(name)))
+        int dot = base.lastIndexOf('.') > 0 ? base.lastIndexOf('.') : base.length();
+        String stem = base.substring(0, dot);
+        Pattern numberInside = Pattern.compile(
+                Pattern.quote(stem) + "[.\\-_]\\d[\\d.\\-_T]*" + Pattern.quote(base.substring(dot)) + "(\\.(gz|zst|xz))?");
+        return names.subSet(stem, false, stem + Character.MAX_VALUE, false).stream()
+                .filter(name -> isRotation(name, base) || numberInside.matcher(name).matches())
+                .filter(name -> Files.isRegularFile(directory.resolve(name)))
                 .toList();
     }
 }

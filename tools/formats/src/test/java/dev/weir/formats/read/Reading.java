@@ -8,8 +8,10 @@ import dev.weir.Query;
 import dev.weir.Reject;
 import dev.weir.Row;
 import dev.weir.Schema;
+import dev.weir.Source;
 import dev.weir.Weir;
 import dev.weir.formats.read.InputOptions.Mode;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -34,9 +36,15 @@ final class Reading {
     private final Expr.OfText key = fields.text("k");
     private final Expr.OfDecimal value = fields.decimal("v");
     private Path state;
+    private long eventsUntilStop = -1;
 
     Reading state(Path directory) {
         state = directory;
+        return this;
+    }
+
+    Reading stopAfter(long events) {
+        eventsUntilStop = events;
         return this;
     }
 
@@ -57,7 +65,7 @@ final class Reading {
             Weir.Builder builder = engine();
             opened.sourceNames().forEach(builder::source);
             try (Weir weir = (state == null ? builder : builder.journal(state)).start()) {
-                opened.feed(weir, binding("k", "v"));
+                opened.feed(counting(Weir.class, weir), binding("k", "v"));
                 missing = opened.missingFields();
                 ended = weir.hasEnded();
             }
@@ -87,6 +95,21 @@ final class Reading {
         for (int i = 0; i < 6000 && !condition.getAsBoolean(); i++) {
             Thread.sleep(5);
         }
+    }
+
+    /** Passes every call on, and asks for the stop when its time has come. */
+    private <T> T counting(Class<T> type, T real) {
+        if (eventsUntilStop < 0) {
+            return real;
+        }
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("event") && --eventsUntilStop == 0) {
+                        inputs.stop();
+                    }
+                    Object result = method.invoke(real, arguments);
+                    return method.getReturnType() == Source.class ? counting(Source.class, (Source) result) : result;
+                }));
     }
 
     private Binding binding(String keyColumn, String valueColumn) {

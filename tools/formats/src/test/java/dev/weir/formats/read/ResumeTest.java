@@ -17,7 +17,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -47,16 +46,11 @@ class ResumeTest {
         List<String> rows = new ArrayList<>();
         int stops = 0;
         for (boolean ended = false; !ended; stops++) {
-            Reading reading = resumed();
-            CompletableFuture<Reading> run = reading.start(days, venue);
-            while (reading.rows.isEmpty() && !run.isDone()) {
-                Thread.yield();
-            }
-            reading.inputs.stop();
-            ended = run.get().ended;
+            Reading reading = resumed().stopAfter(1 + random.nextInt(9000)).read(days, venue);
+            ended = reading.ended;
             rows.addAll(reading.rows);
         }
-        assertThat(stops).isGreaterThan(1);
+        assertThat(stops).isGreaterThan(2);
         assertThat(rows).isEqualTo(unbroken.rows);
     }
 
@@ -128,6 +122,7 @@ class ResumeTest {
     void aChangedInputIsRefused() throws IOException {
         Path file = write("in", HEADER + "1,a,0\n2,b,0\n3,c,0\n");
         increment(file);
+        Files.copy(file, directory.resolve("in.backup"));
         write("in", HEADER + "1,a,0\n2,B,0\n3,c,0\n4,d,0\n");
         assertThatThrownBy(() -> increment(file)).hasMessageContaining("first 24 bytes are not those");
         write("in", HEADER + "1,a,0\n");
@@ -166,7 +161,7 @@ class ResumeTest {
         return IntStream.range(from, from + count)
                 .mapToObj(
                         row -> String.format(Locale.ROOT, form, row / 3 + random.nextInt(5), row, random.nextInt(1000)))
-                .collect(json ? Collectors.joining(",", "[", "]") : Collectors.joining("\r\n", HEADER, "\r\n"));
+                .collect(Collectors.joining(json ? "," : "\r\n", json ? "[" : HEADER, json ? "]" : "\r\n"));
     }
 
     private Reading resumed() {
