@@ -86,10 +86,11 @@ final class Folder {
     List<String> relativesOf(String base) {
         int dot = base.lastIndexOf('.') > 0 ? base.lastIndexOf('.') : base.length();
         String stem = base.substring(0, dot);
-        Pattern numberInside = Pattern.compile(
-                Pattern.quote(stem) + "[.\\-_]\\d[\\d.\\-_T]*" + Pattern.quote(base.substring(dot)) + "(\\.(gz|zst|xz))?");
+        Pattern numberInside = Pattern.compile(Pattern.quote(stem) + "[.\\-_]\\d[\\d.\\-_T]*"
+                + Pattern.quote(base.substring(dot)) + "(\\.(gz|zst|xz))?");
         return names.subSet(stem, false, stem + Character.MAX_VALUE, false).stream()
-                .filter(name -> isRotation(name, base) || numberInside.matcher(name).matches())
+                .filter(name ->
+                        isRotation(name, base) || numberInside.matcher(name).matches())
                 .filter(name -> Files.isRegularFile(directory.resolve(name)))
                 .toList();
     }

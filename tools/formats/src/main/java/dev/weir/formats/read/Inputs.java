@@ -1,5 +1,6 @@
 package dev.weir.formats.read;
 
+import dev.weir.Source;
 import dev.weir.Weir;
 import java.io.FileInputStream;
 import java.io.FilterInputStream;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Files, directories and pipes that feed an engine: {@link #open} them, declare their {@link #sourceNames}, then
@@ -82,9 +84,13 @@ public final class Inputs implements AutoCloseable {
      * {@link #stop} is called. All that was read is committed, also when this throws. Call it once.
      */
     public void feed(Weir weir, Binding binding) {
+        feed(weir::source, binding);
+    }
+
+    void feed(Function<String, Source> sources, Binding binding) {
         List<Input> inputs = new ArrayList<>();
         for (int i = 0; i < series.size(); i++) {
-            inputs.add(new Input(series.get(i), weir.source(sourceNames.get(i)), options, binding));
+            inputs.add(new Input(series.get(i), sources.apply(sourceNames.get(i)), options, binding));
         }
         new Interleaver(inputs, options.mode == InputOptions.Mode.TO_END, signal).run();
         if (inputs.stream().anyMatch(Input::hasRead)) {

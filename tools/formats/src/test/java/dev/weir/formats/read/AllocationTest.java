@@ -43,6 +43,7 @@ class AllocationTest {
         try (Inputs inputs = Inputs.open(List.of(file.toString()), options);
                 Weir weir = Weir.builder(fields.build())
                         .journal(Files.createTempDirectory(directory, "state"))
+                        .waiting(Weir.Waiting.THREADLESS)
                         .source(file.toString())
                         .query("q", Query.builder().select(key), row -> given[0]++)
                         .start()) {

@@ -65,7 +65,7 @@ final class Reading {
             Weir.Builder builder = engine();
             opened.sourceNames().forEach(builder::source);
             try (Weir weir = (state == null ? builder : builder.journal(state)).start()) {
-                opened.feed(counting(Weir.class, weir), binding("k", "v"));
+                opened.feed(name -> counting(weir.source(name)), binding("k", "v"));
                 missing = opened.missingFields();
                 ended = weir.hasEnded();
             }
@@ -98,18 +98,17 @@ final class Reading {
     }
 
     /** Passes every call on, and asks for the stop when its time has come. */
-    private <T> T counting(Class<T> type, T real) {
+    private Source counting(Source real) {
         if (eventsUntilStop < 0) {
             return real;
         }
-        return type.cast(Proxy.newProxyInstance(
-                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+        return (Source) Proxy.newProxyInstance(
+                Source.class.getClassLoader(), new Class<?>[] {Source.class}, (proxy, method, arguments) -> {
                     if (method.getName().equals("event") && --eventsUntilStop == 0) {
                         inputs.stop();
                     }
-                    Object result = method.invoke(real, arguments);
-                    return method.getReturnType() == Source.class ? counting(Source.class, (Source) result) : result;
-                }));
+                    return method.invoke(real, arguments);
+                });
     }
 
     private Binding binding(String keyColumn, String valueColumn) {

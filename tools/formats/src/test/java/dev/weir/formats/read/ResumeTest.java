@@ -131,14 +131,14 @@ class ResumeTest {
 
     @Test
     void aPipeIsEitherTheSameDataAgainOrNewData() {
-        String hello = "{\"hello\":1}\n";
-        assertThat(pipe(hello + "{\"t\":1,\"k\":\"a\"}\n").keys()).containsExactly("a");
+        String hello = "{\"k\":\"hello\"}\n";
+        assertThat(pipe(hello + "{\"t\":1,\"k\":\"a\"}\n").keys()).containsExactly("hello", "a");
         assertThat(pipe(hello + "{\"t\":1,\"k\":\"a\"}\n{\"t\":2,\"k\":\"b\"}\n")
                         .keys())
                 .containsExactly("b");
         assertThatThrownBy(() -> pipe(hello + "{\"t\":1,\"k\":\"a\"}\n{\"t\":2,\"k\":\"B\"}\n"))
                 .hasMessageContaining("begins like");
-        assertThat(pipe(hello + "{\"t\":3,\"k\":\"c\"}\n").keys()).containsExactly("c");
+        assertThat(pipe(hello + "{\"t\":3,\"k\":\"c\"}\n").keys()).containsExactly("hello", "c");
     }
 
     @Test
