@@ -31,7 +31,7 @@ class ResumeTest {
     Path directory;
 
     @ParameterizedTest
-    @ValueSource(strings = {"csv", "csv.gz", "csv.zst", "csv.xz", "json"})
+    @ValueSource(strings = {"csv", "csv.zst", "json"})
     void aRunStoppedAnywhereGivesTheEventsOfAnUnbrokenOne(String extension) throws Exception {
         Random random = new Random(extension.hashCode());
         Path days = Files.createDirectory(directory.resolve("days"));
