@@ -173,6 +173,9 @@ final class TermReader {
         while (rest instanceof BinaryExpression link && link.getClass() == root.getClass()) {
             operands.addFirst(link.getRightExpression());
             rest = link.getLeftExpression();
+            while (rest instanceof ExpressionList<?> brackets && brackets.size() == 1) {
+                rest = brackets.get(0);
+            }
         }
         operands.addFirst(rest);
         return operands;

@@ -18,6 +18,7 @@ final class TableEncoder implements Encoder<Row> {
 
     private final Cells cells;
     private final boolean adapts;
+    private final int[] leastWidths;
     private final int[] widths;
     private final Held header;
     private final Held rows;
@@ -34,10 +35,13 @@ final class TableEncoder implements Encoder<Row> {
         for (int i = 0; i < widths.length; i++) {
             widths[i] = Math.max(header.add(Bytes.of(cells.name(i))), usualWidth(cells.expr(i)));
         }
+        leastWidths = widths.clone();
     }
 
     @Override
     public void begin(Bytes out) {
+        // A table looks the same whether or not this run wrote the ones before it.
+        System.arraycopy(leastWidths, 0, widths, 0, widths.length);
         headerDue = true;
         headerShown = false;
         release(out, !adapts);

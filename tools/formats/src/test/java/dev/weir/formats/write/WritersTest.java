@@ -1,6 +1,7 @@
 package dev.weir.formats.write;
 
 import static dev.weir.Aggregates.count;
+import static dev.weir.Aggregates.last;
 import static dev.weir.Expressions.eventTime;
 import static dev.weir.Expressions.windowStart;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -112,6 +113,21 @@ class WritersTest {
                         "\\u001b[2J\\n          22",
                         "e\u0301                   333",
                         "x");
+    }
+
+    @Test
+    void eachTableOfCompleteModeHasItsOwnHeaderAndWidths() {
+        Query query = Query.builder()
+                .mode(Query.Mode.COMPLETE)
+                .triggerEveryEvent()
+                .select(last(name).as("name"));
+        Consumer<Source> events = source -> {
+            source.event(0).set(name, "a long name").add();
+            source.event(1).set(name, "b").add();
+        };
+        assertThat(written(Format.CSV, query, events)).startsWith("name\na long name\nname\nb\n");
+        assertThat(written(Format.TABLE, query, events))
+                .startsWith("name\n-----------\na long name\n\nname\n-------\nb\n");
     }
 
     @Test
