@@ -78,6 +78,16 @@ public final class Query {
         return plan.windowed();
     }
 
+    /** Whether this watermark has closed a window with this {@link Row#windowEnd}. In complete mode none does. */
+    public boolean isClosed(long windowEnd, long watermark) {
+        if (!isWindowed() || mode() == Mode.COMPLETE) {
+            return false;
+        }
+        return plan.window() instanceof Window.Sessions sessions
+                ? watermark > Times.plus(windowEnd, sessions.gapNanos())
+                : watermark >= windowEnd;
+    }
+
     public ZoneId zone() {
         return plan.zone();
     }

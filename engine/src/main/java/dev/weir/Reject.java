@@ -36,6 +36,12 @@ public sealed interface Reject extends Values permits RejectView {
     /** The line given to {@link Event#raw}, or 0. */
     long line();
 
+    /**
+     * For a late event, how many nanoseconds more of delay would have kept it: the least that would, for a tumbling or
+     * sliding window. Otherwise 0.
+     */
+    long lateBy();
+
     /** What was wrong, in words. */
     String detail();
 

@@ -64,6 +64,11 @@ final class RejectView extends Lanes implements Reject {
     }
 
     @Override
+    public long lateBy() {
+        return reason() == Reason.LATE ? rejection.lateByNanos : 0;
+    }
+
+    @Override
     public String detail() {
         return rejection.detail();
     }

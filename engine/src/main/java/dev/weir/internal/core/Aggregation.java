@@ -71,6 +71,10 @@ final class Aggregation {
         }
     }
 
+    long takenUntil(long time) {
+        return windows.takenUntil(time);
+    }
+
     void trigger() {
         if (table == null) {
             windows.giveChanged();

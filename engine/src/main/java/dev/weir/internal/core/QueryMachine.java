@@ -212,6 +212,11 @@ public final class QueryMachine {
     private void onLate(int lane, Windows.Entry entry) {
         counters.worstLatenessNanos = Math.max(counters.worstLatenessNanos, Times.minus(watermark, times.values[lane]));
         if (entry == Windows.Entry.LATE) {
+            long time = times.values[lane];
+            long takenUntil = aggregation == null || (dedup != null && dedup.isLate(time, watermark))
+                    ? time
+                    : aggregation.takenUntil(time);
+            rejection.lateByNanos = Times.minus(watermark, takenUntil);
             reject(lane, Verdict.LATE);
         } else {
             counters.partlyLate++;

@@ -10,6 +10,7 @@ public final class Rejection {
     public final RecordView record;
     public int lane;
     public Verdict reason = Verdict.LATE;
+    public long lateByNanos;
 
     private final StreamPlan plan;
     private final Watermarks watermarks;

@@ -77,6 +77,11 @@ final class GridWindows extends Windows {
         return Entry.WHOLE;
     }
 
+    @Override
+    public long takenUntil(long time) {
+        return Times.plus(grid.end(grid.lastWindow(grid.sliceAt(time))), latenessNanos - 1);
+    }
+
     private Entry addBehindWatermark(int lane, int key, long slice) {
         long first = grid.firstWindow(slice);
         long last = grid.lastWindow(slice);

@@ -69,6 +69,11 @@ public abstract sealed class Windows permits GridWindows, SessionWindows {
 
     public abstract Entry add(int lane, int key, long watermark);
 
+    /** A watermark at which an event with this time is still taken; the last such, where the time alone decides. */
+    public long takenUntil(long time) {
+        return time;
+    }
+
     public final long dueAt() {
         return dueAt;
     }
