@@ -78,6 +78,12 @@
   </build>
 
   <profiles>
+    <!-- ./weir builds apart, or its unchecked classes would pass for checked ones. -->
+    <profile>
+      <id>launcher</id>
+      <activation><property><name>weir.buildRoot</name></property></activation>
+      <build><directory>${weir.buildRoot}/${project.artifactId}</directory></build>
+    </profile>
     <!-- The formatter check, the linter and the null checker. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

@@ -1,0 +1,43 @@
+package dev.weir.cli.internal;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** Standard output, telling a reader that has left from a real failure such as a full disk. It is never closed. */
+final class StandardOutput extends OutputStream {
+    /** Nobody reads the output any more, as after {@code | head}. */
+    static final class ReaderLeft extends IOException {
+        ReaderLeft(IOException cause) {
+            super("standard output was closed", cause);
+        }
+    }
+
+    private final FileOutputStream out = new FileOutputStream(FileDescriptor.out);
+
+    @Override
+    public void write(int b) throws IOException {
+        write(new byte[] {(byte) b}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+        try {
+            out.write(bytes, offset, length);
+        } catch (IOException e) {
+            throw isPipe()
+                    ? new ReaderLeft(e)
+                    : new IOException("cannot write to standard output: " + e.getMessage(), e);
+        }
+    }
+
+    /** The error's own words depend on the locale, but no pipe has a position. */
+    private boolean isPipe() {
+        try {
+            return out.getChannel().position() < 0;
+        } catch (IOException notSeekable) {
+            return true;
+        }
+    }
+}

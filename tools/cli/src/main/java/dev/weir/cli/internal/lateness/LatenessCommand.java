@@ -1,0 +1,132 @@
+package dev.weir.cli.internal.lateness;
+
+import dev.weir.Metrics;
+import dev.weir.Weir;
+import dev.weir.cli.internal.Console;
+import dev.weir.cli.internal.Failure;
+import dev.weir.cli.internal.Subcommand;
+import dev.weir.cli.internal.Words;
+import dev.weir.cli.internal.run.Connectors;
+import dev.weir.cli.internal.run.Header;
+import dev.weir.cli.internal.run.Input;
+import dev.weir.cli.internal.run.Plan;
+import dev.weir.cli.internal.run.QueryOptions;
+import dev.weir.cli.internal.run.ReadOptions;
+import dev.weir.cli.internal.run.Settings;
+import dev.weir.cli.internal.run.StopSignal;
+import dev.weir.cli.internal.run.StoredRun;
+import dev.weir.formats.read.InputOptions;
+import dev.weir.sql.Sql;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "lateness",
+        customSynopsis = "weir lateness --time COL [OPTIONS] (INPUT... | --state DIR)",
+        description = "Show how late events really arrive, and what each delay would drop.",
+        footer = "%nExample:%n  weir lateness --time timestamp --window 1m trades.csv")
+public final class LatenessCommand extends Subcommand {
+    /** Reads nothing but the time. */
+    private static final String TIME_ONLY = "SELECT count(*)";
+
+    /** The stored options that would hold the watermark back, or need other columns. */
+    private static final List<String> IGNORED = List.of(
+            "--delay",
+            "--batch",
+            "--allowed-lateness",
+            "--mode",
+            "--trigger",
+            "--fill",
+            "--dedup",
+            "--dedup-within-watermark");
+
+    @Parameters(paramLabel = "INPUT", description = "A file, a directory or -. Default: standard input.")
+    List<String> names = new ArrayList<>();
+
+    @Option(
+            names = "--time",
+            paramLabel = "COL",
+            description = "The event time. With --state, the stored one by default.")
+    @Nullable
+    String time;
+
+    @Option(names = "--window", paramLabel = "SIZE", description = "Count the drops for tumbling windows of this size.")
+    @Nullable
+    Duration window;
+
+    @Option(names = "--json", description = "Print one JSON object.")
+    boolean json;
+
+    @Option(names = "--state", paramLabel = "DIR", description = "Read this state directory's journal.")
+    @Nullable
+    Path state;
+
+    @Mixin
+    ReadOptions reading = new ReadOptions();
+
+    @Override
+    public int execute(Console console) throws IOException {
+        if (window != null && window.isZero()) {
+            throw Failure.wrongUse("--window must be above 0");
+        }
+        if (state != null && !names.isEmpty()) {
+            throw Failure.wrongUse("name inputs or --state DIR, not both");
+        }
+        Survey survey = new Survey(window);
+        Findings findings = survey.findings(state != null ? replay(state, survey, console) : read(survey, console));
+        try (Writer out = text(console)) {
+            out.write(json ? JsonReport.of(findings) : TextReport.of(findings));
+        }
+        if (findings.withoutTime() > 0) {
+            console.warn(Words.count(findings.withoutTime(), "record") + " had no usable time. The first is "
+                    + survey.firstWithoutTime());
+        }
+        return 0;
+    }
+
+    private Metrics read(Survey survey, Console console) {
+        QueryOptions options = options(new Settings(), time);
+        Sql sql = Sql.parse(TIME_ONLY);
+        InputOptions.Builder how = reading.builder(options.mentioned(sql)).resumable(false);
+        try (Input input = Connectors.input(names, how, InputOptions.Mode.TO_END, console)) {
+            Plan plan = Plan.of(sql, options, Header.of(input.columns()));
+            Weir.Builder engine = engine(plan, survey, console).onFailure(failure -> input.stop());
+            input.sourceNames().forEach(engine::source);
+            Weir weir = engine.start();
+            try (StopSignal signal = new StopSignal(input);
+                    weir) {
+                input.feed(weir, plan.binding());
+            }
+            return weir.metrics();
+        }
+    }
+
+    private Metrics replay(Path directory, Survey survey, Console console) {
+        StoredRun stored = StoredRun.read(directory);
+        QueryOptions options = options(
+                stored.settings().without(IGNORED),
+                time != null ? time : stored.plan().sql().timeColumn());
+        Plan plan = Plan.of(Sql.parse(TIME_ONLY), options, stored.header());
+        return stored.replay(directory, plan, engine(plan, survey, console));
+    }
+
+    private QueryOptions options(Settings inherited, @Nullable String column) {
+        if (column == null) {
+            throw Failure.wrongUse("name the column of the event time with --time COL");
+        }
+        return inherited.with(reading.settings()).with("--time", column).parse();
+    }
+
+    private static Weir.Builder engine(Plan plan, Survey survey, Console console) {
+        return survey.addTo(plan.engine().onWarning(console::warn), plan.query().zone());
+    }
+}

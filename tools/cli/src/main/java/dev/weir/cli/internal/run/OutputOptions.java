@@ -1,0 +1,55 @@
+package dev.weir.cli.internal.run;
+
+import dev.weir.formats.write.Format;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where rows, rejects and figures go. */
+final class OutputOptions {
+    static final String STANDARD_OUTPUT = "-";
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "TARGET",
+            description = "A file, such as x.csv or x.jsonl. Default: standard output.")
+    String target = STANDARD_OUTPUT;
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "table, csv, jsonl or spreadsheet. Default: by the file's extension; a table on a terminal; "
+                    + "else csv.")
+    @Nullable
+    Format format;
+
+    @Option(
+            names = "--rejects",
+            paramLabel = "FILE",
+            description = "Write each record that does not count to this JSON Lines file, and go on.")
+    @Nullable
+    Path rejects;
+
+    @Option(names = "--stats", paramLabel = "FILE", description = "Write the run's counts to this JSON file at exit.")
+    @Nullable
+    Path stats;
+
+    /** The files that would be written, each under the words for it. */
+    Map<String, Path> files() {
+        Map<String, Path> files = new LinkedHashMap<>();
+        if (target.equals(STANDARD_OUTPUT)) {
+            files.put("standard output", Path.of("/dev/stdout"));
+        } else {
+            files.put("--output " + target, Path.of(target));
+        }
+        if (rejects != null) {
+            files.put("--rejects " + rejects, rejects);
+        }
+        if (stats != null) {
+            files.put("--stats " + stats, stats);
+        }
+        return files;
+    }
+}

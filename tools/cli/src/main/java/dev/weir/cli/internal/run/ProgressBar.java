@@ -1,0 +1,85 @@
+package dev.weir.cli.internal.run;
+
+import dev.weir.Metrics;
+import dev.weir.Weir;
+import dev.weir.cli.internal.Console;
+import dev.weir.cli.internal.Words;
+import dev.weir.formats.read.Inputs;
+import java.time.ZoneId;
+import java.util.OptionalLong;
+import java.util.Timer;
+import java.util.TimerTask;
+
+/** One line on a terminal, from a run's second second: how far it is, its rate and its watermark. */
+final class ProgressBar implements AutoCloseable {
+    private static final long SECOND = 1_000_000_000L;
+    private static final long FIRST_AFTER_MILLIS = 1_000;
+    private static final long EVERY_MILLIS = 500;
+    private static final int BAR = 10;
+    /** A line that wrapped could not be erased. */
+    private static final int WIDTH = 79;
+
+    private final Timer timer = new Timer("weir-progress", true);
+    private final Console console;
+    private final Weir weir;
+    private final Input input;
+    private final ZoneId zone;
+    private long lastEvents;
+    private long lastNanos = System.nanoTime();
+    private boolean closed;
+
+    ProgressBar(Console console, Weir weir, Input input, ZoneId zone) {
+        this.console = console;
+        this.weir = weir;
+        this.input = input;
+        this.zone = zone;
+        if (console.errIsTerminal()) {
+            lastEvents = weir.metrics().queries().get(0).events();
+            timer.schedule(new Redraw(), FIRST_AFTER_MILLIS, EVERY_MILLIS);
+        }
+    }
+
+    static String line(Inputs.Progress progress, long events, long perSecond, OptionalLong watermark, ZoneId zone) {
+        StringBuilder line = new StringBuilder();
+        if (progress.bytesTotal() > 0) {
+            int percent = (int) Math.min(100, 100.0 * progress.bytesDone() / progress.bytesTotal());
+            int filled = percent * BAR / 100;
+            line.append("█".repeat(filled)).append("░".repeat(BAR - filled));
+            line.append(' ').append(percent).append('%');
+        } else {
+            line.append(Words.count(events, "event"));
+        }
+        line.append("  ").append(Words.number(perSecond)).append(" events/s");
+        if (watermark.isPresent()) {
+            long nanos = watermark.getAsLong();
+            line.append("  watermark ").append(Words.time(nanos - nanos % SECOND, zone));
+        }
+        return line.substring(0, Math.min(line.length(), WIDTH));
+    }
+
+    private synchronized void draw() {
+        if (closed) {
+            return;
+        }
+        Metrics.OfQuery figures = weir.metrics().queries().get(0);
+        long now = System.nanoTime();
+        long perSecond = Math.round((double) (figures.events() - lastEvents) * SECOND / Math.max(1, now - lastNanos));
+        lastEvents = figures.events();
+        lastNanos = now;
+        console.status(line(input.progress(), figures.events(), perSecond, figures.watermark(), zone));
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        timer.cancel();
+        console.clearStatus();
+    }
+
+    private final class Redraw extends TimerTask {
+        @Override
+        public void run() {
+            draw();
+        }
+    }
+}

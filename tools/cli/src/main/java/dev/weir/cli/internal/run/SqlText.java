@@ -1,0 +1,34 @@
+package dev.weir.cli.internal.run;
+
+import dev.weir.cli.internal.Errors;
+import dev.weir.cli.internal.Failure;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A query's text, from an argument or from the file after {@code -f}. */
+final class SqlText {
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+    private SqlText() {}
+
+    static String of(String argument) {
+        if (argument.matches("[^\\s'\"*(]+\\.\\w+")) {
+            throw Failure.wrongUse("'" + argument + "' stands where the query belongs. "
+                    + "Give the SQL first, in quotes, or its file after -f.");
+        }
+        return argument;
+    }
+
+    static String read(Path file) {
+        try {
+            String text = Files.readString(file);
+            return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
+        } catch (CharacterCodingException e) {
+            throw Failure.wrongUse(file + " is not UTF-8. Save the query as UTF-8.");
+        } catch (IOException e) {
+            throw Failure.of("cannot read the query: " + Errors.describe(e), e);
+        }
+    }
+}

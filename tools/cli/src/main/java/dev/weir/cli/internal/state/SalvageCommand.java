@@ -1,0 +1,26 @@
+package dev.weir.cli.internal.state;
+
+import dev.weir.StateDirectory;
+import dev.weir.cli.internal.Console;
+import dev.weir.cli.internal.Words;
+import java.io.Writer;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "salvage",
+        description = "Copy all that precedes a journal's first damage into a new state directory.",
+        footer = "%nExample:%n  weir salvage state rescued%n  weir replay --state rescued")
+public final class SalvageCommand extends StateCommand {
+    @Parameters(index = "1", paramLabel = "NEW_DIR", description = "A directory that is missing or empty.")
+    Path target = Path.of("");
+
+    @Override
+    int print(Writer out, Console console) {
+        long last = StateDirectory.salvage(directory, target);
+        console.say("Copied the journal up to record " + Words.number(last) + " into " + target
+                + ". Go on with --state " + target + ", and with new output files if the old ones are ahead of it.");
+        return 0;
+    }
+}
