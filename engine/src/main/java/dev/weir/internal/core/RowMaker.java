@@ -141,12 +141,14 @@ final class RowMaker implements Results {
     private void pass(int key, long id, int lane) {
         long start = inputs[RowLayout.WINDOW_START].values[lane];
         long end = inputs[RowLayout.WINDOW_END].values[lane];
+        // The total of an empty input has no key, and no earlier row.
+        Changelog log = key == Slab.NONE ? null : changelog;
         if (having != null && !having.isTrue(lane)) {
-            if (changelog != null) {
-                changelog.retract(key, id);
+            if (log != null) {
+                log.retract(key, id);
             }
-        } else if (changelog != null) {
-            changelog.give(changes[lane], key, id, start, end, lane);
+        } else if (log != null) {
+            log.give(changes[lane], key, id, start, end, lane);
         } else if (table != null) {
             table.add(start, end, lane);
         } else {
