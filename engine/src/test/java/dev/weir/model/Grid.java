@@ -18,8 +18,8 @@ record Grid(long size, long slide, long offset, ZoneId zone) {
 
     private static final long FIRST_MONDAY = 4 * DAY;
 
-    /** The times from {@code start}, up to but not including {@code end}. */
-    record Span(long start, long end) {}
+    /** The times from {@code start}, up to but not including {@code end}. The next window has the next number. */
+    record Span(long number, long start, long end) {}
 
     /** In order. */
     List<Span> holding(long time) {
@@ -39,7 +39,7 @@ record Grid(long size, long slide, long offset, ZoneId zone) {
         return LongStream.rangeClosed(
                         Math.floorDiv(after - size - zero - slack(), slide),
                         Math.floorDiv(until - size - zero + slack(), slide))
-                .mapToObj(k -> new Span(boundary(zero + k * slide), boundary(zero + k * slide + size)))
+                .mapToObj(k -> new Span(k, boundary(zero + k * slide), boundary(zero + k * slide + size)))
                 .filter(span -> span.start < span.end && after < span.end && span.end <= until)
                 .toList();
     }
@@ -49,7 +49,7 @@ record Grid(long size, long slide, long offset, ZoneId zone) {
     }
 
     /** More than any zone's offset, or change of offset. */
-    private long slack() {
+    long slack() {
         return followsLocalClock() ? 2 * DAY : 0;
     }
 

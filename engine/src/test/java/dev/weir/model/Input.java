@@ -15,7 +15,7 @@ import java.util.Map;
 /**
  * One event of a script.
  *
- * @param line identifies the event, in rejects and as its source's position
+ * @param line rises in order of arrival, and identifies the event in rejects and as its source's position
  * @param time null if it has none
  * @param values the fields that are not null
  * @param bad the field or time that could not be read, or null

@@ -16,11 +16,15 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** An aggregate, beside the fields that it reads and its definition on a list of events in order of arrival. */
-record Measure(Expr expr, List<Expr> reads, Function<List<Input>, Object> function) {
+/** An aggregate, beside the fields that it reads of an event and its definition on a list of events in order of arrival. */
+record Measure(Expr expr, Function<Input, List<Expr>> reads, Function<List<Input>, Object> function) {
     static final Measure COUNT = new Measure(Aggregates.count(), List.of(), events -> (long) events.size());
 
     private static final MathContext DIGITS_38 = new MathContext(38, RoundingMode.HALF_UP);
+
+    private Measure(Expr expr, List<Expr> reads, Function<List<Input>, Object> function) {
+        this(expr, event -> reads, function);
+    }
 
     Object of(List<Input> events) {
         return function.apply(events);
@@ -29,7 +33,9 @@ record Measure(Expr expr, List<Expr> reads, Function<List<Input>, Object> functi
     Measure filter(Term condition) {
         return new Measure(
                 Aggregates.filter(expr, condition.condition()),
-                both(reads, condition.reads()),
+                event -> both(
+                        condition.reads(),
+                        condition.holdsFor(event) && !condition.failsOn(event) ? reads.apply(event) : List.of()),
                 events -> of(events.stream().filter(condition::holdsFor).toList()));
     }
 
@@ -42,11 +48,11 @@ record Measure(Expr expr, List<Expr> reads, Function<List<Input>, Object> functi
         return new Measure(Aggregates.countDistinct(x.expr()), x.reads(), events -> distinct(x, events));
     }
 
-    /** Among so few values and so many registers, the sketch is at most one off. */
+    /** With this many registers, a handful of values is counted exactly. */
     static Measure approxCountDistinct(Term x, int precision) {
         return new Measure(Aggregates.approxCountDistinct(x.expr(), precision), x.reads(), events -> {
             long count = distinct(x, events);
-            return new Near((double) count, count < 8 ? 0 : 1);
+            return new Near((double) count, count < 8 ? 0 : 2 + count * 0.05);
         });
     }
 
@@ -176,7 +182,7 @@ record Measure(Expr expr, List<Expr> reads, Function<List<Input>, Object> functi
     private static Measure byTime(Measure inOrder) {
         return new Measure(
                 inOrder.expr,
-                both(inOrder.reads, List.of(Expressions.eventTime())),
+                event -> both(inOrder.reads.apply(event), List.of(Expressions.eventTime())),
                 events -> inOrder.of(events.stream()
                         .sorted(Comparator.comparing(Input::time))
                         .toList()));

@@ -32,6 +32,7 @@ final class Model {
     private long lastFiring;
     private long greatestTime = MINUS_INFINITY;
     private long events;
+    private long counted;
     private long partlyLate;
     private long duplicates;
 
@@ -100,6 +101,7 @@ final class Model {
                         sent.malformed())
                 : sent;
         events++;
+        long countedBefore = counted;
         Reason reason = judge(event);
         if (reason != null) {
             rejects.add(new Outcome.Rejected(reason, source, event.line()));
@@ -108,7 +110,7 @@ final class Model {
             greatestTime = Math.max(greatestTime, event.time());
             watermark.saw(source, event.time());
         }
-        endMoment(trigger != null && trigger == Shape.EVERY_EVENT);
+        endMoment(counted > countedBefore && trigger != null && trigger == Shape.EVERY_EVENT);
     }
 
     /** Takes the event as far as it gets, and returns why it is rejected, or null. */
@@ -119,16 +121,16 @@ final class Model {
         if (event.time() != null && options.maxAhead() != null && event.time() > watermark.now() + options.maxAhead()) {
             return Reason.FUTURE;
         }
-        if (shape.where != null && event.bad() != null && shape.where.reads().contains(event.bad())) {
+        if (shape.where != null && shape.where.failsOn(event)) {
             return Reason.BAD_VALUE;
         }
         if (shape.where != null && !shape.where.holdsFor(event)) {
             return null;
         }
-        if (event.time() == null && shape.needsTime()) {
+        if (event.time() == null && shape.needs(eventTime(), event)) {
             return eventTime().equals(event.bad()) ? Reason.BAD_VALUE : Reason.NO_TIME;
         }
-        if (event.bad() != null && shape.uses(event.bad())) {
+        if (event.bad() != null && shape.needs(event.bad(), event)) {
             return Reason.BAD_VALUE;
         }
         if (shape.dedupsByTime() && event.time() + shape.lateness < watermark.value()) {
@@ -161,6 +163,7 @@ final class Model {
             return null;
         }
         Entered entered = table.add(event);
+        counted += entered == Entered.NONE ? 0 : 1;
         partlyLate += entered == Entered.SOME ? 1 : 0;
         return entered == Entered.NONE ? Reason.LATE : null;
     }

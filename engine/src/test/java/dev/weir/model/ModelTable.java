@@ -25,6 +25,9 @@ final class ModelTable {
     private static final class Window {
         final Place place;
         final List<Input> events = new ArrayList<>();
+        /** Of a tumbling or sliding window. */
+        long number;
+
         boolean closed;
         Result lastGiven;
 
@@ -38,7 +41,7 @@ final class ModelTable {
     private final Shape shape;
     private final Consumer<Result> out;
     private final Map<Place, Window> windows = new LinkedHashMap<>();
-    private final List<Input> arrivals = new ArrayList<>();
+
     private long watermark = MINUS_INFINITY;
 
     ModelTable(Shape shape, Consumer<Result> out) {
@@ -50,7 +53,7 @@ final class ModelTable {
     }
 
     Entered add(Input event) {
-        arrivals.add(event);
+
         List<Object> key = Term.identity(shape.keys, event);
         if (shape.gap != null) {
             return addToSession(event, key);
@@ -64,7 +67,7 @@ final class ModelTable {
                 .filter(span -> watermark < span.end() + shape.lateness)
                 .toList();
         for (Span span : kept) {
-            Window window = window(new Place(span.start(), span.end(), key));
+            Window window = window(span, key);
             window.events.add(event);
             reviseIfClosed(window);
         }
@@ -95,7 +98,7 @@ final class ModelTable {
             }
         }
         session.events.add(event);
-        session.events.sort(Comparator.comparing(arrivals::indexOf));
+        session.events.sort(Comparator.comparing(Input::line));
         reviseIfClosed(session);
         return Entered.ALL;
     }
@@ -150,20 +153,28 @@ final class ModelTable {
     private void fill(long newWatermark, long lastStart) {
         for (Window window : byEnd()) {
             long end = window.place.end();
-            if (!window.events.isEmpty() && end + shape.fill > watermark && end <= newWatermark) {
-                for (Span span : shape.grid.endingIn(end - 1, end + shape.fill)) {
-                    boolean later = span.start() > window.place.start() || span.end() > end;
-                    if (later && watermark < span.end() && span.end() <= newWatermark && span.start() <= lastStart) {
-                        window(new Place(span.start(), span.end(), window.place.key()));
-                    }
+            long latest = end + shape.fill + shape.grid.slack();
+            if (window.events.isEmpty() || latest <= watermark || end > newWatermark) {
+                continue;
+            }
+            for (Span span : shape.grid.endingIn(Math.max(end - 1, watermark), Math.min(latest, newWatermark))) {
+                if (isWithin(shape.fill, window.number, span.number()) && span.start() <= lastStart) {
+                    window(span, window.place.key());
                 }
             }
         }
     }
 
+    /** Measured on the windows' own clock, so that a day of 25 hours is still one day after the one before. */
+    private boolean isWithin(long duration, long earlier, long later) {
+        return earlier < later && (later - earlier) * shape.grid.slide() <= duration;
+    }
+
     /** What a trigger does in update mode. */
     void giveOpenRows() {
-        byEnd().stream().filter(window -> !window.closed).forEach(window -> give(window, Change.OPEN));
+        byEnd().stream()
+                .filter(window -> !window.closed && !window.events.isEmpty())
+                .forEach(window -> give(window, Change.OPEN));
     }
 
     private void give(Window window, Change change) {
@@ -230,23 +241,27 @@ final class ModelTable {
     private Window previous(Window window) {
         long reach = Math.max(shape.fill == null ? 0 : shape.fill, shape.grid.slide());
         return ofKey(window.place.key()).stream()
-                .filter(other -> !other.events.isEmpty() && BY_END.compare(other, window) < 0)
-                .max(BY_END)
-                .filter(other -> other.place.end() + reach >= window.place.end())
+                .filter(other -> !other.events.isEmpty() && isWithin(reach, other.number, window.number))
+                .max(Comparator.comparing(other -> other.number))
                 .orElse(null);
     }
 
-    private static final Comparator<Window> BY_END = Comparator.<Window>comparingLong(window -> window.place.end())
-            .thenComparing(window -> window.place.start());
-
     private List<Window> byEnd() {
-        return windows.values().stream().sorted(BY_END).toList();
+        return windows.values().stream()
+                .sorted(Comparator.comparing(window -> window.place.end()))
+                .toList();
     }
 
     private List<Window> ofKey(List<Object> key) {
         return windows.values().stream()
                 .filter(window -> window.place.key().equals(key))
                 .toList();
+    }
+
+    private Window window(Span span, List<Object> key) {
+        Window window = window(new Place(span.start(), span.end(), key));
+        window.number = span.number();
+        return window;
     }
 
     private Window window(Place place) {

@@ -2,8 +2,8 @@ package dev.weir.model;
 
 import dev.weir.model.Options.Watermarks;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 
 /** The rules for the watermark. */
 final class ModelWatermark {
@@ -41,9 +41,14 @@ final class ModelWatermark {
         return unended.isEmpty();
     }
 
+    /** Goes in steps, so that each source turns idle at its very moment, however far the clock jumps. */
     void tick(long clock) {
-        now = clock;
-        update();
+        while (now < clock) {
+            boolean running = allAreIdle() && value != MINUS_INFINITY;
+            value += running ? Timescale.TICK : 0;
+            now += Timescale.TICK;
+            update();
+        }
     }
 
     void heard(String source) {
@@ -68,23 +73,24 @@ final class ModelWatermark {
     }
 
     private void update() {
-        if (options.watermarks() != Watermarks.BATCH && !hasEnded()) {
-            value = Math.max(value, options.followsClock() ? now - options.delay() : ofSources());
+        if (options.watermarks() == Watermarks.BATCH || hasEnded()) {
+            return;
         }
+        if (options.followsClock()) {
+            value = Math.max(value, now - options.delay());
+            return;
+        }
+        LongStream watermarks = unended.values().stream()
+                .filter(feed -> allAreIdle() || !isIdle(feed))
+                .mapToLong(feed -> feed.watermark);
+        value = Math.max(value, (allAreIdle() ? watermarks.max() : watermarks.min()).orElseThrow());
     }
 
-    private long ofSources() {
-        List<Feed> feeds = List.copyOf(unended.values());
-        return feeds.stream()
-                .filter(feed -> options.idle() == null || now - feed.lastHeard < options.idle())
-                .mapToLong(feed -> feed.watermark)
-                .min()
-                .orElseGet(() -> whileAllAreIdle(feeds));
+    private boolean allAreIdle() {
+        return unended.values().stream().allMatch(this::isIdle);
     }
 
-    private long whileAllAreIdle(List<Feed> feeds) {
-        long greatest = feeds.stream().mapToLong(feed -> feed.watermark).max().orElseThrow();
-        long since = feeds.stream().mapToLong(feed -> feed.lastHeard).max().orElseThrow() + options.idle();
-        return greatest == MINUS_INFINITY ? greatest : greatest + (now - since);
+    private boolean isIdle(Feed feed) {
+        return options.idle() != null && now - feed.lastHeard >= options.idle();
     }
 }

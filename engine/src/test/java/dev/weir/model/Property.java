@@ -1,10 +1,12 @@
 package dev.weir.model;
 
 import dev.weir.Expr;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
 /**
@@ -12,14 +14,20 @@ import java.util.stream.Stream;
  * {@code -Dweir.effort=N} runs N times as many.
  */
 public final class Property {
+    private static final Duration SHRINKING = Duration.ofSeconds(20);
+
     private Property() {}
 
     public static void forScenarios(int count, Consumer<Scenario> check) {
+        forScenarios(count, Scenario::random, check);
+    }
+
+    public static void forScenarios(int count, LongFunction<Scenario> generator, Consumer<Scenario> check) {
         Long only = Long.getLong("weir.seed");
         long first = only == null ? 0 : only;
         long end = only == null ? count * Long.getLong("weir.effort", 1) : only + 1;
         for (long seed = first; seed < end; seed++) {
-            Scenario scenario = Scenario.random(seed);
+            Scenario scenario = generator.apply(seed);
             Optional<Throwable> failure = failure(scenario, check);
             if (failure.isPresent()) {
                 Scenario smallest = shrink(scenario, check);
@@ -29,7 +37,7 @@ public final class Property {
         }
     }
 
-    static Optional<Throwable> failure(Scenario scenario, Consumer<Scenario> check) {
+    private static Optional<Throwable> failure(Scenario scenario, Consumer<Scenario> check) {
         try {
             check.accept(scenario);
             return Optional.empty();
@@ -38,13 +46,15 @@ public final class Property {
         }
     }
 
-    static Scenario shrink(Scenario failing, Consumer<Scenario> check) {
+    private static Scenario shrink(Scenario failing, Consumer<Scenario> check) {
         Scenario smallest = failing;
         boolean shrank = true;
+        long deadline = System.nanoTime() + SHRINKING.toNanos();
         while (shrank) {
             shrank = false;
             for (int index = smallest.steps().size() - 1; index >= 0; index--) {
                 Optional<Scenario> smaller = simpler(smallest, index)
+                        .takeWhile(candidate -> deadline - System.nanoTime() > 0)
                         .filter(candidate -> failure(candidate, check).isPresent())
                         .findFirst();
                 shrank |= smaller.isPresent();
@@ -71,6 +81,10 @@ public final class Property {
 
     private static List<List<Input>> simpler(List<Input> events) {
         List<List<Input>> simpler = new ArrayList<>();
+        if (events.size() > 3) {
+            simpler.add(events.subList(0, events.size() / 2));
+            simpler.add(events.subList(events.size() / 2, events.size()));
+        }
         for (int i = 0; i < events.size() && events.size() > 1; i++) {
             simpler.add(splice(events, i, List.of()));
         }

@@ -23,11 +23,25 @@ public final class Scenario {
         this.steps = List.copyOf(steps);
     }
 
+    /** Some dozens of events. */
     public static Scenario random(long seed) {
+        return random(seed, false);
+    }
+
+    /** A thousand events or so, with enough keys, windows and events in a commit to fill the engine's buffers. */
+    public static Scenario large(long seed) {
+        return random(seed, true);
+    }
+
+    private static Scenario random(long seed, boolean large) {
         Dice dice = new Dice(seed);
         Timescale timescale = Timescale.random(dice);
         Shape shape = new ShapeGenerator(dice, timescale).shape();
-        ScriptGenerator script = new ScriptGenerator(dice, timescale);
+        if (large && shape.mode == Query.Mode.COMPLETE) {
+            // A large table after every event would take too long.
+            shape.trigger = null;
+        }
+        ScriptGenerator script = new ScriptGenerator(dice, timescale, large);
         return new Scenario(seed, shape, script.options, script.steps());
     }
 
@@ -50,7 +64,10 @@ public final class Scenario {
 
     /** A threadless engine with the sources and options, but no query and no journal yet. */
     public Weir.Builder builder(AtomicLong clock) {
-        return options.builder().waiting(Weir.Waiting.THREADLESS).clock(clock::get);
+        return options.builder()
+                .waiting(Weir.Waiting.THREADLESS)
+                .clock(clock::get)
+                .onWarning(warning -> {});
     }
 
     /** Plays one step, and polls until the engine has nothing left to do. */

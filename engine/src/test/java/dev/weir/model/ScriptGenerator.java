@@ -36,18 +36,24 @@ final class ScriptGenerator {
     private final int variety;
 
     private final int disorder;
+    private final boolean large;
+    /** One event in this many moves time on. */
+    private final int density;
+
     private final boolean dirty;
     private long front;
     private long clock;
     private int leaps;
     private long line;
 
-    ScriptGenerator(Dice dice, Timescale timescale) {
+    ScriptGenerator(Dice dice, Timescale timescale, boolean large) {
+        this.large = large;
         this.dice = dice;
         this.timescale = timescale;
         unit = timescale.unit();
-        variety = dice.pick(1, 2, 2, 3, 7);
-        disorder = dice.pick(0, 3, 8, 8, 25);
+        variety = large ? dice.pick(2, 30, 300) : dice.pick(1, 2, 2, 3, 7);
+        density = large ? dice.pick(3, 20, 200) : 1;
+        disorder = dice.pick(0, 3, 8, 8, large ? 300 : 25);
         dirty = dice.oneIn(3);
         front = timescale.origin();
         clock = timescale.live() ? front : 2 * CENTURY;
@@ -71,7 +77,7 @@ final class ScriptGenerator {
     List<Step> steps() {
         List<String> unended = new ArrayList<>(options.sources());
         List<Step> steps = new ArrayList<>();
-        for (int left = dice.pick(0, 3, 10, 20, 20, 40); left > 0; left--) {
+        for (int left = large ? 20 : dice.pick(0, 3, 10, 20, 20, 40); left > 0; left--) {
             String source = dice.pick(unended);
             if (dice.oneIn(timescale.live() ? 3 : 8)) {
                 steps.add(tick());
@@ -98,7 +104,7 @@ final class ScriptGenerator {
 
     private Step commit(String source) {
         List<Input> events = new ArrayList<>();
-        for (int left = dice.pick(1, 1, 2, 3, 6); left > 0; left--) {
+        for (int left = large ? dice.pick(1, 10, 70, 200) : dice.pick(1, 1, 2, 3, 6); left > 0; left--) {
             events.add(event());
         }
         return new Step.Commit(source, events);
@@ -123,8 +129,10 @@ final class ScriptGenerator {
         if (timescale.live()) {
             return front + (dice.oneIn(6) ? dice.between(0, 4) : -dice.between(0, disorder)) * unit;
         }
-        front += dice.pick(0, 0, 1, 1, 1, 2, 3, dice.oneIn(4) ? 25 : 5) * unit;
-        if (timescale.allowsLeaps() && leaps < 2 && dice.oneIn(100)) {
+        if (dice.oneIn(density)) {
+            front += dice.pick(0, 0, 1, 1, 1, 2, 3, dice.oneIn(4) ? 25 : 5) * unit;
+        }
+        if (timescale.allowsLeaps() && leaps < 2 && dice.oneIn(100 * density)) {
             leaps++;
             front += CENTURY / 2;
         }
@@ -149,6 +157,11 @@ final class ScriptGenerator {
         values.put(Fields.PRICE, price());
         values.put(Fields.SIZE, (long) dice.between(-1, 5));
         values.put(Fields.LOAD, dice.between(-8, 40) / 8.0);
+        if (large) {
+            values.put(Fields.SYMBOL, "s" + dice.between(1, variety));
+            values.put(Fields.VENUE, (long) dice.between(1, variety) << 40);
+            values.put(Fields.STRIKE, BigDecimal.valueOf(dice.between(1, variety), dice.between(0, 1)));
+        }
         values.values().removeIf(value -> dice.oneIn(12));
         return values;
     }

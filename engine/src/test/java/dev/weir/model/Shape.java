@@ -71,19 +71,15 @@ final class Shape {
         return trigger;
     }
 
-    boolean needsTime() {
-        return isWindowed()
-                || dedupsByTime()
-                || Stream.concat(measures.stream(), previous.stream())
-                        .anyMatch(measure -> measure.reads().contains(eventTime()));
-    }
-
-    /** Whether the query reads this field of an event that passes the WHERE. */
-    boolean uses(Expr field) {
+    /** Whether the query needs this field, or the time, of an event that passes the WHERE. */
+    boolean needs(Expr field, Input event) {
+        if (field.equals(eventTime()) && (isWindowed() || dedupsByTime())) {
+            return true;
+        }
         Stream<Measure> aggregates = Stream.of(
                         measures, previous, having == null ? List.<Measure>of() : List.of(having.measure))
                 .flatMap(List::stream);
-        return aggregates.anyMatch(measure -> measure.reads().contains(field))
+        return aggregates.anyMatch(measure -> measure.reads().apply(event).contains(field))
                 || Stream.of(dedup, keys, mapped)
                         .flatMap(List::stream)
                         .anyMatch(term -> term.reads().contains(field));

@@ -72,6 +72,10 @@ record Term(Expr expr, List<Expr> reads, Function<Input, Object> function) {
         return function.apply(event);
     }
 
+    boolean failsOn(Input event) {
+        return event.bad() != null && reads.contains(event.bad());
+    }
+
     boolean holdsFor(Input event) {
         return Boolean.TRUE.equals(on(event));
     }
