@@ -1,0 +1,159 @@
+package dev.weir.behaviour;
+
+import static dev.weir.behaviour.Trades.FEED;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Named.named;
+
+import com.sun.management.ThreadMXBean;
+import dev.weir.Expr;
+import dev.weir.Metrics;
+import dev.weir.Query;
+import dev.weir.Row;
+import dev.weir.Sink;
+import dev.weir.Source;
+import dev.weir.Weir;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Under a steady load no thread of the JVM allocates, and the state does not grow. */
+class SteadyStateTest {
+    private static final double BYTES_PER_EVENT = 0.01;
+    private static final int ROUND = 200_000;
+    /** Pools grow and the JIT compiles in the first rounds. Garbage for each event, commit or row shows in all. */
+    private static final int MOST_ROUNDS = 12;
+
+    private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+
+    private final SteadyFeed feed = new SteadyFeed();
+
+    @TempDir
+    Path state;
+
+    static Stream<Named<UnaryOperator<Weir.Builder>>> options() {
+        return Stream.of(
+                named("idle sources", builder -> builder.source("quiet").idle(ofSeconds(1))),
+                named("the clock watermark", Weir.Builder::clockWatermark),
+                named("processing time", Weir.Builder::processingTime),
+                named("no threads", builder -> builder.waiting(Weir.Waiting.THREADLESS)),
+                named("a second query", builder -> builder.query("other", Workloads.candles(), row -> {})));
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.weir.behaviour.Workloads#all")
+    void noQueryAllocates(Query query) {
+        assertThat(bytesPerEvent(engine(query).journal(state))).last().matches(bytes -> bytes < BYTES_PER_EVENT);
+    }
+
+    @ParameterizedTest
+    @MethodSource("options")
+    void noOptionAllocates(UnaryOperator<Weir.Builder> option) {
+        Weir.Builder engine = option.apply(engine(Workloads.candles()).journal(state));
+
+        assertThat(bytesPerEvent(engine)).last().matches(bytes -> bytes < BYTES_PER_EVENT);
+    }
+
+    @Test
+    void norDoesAnEngineWithoutAJournal() {
+        assertThat(bytesPerEvent(engine(Workloads.candles()))).last().matches(bytes -> bytes < BYTES_PER_EVENT);
+    }
+
+    @Test
+    void theMeterSeesACopyOfEachRowOnAnotherThread() {
+        Row[] kept = new Row[1];
+        Weir.Builder engine =
+                engine(Workloads.candles()).query("copies", Workloads.candles(), row -> kept[0] = row.copy());
+
+        assertThat(bytesPerEvent(engine, 2)).allMatch(bytes -> bytes > 1);
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.weir.behaviour.Workloads#all")
+    void endlessNewKeysAndIdsTakeFlatMemory(Query query) {
+        try (Weir weir = engine(query).waiting(Weir.Waiting.THREADLESS).start()) {
+            Metrics.OfQuery early = after(ROUND / 4, weir);
+            Metrics.OfQuery later = after(ROUND, weir);
+
+            assertThat(later.keys()).isLessThanOrEqualTo(early.keys() * 3 / 2);
+            assertThat(later.stateBytes()).isLessThanOrEqualTo(early.stateBytes() * 2);
+        }
+    }
+
+    private Metrics.OfQuery after(int events, Weir weir) {
+        feed.send(events, weir.source(FEED), weir.source("second"));
+        weir.drain();
+        return weir.metrics().queries().get(0);
+    }
+
+    private Weir.Builder engine(Query query) {
+        return Trades.threaded()
+                .source("second")
+                .clock(feed::clock)
+                .delay(ofMillis(200))
+                .onWarning(warning -> {})
+                .query("q", query, new Reader(query), reject -> reject.get(Trades.SYMBOL));
+    }
+
+    private List<Double> bytesPerEvent(Weir.Builder engine) {
+        return bytesPerEvent(engine, MOST_ROUNDS);
+    }
+
+    /** The figure of each round, up to the first that is within the limit. */
+    private List<Double> bytesPerEvent(Weir.Builder engine, int mostRounds) {
+        List<Double> rounds = new ArrayList<>();
+        try (Weir weir = engine.start()) {
+            Source[] sources = {weir.source(FEED), weir.source("second")};
+            do {
+                long[] threads = THREADS.getAllThreadIds();
+                long[] before = THREADS.getThreadAllocatedBytes(threads);
+                feed.send(ROUND, sources);
+                weir.drain();
+                long[] after = THREADS.getThreadAllocatedBytes(threads);
+                Arrays.setAll(after, i -> Math.max(0, after[i] - before[i]));
+                rounds.add((double) Arrays.stream(after).sum() / ROUND);
+            } while (rounds.get(rounds.size() - 1) >= BYTES_PER_EVENT && rounds.size() < mostRounds);
+            weir.end();
+            assertThat(weir.metrics().queries().get(0).rows()).isPositive();
+        }
+        return rounds;
+    }
+
+    /** Reads every column, as a gateway would. */
+    private static final class Reader implements Sink<Row> {
+        private final Expr[] columns;
+        private final StringBuilder line = new StringBuilder();
+
+        Reader(Query query) {
+            columns = query.columns().toArray(Expr[]::new);
+        }
+
+        @Override
+        public void accept(Row row) {
+            line.setLength(0);
+            for (Expr column : columns) {
+                if (row.isNull(column)) {
+                    line.append("null");
+                } else if (column instanceof Expr.OfDecimal decimal) {
+                    row.get(decimal).appendTo(line);
+                } else if (column instanceof Expr.OfText text) {
+                    line.append(row.get(text).length());
+                } else if (column instanceof Expr.OfDouble real) {
+                    line.append((long) row.get(real));
+                } else {
+                    line.append(row.get((Expr.OfInteger) column));
+                }
+            }
+        }
+    }
+}
