@@ -14,6 +14,7 @@
     <module>tools/sql</module>
     <module>tools/formats</module>
     <module>tools/cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>

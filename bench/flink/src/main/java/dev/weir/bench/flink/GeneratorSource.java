@@ -1,0 +1,169 @@
+package dev.weir.bench.flink;
+
+import dev.weir.bench.common.Generator;
+import dev.weir.bench.common.Harness;
+import dev.weir.bench.common.Workload;
+import java.io.Serializable;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Split-less source: subtask s of p emits events s, s + p, ... into one reused record, and a
+ * watermark whenever the highest event time advances (once per event-time millisecond).
+ */
+final class GeneratorSource<T> implements Source<T, SourceSplit, Void> {
+    private static final int BATCH = 256;
+    /**
+     * A Flink watermark is inclusive, hence 1, as in forBoundedOutOfOrderness. With 1 a session can
+     * fire just before an on-time event that touches it; {@code -DwatermarkSlack=2} prevents that.
+     */
+    private static final int SLACK_MS = Integer.getInteger("watermarkSlack", 1);
+
+    /** Fills {@code reuse}, or a new record when that is null. */
+    interface RecordWriter<T> extends Serializable {
+        T write(@Nullable T reuse, int key, int payload);
+    }
+
+    private final Workload workload;
+    private final long events;
+    private final RecordWriter<T> writer;
+
+    GeneratorSource(Workload workload, long events, RecordWriter<T> writer) {
+        this.workload = workload;
+        this.events = events;
+        this.writer = writer;
+    }
+
+    @Override
+    public Boundedness getBoundedness() {
+        return Boundedness.BOUNDED;
+    }
+
+    @Override
+    public SourceReader<T, SourceSplit> createReader(SourceReaderContext context) {
+        return new Reader(context.getIndexOfSubtask(), context.currentParallelism());
+    }
+
+    @Override
+    public SplitEnumerator<SourceSplit, Void> createEnumerator(SplitEnumeratorContext<SourceSplit> c) {
+        return new NoSplits();
+    }
+
+    @Override
+    public SplitEnumerator<SourceSplit, Void> restoreEnumerator(SplitEnumeratorContext<SourceSplit> c, Void state) {
+        return new NoSplits();
+    }
+
+    @Override
+    public SimpleVersionedSerializer<SourceSplit> getSplitSerializer() {
+        return new NoState<>();
+    }
+
+    @Override
+    public SimpleVersionedSerializer<Void> getEnumeratorCheckpointSerializer() {
+        return new NoState<>();
+    }
+
+    private final class Reader implements SourceReader<T, SourceSplit> {
+        private final int stride;
+        private long next;
+        private long maxTime;
+        private @Nullable T record;
+
+        Reader(int first, int stride) {
+            this.next = first;
+            this.stride = stride;
+        }
+
+        @Override
+        public InputStatus pollNext(ReaderOutput<T> out) {
+            if (next < stride) {
+                Harness.onSourceStart();
+            }
+            for (int n = 0; n < BATCH && next < events; n++, next += stride) {
+                long h = Generator.splitmix64(next);
+                long time = Generator.time(next, h);
+                record = writer.write(record, Generator.key(h, workload.keys), workload.payload(h));
+                out.collect(record, time);
+                if (time > maxTime) {
+                    maxTime = time;
+                    out.emitWatermark(new Watermark(time - Generator.WATERMARK_DELAY_MS - SLACK_MS));
+                }
+            }
+            return next < events ? InputStatus.MORE_AVAILABLE : InputStatus.END_OF_INPUT;
+        }
+
+        @Override
+        public CompletableFuture<Void> isAvailable() {
+            return CompletableFuture.completedFuture(null);
+        }
+
+        @Override
+        public List<SourceSplit> snapshotState(long checkpointId) {
+            return List.of();
+        }
+
+        @Override
+        public void start() {}
+
+        @Override
+        public void addSplits(List<SourceSplit> splits) {}
+
+        @Override
+        public void notifyNoMoreSplits() {}
+
+        @Override
+        public void close() {}
+    }
+
+    private static final class NoSplits implements SplitEnumerator<SourceSplit, Void> {
+        @Override
+        public void start() {}
+
+        @Override
+        public void handleSplitRequest(int subtask, String host) {}
+
+        @Override
+        public void addSplitsBack(List<SourceSplit> splits, int subtask) {}
+
+        @Override
+        public void addReader(int subtask) {}
+
+        @Override
+        public Void snapshotState(long checkpointId) {
+            return null;
+        }
+
+        @Override
+        public void close() {}
+    }
+
+    private static final class NoState<S> implements SimpleVersionedSerializer<S> {
+        @Override
+        public int getVersion() {
+            return 1;
+        }
+
+        @Override
+        public byte[] serialize(S state) {
+            return new byte[0];
+        }
+
+        @Override
+        public @Nullable S deserialize(int version, byte[] bytes) {
+            return null;
+        }
+    }
+}

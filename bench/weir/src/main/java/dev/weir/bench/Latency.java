@@ -1,0 +1,87 @@
+package dev.weir.bench;
+
+import dev.weir.Weir;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.LongConsumer;
+import org.HdrHistogram.Histogram;
+
+/**
+ * Latency at a fixed rate, with a commit for each event. It is counted from when an event was due, not from when it was
+ * sent, so a stall counts against every event that it holds up. The arguments are RATE, SECONDS and optionally a file for the plot.
+ */
+public final class Latency {
+    private static final long SECOND = 1_000_000_000L;
+    private static final long WARM_UP_EVENTS = 300_000;
+    private static final long WARM_UP_INTERVAL_NANOS = 10_000;
+
+    private final Histogram call = new Histogram(60 * SECOND, 3);
+    private final Histogram row = new Histogram(60 * SECOND, 3);
+
+    private Latency() {}
+
+    public static void main(String[] args) throws Exception {
+        long rate = Long.parseLong(args[0]);
+        long events = rate * Long.parseLong(args[1]);
+        Map<String, Histogram> curves = new LinkedHashMap<>();
+        for (String name : List.of("spin", "block", "threadless", "chronicle-to-disruptor", "empty")) {
+            new Latency().run(name, WARM_UP_INTERVAL_NANOS, WARM_UP_EVENTS);
+            Latency measured = new Latency();
+            measured.run(name, SECOND / rate, events);
+            System.out.println("path=" + name + " rate=" + rate + percentiles("call", measured.call)
+                    + percentiles("row", measured.row));
+            curves.put(name, measured.row);
+        }
+        if (args.length > 2) {
+            Files.writeString(
+                    Path.of(args[2]), PercentilePlot.svg("From event to row, at " + rate + " events a second", curves));
+        }
+    }
+
+    private void run(String name, long intervalNanos, long events) throws Exception {
+        long origin = System.nanoTime();
+        LongConsumer arrived = due -> row.recordValue(System.nanoTime() - origin - due);
+        try (Scratch directory = new Scratch()) {
+            Hop hop = switch (name) {
+                case "empty" -> Hop.empty(intervalNanos, arrived);
+                case "chronicle-to-disruptor" -> Hop.chronicleToDisruptor(directory.path, arrived);
+                default ->
+                    Hop.weir(
+                            Weir.Waiting.valueOf(name.toUpperCase(Locale.ROOT)),
+                            directory.path,
+                            intervalNanos,
+                            arrived);
+            };
+            try (AutoCloseable stop = hop.stop()) {
+                long first = (System.nanoTime() - origin + SECOND / 10) / intervalNanos;
+                for (long tick = first; tick < first + events; tick++) {
+                    send(hop, origin, tick * intervalNanos);
+                }
+            }
+        }
+    }
+
+    private void send(Hop hop, long origin, long due) {
+        while (System.nanoTime() - origin < due) {
+            Thread.onSpinWait();
+        }
+        hop.send().accept(due);
+        call.recordValue(System.nanoTime() - origin - due);
+        hop.afterSend().run();
+    }
+
+    private static String percentiles(String name, Histogram nanos) {
+        return String.format(
+                Locale.ROOT,
+                " %1$s_p50_us=%2$.2f %1$s_p99_us=%3$.1f %1$s_p99.9_us=%4$.0f %1$s_max_us=%5$.0f",
+                name,
+                nanos.getValueAtPercentile(50) / 1e3,
+                nanos.getValueAtPercentile(99) / 1e3,
+                nanos.getValueAtPercentile(99.9) / 1e3,
+                nanos.getMaxValue() / 1e3);
+    }
+}
