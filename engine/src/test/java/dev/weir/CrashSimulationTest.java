@@ -1,0 +1,69 @@
+package dev.weir;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.model.Scenario;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** {@code -Dweir.seeds=N} runs more seeds, and {@code -Dweir.seed=N} starts from that one. */
+class CrashSimulationTest {
+    private static final long FIRST_SEED = Long.getLong("weir.seed", 0);
+    private static final long SEEDS = Long.getLong("weir.seeds", 400);
+
+    @Test
+    @Timeout(value = 1, unit = TimeUnit.DAYS)
+    void crashesAtRandomPointsChangeNoByte() {
+        long crashes = LongStream.range(FIRST_SEED, FIRST_SEED + SEEDS)
+                .parallel()
+                .map(seed -> crashRepeatedly(seed, PlantedBug.NONE))
+                .sum();
+        System.out.println(SEEDS + " seeds, " + crashes + " crashes");
+        assertThat(crashes).isGreaterThanOrEqualTo(SEEDS);
+    }
+
+    @Test
+    void aCrashAtEveryPointAndAnotherInItsRecoveryChangeNoByte() {
+        for (long seed = FIRST_SEED; seed < FIRST_SEED + 6; seed++) {
+            Scenario scenario = Scenario.random(seed);
+            List<String> unbroken = scenario.run().lines();
+            CrashSimulation whole = new CrashSimulation(scenario, PlantedBug.NONE);
+            whole.run(() -> CrashSimulation.NO_CRASH);
+            for (long point = 1; point <= whole.disk.ioPoints(); point++) {
+                CrashSimulation simulation = new CrashSimulation(scenario, PlantedBug.NONE);
+                long[] lifespans = {point, 1 + point % 12, CrashSimulation.NO_CRASH};
+                simulation.run(() -> lifespans[simulation.crashes]);
+                simulation.assertOutputIs(unbroken);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NONE")
+    void catchesAPlantedBug(PlantedBug bug) {
+        assertThatThrownBy(() -> LongStream.range(0, 400).forEach(seed -> crashRepeatedly(seed, bug)))
+                .isInstanceOf(AssertionError.class)
+                .hasMessageContaining("seed");
+    }
+
+    /** Some lives end within their recovery, and each may last longer than the one before, so that the run ends. */
+    private static int crashRepeatedly(long seed, PlantedBug bug) {
+        Scenario scenario = Scenario.random(seed);
+        Random random = new Random(~seed);
+        CrashSimulation simulation = new CrashSimulation(scenario, bug);
+        try {
+            simulation.run(() -> 1 + random.nextInt(random.nextInt(3) == 0 ? 12 : 60 + 40 * simulation.crashes));
+        } catch (RuntimeException e) {
+            throw new AssertionError("seed " + seed + ": " + e.getMessage(), e);
+        }
+        simulation.assertOutputIs(scenario.run().lines());
+        return simulation.crashes;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.weir;
+
+import dev.weir.journal.SimulatedDisk;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** A transactional sink that outlives crashes, and can die just before or just after a commit takes effect. */
+final class SimulatedSink<T> implements ExactlyOnceSink<T> {
+    final List<String> lines = new ArrayList<>();
+
+    private final SimulatedDisk disk;
+    private final Function<T, String> render;
+    private final Duration interval;
+    private final boolean atomic;
+    private final List<String> uncommitted = new ArrayList<>();
+    private long committed;
+
+    SimulatedSink(SimulatedDisk disk, Function<T, String> render, Duration interval, boolean atomic) {
+        this.disk = disk;
+        this.render = render;
+        this.interval = interval;
+        this.atomic = atomic;
+    }
+
+    @Override
+    public long committed() {
+        uncommitted.clear();
+        return committed;
+    }
+
+    @Override
+    public void accept(T item) {
+        uncommitted.add(render.apply(item));
+    }
+
+    @Override
+    public void beginTable() {
+        uncommitted.add("table");
+    }
+
+    @Override
+    public void commit(long number) {
+        disk.ioPoint();
+        lines.addAll(uncommitted);
+        uncommitted.clear();
+        if (!atomic) {
+            disk.ioPoint();
+        }
+        committed = number;
+        disk.ioPoint();
+    }
+
+    @Override
+    public Duration commitInterval() {
+        return interval;
+    }
+}
