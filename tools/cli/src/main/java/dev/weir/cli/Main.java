@@ -110,7 +110,8 @@ public final class Main {
     }
 
     private static String usage(CommandLine parser) {
-        return parser.getUsageMessage(CommandLine.Help.Ansi.OFF);
+        // Only here: while parsing, it would refuse --delay=2s.
+        return parser.setSeparator(" ").getUsageMessage(CommandLine.Help.Ansi.OFF);
     }
 
     private static String suggest(List<String> near) {

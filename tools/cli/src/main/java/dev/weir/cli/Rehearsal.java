@@ -1,12 +1,12 @@
 package dev.weir.cli;
 
 import dev.weir.cli.internal.Console;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 
 /**
@@ -24,25 +24,39 @@ final class Rehearsal {
     private Rehearsal() {}
 
     public static void main(String[] args) throws IOException {
-        ByteArrayOutputStream trades = new ByteArrayOutputStream();
-        run(trades, "generate", "trades", "--events=50", "--rate=1", "--disorder=20s");
-        Files.write(Path.of("in.csv"), trades.toByteArray());
-        try (OutputStream json = new GZIPOutputStream(Files.newOutputStream(Path.of("in.jsonl.gz")))) {
-            run(json, "run", "--format=jsonl", "SELECT *", "in.csv");
-        }
-        OutputStream none = OutputStream.nullOutputStream();
-        run(none, "run", "--format=table", "--stats=stats.json", CANDLES + "hop(timestamp, '5s', '10s')", "in.csv");
-        run(none, "run", "--allowed-lateness=1s", CANDLES + "session(timestamp, '1s')", "in.jsonl.gz");
-        run(none, "run", "--mode=complete", "--dedup=id", "SELECT side, count(*) GROUP BY side ORDER BY 2", "in.csv");
-        String tumbling = CANDLES + "tumble(timestamp, '10s')";
-        for (String reading : new String[] {"--available-now", "--verbose"}) {
-            run(none, "run", reading, "--state=state", "--output=out.csv", "--rejects=rejects", tumbling, "in.csv");
-        }
-        run(none, "replay", "--state=state", "SELECT id");
-        run(none, "inspect", "state");
+        perform(Path.of(""));
     }
 
-    private static void run(OutputStream out, String... args) {
-        Main.run(new Console(InputStream.nullInputStream(), out, System.err, false, false), args);
+    static void perform(Path directory) throws IOException {
+        Path csv = directory.resolve("in.csv");
+        Path json = directory.resolve("in.jsonl.gz");
+        Path state = directory.resolve("state");
+        try (OutputStream out = Files.newOutputStream(csv)) {
+            run(out, "generate", "trades", "--events=50", "--rate=1", "--disorder=20s");
+        }
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(json))) {
+            run(out, "run", "--format=jsonl", "SELECT *", csv);
+        }
+        OutputStream none = OutputStream.nullOutputStream();
+        String stats = "--stats=" + directory.resolve("stats.json");
+        run(none, "run", "--format=table", stats, CANDLES + "hop(timestamp, '5s', '10s')", csv);
+        run(none, "run", "--allowed-lateness=1s", CANDLES + "session(timestamp, '1s')", json);
+        String ranking = "SELECT side, count(*) AS n GROUP BY side ORDER BY n";
+        run(none, "run", "--mode=complete", "--dedup=id", "--output", directory.resolve("top.csv"), ranking, csv);
+        String tumbling = CANDLES + "tumble(timestamp, '10s')";
+        String output = "--output=" + directory.resolve("out.csv");
+        String rejects = "--rejects=" + directory.resolve("rejects.jsonl");
+        run(none, "run", "--state", state, output, rejects, tumbling, csv, "--available-now");
+        run(none, "run", "--state", state, output, rejects, tumbling, csv);
+        run(none, "replay", "--state", state, "SELECT id");
+        run(none, "lateness", "--state", state);
+        run(none, "inspect", state);
+    }
+
+    private static void run(OutputStream out, Object... args) {
+        String[] words = Stream.of(args).map(Object::toString).toArray(String[]::new);
+        if (Main.run(new Console(InputStream.nullInputStream(), out, System.err, false, false), words) != 0) {
+            throw new IllegalStateException("failed: weir " + String.join(" ", words));
+        }
     }
 }

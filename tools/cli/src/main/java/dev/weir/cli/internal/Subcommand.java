@@ -8,7 +8,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** One of weir's commands. Picocli fills in its fields. */
-@Command(sortOptions = false, abbreviateSynopsis = true, separator = " ", usageHelpWidth = 110)
+@Command(sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 110)
 public abstract class Subcommand {
     @Option(names = "--verbose", order = 1000, description = "Show a stack trace with an error.")
     boolean verbose;
