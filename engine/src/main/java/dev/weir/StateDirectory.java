@@ -33,13 +33,11 @@ public final class StateDirectory {
             return false;
         }
         try (Stream<Path> files = Files.list(snapshots)) {
-            if (files.findAny().isEmpty()) {
-                return false;
-            }
+            // The definition is the first snapshot. Opening the store to look would fail on a damaged journal.
+            return files.anyMatch(file -> file.toString().endsWith(".snapshot"));
         } catch (IOException e) {
             throw new WeirException("cannot read " + snapshots + ": " + e, e);
         }
-        return read(directory, Definition::existsIn);
     }
 
     /** What was given to {@link Weir.Builder#property}. */

@@ -4,7 +4,6 @@ import dev.weir.Metrics;
 import dev.weir.StateDirectory;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Failure;
-import dev.weir.cli.internal.state.StateCommand;
 import dev.weir.formats.read.RecordParser;
 import dev.weir.sql.Sql;
 import java.nio.file.Path;
@@ -21,7 +20,6 @@ public record StoredRun(String sql, Settings settings, String inputs, Header hea
     private static final String COLUMNS = "columns";
 
     public static StoredRun read(Path directory) {
-        StateCommand.requireState(directory);
         Map<String, String> properties = new TreeMap<>(StateDirectory.properties(directory));
         String sql = properties.get(SQL);
         String columns = properties.get(COLUMNS);
