@@ -11,6 +11,7 @@ import dev.weir.internal.runtime.Settings;
 import dev.weir.internal.value.Times;
 import dev.weir.journal.Store;
 import dev.weir.journal.Stores;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -225,13 +226,24 @@ final class EngineBuilder implements Weir.Builder {
 
     @Override
     public Weir start() {
+        return launch(null);
+    }
+
+    @Override
+    public Weir startFrom(InputStream state) {
+        refuseIf(opener != null, "an engine starts either from its journal or from a saved state; choose one");
+        return launch(state);
+    }
+
+    private Weir launch(@Nullable InputStream saved) {
         LongFunction<Store> store = opener;
         Settings settings = settings();
         refuseIf(
                 store == null && (settings.forced() || settings.retains() || snapshotEveryNanos != Settings.NEVER),
                 "power durability, snapshots and retention need a journal; give a state directory");
         warnOfEndlessDedup();
-        Engine engine = Engine.recover(settings, () -> store == null ? null : store.apply(settings.journalFileBytes()));
+        Engine engine =
+                Engine.recover(settings, () -> store == null ? null : store.apply(settings.journalFileBytes()), saved);
         return new RunningWeir(schema, engine, delayNanos).start(sources);
     }
 

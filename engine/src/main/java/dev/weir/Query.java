@@ -88,6 +88,29 @@ public final class Query {
                 : watermark >= windowEnd;
     }
 
+    /** Whether each event is judged on its own, with neither an aggregate nor dedup. Such a stream splits any way. */
+    public boolean isStateless() {
+        return !plan.aggregated() && plan.dedup().identity().isEmpty();
+    }
+
+    /**
+     * What a stream can be split by, so that engines that share its watermark together give the result table of one.
+     * These are the keys that the dedup identity has too. There are none for complete mode or fill, which need the
+     * whole stream.
+     */
+    public List<Expr> partitionKeys() {
+        if (mode() == Mode.COMPLETE || plan.fillNanos() != QueryPlan.OFF) {
+            return List.of();
+        }
+        List<Node> identity = plan.dedup().identity();
+        return (plan.aggregated() ? plan.keys() : identity)
+                .stream()
+                        .filter(key -> identity.isEmpty() || identity.contains(key))
+                        .filter(key -> !key.contains(Node.Field.PROCESSING_TIME::equals))
+                        .map(key -> Expr.of(key, null))
+                        .toList();
+    }
+
     public ZoneId zone() {
         return plan.zone();
     }

@@ -4,6 +4,8 @@ import dev.weir.internal.core.SourceState;
 import dev.weir.internal.record.RecordKind;
 import dev.weir.internal.runtime.Engine;
 import dev.weir.internal.value.ByteOutput;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -109,6 +111,12 @@ final class RunningWeir implements Weir {
             onSourceEnded();
         }
         drain();
+    }
+
+    @Override
+    public void save(OutputStream state) throws IOException {
+        allSources().forEach(Source::commit);
+        engine.save(state);
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.weir;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -28,6 +31,14 @@ public sealed interface Weir extends AutoCloseable permits RunningWeir {
 
     /** Ends every source, which closes every window, and drains. No other thread may be writing. */
     void end();
+
+    /**
+     * Commits what the sources hold, drains, and writes the whole state, for a host that does the storing. The engine
+     * goes on, and the stream stays open. Only for a threadless engine without a journal.
+     *
+     * @see Builder#startFrom
+     */
+    void save(OutputStream state) throws IOException;
 
     /** Whether every source has ended, in this run or an earlier one. */
     boolean hasEnded();
@@ -136,6 +147,12 @@ public sealed interface Weir extends AutoCloseable permits RunningWeir {
          * another schema, other queries or other rules for time is refused with a {@link WeirException}.
          */
         Weir start();
+
+        /**
+         * Starts without a journal, from what {@link Weir#save} wrote, and leaves the stream open just past that. A state
+         * that is damaged, or of another schema, other queries or other rules for time, is a {@link WeirException}.
+         */
+        Weir startFrom(InputStream state);
 
         /**
          * Runs these queries, whatever the journal was written for, over all of it, on this thread, and closes their

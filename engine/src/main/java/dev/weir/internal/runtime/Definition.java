@@ -46,20 +46,23 @@ public record Definition(List<Node.Field> columns, Map<String, String> propertie
                     + "or take it from a new directory that was started with the same queries and options");
         }
         try (InputStream stream = store.snapshots().read(SERIES, 0)) {
-            StateReader in = new StateReader(stream);
-            int format = in.readInt();
-            if (format > FORMAT) {
-                throw new Refusal("the state directory has format " + format + ", and this version of Weir reads up to "
-                        + FORMAT + "; use a newer version");
-            }
-            List<Node.Field> columns = new ArrayList<>();
-            for (int left = in.readInt(); left > 0; left--) {
-                columns.add(new Node.Field(columns.size(), Type.valueOf(in.readString()), in.readString()));
-            }
-            return new Definition(columns, readMap(in), readMap(in));
+            return read(new StateReader(stream), "state directory");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    static Definition read(StateReader in, String holder) {
+        int format = in.readInt();
+        if (format > FORMAT) {
+            throw new Refusal("the " + holder + " has format " + format + ", and this version of Weir reads up to "
+                    + FORMAT + "; use a newer version");
+        }
+        List<Node.Field> columns = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            columns.add(new Node.Field(columns.size(), Type.valueOf(in.readString()), in.readString()));
+        }
+        return new Definition(columns, readMap(in), readMap(in));
     }
 
     /** Writes this to a new store, and refuses one that was made for anything else. */
@@ -68,16 +71,17 @@ public record Definition(List<Node.Field> columns, Map<String, String> propertie
             write(store);
             return;
         }
-        Definition stored = read(store);
-        List<String> differences = differences(stored.properties, properties);
-        if (differences.isEmpty()) {
-            differences = differences(stored.withSchema(), withSchema());
-        }
+        List<String> differences = differencesFrom(read(store));
         if (!differences.isEmpty()) {
             throw new Refusal("the state directory was made for another query or other options:\n"
                     + String.join("\n", differences)
                     + "\nUse what it was made for, or a new directory; a replay runs any query over its journal.");
         }
+    }
+
+    List<String> differencesFrom(Definition stored) {
+        List<String> differences = differences(stored.properties, properties);
+        return differences.isEmpty() ? differences(stored.withSchema(), withSchema()) : differences;
     }
 
     /** The fields and their types, in words. */
@@ -111,16 +115,20 @@ public record Definition(List<Node.Field> columns, Map<String, String> propertie
     private void write(Store store) {
         store.snapshots().write(SERIES, 0, true, stream -> {
             StateWriter out = new StateWriter().open(stream);
-            out.writeLong(FORMAT);
-            out.writeLong(columns.size());
-            for (Node.Field column : columns) {
-                out.writeString(column.type().name());
-                out.writeString(column.name());
-            }
-            writeMap(properties, out);
-            writeMap(parts, out);
+            write(out);
             out.flush();
         });
+    }
+
+    void write(StateWriter out) {
+        out.writeLong(FORMAT);
+        out.writeLong(columns.size());
+        for (Node.Field column : columns) {
+            out.writeString(column.type().name());
+            out.writeString(column.name());
+        }
+        writeMap(properties, out);
+        writeMap(parts, out);
     }
 
     private static void writeMap(Map<String, String> map, StateWriter out) {

@@ -5,6 +5,9 @@ import dev.weir.internal.record.RecordKind;
 import dev.weir.internal.value.ByteOutput;
 import dev.weir.journal.Journal;
 import dev.weir.journal.Store;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -29,12 +32,15 @@ public final class Engine {
     private volatile long finalJournalBytes;
     private boolean polling;
 
-    private Engine(Settings settings, @Nullable Store store) {
+    private Engine(Settings settings, @Nullable Store store, @Nullable InputStream saved) {
         this.settings = settings;
         this.store = store;
         failure = new Failure(settings.host());
         queries = RunningQuery.allOf(settings);
         List<@Nullable SnapshotSeries> series = restore(settings, store, queries);
+        if (saved != null) {
+            SavedState.read(settings, queries, saved);
+        }
         long position = queries.stream().mapToLong(RunningQuery::position).min().orElseThrow();
         Journal journal = store == null ? null : store.journal();
         boolean threadless = settings.threading() == Settings.Threading.THREADLESS;
@@ -67,12 +73,12 @@ public final class Engine {
     }
 
     /** Opens the store, if there is one, and replays what the snapshots lack. If that fails, all is closed. */
-    public static Engine recover(Settings settings, Supplier<@Nullable Store> opener) {
+    public static Engine recover(Settings settings, Supplier<@Nullable Store> opener, @Nullable InputStream saved) {
         Store store = null;
         Engine engine;
         try {
             store = opener.get();
-            engine = new Engine(settings, store);
+            engine = new Engine(settings, store, saved);
         } catch (RuntimeException | Error e) {
             Failure failure = new Failure(settings.host());
             failure.record(e);
@@ -191,6 +197,15 @@ public final class Engine {
                 awaitQueries();
             }
         }
+    }
+
+    /** Writes the state as of the last record. */
+    public void save(OutputStream out) throws IOException {
+        if (store != null || threads.length > 0) {
+            throw new IllegalStateException("only a threadless engine without a journal can save its state");
+        }
+        drain();
+        SavedState.write(settings, queries, out);
     }
 
     private void awaitQueries() {

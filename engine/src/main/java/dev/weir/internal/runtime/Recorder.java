@@ -40,7 +40,7 @@ final class Recorder {
         clock = settings.clock();
         forced = settings.forced();
         tickNanos = tickNanos(settings);
-        lastSequence = journal == null ? 0 : journal.lastSequence();
+        lastSequence = journal == null ? ring.released() : journal.lastSequence();
     }
 
     /** A tenth of the shortest span that the clock has to measure, or {@link Settings#NEVER} if there is none. */
