@@ -87,7 +87,8 @@ public final class Inputs implements AutoCloseable {
         feed(weir::source, binding);
     }
 
-    void feed(Function<String, Source> sources, Binding binding) {
+    /** The same, into sources of your own, which the function finds by their names. */
+    public void feed(Function<String, Source> sources, Binding binding) {
         List<Input> inputs = new ArrayList<>();
         for (int i = 0; i < series.size(); i++) {
             inputs.add(new Input(series.get(i), sources.apply(sourceNames.get(i)), options, binding));

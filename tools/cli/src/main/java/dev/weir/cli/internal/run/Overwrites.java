@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.Map;
 
 /** Refuses a command that would write over what it reads, or write two things to one file. */
-final class Overwrites {
+public final class Overwrites {
     private static final int MAX_LINKS = 40;
 
     private Overwrites() {}
 
-    static void check(Map<String, Path> outputs, List<Path> inputs) throws IOException {
+    public static void check(Map<String, Path> outputs, List<Path> inputs) throws IOException {
         Map<String, Path> earlier = new HashMap<>();
         for (Map.Entry<String, Path> entry : outputs.entrySet()) {
             String name = entry.getKey();

@@ -47,7 +47,7 @@ public record Plan(SqlPlan sql, QueryOptions options) {
     }
 
     /** Whether rows would come once a second only because that is the default. */
-    boolean hasDefaultTrigger() {
+    public boolean hasDefaultTrigger() {
         Query query = query();
         return options.trigger == null
                 && query.isAggregated()

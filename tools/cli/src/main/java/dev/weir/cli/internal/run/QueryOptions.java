@@ -158,7 +158,7 @@ public final class QueryOptions {
         return engine;
     }
 
-    Settings settings() {
+    public Settings settings() {
         return reading.settings()
                 .with("--delay", delay.isZero() ? null : delay)
                 .with("--allowed-lateness", allowedLateness.isZero() ? null : allowedLateness)

@@ -8,12 +8,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A query's text, from an argument or from the file after {@code -f}. */
-final class SqlText {
+public final class SqlText {
     private static final String BYTE_ORDER_MARK = "\uFEFF";
 
     private SqlText() {}
 
-    static String of(String argument) {
+    public static String of(String argument) {
         if (argument.matches("[^\\s'\"*(]+\\.\\w+")) {
             throw Failure.wrongUse("'" + argument + "' stands where the query belongs. "
                     + "Give the SQL first, in quotes, or its file after -f.");
@@ -21,7 +21,7 @@ final class SqlText {
         return argument;
     }
 
-    static String read(Path file) {
+    public static String read(Path file) {
         try {
             String text = Files.readString(file);
             return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
