@@ -74,6 +74,12 @@ final class Decoder {
         }
     }
 
+    /** Advice on the last record's time, if it may not be what its writer meant. */
+    @Nullable
+    String doubt() {
+        return timeWriter == null || time == Long.MIN_VALUE ? null : timeWriter.times.doubt(time);
+    }
+
     private void write(@Nullable String fault, Event event) {
         time = Long.MIN_VALUE;
         if (fault != null) {

@@ -14,7 +14,7 @@ final class FieldWriter {
     private final Habits habits;
     private final byte fixedMark;
     private final NumberReader numbers = new NumberReader();
-    private final TimeReader times;
+    final TimeReader times;
 
     /** @param fixedMark the decimal mark, or 0 if the values have to show it */
     FieldWriter(Binding.Entry entry, int index, String column, Habits habits, byte fixedMark, TimeReader times) {

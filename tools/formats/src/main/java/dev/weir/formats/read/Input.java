@@ -110,6 +110,10 @@ final class Input {
                 && (current.time != Long.MIN_VALUE || binding.timeColumn == null || from.offset() > HEAD_BYTES);
         if (fixesHead) {
             head = new Position(from.offset(), from.lines(), from.mark());
+            String doubt = greatestTime == Long.MIN_VALUE ? current.doubt() : null;
+            if (doubt != null) {
+                options.onWarning.accept(from.name + ", line " + from.recordLine + ": " + doubt);
+            }
         }
         if (fixesHead || facts.changed) {
             writeContext(current, from);

@@ -104,7 +104,7 @@ public final class InputOptions {
             return this;
         }
 
-        /** An epoch's unit (s, ms, us or ns), or a pattern of {@link java.time.format.DateTimeFormatter}. */
+        /** An epoch's unit (s, ms, us or ns), {@code excel} for a spreadsheet's serial days, or a pattern of {@link java.time.format.DateTimeFormatter}. */
         public Builder timeFormat(String format) {
             timeFormat = TimeFormat.of(format);
             return this;

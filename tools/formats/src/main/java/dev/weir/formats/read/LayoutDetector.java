@@ -232,15 +232,25 @@ final class LayoutDetector {
             kind = "Parquet. Convert it to CSV or JSON Lines";
         } else if (startsWith("BZh91AY")) {
             kind = "bzip2. Pipe it in with bzcat";
-        }
-        for (int at = 0; kind == null && at < Math.min(limit, 512); at++) {
-            kind = bytes[at] == 0
-                    ? "not text. Inputs are CSV, JSON or line protocol, plain or in gzip, zstd or xz"
-                    : null;
+        } else if (hasManyZeros()) {
+            kind = "not text. Inputs are CSV, JSON or line protocol, plain or in gzip, zstd or xz";
         }
         if (kind != null) {
             throw new InputException(file + " is " + kind + ".");
         }
+    }
+
+    /** Text may have a stray zero byte in a value, but none in its first line. */
+    private boolean hasManyZeros() {
+        int zeros = 0;
+        boolean firstLine = true;
+        for (int at = 0; at < Math.min(limit, 512); at++) {
+            firstLine &= bytes[at] != '\n' && bytes[at] != '\r';
+            if (bytes[at] == 0 && (firstLine || ++zeros > 16)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean startsWith(String latin1) {

@@ -67,8 +67,22 @@ final class NumberReader {
         droppedDigits = 0;
         firstDropped = 0;
         restDropped = false;
-        boolean negative = from < to && bytes[from] == '-';
-        int first = negative || (from < to && bytes[from] == '+') ? from + 1 : from;
+        boolean negative = true;
+        int first = from;
+        if (to - from > 2 && bytes[from] == '(' && bytes[to - 1] == ')') {
+            first++; // as accountants write it
+            to--;
+        } else if (to - from > 1 && bytes[to - 1] == '-') {
+            to--;
+        } else if (to - from > 3
+                && bytes[from] == (byte) 0xE2
+                && bytes[from + 1] == (byte) 0x88
+                && bytes[from + 2] == (byte) 0x92) {
+            first += 3; // the typographer's minus
+        } else {
+            negative = from < to && bytes[from] == '-';
+            first += negative || (from < to && bytes[from] == '+') ? 1 : 0;
+        }
         int at = takeWholePart(bytes, first, to, mark);
         if (at < 0) {
             return false;

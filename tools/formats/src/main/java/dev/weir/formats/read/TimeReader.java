@@ -3,6 +3,7 @@ package dev.weir.formats.read;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -36,6 +37,8 @@ final class TimeReader {
     private final TimeFormat format;
     private final ZoneId zone;
     private final DateReader dates;
+    private final boolean isExcel;
+    private final NumberReader numbers = new NumberReader();
 
     TimeReader(String column, Habits habits, TimeFormat format, ZoneId zone) {
         this.column = column;
@@ -43,10 +46,14 @@ final class TimeReader {
         this.format = format;
         this.zone = zone;
         dates = new DateReader(zone);
+        isExcel = format.isExcel();
     }
 
     @Nullable
     String read(byte[] bytes, int from, int to) {
+        if (isExcel) {
+            return readSerialDays(bytes, from, to);
+        }
         DateTimeFormatter pattern = format.pattern();
         return pattern == null ? detect(bytes, from, to) : readPattern(Text.decode(bytes, from, to), pattern);
     }
@@ -77,6 +84,24 @@ final class TimeReader {
             return "has day and month in another order than the column's other dates";
         }
         return readSpreadsheetEpoch(Text.decode(bytes, from, to));
+    }
+
+    /** Advice, if this time was read as an epoch in seconds and looks like a date written as a number. */
+    @Nullable
+    String doubt(long timeNanos) {
+        if (!format.text().isEmpty() || habits.epochUnitNanos != NANOS_PER_SECOND) {
+            return null;
+        }
+        long seconds = timeNanos / NANOS_PER_SECOND;
+        String read = "column " + column + " is read as seconds since 1970, so " + seconds + " is "
+                + Instant.ofEpochSecond(seconds);
+        if (seconds >= 36_526 && seconds < 55_000) { // as serial days, the years 2000 to 2050
+            return read + ". If it holds a spreadsheet's days, give --time-format excel; if seconds, --time-format s.";
+        }
+        if (seconds >= 19_700_101 && seconds < 20_510_000) {
+            return read + ". If it holds dates, give --time-format yyyyMMdd; if seconds, --time-format s.";
+        }
+        return null;
     }
 
     private static boolean isFraction(byte[] bytes, int markAt, int to) {
@@ -118,6 +143,23 @@ final class TimeReader {
         long unit = unitFor(value.abs().min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue());
         BigDecimal exact = value.multiply(BigDecimal.valueOf(unit)).setScale(0, RoundingMode.DOWN);
         return exact.unscaledValue().bitLength() > 63 ? OUT_OF_RANGE : setEpoch(exact.longValue(), unit);
+    }
+
+    /** A serial is a double, so it is rounded to the millisecond, as the spreadsheet shows it. */
+    private @Nullable String readSerialDays(byte[] bytes, int from, int to) {
+        if (!numbers.read(bytes, from, to, (byte) '.') && !numbers.read(bytes, from, to, (byte) ',')) {
+            return "is not a count of days, which --time-format excel needs";
+        }
+        double days = numbers.toDouble();
+        if (Math.abs(days) > 1e6) {
+            return OUT_OF_RANGE;
+        }
+        Instant instant = LocalDate.of(1899, 12, 30)
+                .atStartOfDay()
+                .plus(Duration.ofMillis(Math.round(days * 86_400_000)))
+                .atZone(zone)
+                .toInstant();
+        return set(instant.getEpochSecond(), instant.getNano());
     }
 
     private long unitFor(long whole) {

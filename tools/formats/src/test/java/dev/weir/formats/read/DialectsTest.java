@@ -115,6 +115,31 @@ class DialectsTest {
                         "in:10 BAD_VALUE column t: 'soon' is not a time; --time-format takes a pattern for it <soon,h,1>");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"\u22121234.5", "\"(1,234.50)\"", "1234.5-"})
+    void readsANegativeNumber(String text) throws IOException {
+        assertThat(read("t,k,v\n1,a," + text).rows).singleElement().asString().endsWith(" -1234.5");
+    }
+
+    @Test
+    void aStrayZeroByteStaysInItsValue() throws IOException {
+        assertThat(read("t,k,v\n1,a\0b,1\n").keys()).containsExactly("a\0b");
+        assertThatThrownBy(() -> read("\177ELF\2\1\1\0\0")).hasMessageContaining("not text");
+    }
+
+    @Test
+    void datesWrittenAsNumbersAreNotTakenForSecondsInSilence() throws IOException {
+        assertThat(read("t,k,v\n20240325,a,1\n").warnings)
+                .singleElement()
+                .asString()
+                .contains("yyyyMMdd");
+        assertThat(read(CLEAN).warnings).isEmpty();
+        Path file = write(CLEAN.replace("1711360801", "45376.41667824074").replace("1711360802", "45376.4166898148"));
+        assertThat(new Reading().read(file).warnings).singleElement().asString().contains("--time-format excel");
+        assertThat(new Reading().with(options -> options.timeFormat("excel")).read(file).rows)
+                .isEqualTo(ROWS);
+    }
+
     @Test
     void repeatedColumnsThatDifferAreNotGuessed() throws IOException {
         assertThat(read("t,k,v,v\n1,a,1,2\n").rejects)

@@ -69,7 +69,8 @@ class DifferentialTest {
         NumberReader reader = new NumberReader();
         for (int round = 0; round < 200_000; round++) {
             String text = round % 4 == 0 ? word("0123456789.-+eE", 7) : numeral();
-            BigDecimal expected = exactOrRounded(text);
+            boolean trailingMinus = text.matches("[\\d.].*-");
+            BigDecimal expected = exactOrRounded(trailingMinus ? "-" + text.substring(0, text.length() - 1) : text);
             byte[] bytes = text.getBytes(UTF_8);
             assertThat(reader.read(bytes, 0, bytes.length, (byte) '.')).as(text).isEqualTo(expected != null);
             if (expected != null) {
