@@ -13,6 +13,8 @@
     <module>engine</module>
     <module>tools/sql</module>
     <module>tools/formats</module>
+    <module>tools/parquet</module>
+    <module>tools/delta</module>
     <module>tools/cli</module>
     <module>bench</module>
   </modules>
@@ -30,6 +32,8 @@
       <dependency><groupId>dev.weir</groupId><artifactId>weir-journal</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.weir</groupId><artifactId>weir-engine</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.weir</groupId><artifactId>weir-sql</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>dev.weir</groupId><artifactId>weir-parquet</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>dev.weir</groupId><artifactId>weir-delta</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.weir</groupId><artifactId>weir-formats</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.weir</groupId><artifactId>weir-cli</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>2.0.20</version></dependency>

@@ -1,0 +1,24 @@
+package dev.weir.parquet;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+
+/**
+ * Reads Parquet files.
+ *
+ * <pre>{@code
+ * Inputs.open(List.of("trades.parquet"), InputOptions.builder().parquet(ParquetInput::jsonLines).build())
+ * }</pre>
+ */
+public final class ParquetInput {
+    private ParquetInput() {}
+
+    /**
+     * The file's rows as JSON Lines in UTF-8, with the same bytes on every reading, so that a position in them can be
+     * found again. It holds one row group in memory. Damage is an {@link IOException}.
+     */
+    public static InputStream jsonLines(Path file) throws IOException {
+        return JsonLines.open(file);
+    }
+}
