@@ -15,6 +15,9 @@
     <dependency><groupId>dev.weir</groupId><artifactId>weir-formats</artifactId></dependency>
     <dependency><groupId>info.picocli</groupId><artifactId>picocli</artifactId><version>4.7.7</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId></dependency>
+    <!-- Connectors are `provided`: that keeps them off the class path. ConnectorLoader finds them in lib/connectors. -->
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-parquet</artifactId><scope>provided</scope></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-delta</artifactId><scope>provided</scope></dependency>
   </dependencies>
 
   <!-- Lays out a distribution in target/weir: bin/weir and lib/*.jar. -->
@@ -48,6 +51,15 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/weir/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>connectors</id>
+            <phase>package</phase>
+            <goals><goal>copy-dependencies</goal></goals>
+            <configuration>
+              <includeScope>provided</includeScope>
+              <outputDirectory>${project.build.directory}/weir/lib/connectors</outputDirectory>
             </configuration>
           </execution>
         </executions>

@@ -73,10 +73,12 @@ public final class DeltaOutput {
      */
     public ExactlyOnceSink<Row> sink(Query query, List<Expr> columns) {
         if (query.mode() == Query.Mode.UPDATE) {
-            throw new IllegalArgumentException("a Delta output cannot change single rows, and this query is in update mode. Choose the mode append or complete.");
+            throw new IllegalArgumentException(
+                    "a Delta output cannot change single rows, and this query is in update mode. Choose the mode append or complete.");
         }
         RowLayout layout = new RowLayout(columns, /* microseconds= */ true);
-        DeltaTable table = new DeltaTable(directory, TableSchema.of(columns), applicationId, query.mode() == Query.Mode.COMPLETE);
+        DeltaTable table =
+                new DeltaTable(directory, TableSchema.of(columns), applicationId, query.mode() == Query.Mode.COMPLETE);
         return new RollingSink(directory, table, layout, rolling, resumes);
     }
 }

@@ -55,14 +55,17 @@ final class DeltaTable implements RollingSink.Store {
 
     @Override
     public long open() throws IOException {
-        if (Files.isDirectory(directory) && !exists() && !Disk.list(directory, "*.parquet").isEmpty()) {
+        if (Files.isDirectory(directory)
+                && !exists()
+                && !Disk.list(directory, "*.parquet").isEmpty()) {
             throw new IOException("it holds Parquet files, but no Delta table. Name a new directory.");
         }
         lock = Disk.lock(directory, "_weir-" + tag + ".lock");
         if (exists()) {
             Optional<Long> number = lastNumber(latest());
             if (replaces && number.isEmpty()) {
-                throw new IOException("complete mode would replace the rows of a table that this query did not create. Name a new directory.");
+                throw new IOException(
+                        "complete mode would replace the rows of a table that this query did not create. Name a new directory.");
             }
             committed = number.orElse(0L);
         }
@@ -91,9 +94,11 @@ final class DeltaTable implements RollingSink.Store {
         Snapshot latest = latest();
         long found = lastNumber(latest).orElse(0L);
         if (found != committed) {
-            throw new IOException("the table was at row " + committed + " and is now at row " + found + ", so something else has changed it. Run again to go on from there.");
+            throw new IOException("the table was at row " + committed + " and is now at row " + found
+                    + ", so something else has changed it. Run again to go on from there.");
         }
-        Transaction transaction = begin(latest).withTransactionId(engine, applicationId, number).build(engine);
+        Transaction transaction =
+                begin(latest).withTransactionId(engine, applicationId, number).build(engine);
         Row state = transaction.getTransactionState(engine);
         DataWriteContext context = Transaction.getWriteContext(engine, state, Map.of());
 
@@ -105,7 +110,10 @@ final class DeltaTable implements RollingSink.Store {
                 Files.size(data),
                 Files.getLastModifiedTime(data).toMillis(),
                 Optional.of(new DataFileStatistics(file.rows(), Map.of(), Map.of(), Map.of(), Optional.empty())));
-        commit(transaction, CloseableIterable.inMemoryIterable(Transaction.generateAppendActions(engine, state, LocalFiles.iterate(List.of(status)), context)));
+        commit(
+                transaction,
+                CloseableIterable.inMemoryIterable(Transaction.generateAppendActions(
+                        engine, state, LocalFiles.iterate(List.of(status)), context)));
         committed = number;
     }
 

@@ -108,6 +108,7 @@ final class LocalFiles implements FileIO {
     }
 
     private static FileStatus status(Path file) throws IOException {
-        return FileStatus.of(SCHEME + file, Files.size(file), Files.getLastModifiedTime(file).toMillis());
+        return FileStatus.of(
+                SCHEME + file, Files.size(file), Files.getLastModifiedTime(file).toMillis());
     }
 }

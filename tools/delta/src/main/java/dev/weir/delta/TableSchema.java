@@ -24,7 +24,8 @@ record TableSchema(StructType type) {
         StructType type = new StructType();
         for (Expr column : columns) {
             if (FORBIDDEN.matcher(column.name()).find()) {
-                throw new IllegalArgumentException("a Delta column cannot be named '" + column.name() + "': it allows no space and none of ,;{}()=. Give it a name with AS.");
+                throw new IllegalArgumentException("a Delta column cannot be named '" + column.name()
+                        + "': it allows no space and none of ,;{}()=. Give it a name with AS.");
             }
             type = type.add(column.name(), typeOf(column));
         }
@@ -34,11 +35,15 @@ record TableSchema(StructType type) {
     /** Refuses a table in which files of this schema would not be valid. */
     void requireFits(Snapshot table) throws IOException {
         if (!table.getPartitionColumnNames().isEmpty()
-                || !table.getTableProperties().getOrDefault("delta.columnMapping.mode", "none").equalsIgnoreCase("none")) {
-            throw new IOException("the table has partitions or column mapping, which Weir does not write. Name a new directory.");
+                || !table.getTableProperties()
+                        .getOrDefault("delta.columnMapping.mode", "none")
+                        .equalsIgnoreCase("none")) {
+            throw new IOException(
+                    "the table has partitions or column mapping, which Weir does not write. Name a new directory.");
         }
         if (!describe(table.getSchema()).equals(describe(type))) {
-            throw new IOException("the table has other columns than the query. Name a new directory.\n  the table: " + describe(table.getSchema()) + "\n  the query: " + describe(type));
+            throw new IOException("the table has other columns than the query. Name a new directory.\n  the table: "
+                    + describe(table.getSchema()) + "\n  the query: " + describe(type));
         }
     }
 

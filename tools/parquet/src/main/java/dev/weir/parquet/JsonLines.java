@@ -8,7 +8,9 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.LongConsumer;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
@@ -26,6 +28,8 @@ final class JsonLines extends InputStream {
     private static final int ROWS_AT_ONCE = 256;
 
     private final ParquetFileReader file;
+    private final LongConsumer progress;
+    private final double bytesPerRow;
     private final MessageType schema;
     private final JsonValues.Writer rowWriter;
     private final ByteArrayOutputStream text = new ByteArrayOutputStream();
@@ -34,8 +38,11 @@ final class JsonLines extends InputStream {
     private @Nullable RecordReader<Group> rowGroup;
     private int nextRowGroup;
     private long rowsLeft;
+    private long rowsDone;
 
-    private JsonLines(ParquetFileReader file) throws IOException {
+    private JsonLines(ParquetFileReader file, long fileBytes, LongConsumer progress) throws IOException {
+        this.progress = progress;
+        bytesPerRow = (double) fileBytes / Math.max(1, file.getRecordCount());
         this.file = file;
         schema = file.getFileMetaData().getSchema();
         rowWriter = JsonValues.object(schema);
@@ -47,11 +54,12 @@ final class JsonLines extends InputStream {
                 .createGenerator(text);
     }
 
-    static JsonLines open(Path path) throws IOException {
+    static JsonLines open(Path path, LongConsumer progress) throws IOException {
         ParquetReadOptions options = ParquetReadOptions.builder(new PlainParquetConfiguration())
                 .withCodecFactory(new Codecs())
                 .usePageChecksumVerification(true)
                 .build();
+        long fileBytes = Files.size(path);
         ParquetFileReader file;
         try {
             file = ParquetFileReader.open(new LocalInputFile(path), options);
@@ -59,7 +67,7 @@ final class JsonLines extends InputStream {
             throw new IOException("its Parquet footer is missing, damaged or encrypted", e);
         }
         try {
-            return new JsonLines(file);
+            return new JsonLines(file, fileBytes, progress);
         } catch (RuntimeException e) {
             file.close();
             throw unreadable(e);
@@ -91,11 +99,13 @@ final class JsonLines extends InputStream {
             for (int i = 0; rows != null && i < ROWS_AT_ONCE && rowsLeft > 0; i++, rowsLeft--) {
                 rowWriter.write(rows.read(), json);
                 json.writeRaw('\n');
+                rowsDone++;
             }
         } catch (RuntimeException e) {
             throw unreadable(e);
         }
         json.flush();
+        progress.accept(Math.round(rowsDone * bytesPerRow));
         ready = new ByteArrayInputStream(text.toByteArray());
         return text.size() > 0;
     }
@@ -119,6 +129,8 @@ final class JsonLines extends InputStream {
         while (cause.getCause() != null) {
             cause = cause.getCause();
         }
-        return new IOException("its Parquet data cannot be read (" + (cause.getMessage() == null ? cause : cause.getMessage()) + ")", failure);
+        return new IOException(
+                "its Parquet data cannot be read (" + (cause.getMessage() == null ? cause : cause.getMessage()) + ")",
+                failure);
     }
 }

@@ -29,7 +29,9 @@ final class JsonValues {
     private JsonValues() {}
 
     static Writer object(GroupType type) {
-        List<SerializedString> names = type.getFields().stream().map(field -> new SerializedString(field.getName())).toList();
+        List<SerializedString> names = type.getFields().stream()
+                .map(field -> new SerializedString(field.getName()))
+                .toList();
         Writer[] fields = new Writer[names.size()];
         for (int i = 0; i < fields.length; i++) {
             fields[i] = field(type, i);

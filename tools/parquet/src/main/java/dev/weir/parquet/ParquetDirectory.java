@@ -40,7 +40,9 @@ final class ParquetDirectory implements RollingSink.Store {
     @Override
     public long open() throws IOException {
         Path marker = directory.resolve(MARKER);
-        if (Files.isDirectory(directory) && !Files.exists(marker) && !Disk.list(directory, "{*.parquet,_delta_log}").isEmpty()) {
+        if (Files.isDirectory(directory)
+                && !Files.exists(marker)
+                && !Disk.list(directory, "{*.parquet,_delta_log}").isEmpty()) {
             throw new IOException("it holds other data already. Name a new directory.");
         }
         lock = Disk.lock(directory, "_weir.lock");
@@ -99,7 +101,8 @@ final class ParquetDirectory implements RollingSink.Store {
         }
         long number = Long.parseLong(text.group(1));
         if (number > 0 && !text.group(2).equals(contents)) {
-            throw new IOException("it holds the rows of another query. Name a new directory.\n  it holds: " + text.group(2) + "\n  this is:  " + contents);
+            throw new IOException("it holds the rows of another query. Name a new directory.\n  it holds: "
+                    + text.group(2) + "\n  this is:  " + contents);
         }
         return number;
     }

@@ -70,7 +70,8 @@ public final class ParquetOutput {
      */
     public ExactlyOnceSink<Row> sink(Query query, List<Expr> columns) {
         if (query.mode() == Query.Mode.UPDATE) {
-            throw new IllegalArgumentException("Parquet cannot change a row once it is written, and this query is in update mode. Choose the mode append or complete.");
+            throw new IllegalArgumentException(
+                    "Parquet cannot change a row once it is written, and this query is in update mode. Choose the mode append or complete.");
         }
         RowLayout layout = new RowLayout(columns, microseconds);
         ParquetDirectory store = new ParquetDirectory(directory, layout, query.mode() == Query.Mode.COMPLETE);

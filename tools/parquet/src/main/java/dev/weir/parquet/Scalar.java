@@ -61,7 +61,8 @@ record Scalar(Text text, boolean bare) {
             case INT96 -> quoted((group, i) -> julianTime(group.getInt96(field, i)));
             case BINARY, FIXED_LEN_BYTE_ARRAY -> {
                 if (logical instanceof DecimalLogicalTypeAnnotation decimal) {
-                    yield bare((group, i) -> digits(new BigInteger(group.getBinary(field, i).getBytes()), decimal.getScale()));
+                    yield bare((group, i) ->
+                            digits(new BigInteger(group.getBinary(field, i).getBytes()), decimal.getScale()));
                 } else if (logical instanceof UUIDLogicalTypeAnnotation) {
                     yield quoted((group, i) -> uuid(group.getBinary(field, i)));
                 } else if (logical instanceof Float16LogicalTypeAnnotation) {
@@ -86,13 +87,16 @@ record Scalar(Text text, boolean bare) {
         if (logical instanceof DecimalLogicalTypeAnnotation decimal) {
             return bare((group, i) -> digits(BigInteger.valueOf(whole.read(group, i)), decimal.getScale()));
         } else if (logical instanceof DateLogicalTypeAnnotation) {
-            return quoted((group, i) -> LocalDate.ofEpochDay(whole.read(group, i)).toString());
+            return quoted(
+                    (group, i) -> LocalDate.ofEpochDay(whole.read(group, i)).toString());
         } else if (logical instanceof TimeLogicalTypeAnnotation time) {
             ChronoUnit unit = unit(time.getUnit());
-            return quoted((group, i) -> DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus(Duration.of(whole.read(group, i), unit))));
+            return quoted((group, i) -> DateTimeFormatter.ISO_LOCAL_TIME.format(
+                    LocalTime.MIDNIGHT.plus(Duration.of(whole.read(group, i), unit))));
         } else if (logical instanceof TimestampLogicalTypeAnnotation time) {
             ChronoUnit unit = unit(time.getUnit());
-            return quoted((group, i) -> timestamp(Instant.EPOCH.plus(whole.read(group, i), unit), time.isAdjustedToUTC()));
+            return quoted(
+                    (group, i) -> timestamp(Instant.EPOCH.plus(whole.read(group, i), unit), time.isAdjustedToUTC()));
         } else if (logical instanceof IntLogicalTypeAnnotation integer && !integer.isSigned()) {
             long mask = type.getPrimitiveTypeName() == PrimitiveTypeName.INT32 ? 0xFFFF_FFFFL : -1;
             return bare((group, i) -> Long.toUnsignedString(whole.read(group, i) & mask));
@@ -127,13 +131,18 @@ record Scalar(Text text, boolean bare) {
     }
 
     private static String timestamp(Instant time, boolean isUtc) {
-        return isUtc ? time.toString() : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(LocalDateTime.ofInstant(time, ZoneOffset.UTC));
+        return isUtc
+                ? time.toString()
+                : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(LocalDateTime.ofInstant(time, ZoneOffset.UTC));
     }
 
     private static String julianTime(Binary value) {
         ByteBuffer bytes = value.toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
         long nanosOfDay = bytes.getLong();
-        return Instant.EPOCH.plus(bytes.getInt() - JULIAN_DAY_OF_1970, ChronoUnit.DAYS).plusNanos(nanosOfDay).toString();
+        return Instant.EPOCH
+                .plus(bytes.getInt() - JULIAN_DAY_OF_1970, ChronoUnit.DAYS)
+                .plusNanos(nanosOfDay)
+                .toString();
     }
 
     private static String uuid(Binary value) {
@@ -144,7 +153,8 @@ record Scalar(Text text, boolean bare) {
     /** Older writers do not mark their text as such. */
     private static String textOrHex(Binary value) {
         String text = value.toStringUsingUTF8();
-        boolean isText = text.indexOf('\uFFFD') < 0 || Arrays.equals(text.getBytes(StandardCharsets.UTF_8), value.getBytes());
+        boolean isText =
+                text.indexOf('\uFFFD') < 0 || Arrays.equals(text.getBytes(StandardCharsets.UTF_8), value.getBytes());
         return isText ? text : "\\x" + HexFormat.of().formatHex(value.getBytes());
     }
 }

@@ -19,6 +19,7 @@ final class FileBytes implements Bytes {
     final @Nullable Object identity;
 
     private final RandomAccessFile file;
+    private final @Nullable ParquetOpener parquet;
     private final byte[] tail = new byte[TAIL_BYTES];
     private final byte[] tailNow = new byte[TAIL_BYTES];
     private int tailLength;
@@ -26,12 +27,14 @@ final class FileBytes implements Bytes {
     private long ceiling = Long.MAX_VALUE;
     private @Nullable Compression compression;
     private @Nullable InputStream decompressed;
+    private boolean isParquet;
     private boolean reachedEnd;
     private boolean stalled;
     private boolean rewritten;
     private volatile long position;
 
-    FileBytes(Path path, InputOptions.Mode mode) throws IOException {
+    FileBytes(Path path, InputOptions.Mode mode, @Nullable ParquetOpener parquet) throws IOException {
+        this.parquet = parquet;
         this.path = path;
         identity = identityOf(path);
         file = new RandomAccessFile(path.toFile(), "r");
@@ -68,11 +71,15 @@ final class FileBytes implements Bytes {
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {
         if (compression == null) {
-            if (growing && file.length() < Compression.MAGIC_BYTES) {
+            if (growing && (file.length() < Compression.MAGIC_BYTES || ParquetMagic.mayBegin(file))) {
                 return 0;
             }
             compression = Compression.of(file.read(), file.read(), path.toString());
+            isParquet = ParquetMagic.begins(file);
             file.seek(0);
+        }
+        if (isParquet && parquet != null) {
+            return readParquet(parquet, into, offset, length);
         }
         if (compression != Compression.NONE) {
             return decompress(compression, into, offset, length);
@@ -91,6 +98,16 @@ final class FileBytes implements Bytes {
                 decompressed.close();
             }
         }
+    }
+
+    private int readParquet(ParquetOpener opener, byte[] into, int offset, int length) throws IOException {
+        if (decompressed == null) {
+            if (growing && !ParquetMagic.hasFooter(file)) {
+                return 0;
+            }
+            decompressed = opener.jsonLines(path, done -> position = done);
+        }
+        return decompressed.read(into, offset, length);
     }
 
     private int readDisk(byte[] into, int offset, int length) throws IOException {

@@ -37,6 +37,10 @@ final class FileOrder {
             queued.add(base);
             return;
         }
+        if (folder().names.contains("_delta_log")) {
+            throw new InputException(
+                    input + " is a Delta table, which cannot be an input: only its log says which of its files count.");
+        }
         for (String name : folder().names) {
             if (Folder.isVisible(name) && Files.isDirectory(path(name))) {
                 options.onWarning.accept(path(name) + " is a directory inside a directory, and is not read.");

@@ -234,7 +234,7 @@ final class FileSeries implements Series {
     }
 
     private Open open(Path path) throws IOException {
-        FileBytes bytes = new FileBytes(path, options.mode);
+        FileBytes bytes = new FileBytes(path, options.mode, options.parquet);
         return new Open(bytes, new RecordReader(path.toString(), bytes, options));
     }
 

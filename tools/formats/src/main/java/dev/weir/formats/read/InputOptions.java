@@ -31,6 +31,7 @@ public final class InputOptions {
     final boolean resumable;
     final InputStream standardInput;
     final Consumer<String> onWarning;
+    final @Nullable ParquetOpener parquet;
 
     private InputOptions(Builder builder) {
         format = builder.format;
@@ -44,6 +45,7 @@ public final class InputOptions {
         resumable = builder.resumable;
         standardInput = builder.standardInput;
         onWarning = builder.onWarning;
+        parquet = builder.parquet;
     }
 
     public static Builder builder() {
@@ -53,6 +55,7 @@ public final class InputOptions {
     /** A wrong option is an {@link IllegalArgumentException}. */
     public static final class Builder {
         private @Nullable InputFormat format;
+        private @Nullable ParquetOpener parquet;
         private byte delimiter;
         private byte decimalMark;
         private List<String> columns = List.of();
@@ -137,6 +140,12 @@ public final class InputOptions {
         /** Told what deserves a look but stops nothing, such as a truncated file. By default that is logged. */
         public Builder onWarning(Consumer<String> handler) {
             onWarning = handler;
+            return this;
+        }
+
+        /** Lets files be Parquet. Each row is then a record of JSON Lines. */
+        public Builder parquet(ParquetOpener opener) {
+            parquet = opener;
             return this;
         }
 

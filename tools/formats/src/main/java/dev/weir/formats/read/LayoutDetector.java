@@ -229,7 +229,7 @@ final class LayoutDetector {
         if (startsWith("PK\3\4") || startsWith("\u00D0\u00CF\u0011\u00E0")) {
             kind = "a zip archive or a workbook. Unpack it, or save it as CSV";
         } else if (startsWith("PAR1\u0015")) {
-            kind = "Parquet. Convert it to CSV or JSON Lines";
+            kind = "Parquet, which is read only from a plain file, and in Java only with InputOptions.Builder.parquet";
         } else if (startsWith("BZh91AY")) {
             kind = "bzip2. Pipe it in with bzcat";
         } else if (hasManyZeros()) {

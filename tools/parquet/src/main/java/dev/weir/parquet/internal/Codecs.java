@@ -67,14 +67,18 @@ public final class Codecs implements CompressionCodecFactory {
         public void release() {}
 
         private byte[] expand(byte[] page, int size) throws IOException {
-            byte[] expanded = size == 0 ? new byte[0] : switch (codec) {
-                case UNCOMPRESSED -> page;
-                case ZSTD -> Zstd.decompress(page, size);
-                case SNAPPY -> expandBlock(new SnappyDecompressor(), page, size);
-                case LZ4_RAW -> expandBlock(new Lz4Decompressor(), page, size);
-                case GZIP -> gunzip(page, size);
-                default -> throw new IOException("it is compressed with " + codec + ". Write it with Snappy, Zstandard, gzip or LZ4_RAW");
-            };
+            byte[] expanded = size == 0
+                    ? new byte[0]
+                    : switch (codec) {
+                        case UNCOMPRESSED -> page;
+                        case ZSTD -> Zstd.decompress(page, size);
+                        case SNAPPY -> expandBlock(new SnappyDecompressor(), page, size);
+                        case LZ4_RAW -> expandBlock(new Lz4Decompressor(), page, size);
+                        case GZIP -> gunzip(page, size);
+                        default ->
+                            throw new IOException("it is compressed with " + codec
+                                    + ". Write it with Snappy, Zstandard, gzip or LZ4_RAW");
+                    };
             if (expanded.length != size) {
                 throw new IOException("a page has " + expanded.length + " bytes, and should have " + size);
             }

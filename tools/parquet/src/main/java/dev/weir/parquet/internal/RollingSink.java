@@ -49,7 +49,8 @@ public final class RollingSink implements ExactlyOnceSink<Row> {
         try {
             long number = store.open();
             if (number > 0 && !resumes) {
-                throw new IOException("it holds the rows of an earlier run, which only that run's state can continue. Name a new directory, or delete this one.");
+                throw new IOException(
+                        "it holds the rows of an earlier run, which only that run's state can continue. Name a new directory, or delete this one.");
             }
             return number;
         } catch (IOException | RuntimeException e) {

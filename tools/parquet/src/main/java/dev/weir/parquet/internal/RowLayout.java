@@ -41,7 +41,8 @@ public final class RowLayout {
         Set<String> names = new HashSet<>();
         for (Expr value : values) {
             if (!names.add(value.name().toLowerCase(Locale.ROOT))) {
-                throw new IllegalArgumentException("two columns are named '" + value.name() + "', and readers of Parquet ignore case. Rename one with AS.");
+                throw new IllegalArgumentException("two columns are named '" + value.name()
+                        + "', and readers of Parquet ignore case. Rename one with AS.");
             }
         }
         columns = values.stream().map(value -> column(value, microseconds)).toList();
@@ -50,7 +51,8 @@ public final class RowLayout {
 
     /** The names and types on one line. */
     public String describe() {
-        return String.join(", ", schema.getFields().stream().map(RowLayout::describe).toList());
+        return String.join(
+                ", ", schema.getFields().stream().map(RowLayout::describe).toList());
     }
 
     void write(Row row, RecordConsumer out) {
@@ -68,17 +70,27 @@ public final class RowLayout {
 
     private static String describe(Type type) {
         LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
-        return type.getName() + " " + (logical != null ? logical : type.asPrimitiveType().getPrimitiveTypeName());
+        return type.getName() + " "
+                + (logical != null ? logical : type.asPrimitiveType().getPrimitiveTypeName());
     }
 
     private static Column column(Expr value, boolean microseconds) {
         String name = value.name();
         if (value instanceof Expr.OfInteger integer) {
-            return new Column(value, Types.optional(PrimitiveTypeName.INT64).named(name), (row, out) -> out.addLong(row.get(integer)));
+            return new Column(
+                    value,
+                    Types.optional(PrimitiveTypeName.INT64).named(name),
+                    (row, out) -> out.addLong(row.get(integer)));
         } else if (value instanceof Expr.OfDouble real) {
-            return new Column(value, Types.optional(PrimitiveTypeName.DOUBLE).named(name), (row, out) -> out.addDouble(row.get(real)));
+            return new Column(
+                    value,
+                    Types.optional(PrimitiveTypeName.DOUBLE).named(name),
+                    (row, out) -> out.addDouble(row.get(real)));
         } else if (value instanceof Expr.OfBoolean bool) {
-            return new Column(value, Types.optional(PrimitiveTypeName.BOOLEAN).named(name), (row, out) -> out.addBoolean(row.get(bool)));
+            return new Column(
+                    value,
+                    Types.optional(PrimitiveTypeName.BOOLEAN).named(name),
+                    (row, out) -> out.addBoolean(row.get(bool)));
         } else if (value instanceof Expr.OfText text) {
             return text(text);
         } else if (value instanceof Expr.OfTimestamp time) {
@@ -88,7 +100,9 @@ public final class RowLayout {
     }
 
     private static Column text(Expr.OfText value) {
-        Type type = Types.optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.stringType()).named(value.name());
+        Type type = Types.optional(PrimitiveTypeName.BINARY)
+                .as(LogicalTypeAnnotation.stringType())
+                .named(value.name());
         return new Column(value, type, (row, out) -> {
             byte[] utf8 = new byte[row.utf8Length(value)];
             row.utf8(value, utf8, 0);
@@ -119,7 +133,11 @@ public final class RowLayout {
             physical = Types.optional(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY).length(width);
             writer = (row, out) -> out.addBinary(twosComplement(unscaled(row, value), width));
         }
-        return new Column(value, physical.as(LogicalTypeAnnotation.decimalType(value.scale(), precision)).named(value.name()), writer);
+        return new Column(
+                value,
+                physical.as(LogicalTypeAnnotation.decimalType(value.scale(), precision))
+                        .named(value.name()),
+                writer);
     }
 
     private static BigInteger unscaled(Row row, Expr.OfDecimal column) {

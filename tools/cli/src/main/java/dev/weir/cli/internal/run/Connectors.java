@@ -6,6 +6,7 @@ import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Failure;
 import dev.weir.formats.read.InputOptions;
 import dev.weir.formats.read.Inputs;
+import dev.weir.formats.read.ParquetOpener;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,8 +14,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Chooses an input or an output by its prefix. A connector is a case of one of these switches that calls a class of its
- * own, so that its libraries load only when it is used.
+ * Chooses an input or an output by its prefix. A connector is a case of one of these switches that calls {@link
+ * ConnectorLoader}, so that its libraries load only when it is used.
  */
 public final class Connectors {
     private static final Pattern PREFIX = Pattern.compile("[a-z][a-z0-9+]+:");
@@ -33,6 +34,8 @@ public final class Connectors {
             }
         }
         options.mode(mode).standardInput(console.in()).onWarning(console::warn);
+        options.parquet((file, progress) ->
+                ConnectorLoader.load("ParquetConnector", ParquetOpener.class).jsonLines(file, progress));
         try {
             return new FileInput(Inputs.open(names, options.build()), names, mode);
         } catch (IllegalArgumentException refusal) {
@@ -46,9 +49,22 @@ public final class Connectors {
     }
 
     static Output output(OutputOptions options, TextSinks text) {
+        options.lake.check(options);
         return switch (prefix(options.target)) {
             case FILE -> text.rows();
-            default -> throw unknown("output", options.target, "a file or -");
+            case LakeOptions.PARQUET -> load("ParquetConnector", options, text);
+            case LakeOptions.DELTA -> load("DeltaConnector", options, text);
+            default -> throw unknown("output", options.target, "a file, -, parquet:DIR or delta:DIR");
+        };
+    }
+
+    private static Output load(String connector, OutputOptions options, TextSinks text) {
+        return plan -> {
+            try {
+                return ConnectorLoader.load(connector, OutputConnector.class).open(plan, options, text.hasState());
+            } catch (IllegalArgumentException refusal) {
+                throw Failure.wrongUse(refusal);
+            }
         };
     }
 

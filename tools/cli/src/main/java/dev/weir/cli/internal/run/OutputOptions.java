@@ -5,17 +5,18 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Where rows, rejects and figures go. */
-final class OutputOptions {
+public final class OutputOptions {
     static final String STANDARD_OUTPUT = "-";
 
     @Option(
             names = {"-o", "--output"},
             paramLabel = "TARGET",
-            description = "A file, such as x.csv or x.jsonl. Default: standard output.")
-    String target = STANDARD_OUTPUT;
+            description = "A file, such as x.csv or x.jsonl; parquet:DIR; delta:DIR. Default: standard output.")
+    public String target = STANDARD_OUTPUT;
 
     @Option(
             names = "--format",
@@ -36,11 +37,16 @@ final class OutputOptions {
     @Nullable
     Path stats;
 
+    @Mixin
+    public LakeOptions lake = new LakeOptions();
+
     /** The files that would be written, each under the words for it. */
     Map<String, Path> files() {
         Map<String, Path> files = new LinkedHashMap<>();
         if (target.equals(STANDARD_OUTPUT)) {
             files.put("standard output", Path.of("/dev/stdout"));
+        } else if (LakeOptions.isLake(target)) {
+            files.put("--output " + target, LakeOptions.directory(target).resolve("part.parquet"));
         } else {
             files.put("--output " + target, Path.of(target));
         }

@@ -87,6 +87,13 @@ public record Plan(SqlPlan sql, QueryOptions options) {
                 .toList();
     }
 
+    /** The columns for an output that has one type for each, under their names. */
+    public List<Expr> typedColumns() {
+        return sql.outputs().stream()
+                .map(output -> output.value().as(output.name()))
+                .toList();
+    }
+
     /** Whether the events that the other plan journaled are just those that this one would. */
     boolean readsLike(Plan other) {
         return sql.fields().equals(other.sql.fields())

@@ -34,6 +34,10 @@ public final class TextSinks {
         return plan -> Writers.rows(format, plan.query(), plan.columns(), destination);
     }
 
+    boolean hasState() {
+        return state.directory != null;
+    }
+
     Sink<Reject> rejects() {
         return options.rejects == null
                 ? TextSinks::stopAtBadRecord
@@ -47,9 +51,10 @@ public final class TextSinks {
     private static Format formatOf(String file) {
         return switch (file.substring(file.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT)) {
             case "jsonl", "ndjson", "json" -> Format.JSONL;
-            case "gz", "zst", "xz", "zip", "parquet", "xls", "xlsx", "tsv" ->
+            case "gz", "zst", "xz", "zip", "xls", "xlsx", "tsv" ->
                 throw Failure.wrongUse("--output " + file + " would not hold what its name says. "
                         + "Name a .csv or .jsonl file, or choose its --format.");
+            case "parquet" -> throw Failure.wrongUse("Parquet is written to a directory: --output parquet:DIR");
             default -> Format.CSV;
         };
     }
