@@ -34,6 +34,9 @@ final class SnapshotFiles implements Snapshots {
     private static final byte[] MAGIC = "WEIRSNAP".getBytes(US_ASCII);
     private static final int HEADER_BYTES = 20;
     private static final int BUFFER_BYTES = 8192;
+    /** Small, since it is garbage after each snapshot, and larger writes go past it. */
+    private static final int WRITE_BUFFER_BYTES = 256;
+
     private static final String DRAFT_SUFFIX = ".tmp";
     private static final Pattern SERIES = Pattern.compile("[a-z0-9-]+");
     private static final Pattern NAME = Pattern.compile("([a-z0-9-]+)\\.(0|[1-9][0-9]{0,17})\\.snapshot");
@@ -149,7 +152,7 @@ final class SnapshotFiles implements Snapshots {
     private void writeDraft(Path draft, long sequence, Content content) throws IOException {
         try (OutputStream file = disk.create(draft)) {
             var crc = new CRC32C();
-            var out = new BufferedOutputStream(new CheckedOutputStream(file, crc), BUFFER_BYTES) {
+            var out = new BufferedOutputStream(new CheckedOutputStream(file, crc), WRITE_BUFFER_BYTES) {
                 /** The content may close its stream, but the checksum is still to come. */
                 @Override
                 public void close() {}

@@ -37,8 +37,8 @@ public record Settings(
         return retainNanos != NEVER || retainBytes != NEVER;
     }
 
-    /** Retention deletes whole files, so they have to be small beside what it keeps. */
+    /** Large, since each new file makes some garbage; but retention deletes whole files, so small beside what it keeps. */
     public long journalFileBytes() {
-        return Math.max(64 << 10, Math.min(retainNanos == NEVER ? 64 << 20 : 16 << 20, retainBytes / 8));
+        return Math.max(64 << 10, Math.min(retainNanos == NEVER ? 128 << 20 : 16 << 20, retainBytes / 8));
     }
 }
