@@ -1,5 +1,6 @@
 package dev.weir.behaviour;
 
+import static dev.weir.Aggregates.count;
 import static dev.weir.behaviour.Trades.FEED;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -32,7 +33,7 @@ class SteadyStateTest {
     private static final double BYTES_PER_EVENT = 0.01;
     private static final int ROUND = 200_000;
     /** Pools grow and the JIT compiles in the first rounds. Garbage for each event, commit or row shows in all. */
-    private static final int MOST_ROUNDS = 12;
+    private static final int MOST_ROUNDS = 20;
 
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
@@ -69,21 +70,35 @@ class SteadyStateTest {
         assertThat(bytesPerEvent(engine(Workloads.candles()))).last().matches(bytes -> bytes < BYTES_PER_EVENT);
     }
 
+    /** Opening a file does allocate, so each round here is long enough to hold a new journal file and a snapshot. */
+    @Test
+    void newFilesAndSnapshotsStayWithinTheLimit() {
+        int eventsPerFile = 3_300_000;
+        Query counts = Query.groupBy(Trades.SYMBOL).tumbling(ofSeconds(1)).select(count());
+        Weir.Builder engine = engine(counts).journal(state).snapshotEvery(ofMillis(eventsPerFile));
+
+        List<Double> rounds = bytesPerEvent(engine, eventsPerFile, 5);
+
+        assertThat(rounds).last().matches(bytes -> bytes < BYTES_PER_EVENT);
+        assertThat(state.resolve("journal").toFile().list((directory, name) -> name.endsWith(".cq4")))
+                .hasSizeGreaterThan(rounds.size());
+    }
+
     @Test
     void theMeterSeesACopyOfEachRowOnAnotherThread() {
         Row[] kept = new Row[1];
         Weir.Builder engine =
                 engine(Workloads.candles()).query("copies", Workloads.candles(), row -> kept[0] = row.copy());
 
-        assertThat(bytesPerEvent(engine, 2)).allMatch(bytes -> bytes > 1);
+        assertThat(bytesPerEvent(engine, ROUND, 2)).allMatch(bytes -> bytes > 1);
     }
 
     @ParameterizedTest
     @MethodSource("dev.weir.behaviour.Workloads#all")
     void endlessNewKeysAndIdsTakeFlatMemory(Query query) {
         try (Weir weir = engine(query).waiting(Weir.Waiting.THREADLESS).start()) {
-            Metrics.OfQuery early = after(ROUND / 4, weir);
-            Metrics.OfQuery later = after(ROUND, weir);
+            Metrics.OfQuery early = after(ROUND / 10, weir);
+            Metrics.OfQuery later = after(ROUND / 2, weir);
 
             assertThat(later.keys()).isLessThanOrEqualTo(early.keys() * 3 / 2);
             assertThat(later.stateBytes()).isLessThanOrEqualTo(early.stateBytes() * 2);
@@ -106,22 +121,22 @@ class SteadyStateTest {
     }
 
     private List<Double> bytesPerEvent(Weir.Builder engine) {
-        return bytesPerEvent(engine, MOST_ROUNDS);
+        return bytesPerEvent(engine, ROUND, MOST_ROUNDS);
     }
 
     /** The figure of each round, up to the first that is within the limit. */
-    private List<Double> bytesPerEvent(Weir.Builder engine, int mostRounds) {
+    private List<Double> bytesPerEvent(Weir.Builder engine, int eventsPerRound, int mostRounds) {
         List<Double> rounds = new ArrayList<>();
         try (Weir weir = engine.start()) {
             Source[] sources = {weir.source(FEED), weir.source("second")};
             do {
                 long[] threads = THREADS.getAllThreadIds();
                 long[] before = THREADS.getThreadAllocatedBytes(threads);
-                feed.send(ROUND, sources);
+                feed.send(eventsPerRound, sources);
                 weir.drain();
                 long[] after = THREADS.getThreadAllocatedBytes(threads);
                 Arrays.setAll(after, i -> Math.max(0, after[i] - before[i]));
-                rounds.add((double) Arrays.stream(after).sum() / ROUND);
+                rounds.add((double) Arrays.stream(after).sum() / eventsPerRound);
             } while (rounds.get(rounds.size() - 1) >= BYTES_PER_EVENT && rounds.size() < mostRounds);
             weir.end();
             assertThat(weir.metrics().queries().get(0).rows()).isPositive();

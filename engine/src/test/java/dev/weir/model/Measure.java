@@ -48,11 +48,11 @@ record Measure(Expr expr, Function<Input, List<Expr>> reads, Function<List<Input
         return new Measure(Aggregates.countDistinct(x.expr()), x.reads(), events -> distinct(x, events));
     }
 
-    /** With this many registers, a handful of values is counted exactly. */
+    /** Even among a few values, two can share a register. */
     static Measure approxCountDistinct(Term x, int precision) {
         return new Measure(Aggregates.approxCountDistinct(x.expr(), precision), x.reads(), events -> {
             long count = distinct(x, events);
-            return new Near((double) count, count < 8 ? 0 : 2 + count * 0.05);
+            return new Near((double) count, count < 2 ? 0 : (count < 8 ? 1 : 2) + count * 0.05);
         });
     }
 

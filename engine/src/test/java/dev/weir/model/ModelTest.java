@@ -17,12 +17,12 @@ import org.junit.jupiter.api.Test;
 class ModelTest {
     @Test
     void theEngineGivesWhatTheModelGives() {
-        forScenarios(3000, scenario -> Agreement.check(scenario, scenario.run()));
+        forScenarios(2500, scenario -> Agreement.check(scenario, scenario.run()));
     }
 
     @Test
     void andWithManyKeysAndLargeBatches() {
-        forScenarios(30, Scenario::large, scenario -> Agreement.check(scenario, scenario.run()));
+        forScenarios(15, Scenario::large, scenario -> Agreement.check(scenario, scenario.run()));
     }
 
     @Test

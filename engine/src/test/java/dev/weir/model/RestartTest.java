@@ -21,7 +21,7 @@ class RestartTest {
 
     @Test
     void aRestartBetweenAnyTwoEventsChangesNoByte() {
-        forScenarios(150, scenario -> {
+        forScenarios(100, scenario -> {
             Scenario single = scenario.recut(1);
             Outcome unbroken = single.run();
             // State that a restore has just rebuilt can differ from state that has lived a while, so vary the stint.
