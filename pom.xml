@@ -16,6 +16,7 @@
     <module>tools/parquet</module>
     <module>tools/delta</module>
     <module>tools/cli</module>
+    <module>examples</module>
     <module>bench</module>
   </modules>
 

@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.weir</groupId>
+    <artifactId>weir-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>weir-examples</artifactId>
+  <description>Whole programs that use Weir as a gateway would.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
+  <dependencies>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-engine</artifactId></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-formats</artifactId></dependency>
+    <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId></dependency>
+  </dependencies>
+</project>
