@@ -18,6 +18,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** Puts a store into words. Text from the data is quoted, with its control characters escaped. */
 public final class Inspector {
@@ -35,8 +36,11 @@ public final class Inspector {
         text.append("schema: ").append(escape(definition.schema())).append('\n');
         definition
                 .properties()
-                .forEach((name, value) ->
-                        text.append(escape(name + ": " + value)).append('\n'));
+                .forEach((name, value) -> text.append((name + ": " + value)
+                                .lines()
+                                .map(Inspector::escape)
+                                .collect(Collectors.joining("\n    ")))
+                        .append('\n'));
         definition
                 .parts()
                 .forEach((name, value) ->

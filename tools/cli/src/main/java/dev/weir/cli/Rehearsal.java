@@ -1,6 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.cli.internal.Console;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -37,7 +38,7 @@ final class Rehearsal {
         try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(json))) {
             run(out, "run", "--format=jsonl", "SELECT *", csv);
         }
-        OutputStream none = OutputStream.nullOutputStream();
+        OutputStream none = new ByteArrayOutputStream();
         String stats = "--stats=" + directory.resolve("stats.json");
         run(none, "run", "--format=table", stats, CANDLES + "hop(timestamp, '5s', '10s')", csv);
         run(none, "run", "--allowed-lateness=1s", CANDLES + "session(timestamp, '1s')", json);
