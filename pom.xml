@@ -54,7 +54,12 @@
       <plugins>
         <plugin><artifactId>maven-clean-plugin</artifactId><version>3.5.0</version></plugin>
         <plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.1</version></plugin>
-        <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.14.0</version></plugin>
+        <plugin>
+          <artifactId>maven-compiler-plugin</artifactId>
+          <version>3.14.0</version>
+          <!-- By default each shape of string concatenation generates classes on first use, which slows a start. -->
+          <configuration><compilerArgument>-XDstringConcat=inline</compilerArgument></configuration>
+        </plugin>
         <plugin><artifactId>maven-jar-plugin</artifactId><version>3.4.2</version></plugin>
         <plugin><artifactId>maven-install-plugin</artifactId><version>3.1.4</version></plugin>
         <plugin><artifactId>maven-dependency-plugin</artifactId><version>3.8.1</version></plugin>

@@ -92,7 +92,7 @@ public final class Schema {
             return new Schema(fields);
         }
 
-        private Expr add(String name, Type type) {
+        Expr add(String name, Type type) {
             if (fields.size() == MAX_FIELDS) {
                 throw new IllegalArgumentException("a schema has at most " + MAX_FIELDS + " fields");
             }

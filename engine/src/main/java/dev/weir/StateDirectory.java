@@ -1,5 +1,6 @@
 package dev.weir;
 
+import dev.weir.internal.plan.Node;
 import dev.weir.internal.runtime.Definition;
 import dev.weir.internal.runtime.Inspector;
 import dev.weir.internal.runtime.Refusal;
@@ -43,6 +44,15 @@ public final class StateDirectory {
     /** What was given to {@link Weir.Builder#property}. */
     public static Map<String, String> properties(Path directory) {
         return read(directory, store -> Definition.read(store).properties());
+    }
+
+    /** The journal's schema, with which {@link Weir.Builder#replay} can run any query over it. */
+    public static Schema schema(Path directory) {
+        Schema.Builder schema = Schema.builder();
+        read(directory, Definition::read).columns().stream()
+                .skip(Node.Field.FIRST)
+                .forEach(field -> schema.add(field.name(), field.type()));
+        return schema.build();
     }
 
     /** The schema, options, queries, journal, snapshots and sources, in words. */

@@ -125,6 +125,17 @@ class FaultTest extends CommandTest {
     }
 
     @Test
+    void anOutputThatIsAheadOfTheJournalIsRefused() throws IOException {
+        Path backup = dir.resolve("backup");
+        weir("salvage", state, backup).succeeds();
+        finishesExactly();
+        Files.copy(state.resolve("rows-csv.commit"), backup.resolve("rows-csv.commit"));
+        state = backup;
+        run().fails(1, "ahead");
+        assertThat(out).hasContent(expected);
+    }
+
+    @Test
     void aFullDiskStopsTheRunAndLosesNothing() throws IOException {
         Path full = Path.of("/dev/full");
         assumeTrue(Files.exists(full));

@@ -3,6 +3,9 @@ package dev.weir.cli;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.Query;
+import dev.weir.Schema;
+import dev.weir.Weir;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -110,6 +113,32 @@ class StateTest extends CommandTest {
         run("--available-now", COUNTS).succeeds();
         assertThat(replay().succeeds().rows()).hasSize(2);
         assertThat(replay("--batch").succeeds().rows()).hasSize(4);
+    }
+
+    @Test
+    void aGatewaysJournalCanBeQueriedByItsFields() {
+        var schema = Schema.builder();
+        var symbol = schema.text("symbol");
+        var size = schema.integer("size");
+        try (var gateway = Weir.builder(schema.build())
+                .journal(state)
+                .source("feed")
+                .query("all", Query.builder().select(size), row -> {})
+                .start()) {
+            for (long second : new long[] {1, 12, 3}) {
+                gateway.source("feed")
+                        .event(second * 1_000_000_000)
+                        .set(symbol, "A")
+                        .set(size, second)
+                        .add();
+            }
+        }
+        String sizes = "SELECT symbol, sum(size) AS total GROUP BY symbol, tumble(event_time, '10s')";
+        assertThat(replay("--batch", sizes).succeeds().out()).isEqualTo("symbol,total\nA,4\nA,12\n");
+        assertThat(weir("lateness", "--json", "--state", state).succeeds().out())
+                .contains("\"max_lateness_ms\":9000");
+        replay().fails(1, "Java API");
+        replay("SELECT sise").fails(2, "size");
     }
 
     @Test

@@ -47,7 +47,7 @@ class UsageTest extends CommandTest {
             --dedup k --dedup-within-watermark k| dedup
             --dedup kk                          | kk
             --output carrier:pigeon             | carrier:
-            --output rows.parquet               | --format
+            --output rows.xlsx                  | --format
             carrier://pigeon                    | carrier:
             rate:fast                           | rate
             """)

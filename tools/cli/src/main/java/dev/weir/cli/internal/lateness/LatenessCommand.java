@@ -12,9 +12,9 @@ import dev.weir.cli.internal.run.Input;
 import dev.weir.cli.internal.run.Plan;
 import dev.weir.cli.internal.run.QueryOptions;
 import dev.weir.cli.internal.run.ReadOptions;
+import dev.weir.cli.internal.run.Recording;
 import dev.weir.cli.internal.run.Settings;
 import dev.weir.cli.internal.run.StopSignal;
-import dev.weir.cli.internal.run.StoredRun;
 import dev.weir.formats.read.InputOptions;
 import dev.weir.sql.Sql;
 import java.io.IOException;
@@ -111,12 +111,10 @@ public final class LatenessCommand extends Subcommand {
     }
 
     private Metrics replay(Path directory, Survey survey, Console console) {
-        StoredRun stored = StoredRun.read(directory);
-        QueryOptions options = options(
-                stored.settings().without(IGNORED),
-                time != null ? time : stored.plan().sql().timeColumn());
-        Plan plan = Plan.of(Sql.parse(TIME_ONLY), options, stored.header());
-        return stored.replay(directory, plan, engine(plan, survey, console));
+        Recording journal = Recording.open(directory);
+        QueryOptions options = options(journal.settings().without(IGNORED), time != null ? time : journal.timeColumn());
+        Plan plan = journal.plan(Sql.parse(TIME_ONLY), options);
+        return journal.replay(plan, engine(plan, survey, console));
     }
 
     private QueryOptions options(Settings inherited, @Nullable String column) {

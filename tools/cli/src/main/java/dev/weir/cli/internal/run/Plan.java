@@ -2,6 +2,7 @@ package dev.weir.cli.internal.run;
 
 import dev.weir.Expr;
 import dev.weir.Query;
+import dev.weir.Schema;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Failure;
 import dev.weir.formats.read.Binding;
@@ -18,11 +19,24 @@ public record Plan(SqlPlan sql, QueryOptions options) {
     public static final String QUERY = "query";
 
     public static Plan of(Sql sql, QueryOptions options, Header header) {
+        if (sql.selectsAll() && header.kind() == Header.Kind.UNKNOWN) {
+            throw Failure.of("the input is empty, so * stands for no column. List the columns, or give an input.");
+        }
         try {
             return new Plan(sql.plan(header.forSql(), options.forSql()), options);
         } catch (IllegalArgumentException refusal) {
             throw Failure.wrongUse(refusal);
         }
+    }
+
+    /** A plan over typed fields, which has nothing to read from text. */
+    static Plan of(Sql sql, QueryOptions options, Schema schema) {
+        Query query = sql.query(schema, options.forSql());
+        List<SqlPlan.Output> outputs = query.columns().stream()
+                .map(column -> new SqlPlan.Output(column.name(), column, null, null))
+                .toList();
+        boolean byClock = "processing_time".equalsIgnoreCase(sql.timeColumn().orElse(options.time));
+        return new Plan(new SqlPlan(schema, query, List.of(), null, byClock, outputs), options);
     }
 
     /** Refuses a query that no input could make right, for when the input's columns may be long in coming. */

@@ -74,14 +74,14 @@ public final class ReplayCommand extends Subcommand {
         }
         String text = sqlFile != null ? SqlText.read(sqlFile) : newSql != null ? SqlText.of(newSql) : null;
         Sql fresh = text == null ? null : Sql.parse(text);
-        StoredRun stored = StoredRun.read(directory);
+        Recording journal = Recording.open(directory);
         Overwrites.check(output.files(), sqlFile == null ? List.of() : List.of(sqlFile));
-        Sql sql = fresh != null ? fresh : Sql.parse(stored.sql());
-        QueryOptions options = inherited(stored, fresh).with(given.settings()).parse();
-        Plan plan = Plan.of(sql, options, stored.header());
+        Sql sql = fresh != null ? fresh : Sql.parse(StoredRun.read(directory).sql());
+        QueryOptions options = inherited(journal, fresh).with(given.settings()).parse();
+        Plan plan = journal.plan(sql, options);
         if (fresh != null && plan.hasDefaultTrigger()) {
             options.trigger = QueryOptions.AT_END;
-            plan = Plan.of(sql, options, stored.header());
+            plan = journal.plan(sql, options);
         }
 
         TextSinks sinks = new TextSinks(output, new StateOptions(), console);
@@ -92,7 +92,7 @@ public final class ReplayCommand extends Subcommand {
                         plan.query(),
                         Connectors.output(output, sinks).open(plan),
                         sinks.rejects());
-        Metrics metrics = stored.replay(directory, plan, engine);
+        Metrics metrics = journal.replay(plan, engine);
 
         Summary summary = new Summary(metrics, plan, output);
         console.say(summary.text());
@@ -104,12 +104,12 @@ public final class ReplayCommand extends Subcommand {
     }
 
     /** The stored options that still apply. */
-    private Settings inherited(StoredRun stored, @Nullable Sql fresh) {
+    private Settings inherited(Recording journal, @Nullable Sql fresh) {
         List<String> overridden =
                 Objects.requireNonNull(command).commandLine().getParseResult().matchedOptions().stream()
                         .map(OptionSpec::longestName)
                         .toList();
-        Settings kept = stored.settings().without(overridden);
+        Settings kept = journal.settings().without(overridden);
         if (overridden.stream().anyMatch(DEDUP::contains)) {
             kept = kept.without(DEDUP);
         }
@@ -125,6 +125,6 @@ public final class ReplayCommand extends Subcommand {
         }
         // Dedup depends on which column is the time, and the stored window may have been all that named it.
         boolean dedups = DEDUP.stream().anyMatch(kept.values()::containsKey);
-        return dedups ? kept.with("--time", Sql.parse(stored.sql()).timeColumn().orElse(null)) : kept;
+        return dedups ? kept.with("--time", journal.timeColumn()) : kept;
     }
 }

@@ -1,16 +1,15 @@
 package dev.weir.cli.internal.run;
 
-import dev.weir.Metrics;
 import dev.weir.StateDirectory;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Failure;
-import dev.weir.formats.read.RecordParser;
 import dev.weir.sql.Sql;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** What a state directory remembers of the command that made it. */
@@ -20,16 +19,21 @@ public record StoredRun(String sql, Settings settings, String inputs, Header hea
     private static final String COLUMNS = "columns";
 
     public static StoredRun read(Path directory) {
+        return find(directory)
+                .orElseThrow(() -> Failure.of(directory + " was written through the Java API, and holds no SQL. "
+                        + "`weir replay --state " + directory + " SQL` runs a query over its fields."));
+    }
+
+    static Optional<StoredRun> find(Path directory) {
         Map<String, String> properties = new TreeMap<>(StateDirectory.properties(directory));
         String sql = properties.get(SQL);
         String columns = properties.get(COLUMNS);
         if (sql == null || columns == null) {
-            throw Failure.of(directory + " was written through the Java API, and holds no SQL. Replay it with "
-                    + "Weir.Builder.replay; `weir inspect` and `weir dump` show what is in it.");
+            return Optional.empty();
         }
         String inputs = Objects.requireNonNullElse(properties.get(INPUTS), "");
         properties.keySet().removeIf(name -> !name.startsWith("--"));
-        return new StoredRun(sql, new Settings(properties), inputs, Header.decode(columns));
+        return Optional.of(new StoredRun(sql, new Settings(properties), inputs, Header.decode(columns)));
     }
 
     void writeTo(Weir.Builder engine) {
@@ -48,16 +52,6 @@ public record StoredRun(String sql, Settings settings, String inputs, Header hea
                         .with("--batch", true)
                         .parse(),
                 header);
-    }
-
-    /** Replays the journal for a plan, from its raw records if the plan reads them in another way. */
-    public Metrics replay(Path directory, Plan other, Weir.Builder engine) {
-        if (other.readsLike(plan())) {
-            return engine.replay(directory);
-        }
-        return engine.replay(
-                directory,
-                RecordParser.reparser(other.options().reading.builder(List.of()).build(), other.binding()));
     }
 
     /** Refuses a command that is not the one that made the directory. */

@@ -76,7 +76,7 @@ public final class TextSinks {
 
     /** The file and line of a reject. */
     public static String place(Reject reject) {
-        return fileOf(reject) + ", line " + reject.line();
+        return fileOf(reject) + (reject.line() == 0 ? "" : ", line " + reject.line());
     }
 
     private static String fileOf(Reject reject) {
