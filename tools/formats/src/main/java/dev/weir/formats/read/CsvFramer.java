@@ -8,13 +8,15 @@ import org.jspecify.annotations.Nullable;
  * are broken is cut at its first line end, so that it does not swallow the rows after it.
  */
 final class CsvFramer extends Framer {
+    private static final int BLOCK = Long.SIZE;
+
     /** How many cells there are, of which the first {@link Limits#COLUMNS} are kept. */
     int cells;
 
     /** Each cell's bytes, inside its quotes. */
-    int[] starts = new int[64];
+    int[] starts = new int[2 * BLOCK];
 
-    int[] ends = new int[64];
+    int[] ends = new int[2 * BLOCK];
 
     /** Whether a cell has a doubled quote. */
     boolean hasEscapes;
@@ -24,7 +26,7 @@ final class CsvFramer extends Framer {
 
     private final byte delimiter;
     private final long delimiters;
-    private boolean[] escaped = new boolean[64];
+    private boolean[] escaped = new boolean[2 * BLOCK];
 
     CsvFramer(byte delimiter) {
         this.delimiter = delimiter;
@@ -37,15 +39,10 @@ final class CsvFramer extends Framer {
         int[] cellEnds = ends;
         int count = 0;
         int cellStart = from;
-        long seen = 0;
-        for (int at = from; at + Long.BYTES <= limit && count + Long.BYTES <= cellEnds.length; at += Long.BYTES) {
-            long word = Words.at(bytes, at);
-            seen |= word;
-            // Line ends and the quote are among the few bytes below '#'.
-            for (long found = Words.equalTo(word, delimiters) | Words.below(word, '#');
-                    found != 0;
-                    found &= found - 1) {
-                int index = at + Words.first(found);
+        boolean ascii = true;
+        for (int at = from; at + BLOCK <= limit && count + BLOCK <= cellEnds.length; at += BLOCK) {
+            for (long found = notable(bytes, at); found != 0; found &= found - 1) {
+                int index = at + Long.numberOfTrailingZeros(found);
                 byte next = bytes[index];
                 if (next == delimiter) {
                     cellStarts[count] = cellStart;
@@ -58,14 +55,29 @@ final class CsvFramer extends Framer {
                     hasEscapes = false;
                     fault = null;
                     lines = 1;
-                    found(bytes, from, index, (seen & Words.TOP_BITS) == 0);
+                    found(bytes, from, index, ascii);
                     return index + 1;
                 } else if (next == '"') {
                     return frameByBytes(bytes, from, limit, last);
+                } else {
+                    ascii &= next >= 0;
                 }
             }
         }
         return frameByBytes(bytes, from, limit, last);
+    }
+
+    /**
+     * A bit for each byte of a block that is a delimiter, past ASCII, or below '#', as line ends and the quote are. With
+     * a whole row in one mask, the branches are the same from row to row.
+     */
+    private long notable(byte[] bytes, int from) {
+        long bits = 0;
+        for (int at = 0; at < BLOCK; at += Long.BYTES) {
+            long word = Words.at(bytes, from + at);
+            bits |= Words.pack(Words.equalTo(word, delimiters) | Words.belowOrWide(word, '#')) << at;
+        }
+        return bits;
     }
 
     /** Undoubles the quotes of the last row's cells, in place. */
@@ -180,8 +192,8 @@ final class CsvFramer extends Framer {
         start = from;
         end = to;
         surelyAscii = ascii;
-        blank = fault == null;
-        for (int cell = 0; blank && cell < Math.min(cells, Limits.COLUMNS); cell++) {
+        blank = fault == null && isEmpty(bytes, 0);
+        for (int cell = 1; blank && cell < Math.min(cells, Limits.COLUMNS); cell++) {
             blank = isEmpty(bytes, cell);
         }
     }

@@ -14,7 +14,6 @@ final class DateReader {
     }
 
     private static final int NONE = Integer.MIN_VALUE;
-    private static final int ISO_MINUTE_LENGTH = "2024-03-25T10:00".length();
     private static final String[] MONTHS = {
         "january",
         "february",
@@ -32,7 +31,7 @@ final class DateReader {
     private static final String[] WEEKDAYS = {
         "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"
     };
-    private static final int[] NANOS_PER_LAST_DIGIT = {
+    static final int[] NANOS_PER_LAST_DIGIT = {
         1_000_000_000, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1_000, 100, 10, 1
     };
 
@@ -49,33 +48,19 @@ final class DateReader {
     private int width;
     private boolean ambiguous;
 
-    // Neighbouring records mostly share their day, and in ISO 8601 their minute.
+    // Neighbouring records mostly share their day.
     private int knownDate = NONE;
     private int knownEpochDay;
-    private long knownDateWord;
-    private long knownClockWord;
-    private long knownMinute = Long.MIN_VALUE;
 
     DateReader(ZoneId zone) {
         clock = new ZoneClock(zone);
     }
 
-    @SuppressWarnings("ReferenceEquality")
     Outcome read(byte[] text, int from, int end, byte order) {
-        if (bytes != text) { // spares the collector's write barrier
-            bytes = text;
-        }
+        bytes = text;
         to = end;
         orderShown = 0;
         nano = 0;
-        if (end - from >= ISO_MINUTE_LENGTH + 3
-                && Words.at(text, from) == knownDateWord
-                && Words.at(text, from + 8) == knownClockWord
-                && text[from + ISO_MINUTE_LENGTH] == ':'
-                && knownMinute != Long.MIN_VALUE) {
-            at = from + ISO_MINUTE_LENGTH + 1;
-            return finish(knownMinute, seconds()) ? Outcome.READ : Outcome.UNREADABLE;
-        }
         at = from;
         ambiguous = false;
         if (!dateAndTime(from, order)) {
@@ -112,11 +97,6 @@ final class DateReader {
             return false;
         }
         long localMinute = day * 86_400 + hour * 3_600L + minute * 60L;
-        if (!compact && at - from == ISO_MINUTE_LENGTH && bytes[from + 4] == '-' && Text.isDigit(bytes[from + 2])) {
-            knownDateWord = Words.at(bytes, from);
-            knownClockWord = Words.at(bytes, from + 8);
-            knownMinute = localMinute;
-        }
         return finish(localMinute, (compact ? Text.isDigit(peek()) : take(':')) ? seconds() : 0);
     }
 
@@ -211,10 +191,6 @@ final class DateReader {
             return false;
         }
         long local = localMinute + seconds;
-        if (at == to - 1 && bytes[at] == 'Z') {
-            second = local;
-            return true;
-        }
         spaces();
         boolean morning = word("am");
         if (morning || word("pm")) {

@@ -59,10 +59,12 @@ final class FieldWriter {
         }
         from = Text.skipSpaces(bytes, from, to);
         to = Text.trimEnd(bytes, from, to);
-        switch (kind) {
-            case BOOLEAN, JSON_BOOLEAN -> writeBoolean(bytes, from, to, event);
-            case TIMESTAMP -> writeTimestamp(bytes, from, to, event);
-            default -> writeNumber(bytes, from, to, type, event);
+        if (field instanceof Expr.OfBoolean) {
+            writeBoolean(bytes, from, to, event);
+        } else if (kind == Binding.Kind.TIMESTAMP) {
+            writeTimestamp(bytes, from, to, event);
+        } else {
+            writeNumber(bytes, from, to, type, event);
         }
     }
 

@@ -22,6 +22,27 @@ final class NumberReader {
     private boolean restDropped;
 
     boolean read(byte[] bytes, int from, int to, byte mark) {
+        int length = to - from;
+        boolean fitsWord = length > 0 && length <= Long.BYTES && from + Long.BYTES <= bytes.length;
+        return (fitsWord && readWord(Words.at(bytes, from), length, mark)) || readPlain(bytes, from, to, mark);
+    }
+
+    /** Reads a short number with no sign, and no branch that depends on its length. */
+    private boolean readWord(long word, int length, byte mark) {
+        long digits = Words.padded(word, length);
+        long marks = mark == NO_MARK || length == 1 ? 0 : Words.equalTo(digits, Words.repeat(mark));
+        scale = 0;
+        if (marks != 0) {
+            int place = Words.first(marks);
+            long before = ~(-1L << (Byte.SIZE * place));
+            digits = (digits & ~before << Byte.SIZE) | (digits & before) << Byte.SIZE | '0';
+            scale = Long.BYTES - 1 - place;
+        }
+        mantissa = Words.digits(digits);
+        return mantissa >= 0;
+    }
+
+    private boolean readPlain(byte[] bytes, int from, int to, byte mark) {
         if (from == to || to - from > EXACT_DIGITS) {
             return readAnyForm(bytes, from, to, mark);
         }

@@ -37,6 +37,7 @@ final class TimeReader {
     private final TimeFormat format;
     private final ZoneId zone;
     private final DateReader dates;
+    private final SameMinute sameMinute = new SameMinute();
     private final boolean isExcel;
     private final NumberReader numbers = new NumberReader();
 
@@ -61,9 +62,17 @@ final class TimeReader {
     /** Reads any usual form, whatever the pattern. */
     @Nullable
     String detect(byte[] bytes, int from, int to) {
+        nanos = sameMinute.read(bytes, from, to);
+        return nanos != SameMinute.UNKNOWN ? null : detectAfresh(bytes, from, to);
+    }
+
+    private @Nullable String detectAfresh(byte[] bytes, int from, int to) {
         int first = from < to && bytes[from] == '-' ? from + 1 : from;
         int at = first;
         long whole = 0;
+        for (; at + Long.BYTES <= to && Words.digits(Words.at(bytes, at)) >= 0; at += Long.BYTES) {
+            whole = whole * 100_000_000 + Words.digits(Words.at(bytes, at));
+        }
         for (; at < to && Text.isDigit(bytes[at]); at++) {
             whole = whole * 10 + (bytes[at] - '0');
         }
@@ -75,7 +84,11 @@ final class TimeReader {
             if (dates.orderShown != 0) {
                 habits.learnDateOrder(dates.orderShown);
             }
-            return set(dates.second, dates.nano);
+            String fault = set(dates.second, dates.nano);
+            if (fault == null) {
+                sameMinute.remember(bytes, from, to, nanos);
+            }
+            return fault;
         }
         if (outcome == DateReader.Outcome.AMBIGUOUS) {
             throw new Ambiguity(Ambiguity.Kind.DATE_ORDER, column, Text.quote(bytes, from, to), habits);

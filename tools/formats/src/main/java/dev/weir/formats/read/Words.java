@@ -9,6 +9,7 @@ final class Words {
     static final long TOP_BITS = 0x8080808080808080L;
     private static final long LOW_BITS = ~TOP_BITS;
     private static final long ONES = 0x0101010101010101L;
+    private static final long ZEROS = ONES * '0';
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private Words() {}
@@ -28,6 +29,33 @@ final class Words {
 
     static long below(long word, int bound) {
         return ~(((word & LOW_BITS) + repeat(0x80 - bound)) | word) & TOP_BITS;
+    }
+
+    /** Like {@link #below}, and the bytes past ASCII too. */
+    static long belowOrWide(long word, int bound) {
+        return (~((word & LOW_BITS) + repeat(0x80 - bound)) | word) & TOP_BITS;
+    }
+
+    /** Gathers a mask into eight bits, the first byte's lowest. */
+    static long pack(long mask) {
+        return (mask * 0x0002040810204081L) >>> 56;
+    }
+
+    /** The word's first one to eight bytes, moved to its end behind zero digits. */
+    static long padded(long word, int length) {
+        int shift = Byte.SIZE * (Long.BYTES - length);
+        return word << shift | (ZEROS & ~(-1L << shift));
+    }
+
+    /** The value of eight digits, or -1 if they are not all digits. */
+    static int digits(long word) {
+        long values = word ^ ZEROS;
+        if (below(values, 10) != TOP_BITS) {
+            return -1;
+        }
+        long pairs = (values * 10 + (values >>> 8)) & 0x00FF00FF00FF00FFL;
+        long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
+        return (int) (fours * 10_000 + (fours >>> 32));
     }
 
     /** The place in the word of a mask's first byte. */

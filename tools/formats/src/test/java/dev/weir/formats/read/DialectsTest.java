@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -138,6 +139,27 @@ class DialectsTest {
         assertThat(new Reading().read(file).warnings).singleElement().asString().contains("--time-format excel");
         assertThat(new Reading().with(options -> options.timeFormat("excel")).read(file).rows)
                 .isEqualTo(ROWS);
+    }
+
+    @Test
+    void timesOfOneMinuteKeepTheirOwnOffsetsAndFaults() throws IOException {
+        String times = Stream.of(
+                        "01Z", "02.5Z", "03+01:00", "04+02:00", "05", "06.25", "61", "07.x", "08.", "09 PM", "10 AM")
+                .map(end -> "2024-03-25T10:00:" + end + ",a,1\n")
+                .collect(Collectors.joining());
+        Reading reading = read("t,k,v\n" + times);
+        assertThat(reading.rows)
+                .extracting(row -> row.substring(11, row.indexOf('Z')))
+                .containsExactly(
+                        "10:00:01",
+                        "10:00:02.500",
+                        "09:00:03",
+                        "08:00:04",
+                        "10:00:05",
+                        "10:00:06.250",
+                        "22:00:09",
+                        "10:00:10");
+        assertThat(reading.rejects).hasSize(3);
     }
 
     @Test

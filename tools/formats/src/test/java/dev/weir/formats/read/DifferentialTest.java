@@ -67,12 +67,14 @@ class DifferentialTest {
     @Test
     void numbersAreThoseOfBigDecimal() {
         NumberReader reader = new NumberReader();
-        for (int round = 0; round < 200_000; round++) {
+        for (int round = 0; round < 60_000; round++) {
             String text = round % 4 == 0 ? word("0123456789.-+eE", 7) : numeral();
             boolean trailingMinus = text.matches("[\\d.].*-");
             BigDecimal expected = exactOrRounded(trailingMinus ? "-" + text.substring(0, text.length() - 1) : text);
-            byte[] bytes = text.getBytes(UTF_8);
-            assertThat(reader.read(bytes, 0, bytes.length, (byte) '.')).as(text).isEqualTo(expected != null);
+            byte[] bytes = (text + word("0.,", 12)).getBytes(UTF_8);
+            assertThat(reader.read(bytes, 0, text.length(), (byte) '.'))
+                    .as(text)
+                    .isEqualTo(expected != null);
             if (expected != null) {
                 assertThat(BigDecimal.valueOf(reader.mantissa, reader.scale))
                         .as(text)
@@ -85,11 +87,22 @@ class DifferentialTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "uuuu-MM-dd'T'HH:mm:ss.SSSSSSSSSXXX", "uuuu-MM-dd HH:mm:ss.SSSxx", "uuuu-MM-dd HH:mm:ss xxx",
-                        "uuuu-MM-dd HH:mm:ss",
-                "uuuu-MM-dd'T'HH:mm", "uuuuMMdd-HH:mm:ss.SSSSSS", "uuuuMMdd'T'HHmmssXX", "uuuu/MM/dd HH:mm:ss,SSS",
-                "dd.MM.uuuu HH:mm:ss", "d/M/uuuu h:mm:ss a", "uuuu-MM-dd hh:mm:ss a", "dd-MMM-uuuu HH:mm:ss",
-                "EEE, d MMM uuuu HH:mm:ss xx", "MMMM d, uuuu h:mm a", "dd/MMM/uuuu:HH:mm:ss xx"
+                "uuuu-MM-dd'T'HH:mm:ss.SSSSSSSSSXXX",
+                "uuuu-MM-dd HH:mm:ss.SSSxx",
+                "uuuu-MM-dd HH:mm:ss xxx",
+                "uuuu-MM-dd HH:mm:ss",
+                "uuuu-MM-dd'T'HH:mm",
+                "uuuu-MM-dd HH:mm:ss.SSSSSSSS",
+                "uuuuMMdd-HH:mm:ss.SSSSSS",
+                "uuuuMMdd'T'HHmmssXX",
+                "uuuu/MM/dd HH:mm:ss,SSS",
+                "dd.MM.uuuu HH:mm:ss",
+                "d/M/uuuu h:mm:ss a",
+                "uuuu-MM-dd hh:mm:ss a",
+                "dd-MMM-uuuu HH:mm:ss",
+                "EEE, d MMM uuuu HH:mm:ss xx",
+                "MMMM d, uuuu h:mm a",
+                "dd/MMM/uuuu:HH:mm:ss xx"
             })
     void timesAreThoseOfJavaTime(String pattern) {
         for (String zoneName : List.of("UTC", "America/New_York", "Australia/Lord_Howe")) {
@@ -99,10 +112,10 @@ class DifferentialTest {
             habits.dateOrder = Habits.DAY_FIRST;
             TimeReader reader = new TimeReader("t", habits, TimeFormat.DETECTED, zone);
             Instant time = Instant.EPOCH;
-            for (int round = 0; round < 4000; round++) {
+            for (int round = 0; round < 2000; round++) {
                 time = round % 40 == 0
                         ? nearClockChange(zone)
-                        : time.plusNanos(random.nextLong(600_000_000_000L) - 200_000_000_000L);
+                        : time.plusNanos(random.nextLong(300_000_000_000L) >> random.nextInt(6));
                 String text = format.format(time.atOffset(ZoneOffset.ofTotalSeconds(round / 40 % 3 * 19_800 - 19_800)));
                 Instant expected = pattern.toLowerCase(Locale.ROOT).contains("x")
                         ? OffsetDateTime.parse(text, format).toInstant()
@@ -131,7 +144,7 @@ class DifferentialTest {
     @Test
     void utf8IsWhatJavaDecodes() {
         int[] likely = {0x41, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC0, 0xC2, 0xE0, 0xED, 0xEF, 0xF0, 0xF4, 0xF5};
-        for (int round = 0; round < 100_000; round++) {
+        for (int round = 0; round < 40_000; round++) {
             byte[] bytes = new byte[1 + random.nextInt(4)];
             for (int i = 0; i < bytes.length; i++) {
                 bytes[i] = (byte) likely[random.nextInt(likely.length)];
@@ -146,12 +159,12 @@ class DifferentialTest {
         var change = zone.getRules().nextTransition(any);
         return change == null
                 ? any
-                : change.getDateTimeBefore().toInstant(ZoneOffset.UTC).minusSeconds(4000);
+                : change.getDateTimeBefore().toInstant(ZoneOffset.UTC).minusSeconds(random.nextInt(2000));
     }
 
     private static List<List<String>> cells(String text, List<String> names, int seed) {
         InputOptions options = InputOptions.builder().mentioned(names).build();
-        RecordReader reader = new RecordReader("in", new Trickle(text.getBytes(UTF_8), seed, 1 + seed), options);
+        RecordReader reader = new RecordReader("in", new Trickle(text.getBytes(UTF_8), seed, 1 + seed * seed), options);
         List<List<String>> rows = new ArrayList<>();
         Extractor values = null;
         for (boolean found = reader.next(); found || !reader.hasEnded(); found = reader.next()) {

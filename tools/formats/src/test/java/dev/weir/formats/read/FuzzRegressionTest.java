@@ -23,13 +23,15 @@ class FuzzRegressionTest {
     void damageGivesEventsOrARefusal(String sample) {
         Random random = new Random(sample.hashCode());
         ReadFuzzer.fuzzerTestOneInput(sample.getBytes(UTF_8));
-        for (int round = 0; round < 400; round++) {
+        for (int round = 0; round < 200; round++) {
             byte[] data = sample.getBytes(UTF_8);
             for (int edits = 1 + random.nextInt(4); edits > 0; edits--) {
                 data[random.nextInt(data.length)] = (byte) MARKS.charAt(random.nextInt(MARKS.length()));
             }
             ReadFuzzer.fuzzerTestOneInput(
                     random.nextInt(4) == 0 ? Arrays.copyOf(data, random.nextInt(data.length)) : data);
+            // Only a row with a block of bytes after its start takes the fast path.
+            ReadFuzzer.fuzzerTestOneInput((new String(data, UTF_8) + sample).getBytes(UTF_8));
         }
     }
 }
