@@ -8,12 +8,15 @@ import io.delta.kernel.Operation;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.Table;
 import io.delta.kernel.Transaction;
-import io.delta.kernel.TransactionBuilder;
+import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.delta.kernel.engine.Engine;
+import io.delta.kernel.exceptions.ConcurrentWriteException;
 import io.delta.kernel.hook.PostCommitHook;
-import io.delta.kernel.internal.TableImpl;
+import io.delta.kernel.internal.InternalScanFileUtils;
+import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.statistics.DataFileStatistics;
 import io.delta.kernel.utils.CloseableIterable;
 import io.delta.kernel.utils.DataFileStatus;
@@ -22,6 +25,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -62,12 +66,9 @@ final class DeltaTable implements RollingSink.Store {
         }
         lock = Disk.lock(directory, "_weir-" + tag + ".lock");
         if (exists()) {
-            Optional<Long> number = lastNumber(latest());
-            if (replaces && number.isEmpty()) {
-                throw new IOException(
-                        "complete mode would replace the rows of a table that this query did not create. Name a new directory.");
-            }
-            committed = number.orElse(0L);
+            Snapshot latest = latest();
+            requireOwnIfReplacing(latest);
+            committed = lastNumber(latest).orElse(0L);
         }
         Files.deleteIfExists(draft());
         return committed;
@@ -80,7 +81,11 @@ final class DeltaTable implements RollingSink.Store {
                     .withSchema(engine, schema.type())
                     .withTransactionId(engine, applicationId, 0)
                     .build(engine);
-            commit(creation, CloseableIterable.emptyIterable());
+            try {
+                commit(creation, CloseableIterable.emptyIterable());
+            } catch (ConcurrentWriteException anotherWasFirst) {
+                requireOwnIfReplacing(latest());
+            }
         }
     }
 
@@ -97,8 +102,9 @@ final class DeltaTable implements RollingSink.Store {
             throw new IOException("the table was at row " + committed + " and is now at row " + found
                     + ", so something else has changed it. Run again to go on from there.");
         }
-        Transaction transaction =
-                begin(latest).withTransactionId(engine, applicationId, number).build(engine);
+        Transaction transaction = table().createTransactionBuilder(engine, WRITER, Operation.STREAMING_UPDATE)
+                .withTransactionId(engine, applicationId, number)
+                .build(engine);
         Row state = transaction.getTransactionState(engine);
         DataWriteContext context = Transaction.getWriteContext(engine, state, Map.of());
 
@@ -110,10 +116,10 @@ final class DeltaTable implements RollingSink.Store {
                 Files.size(data),
                 Files.getLastModifiedTime(data).toMillis(),
                 Optional.of(new DataFileStatistics(file.rows(), Map.of(), Map.of(), Map.of(), Optional.empty())));
-        commit(
-                transaction,
-                CloseableIterable.inMemoryIterable(Transaction.generateAppendActions(
-                        engine, state, LocalFiles.iterate(List.of(status)), context)));
+        List<Row> actions = replaces ? removalOfAll(latest) : new ArrayList<>();
+        actions.addAll(Transaction.generateAppendActions(engine, state, LocalFiles.iterate(List.of(status)), context)
+                .toInMemoryList());
+        commit(transaction, CloseableIterable.inMemoryIterable(LocalFiles.iterate(actions)));
         committed = number;
     }
 
@@ -124,15 +130,18 @@ final class DeltaTable implements RollingSink.Store {
         }
     }
 
-    private TransactionBuilder begin(Snapshot latest) {
-        if (!replaces) {
-            return table().createTransactionBuilder(engine, WRITER, Operation.STREAMING_UPDATE);
+    /** Kernel has no public way to remove a file, and its way to replace a table gives the table a new identity. */
+    private List<Row> removalOfAll(Snapshot snapshot) {
+        List<Row> removals = new ArrayList<>();
+        for (FilteredColumnarBatch files :
+                snapshot.getScanBuilder().build().getScanFiles(engine).toInMemoryList()) {
+            for (Row file : files.getRows().toInMemoryList()) {
+                AddFile added = new AddFile(file.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL));
+                removals.add(SingleAction.createRemoveFileSingleAction(
+                        added.toRemoveFileRow(/* dataChange= */ true, Optional.empty())));
+            }
         }
-        // Kernel's interface has no way yet to replace a table.
-        return ((TableImpl) table())
-                .createReplaceTableTransactionBuilder(engine, WRITER)
-                .withSchema(engine, latest.getSchema())
-                .withTableProperties(engine, latest.getTableProperties());
+        return removals;
     }
 
     private void commit(Transaction transaction, CloseableIterable<Row> actions) throws IOException {
@@ -148,6 +157,13 @@ final class DeltaTable implements RollingSink.Store {
         Snapshot latest = table().getLatestSnapshot(engine);
         schema.requireFits(latest);
         return latest;
+    }
+
+    private void requireOwnIfReplacing(Snapshot latest) throws IOException {
+        if (replaces && lastNumber(latest).isEmpty()) {
+            throw new IOException(
+                    "complete mode would replace the rows of a table that this query did not create. Name a new directory.");
+        }
     }
 
     private Optional<Long> lastNumber(Snapshot snapshot) {
