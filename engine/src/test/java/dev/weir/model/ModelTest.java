@@ -21,6 +21,11 @@ class ModelTest {
     }
 
     @Test
+    void andWithEventsAtTheEdgeOfLateness() {
+        forScenarios(500, Scenario::disorderly, scenario -> Agreement.check(scenario, scenario.run()));
+    }
+
+    @Test
     void andWithManyKeysAndLargeBatches() {
         forScenarios(15, Scenario::large, scenario -> Agreement.check(scenario, scenario.run()));
     }

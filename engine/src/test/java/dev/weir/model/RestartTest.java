@@ -21,15 +21,18 @@ class RestartTest {
 
     @Test
     void aRestartBetweenAnyTwoEventsChangesNoByte() {
-        forScenarios(100, scenario -> {
-            Scenario single = scenario.recut(1);
-            Outcome unbroken = single.run();
-            // State that a restore has just rebuilt can differ from state that has lived a while, so vary the stint.
-            for (int stint : new int[] {1, 2 + (int) (scenario.seed() % 11)}) {
-                SimulatedDisk disk = new SimulatedDisk(scenario.seed());
-                assertSame(unbroken, single.run(builder -> SimulatedStores.on(disk, builder), stint));
-            }
-        });
+        forScenarios(150, RestartTest::checkRestarts);
+        forScenarios(40, Scenario::disorderly, RestartTest::checkRestarts);
+    }
+
+    private static void checkRestarts(Scenario scenario) {
+        Scenario single = scenario.recut(1);
+        Outcome unbroken = single.run();
+        // State that a restore has just rebuilt can differ from state that has lived a while, so vary the stint.
+        for (int stint : new int[] {1, 2 + (int) (scenario.seed() % 11)}) {
+            SimulatedDisk disk = new SimulatedDisk(scenario.seed());
+            assertSame(unbroken, single.run(builder -> SimulatedStores.on(disk, builder), stint));
+        }
     }
 
     @Test

@@ -55,6 +55,21 @@ final class ShapeGenerator {
         return shape;
     }
 
+    /** Sessions or overlapping windows of a few units, without keys. */
+    Shape shortWindows() {
+        if (dice.oneIn(2)) {
+            shape.gap = units(1, 2, 3);
+        } else {
+            shape.grid = new Grid(units(5, 6, 7, 9), units(1, 1, 2), 0, timescale.zone());
+        }
+        shape.lateness = units(0, 0, 1, 2, 5);
+        shape.mode = Mode.UPDATE;
+        shape.trigger = dice.oneIn(3) ? Long.valueOf(Shape.EVERY_EVENT) : null;
+        shape.having = dice.oneIn(4) ? new Shape.Having(Measure.COUNT, 3, dice.oneIn(2)) : null;
+        shape.measures = List.of(Measure.COUNT, Measure.first(Term.of(SIZE)), Measure.last(Term.of(SIZE)), measure());
+        return shape;
+    }
+
     private void addDedup() {
         shape.dedup = dice.pickSome(dice.between(1, 2), plus(KEYS, terms(ID, ID, ID)));
         shape.dedupWithinWatermark = dice.oneIn(3);
