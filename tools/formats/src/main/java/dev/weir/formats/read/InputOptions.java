@@ -97,6 +97,9 @@ public final class InputOptions {
 
         /** Names the columns of CSV that has no header. */
         public Builder columns(List<String> names) {
+            if (names.size() > Limits.COLUMNS) {
+                throw new IllegalArgumentException("there can be at most " + Limits.COLUMNS + " columns");
+            }
             columns = List.copyOf(names);
             return this;
         }

@@ -24,6 +24,7 @@ final class LayoutDetector {
     private final int origin;
     private final int limit;
     private final boolean last;
+    private int widest;
 
     /** @param last whether no byte will follow the limit */
     LayoutDetector(String file, InputOptions options, byte[] bytes, int limit, boolean last) {
@@ -107,6 +108,9 @@ final class LayoutDetector {
         if (!isCsv && (hasExtension("jsonl") || hasExtension("ndjson"))) {
             return new Found(Layout.of(InputFormat.JSONL), origin, 0);
         }
+        if (widest > Limits.COLUMNS) {
+            throw new InputException(file + " has " + widest + " columns, and the limit is " + Limits.COLUMNS + ".");
+        }
         boolean moreCouldTell = all.get(all.size() - 1).number < Limits.HEADER_LINES - 1
                 && (!options.mentioned.isEmpty() || (!isCsv && all.stream().allMatch(this::isComment)));
         return mayWait && moreCouldTell ? null : fallback;
@@ -186,10 +190,7 @@ final class LayoutDetector {
     private @Nullable Row split(Line line, byte delimiter, List<String> names) {
         CsvFramer framer = new CsvFramer(delimiter);
         int next = framer.frame(bytes, line.start, limit, last);
-        if (next != Framer.INCOMPLETE && framer.cells > Limits.COLUMNS && line.number == 0) {
-            throw new InputException(
-                    file + " has " + framer.cells + " columns, and the limit is " + Limits.COLUMNS + ".");
-        }
+        widest = Math.max(widest, framer.cells);
         if (next == Framer.INCOMPLETE || framer.fault != null || framer.cells > Limits.COLUMNS) {
             return null;
         }

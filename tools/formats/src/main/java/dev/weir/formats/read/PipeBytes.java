@@ -4,6 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
+import java.util.Arrays;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import org.jspecify.annotations.Nullable;
@@ -98,7 +99,9 @@ final class PipeBytes implements Bytes {
     }
 
     private static InputStream decompress(InputStream raw, String name) throws IOException {
-        byte[] magic = raw.readNBytes(Compression.MAGIC_BYTES);
+        // Not readNBytes(int), in which a FileInputStream tries to seek.
+        byte[] room = new byte[Compression.MAGIC_BYTES];
+        byte[] magic = Arrays.copyOf(room, raw.readNBytes(room, 0, room.length));
         InputStream stream = new SequenceInputStream(new ByteArrayInputStream(magic), raw);
         return magic.length < Compression.MAGIC_BYTES
                 ? stream

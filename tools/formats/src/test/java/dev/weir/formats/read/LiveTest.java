@@ -18,6 +18,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,6 +44,17 @@ class LiveTest {
             reading.awaitKeys("a");
             stop(run);
         }
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void readsANamedPipe() throws Exception {
+        Path fifo = directory.resolve("fifo");
+        assertThat(new ProcessBuilder("mkfifo", fifo.toString()).start().waitFor())
+                .isZero();
+        CompletableFuture<Reading> run = reading.start(fifo);
+        Files.write(fifo, Compressed.bytes("in.gz", HEADER + "1,a,0\n"));
+        assertThat(run.get().keys()).containsExactly("a");
     }
 
     @Test
