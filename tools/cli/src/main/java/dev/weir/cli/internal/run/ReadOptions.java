@@ -15,7 +15,7 @@ public final class ReadOptions {
     @Option(
             names = "--time-format",
             paramLabel = "FORMAT",
-            description = "s, ms, us, ns or a pattern such as 'dd/MM/yyyy HH:mm'. Default: detected.")
+            description = "s, ms, us, ns, excel or a pattern such as 'dd/MM/yyyy HH:mm'. Default: detected.")
     @Nullable
     String timeFormat;
 
