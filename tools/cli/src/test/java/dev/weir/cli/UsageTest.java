@@ -90,6 +90,12 @@ class UsageTest extends CommandTest {
     }
 
     @Test
+    void aStatsFileThatCannotBeWrittenIsRefusedBeforeTheRun() throws IOException {
+        var result = weir("run", "--stats", dir.resolve("absent/stats.json"), "SELECT k", file("in.csv", "k", "a"));
+        assertThat(result.fails(1, "stats.json", "directory").out()).isEmpty();
+    }
+
+    @Test
     void onlyVerboseShowsAStackTrace() {
         weir("run", COUNTS, dir.resolve("absent.csv")).fails(1, "absent.csv");
         assertThat(weir("run", "--verbose", COUNTS, dir.resolve("absent.csv")).err())

@@ -1,6 +1,8 @@
 package dev.weir.cli.internal.run;
 
+import dev.weir.cli.internal.Failure;
 import dev.weir.formats.write.Format;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -39,6 +41,16 @@ public final class OutputOptions {
 
     @Mixin
     public LakeOptions lake = new LakeOptions();
+
+    /** The figures are written last, and a long run should not learn only then that they cannot be. */
+    void checkStats(@Nullable Path stateToBeMade) {
+        Path parent = stats == null ? null : stats.getParent();
+        if (parent != null
+                && !Files.isDirectory(parent)
+                && (stateToBeMade == null || !stateToBeMade.startsWith(parent))) {
+            throw Failure.of("cannot write " + stats + ": its directory does not exist; create it first");
+        }
+    }
 
     /** The files that would be written, each under the words for it. */
     Map<String, Path> files() {

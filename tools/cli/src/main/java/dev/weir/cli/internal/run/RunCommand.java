@@ -69,6 +69,7 @@ public final class RunCommand extends Subcommand {
         List<String> names = arguments.subList(sqlFile != null ? 0 : 1, arguments.size());
         Sql sql = Sql.parse(text);
         state.check();
+        output.checkStats(state.directory);
         Overwrites.check(output.files(), filesRead(names));
         TextSinks sinks = new TextSinks(output, state, console);
         Connectors.Output rows = Connectors.output(output, sinks);
