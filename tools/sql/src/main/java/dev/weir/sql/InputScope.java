@@ -75,7 +75,8 @@ final class InputScope implements Scope {
                 fields,
                 time == null ? null : time.name(),
                 usesProcessingTime,
-                result.outputs());
+                result.outputs(),
+                result.keys());
     }
 
     @Override

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** One pass over a query's clauses, which hands them to a {@link Query.Builder}. */
 final class Planner {
-    record Result(Query query, List<SqlPlan.Output> outputs) {}
+    record Result(Query query, List<SqlPlan.Output> outputs, List<SqlPlan.Output> keys) {}
 
     private final Select select;
     private final Scope scope;
@@ -26,6 +26,7 @@ final class Planner {
     private final List<Select.Item> items = new ArrayList<>();
     private final Query.Builder builder = Query.builder();
     private final List<SqlPlan.Output> outputs = new ArrayList<>();
+    private final List<SqlPlan.Output> keys = new ArrayList<>();
     private final boolean perEvent;
 
     Planner(Select select, Scope scope, SqlOptions options) {
@@ -55,7 +56,7 @@ final class Planner {
                 .filter(Objects::nonNull);
         Expr[] columns = Stream.concat(outputs.stream().map(SqlPlan.Output::value), companions)
                 .toArray(Expr[]::new);
-        return new Result(builder.select(columns), outputs);
+        return new Result(builder.select(columns), outputs, keys);
     }
 
     private void expandStars() {
@@ -130,12 +131,22 @@ final class Planner {
             Companions companions = untyped.companions();
             Expr.OfText textAlone = choose(companions.number().isNull(), untyped.expr(), nullOf(untyped.expr()));
             builder.groupBy(textAlone, companions.number(), companions.bool());
+            keys.add(new SqlPlan.Output(keyName(term), textAlone, companions.number(), companions.bool()));
             Expr.OfText shown = coalesce(textAlone, companions.number().toText());
             compiler.declareKey(term, key, new Value.Untyped(shown, untyped.need(), companions));
         } else {
             builder.groupBy(key.expr());
+            keys.add(new SqlPlan.Output(keyName(term), key.expr(), null, null));
             compiler.declareKey(term, key, key);
         }
+    }
+
+    private String keyName(Term term) {
+        return items.stream()
+                .filter(item -> item.term().equals(term))
+                .map(Select.Item::name)
+                .findFirst()
+                .orElse(term instanceof Term.Name name ? name.text() : "key_" + (keys.size() + 1));
     }
 
     private void project() {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeColumn the input column that holds the event's time, spelled as the input spells it; null if none does
  * @param usesProcessingTime whether the event's time is to be the clock
  * @param outputs the columns that the user sees
+ * @param keys the terms of GROUP BY besides the window, which between them hold all of {@link Query#keys}
  */
 public record SqlPlan(
         Schema schema,
@@ -22,10 +23,12 @@ public record SqlPlan(
         List<Field> fields,
         @Nullable String timeColumn,
         boolean usesProcessingTime,
-        List<Output> outputs) {
+        List<Output> outputs,
+        List<Output> keys) {
     public SqlPlan {
         fields = List.copyOf(fields);
         outputs = List.copyOf(outputs);
+        keys = List.copyOf(keys);
     }
 
     /**

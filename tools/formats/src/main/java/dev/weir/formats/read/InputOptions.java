@@ -52,6 +52,14 @@ public final class InputOptions {
         return new Builder();
     }
 
+    public Mode mode() {
+        return mode;
+    }
+
+    public Consumer<String> onWarning() {
+        return onWarning;
+    }
+
     /** A wrong option is an {@link IllegalArgumentException}. */
     public static final class Builder {
         private @Nullable InputFormat format;

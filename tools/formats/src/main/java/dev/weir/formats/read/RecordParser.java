@@ -4,6 +4,7 @@ import dev.weir.Event;
 import dev.weir.Reparser;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +98,14 @@ public final class RecordParser {
      */
     public String context() {
         return context;
+    }
+
+    /** The bound fields that no record has had since this parser was made. */
+    public List<String> missingFields() {
+        Decoder current = decoder;
+        return binding.columns().stream()
+                .filter(column -> current == null || !current.values.seen[current.values.columns.indexOf(column)])
+                .toList();
     }
 
     private void decode(Decoder current, byte[] utf8, int offset, int length, Event event) {

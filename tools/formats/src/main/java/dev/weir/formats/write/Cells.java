@@ -1,6 +1,8 @@
 package dev.weir.formats.write;
 
+import dev.weir.Decimal;
 import dev.weir.Expr;
+import dev.weir.Expressions;
 import dev.weir.Query;
 import dev.weir.Row;
 import java.util.ArrayList;
@@ -20,6 +22,9 @@ final class Cells {
         TEXT
     }
 
+    private static final Column START = new Column("window_start", Expressions.windowStart(), null, null);
+    private static final Column END = new Column("window_end", Expressions.windowEnd(), null, null);
+
     /** The cell last read. */
     final Bytes text = new Bytes();
 
@@ -29,12 +34,27 @@ final class Cells {
     private final TimeText times;
     private final StringBuilder digits = new StringBuilder();
 
+    private final boolean identity;
+
     Cells(Query query, List<Column> visible) {
-        if (query.mode() == Query.Mode.UPDATE) {
+        this(query, visible, false);
+    }
+
+    private Cells(Query query, List<Column> visible, boolean identity) {
+        this.identity = identity;
+        if (identity && query.isWindowed()) {
+            columns.add(START);
+            columns.add(END);
+        } else if (!identity && query.mode() == Query.Mode.UPDATE) {
             columns.add(null);
         }
         columns.addAll(visible);
         times = new TimeText(query.zone());
+    }
+
+    /** A row's window and keys, where equal numbers have one spelling. */
+    static Cells ofIdentity(Query query, List<Column> keys) {
+        return new Cells(query, keys, true);
     }
 
     int count() {
@@ -67,6 +87,10 @@ final class Cells {
                     });
             return Kind.WORD;
         }
+        if (identity && (column.equals(START) || column.equals(END))) {
+            times.write(column.equals(START) ? row.windowStart() : row.windowEnd(), text);
+            return Kind.WORD;
+        }
         if (column.number() != null && !row.isNull(column.number())) {
             return value(row, column.number());
         }
@@ -87,7 +111,12 @@ final class Cells {
         } else if (expr instanceof Expr.OfInteger column) {
             digits.append(row.get(column));
         } else if (expr instanceof Expr.OfDecimal column) {
-            Objects.requireNonNull(row.get(column)).appendTo(digits);
+            Decimal decimal = Objects.requireNonNull(row.get(column));
+            if (identity) {
+                digits.append(decimal.toBigDecimal().stripTrailingZeros().toPlainString());
+            } else {
+                decimal.appendTo(digits);
+            }
         } else if (expr instanceof Expr.OfDouble column) {
             row.appendTo(column, digits);
             kind = Double.isFinite(row.get(column)) ? Kind.BARE : Kind.WORD;

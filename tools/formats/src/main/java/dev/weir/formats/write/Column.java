@@ -14,4 +14,8 @@ public record Column(String name, Expr value, Expr.@Nullable OfDecimal number, E
     public static Column of(Expr value) {
         return new Column(value.name(), value, null, null);
     }
+
+    boolean holds(Expr expr) {
+        return expr.equals(value) || expr.equals(number) || expr.equals(bool);
+    }
 }

@@ -7,7 +7,7 @@ import java.util.Set;
 /** JSON Lines. A repeated name gets a number, as in {@code price_2}, since a parser would keep only one value. */
 final class JsonEncoder implements Encoder<Row> {
     private final Cells cells;
-    /** What goes before each value, such as <code>{"name":</code>. */
+    /** What goes before each value, such as {@code ,"name":}. */
     private final Bytes[] prefixes;
 
     JsonEncoder(Cells cells) {
@@ -19,7 +19,7 @@ final class JsonEncoder implements Encoder<Row> {
             for (int copy = 2; !taken.add(name); copy++) {
                 name = cells.name(i) + "_" + copy;
             }
-            prefixes[i] = Bytes.of(i == 0 ? "{" : ",");
+            prefixes[i] = Bytes.of(i == 0 ? "" : ",");
             string(Bytes.of(name), prefixes[i]);
             prefixes[i].add(':');
         }
@@ -27,6 +27,12 @@ final class JsonEncoder implements Encoder<Row> {
 
     @Override
     public void add(Row row, Bytes out) {
+        addObject(row, out);
+        out.add('\n');
+    }
+
+    void addObject(Row row, Bytes out) {
+        out.add('{');
         for (int i = 0; i < prefixes.length; i++) {
             out.add(prefixes[i]);
             switch (cells.read(row, i)) {
@@ -35,7 +41,7 @@ final class JsonEncoder implements Encoder<Row> {
                 case WORD, TEXT -> string(cells.text, out);
             }
         }
-        out.addAscii("}\n");
+        out.add('}');
     }
 
     static void string(Bytes text, Bytes out) {
