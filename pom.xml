@@ -15,6 +15,9 @@
     <module>tools/formats</module>
     <module>tools/parquet</module>
     <module>tools/delta</module>
+    <module>tools/connector</module>
+    <module>tools/jdbc</module>
+    <module>tools/kafka</module>
     <module>tools/cli</module>
     <module>examples</module>
     <module>bench</module>
@@ -36,6 +39,9 @@
       <dependency><groupId>dev.weir</groupId><artifactId>weir-parquet</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.weir</groupId><artifactId>weir-delta</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.weir</groupId><artifactId>weir-formats</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>dev.weir</groupId><artifactId>weir-connector</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>dev.weir</groupId><artifactId>weir-jdbc</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>dev.weir</groupId><artifactId>weir-kafka</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.weir</groupId><artifactId>weir-cli</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>2.0.20</version></dependency>
       <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><version>2.0.20</version></dependency>

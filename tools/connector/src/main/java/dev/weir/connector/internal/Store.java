@@ -1,0 +1,16 @@
+package dev.weir.connector.internal;
+
+/** A place that takes rows and their number in one transaction. After any failure it is disconnected. */
+public interface Store {
+    /** Connects, waits for the outcome of any earlier transaction of this writer, and reads its number, or 0. */
+    long connect() throws Exception;
+
+    /** Moves the stored number from {@code previous} to {@code number}, with these rows. */
+    void commit(Backlog rows, long previous, long number) throws Exception;
+
+    /** Removes the stored number. */
+    void forget() throws Exception;
+
+    /** Does nothing unless connected. */
+    void disconnect() throws Exception;
+}

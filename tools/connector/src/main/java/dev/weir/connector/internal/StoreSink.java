@@ -1,0 +1,106 @@
+package dev.weir.connector.internal;
+
+import dev.weir.ExactlyOnceSink;
+import dev.weir.Row;
+import dev.weir.WeirException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps rows until their commit, and sends them in one short transaction. If that fails, nobody knows whether it took
+ * effect, so the stored number decides whether they are sent again.
+ */
+public final class StoreSink implements ExactlyOnceSink<Row> {
+    private static final Duration COMMIT_INTERVAL = Duration.ofMillis(100);
+
+    private final Store store;
+    private final Function<Row, List<@Nullable String>> cells;
+    private final Retry retry;
+    private final boolean forgetsNumber;
+    private final Backlog backlog = new Backlog();
+    private boolean connected;
+    private long committed;
+
+    /** @param forgetsNumber whether the writer never comes back, so that its number can go when it closes */
+    public StoreSink(Store store, Function<Row, List<@Nullable String>> cells, Retry retry, boolean forgetsNumber) {
+        this.store = store;
+        this.cells = cells;
+        this.retry = retry;
+        this.forgetsNumber = forgetsNumber;
+    }
+
+    @Override
+    public long committed() {
+        committed = retry.briefly(() -> orDisconnect(store::connect));
+        connected = true;
+        return committed;
+    }
+
+    @Override
+    public void beginTable() {
+        backlog.beginTable();
+    }
+
+    @Override
+    public void accept(Row row) {
+        backlog.add(cells.apply(row));
+    }
+
+    @Override
+    public void commit(long number) {
+        committed = retry.forEver(() -> orDisconnect(() -> send(number)));
+        backlog.close();
+    }
+
+    private long send(long number) throws Exception {
+        long stored = connected ? committed : store.connect();
+        connected = true;
+        if (stored == committed) {
+            store.commit(backlog, committed, number);
+        } else if (stored != number) {
+            throw changedByAnother(committed, stored);
+        }
+        return number;
+    }
+
+    public static WeirException changedByAnother(long expected, long stored) {
+        return new WeirException("the output had row " + expected + ", and now has row " + stored
+                + ". Another run writes to it under the same name, or it has lost commits. Stop the other run, if"
+                + " there is one, and start again");
+    }
+
+    private long orDisconnect(Callable<Long> step) throws Exception {
+        try {
+            return step.call();
+        } catch (Exception e) {
+            connected = false;
+            try (AutoCloseable disconnecting = store::disconnect) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public Duration commitInterval() {
+        return COMMIT_INTERVAL;
+    }
+
+    @Override
+    public void close() {
+        try (backlog) {
+            if (connected) {
+                connected = false;
+                retry.orWarn(() -> {
+                    try (AutoCloseable disconnecting = store::disconnect) {
+                        if (forgetsNumber) {
+                            store.forget();
+                        }
+                    }
+                });
+            }
+        }
+    }
+}
