@@ -18,6 +18,8 @@
     <!-- Connectors are `provided`: that keeps them off the class path. ConnectorLoader finds them in lib/connectors. -->
     <dependency><groupId>dev.weir</groupId><artifactId>weir-parquet</artifactId><scope>provided</scope></dependency>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-delta</artifactId><scope>provided</scope></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-jdbc</artifactId><scope>provided</scope></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-kafka</artifactId><scope>provided</scope></dependency>
   </dependencies>
 
   <!-- Lays out a distribution in target/weir: bin/weir and lib/*.jar. -->

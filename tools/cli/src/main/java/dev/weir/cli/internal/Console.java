@@ -59,7 +59,15 @@ public final class Console {
     /** Prints a message, which may quote data: its control characters are escaped. */
     public synchronized void say(String message) {
         clearStatus();
-        err.println(Words.printable(message));
+        err.println(Words.printable(withoutPasswords(message)));
+    }
+
+    /** A URL in the wrong place on the command line is quoted by whatever refuses it. */
+    private static String withoutPasswords(String message) {
+        return message.contains("jdbc:") || message.contains("kafka:")
+                ? message.replaceAll("(?i)(jdbc:\\S*?password=)[^\\s']+", "$1***")
+                        .replaceAll("((?:jdbc:\\w+|kafka)://)[^\\s/]*@", "$1***@")
+                : message;
     }
 
     public void warn(String message) {

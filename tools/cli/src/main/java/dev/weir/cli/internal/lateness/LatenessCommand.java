@@ -9,6 +9,7 @@ import dev.weir.cli.internal.Words;
 import dev.weir.cli.internal.run.Connectors;
 import dev.weir.cli.internal.run.Header;
 import dev.weir.cli.internal.run.Input;
+import dev.weir.cli.internal.run.KafkaOption;
 import dev.weir.cli.internal.run.Plan;
 import dev.weir.cli.internal.run.QueryOptions;
 import dev.weir.cli.internal.run.ReadOptions;
@@ -73,6 +74,9 @@ public final class LatenessCommand extends Subcommand {
     @Mixin
     ReadOptions reading = new ReadOptions();
 
+    @Mixin
+    KafkaOption kafka = new KafkaOption();
+
     @Override
     public int execute(Console console) throws IOException {
         if (window != null && window.isZero()) {
@@ -97,7 +101,8 @@ public final class LatenessCommand extends Subcommand {
         QueryOptions options = options(new Settings(), time);
         Sql sql = Sql.parse(TIME_ONLY);
         InputOptions.Builder how = reading.builder(options.mentioned(sql)).resumable(false);
-        try (Input input = Connectors.input(names, how, InputOptions.Mode.TO_END, console)) {
+        Connectors.Topics topics = new Connectors.Topics(kafka, InputOptions.Mode.TO_END);
+        try (Input input = Connectors.input(names, how, InputOptions.Mode.TO_END, topics, console)) {
             Plan plan = Plan.of(sql, options, Header.of(input.columns()));
             Weir.Builder engine = engine(plan, survey, console).onFailure(failure -> input.stop());
             input.sourceNames().forEach(engine::source);

@@ -17,7 +17,8 @@ public final class OutputOptions {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "TARGET",
-            description = "A file, such as x.csv or x.jsonl; parquet:DIR; delta:DIR. Default: standard output.")
+            description =
+                    "A file, such as x.csv or x.jsonl; parquet:DIR; delta:DIR; jdbc:...; kafka://HOST:PORT/TOPIC. Default: standard output.")
     public String target = STANDARD_OUTPUT;
 
     @Option(
@@ -42,6 +43,9 @@ public final class OutputOptions {
     @Mixin
     public LakeOptions lake = new LakeOptions();
 
+    @Mixin
+    public ServerOptions server = new ServerOptions();
+
     /** The figures are written last, and a long run should not learn only then that they cannot be. */
     void checkStats(@Nullable Path stateToBeMade) {
         Path parent = stats == null ? null : stats.getParent();
@@ -57,6 +61,8 @@ public final class OutputOptions {
         Map<String, Path> files = new LinkedHashMap<>();
         if (target.equals(STANDARD_OUTPUT)) {
             files.put("standard output", Path.of("/dev/stdout"));
+        } else if (ServerOptions.isServer(target)) {
+            ServerOptions.file(target).ifPresent(file -> files.put("the database " + file, file));
         } else if (LakeOptions.isLake(target)) {
             files.put("--output " + target, LakeOptions.directory(target).resolve("part.parquet"));
         } else {

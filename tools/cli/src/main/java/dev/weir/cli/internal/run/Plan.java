@@ -32,11 +32,16 @@ public record Plan(SqlPlan sql, QueryOptions options) {
     /** A plan over typed fields, which has nothing to read from text. */
     static Plan of(Sql sql, QueryOptions options, Schema schema) {
         Query query = sql.query(schema, options.forSql());
-        List<SqlPlan.Output> outputs = query.columns().stream()
+        boolean byClock = "processing_time".equalsIgnoreCase(sql.timeColumn().orElse(options.time));
+        return new Plan(
+                new SqlPlan(schema, query, List.of(), null, byClock, named(query.columns()), named(query.keys())),
+                options);
+    }
+
+    private static List<SqlPlan.Output> named(List<Expr> columns) {
+        return columns.stream()
                 .map(column -> new SqlPlan.Output(column.name(), column, null, null))
                 .toList();
-        boolean byClock = "processing_time".equalsIgnoreCase(sql.timeColumn().orElse(options.time));
-        return new Plan(new SqlPlan(schema, query, List.of(), null, byClock, outputs), options);
     }
 
     /** Refuses a query that no input could make right, for when the input's columns may be long in coming. */
@@ -96,7 +101,16 @@ public record Plan(SqlPlan sql, QueryOptions options) {
     }
 
     public List<Column> columns() {
-        return sql.outputs().stream()
+        return columns(sql.outputs());
+    }
+
+    /** With the window, these identify a row. */
+    public List<Column> keys() {
+        return columns(sql.keys());
+    }
+
+    private static List<Column> columns(List<SqlPlan.Output> outputs) {
+        return outputs.stream()
                 .map(output -> new Column(output.name(), output.value(), output.number(), output.bool()))
                 .toList();
     }

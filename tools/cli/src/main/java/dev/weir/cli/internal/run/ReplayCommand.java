@@ -90,7 +90,7 @@ public final class ReplayCommand extends Subcommand {
                 .query(
                         Plan.QUERY,
                         plan.query(),
-                        Connectors.output(output, sinks).open(plan),
+                        Connectors.output(output, sinks, console).open(plan, null),
                         sinks.rejects());
         Metrics metrics = journal.replay(plan, engine);
 

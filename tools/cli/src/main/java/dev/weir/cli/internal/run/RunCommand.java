@@ -30,7 +30,8 @@ import picocli.CommandLine.Parameters;
 public final class RunCommand extends Subcommand {
     @Parameters(
             paramLabel = "INPUT",
-            description = "A file (also .gz, .zst or .xz), a directory, - or rate:N. Default: standard input.")
+            description =
+                    "A file (also .gz, .zst or .xz), a directory, -, rate:N or kafka://HOST:PORT/TOPIC. Default: standard input.")
     List<String> arguments = new ArrayList<>();
 
     @Option(
@@ -72,10 +73,10 @@ public final class RunCommand extends Subcommand {
         output.checkStats(state.directory);
         Overwrites.check(output.files(), filesRead(names));
         TextSinks sinks = new TextSinks(output, state, console);
-        Connectors.Output rows = Connectors.output(output, sinks);
+        Connectors.Output rows = Connectors.output(output, sinks, console);
         InputOptions.Builder reading =
                 options.reading.builder(options.mentioned(sql)).resumable(state.directory != null);
-        try (Input input = Connectors.input(names, reading, readingMode(), console)) {
+        try (Input input = Connectors.input(names, reading, readingMode(), topics(), console)) {
             Path directory = state.directory;
             StoredRun run = directory != null && StateDirectory.exists(directory)
                     ? resume(directory, text, input)
@@ -86,7 +87,8 @@ public final class RunCommand extends Subcommand {
                 state.configure(memory.configure(engine));
                 run.writeTo(engine);
                 input.sourceNames().forEach(engine::source);
-                engine.query(Plan.QUERY, plan.query(), rows.open(plan), sinks.rejects());
+                engine.query(
+                        Plan.QUERY, plan.query(), rows.open(plan, directory == null ? null : run), sinks.rejects());
             } catch (IllegalArgumentException refusal) {
                 throw Failure.wrongUse(refusal);
             }
@@ -127,6 +129,12 @@ public final class RunCommand extends Subcommand {
         return follow
                 ? InputOptions.Mode.FOLLOW
                 : availableNow ? InputOptions.Mode.AVAILABLE_NOW : InputOptions.Mode.TO_END;
+    }
+
+    /** A topic is followed, unless the run is a batch, which would then never give a row. */
+    private Connectors.Topics topics() {
+        return new Connectors.Topics(
+                output.server.kafka, availableNow || options.batch ? readingMode() : InputOptions.Mode.FOLLOW);
     }
 
     private List<Path> filesRead(List<String> names) {

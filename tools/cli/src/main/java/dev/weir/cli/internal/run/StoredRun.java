@@ -4,6 +4,7 @@ import dev.weir.StateDirectory;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Failure;
 import dev.weir.sql.Sql;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 
 /** What a state directory remembers of the command that made it. */
 public record StoredRun(String sql, Settings settings, String inputs, Header header) {
@@ -39,6 +41,12 @@ public record StoredRun(String sql, Settings settings, String inputs, Header hea
     void writeTo(Weir.Builder engine) {
         engine.property(SQL, sql).property(INPUTS, inputs).property(COLUMNS, header.encode());
         settings.values().forEach(engine::property);
+    }
+
+    /** Tells this command from others that write to the same table or topic. Outputs store it, so it must not change. */
+    String fingerprint() {
+        String all = sql + "\0" + new TreeMap<>(settings.values()) + "\0" + inputs;
+        return UUID.nameUUIDFromBytes(all.getBytes(StandardCharsets.UTF_8)).toString();
     }
 
     public Plan plan() {

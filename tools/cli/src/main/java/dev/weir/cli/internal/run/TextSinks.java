@@ -31,7 +31,7 @@ public final class TextSinks {
         Destination destination = toStream
                 ? Destination.stream(console.out())
                 : file(Path.of(options.target), "rows-" + format.name().toLowerCase(Locale.ROOT));
-        return plan -> Writers.rows(format, plan.query(), plan.columns(), destination);
+        return (plan, run) -> Writers.rows(format, plan.query(), plan.columns(), destination);
     }
 
     boolean hasState() {

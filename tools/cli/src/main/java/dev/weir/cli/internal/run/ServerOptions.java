@@ -1,0 +1,65 @@
+package dev.weir.cli.internal.run;
+
+import dev.weir.cli.internal.Failure;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options of the outputs {@code jdbc:...} and {@code kafka://...}. */
+public final class ServerOptions {
+    static final String JDBC = "jdbc:";
+    private static final String SQLITE = "jdbc:sqlite:";
+
+    @Option(
+            names = "--table",
+            paramLabel = "NAME",
+            description = "The table of a jdbc: output. It is created if missing.")
+    public @Nullable String table;
+
+    @Option(
+            names = "--writer",
+            paramLabel = "NAME",
+            description =
+                    "The name under which a jdbc: or kafka: output remembers this --state. Default: a hash of the command.")
+    @Nullable
+    String writer;
+
+    @Mixin
+    public KafkaOption kafka = new KafkaOption();
+
+    @Option(
+            names = "--kafka-output-properties",
+            paramLabel = "FILE",
+            description = "Settings for a kafka: output, in place of --kafka-properties.")
+    public @Nullable Path kafkaOutputProperties;
+
+    static boolean isServer(String target) {
+        return target.startsWith(JDBC) || target.startsWith(KafkaOption.PREFIX);
+    }
+
+    /** The file that an output writes, if it is a database in a file. */
+    static Optional<Path> file(String target) {
+        String name =
+                target.startsWith(SQLITE) ? target.substring(SQLITE.length()).split("\\?", 2)[0] : "";
+        return name.isEmpty() || name.startsWith(":") ? Optional.empty() : Optional.of(Path.of(name));
+    }
+
+    /** No refusal quotes the target, which may hold a password. */
+    void check(OutputOptions output, boolean hasState) {
+        if (output.target.startsWith(JDBC) != (table != null)) {
+            throw Failure.wrongUse(
+                    table == null ? "--output jdbc:... needs --table NAME" : "--table needs --output jdbc:...");
+        }
+        if (isServer(output.target) && output.format != null) {
+            throw Failure.wrongUse("--format is for files and standard output, not for jdbc: or kafka:");
+        }
+        if (writer != null && !(isServer(output.target) && hasState)) {
+            throw Failure.wrongUse("--writer needs --state DIR, and --output jdbc:... or kafka://...");
+        }
+        if (kafkaOutputProperties != null && !output.target.startsWith(KafkaOption.PREFIX)) {
+            throw Failure.wrongUse("--kafka-output-properties needs --output kafka://HOST:PORT/TOPIC");
+        }
+    }
+}
