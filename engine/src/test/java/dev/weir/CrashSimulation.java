@@ -95,9 +95,7 @@ final class CrashSimulation {
     }
 
     private void live() {
-        long now = clock.get();
-        try (Weir weir = start()) {
-            clock.set(now);
+        try (Weir weir = startKeepingTheClock()) {
             for (int left = stint; left > 0 && next < scenario.steps().size(); left--) {
                 Step step = scenario.steps().get(next);
                 if (left < stint || !isJournaled(step, weir)) {
@@ -106,6 +104,15 @@ final class CrashSimulation {
                 weir.poll();
                 next++;
             }
+        }
+    }
+
+    private Weir startKeepingTheClock() {
+        long now = clock.get();
+        try {
+            return start();
+        } finally {
+            clock.set(now);
         }
     }
 
