@@ -42,7 +42,7 @@ public record Definition(List<Node.Field> columns, Map<String, String> propertie
     public static Definition read(Store store) {
         if (!existsIn(store) || !store.snapshots().isSound(SERIES, 0)) {
             throw new Refusal("the state directory's definition (snapshots/" + SERIES
-                    + "-*) is missing or damaged; restore it from a copy, "
+                    + ".0.snapshot) is missing or damaged; restore it from a copy, "
                     + "or take it from a new directory that was started with the same queries and options");
         }
         try (InputStream stream = store.snapshots().read(SERIES, 0)) {
