@@ -24,7 +24,7 @@ record Callbacks(Consumer<WeirException> failures, Consumer<String> warnings) im
     public void onFailure(RuntimeException failure) {
         try {
             failures.accept((WeirException) failure);
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             if (!e.equals(failure)) {
                 failure.addSuppressed(e);
             }

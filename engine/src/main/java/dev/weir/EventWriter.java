@@ -21,6 +21,8 @@ final class EventWriter implements Event {
     private final Vector times;
     private final Runnable onFull;
     private boolean open;
+    /** The batch is full, and passing it on has thrown. */
+    private boolean overdue;
 
     EventWriter(Schema schema, Runnable onFull) {
         this.schema = schema;
@@ -33,6 +35,9 @@ final class EventWriter implements Event {
     }
 
     Event begin() {
+        if (overdue) {
+            onFull.run();
+        }
         if (open) {
             batch.abandon();
         }
@@ -43,6 +48,7 @@ final class EventWriter implements Event {
     /** Empties the batch, once it is passed on. */
     void clear() {
         batch.clear();
+        overdue = false;
         open = false;
     }
 
@@ -160,12 +166,9 @@ final class EventWriter implements Event {
         open = false;
         batch.add();
         if (batch.isFull()) {
-            try {
-                onFull.run();
-            } finally {
-                // A commit fails only if the engine has stopped for good.
-                clear();
-            }
+            overdue = true;
+            onFull.run();
+            clear();
         }
     }
 

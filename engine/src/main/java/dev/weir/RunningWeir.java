@@ -6,6 +6,7 @@ import dev.weir.internal.runtime.Engine;
 import dev.weir.internal.value.ByteOutput;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,11 @@ final class RunningWeir implements Weir {
     private final Schema schema;
     private final Engine engine;
     private final long delayNanos;
-    private final Map<String, SourceWriter> sources = new LinkedHashMap<>();
+    /** Held while a source is added or ended, so that the journal has those in the order in which they took effect. */
+    private final Object membership = new Object();
+    /** Replaced and never changed, so that nobody waits to read it. */
+    private volatile Map<String, SourceWriter> sources = Map.of();
+
     private volatile boolean ended;
 
     RunningWeir(Schema schema, Engine engine, long delayNanos) {
@@ -43,15 +48,15 @@ final class RunningWeir implements Weir {
             declared.forEach(this::addSource);
             engine.start();
             return this;
-        } catch (RuntimeException e) {
-            try (Closer closer = engine::close) {
+        } catch (RuntimeException | Error e) {
+            try (Closer closer = () -> engine.close(() -> {})) {
                 throw e;
             }
         }
     }
 
     @Override
-    public synchronized Source source(String name) {
+    public Source source(String name) {
         Source source = sources.get(name);
         if (source == null) {
             throw new IllegalArgumentException("there is no source '" + name + "', only " + sources.keySet()
@@ -61,7 +66,15 @@ final class RunningWeir implements Weir {
     }
 
     @Override
-    public synchronized Source addSource(String name) {
+    public Source addSource(String name) {
+        SourceWriter.checkName(name);
+        engine.checkNotInSink();
+        synchronized (membership) {
+            return findOrAdd(name);
+        }
+    }
+
+    private Source findOrAdd(String name) {
         if (sources.containsKey(name)) {
             return source(name);
         }
@@ -75,21 +88,29 @@ final class RunningWeir implements Weir {
         return register(name);
     }
 
-    private synchronized SourceWriter register(String name) {
-        SourceWriter source = new SourceWriter(name, sources.size(), schema, engine, this::onSourceEnded);
-        sources.put(name, source);
+    private SourceWriter register(String name) {
+        SourceWriter source = new SourceWriter(name, sources.size(), schema, engine, this::endSource);
+        Map<String, SourceWriter> more = new LinkedHashMap<>(sources);
+        more.put(name, source);
+        sources = more;
         return source;
     }
 
-    private synchronized void onSourceEnded() {
-        if (sources.values().stream().allMatch(Source::hasEnded)) {
-            ended = true;
-            engine.stopTicking();
+    /** Ends the source with this index, or all of them. */
+    private void endSource(int index) {
+        engine.checkNotInSink();
+        synchronized (membership) {
+            engine.write(RecordKind.END, index);
+            allSources().forEach(source -> source.markEnded(index));
+            if (allSources().stream().allMatch(Source::hasEnded)) {
+                ended = true;
+                engine.stopTicking();
+            }
         }
     }
 
-    private synchronized List<SourceWriter> allSources() {
-        return List.copyOf(sources.values());
+    private Collection<SourceWriter> allSources() {
+        return sources.values();
     }
 
     @Override
@@ -104,11 +125,10 @@ final class RunningWeir implements Weir {
 
     @Override
     public void end() {
+        engine.checkNotInSink();
         if (!ended) {
             allSources().forEach(Source::commit);
-            engine.write(RecordKind.END, RecordKind.ALL_SOURCES);
-            allSources().forEach(SourceWriter::markEnded);
-            onSourceEnded();
+            endSource(RecordKind.ALL_SOURCES);
         }
         drain();
     }
@@ -131,11 +151,9 @@ final class RunningWeir implements Weir {
 
     @Override
     public void close() {
-        try (Closer closer = engine::close) {
-            if (engine.isUsable()) {
-                allSources().forEach(Source::commit);
-                drain();
-            }
-        }
+        engine.close(() -> {
+            allSources().forEach(Source::commit);
+            drain();
+        });
     }
 }

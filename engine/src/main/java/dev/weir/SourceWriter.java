@@ -6,8 +6,10 @@ import dev.weir.internal.record.RecordKind;
 import dev.weir.internal.runtime.Engine;
 import dev.weir.internal.value.ByteOutput;
 import dev.weir.internal.value.Times;
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.IntConsumer;
 
 /** Turns one source's calls into records, and remembers what it has committed. */
 final class SourceWriter implements Source {
@@ -16,7 +18,7 @@ final class SourceWriter implements Source {
     private final String name;
     private final int index;
     private final Engine engine;
-    private final Runnable onEnd;
+    private final IntConsumer ender;
     private final EventWriter event;
     private final ByteOutput record = new ByteOutput();
 
@@ -26,12 +28,21 @@ final class SourceWriter implements Source {
     private long greatestTime = Times.MINUS_INFINITY;
     private volatile boolean ended;
 
-    SourceWriter(String name, int index, Schema schema, Engine engine, Runnable onEnd) {
+    SourceWriter(String name, int index, Schema schema, Engine engine, IntConsumer ender) {
         this.name = name;
         this.index = index;
         this.engine = engine;
-        this.onEnd = onEnd;
+        this.ender = ender;
         event = new EventWriter(schema, this::commit);
+    }
+
+    /** A name must come back from the journal as it went in. */
+    static void checkName(String name) {
+        if (name.length() > MAX_CONTEXT_CHARS
+                || !StandardCharsets.UTF_8.newEncoder().canEncode(name)) {
+            throw new IllegalArgumentException(
+                    "a source's name is valid Unicode of at most " + MAX_CONTEXT_CHARS + " characters");
+        }
     }
 
     void resume(SourceState state) {
@@ -64,6 +75,8 @@ final class SourceWriter implements Source {
             event.batch.encode(record, index);
             engine.write(record);
             committed();
+        } else {
+            engine.checkNotFailed();
         }
     }
 
@@ -75,6 +88,8 @@ final class SourceWriter implements Source {
                 return false;
             }
             committed();
+        } else {
+            engine.checkNotFailed();
         }
         return true;
     }
@@ -126,14 +141,15 @@ final class SourceWriter implements Source {
     @Override
     public void end() {
         if (!ended) {
-            engine.write(begin(RecordKind.END));
-            markEnded();
-            onEnd.run();
+            commit();
+            ender.accept(index);
         }
     }
 
-    void markEnded() {
-        ended = true;
+    void markEnded(int endedIndex) {
+        if (endedIndex == index || endedIndex == RecordKind.ALL_SOURCES) {
+            ended = true;
+        }
     }
 
     @Override

@@ -11,6 +11,9 @@ import java.util.function.LongSupplier;
 /**
  * A running engine: one stream, its sources and its queries. Safe for any thread, unless it is threadless. A failure
  * stops the engine and never the host: it is reported once, and later calls throw a {@link WeirException}.
+ *
+ * <p>An interrupted thread waits at most a second more for a slow sink. Then its call throws a {@link WeirException},
+ * and a source keeps the events that it could not commit.
  */
 public sealed interface Weir extends AutoCloseable permits RunningWeir {
     static Builder builder(Schema schema) {
@@ -88,7 +91,7 @@ public sealed interface Weir extends AutoCloseable permits RunningWeir {
         /** Takes the rejects of the queries with no sink for them, one call at a time. Otherwise they are counted. */
         Builder onReject(Consumer<Reject> handler);
 
-        /** Told once, on the thread that failed, if the running engine stops. By default that is logged. */
+        /** Told once, on the thread that failed, if the running engine stops. It may close the engine. By default that is logged. */
         Builder onFailure(Consumer<WeirException> handler);
 
         /** Told what deserves a look but stops nothing, such as a damaged snapshot. By default that is logged. */

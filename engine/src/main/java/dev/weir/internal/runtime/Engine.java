@@ -10,7 +10,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 public final class Engine {
     private static final int RING_SLOTS = 256;
     private static final int THREADLESS_RING_SLOTS = 32;
-    private static final long WAIT_NANOS = 50_000;
 
     private final Settings settings;
     private final @Nullable Store store;
@@ -28,7 +27,9 @@ public final class Engine {
     private final Recorder recorder;
     private final Handler[] handlers;
     private HandlerThread[] threads = new HandlerThread[0];
+    private final AtomicReference<@Nullable Thread> closer = new AtomicReference<>();
     private volatile boolean closed;
+    private volatile boolean closeIsOver;
     private volatile long finalJournalBytes;
     private boolean polling;
 
@@ -45,7 +46,7 @@ public final class Engine {
         Journal journal = store == null ? null : store.journal();
         boolean threadless = settings.threading() == Settings.Threading.THREADLESS;
         ring = new Ring(
-                threadless ? THREADLESS_RING_SLOTS : RING_SLOTS,
+                Ring.sizeWithinHeap(threadless ? THREADLESS_RING_SLOTS : RING_SLOTS),
                 position,
                 journal == null ? null : journal.readFrom(position + 1));
         handlers = new Handler[queries.size()];
@@ -88,7 +89,7 @@ public final class Engine {
         }
         engine.attempt(engine::catchUp);
         if (engine.failure.hasHappened()) {
-            engine.close();
+            engine.close(() -> {});
         }
         return engine;
     }
@@ -101,7 +102,15 @@ public final class Engine {
                             : store.journal().lastSequence());
         }
         while (queries.stream().anyMatch(query -> query.position() < ring.released())) {
-            work();
+            // While a sink is ahead the start may yet be refused, and a refusal changes nothing.
+            boolean refusable = queries.stream().anyMatch(RunningQuery::hasSinkAhead);
+            for (Handler handler : handlers) {
+                if (refusable) {
+                    handler.advance();
+                } else {
+                    handler.work();
+                }
+            }
         }
         queries.forEach(RunningQuery::checkSinksAreNotAhead);
     }
@@ -134,8 +143,9 @@ public final class Engine {
 
     /** Waits for room, where there is no journal. */
     public void write(ByteOutput record) {
+        long waited = Patience.UNTRIED;
         while (!recorder.tryWrite(record)) {
-            awaitQueries();
+            waited = awaitQueries(waited);
         }
     }
 
@@ -153,9 +163,7 @@ public final class Engine {
             throw new IllegalStateException("poll is for a threadless engine; this one has threads");
         }
         checkUsable();
-        if (polling) {
-            throw new IllegalStateException("a sink must not call its own engine");
-        }
+        checkNotInSink();
         recorder.tick();
         int total = 0;
         polling = true;
@@ -182,19 +190,17 @@ public final class Engine {
 
     public void drain() {
         checkUsable();
+        checkNotInSink();
         recorder.tick();
         long target = ring.released();
         for (Handler handler : handlers) {
             handler.askToSettle(target);
         }
         wakeQueries();
+        long waited = Patience.UNTRIED;
         for (Handler handler : handlers) {
             while (!handler.hasSettled(target)) {
-                if (Thread.currentThread().isInterrupted()) {
-                    throw settings.host()
-                            .error("interrupted while waiting for query '" + handler.query.setup.name() + "'", null);
-                }
-                awaitQueries();
+                waited = awaitQueries(waited);
             }
         }
     }
@@ -208,13 +214,32 @@ public final class Engine {
         SavedState.write(settings, queries, out);
     }
 
-    private void awaitQueries() {
+    private long awaitQueries(long waited) {
         if (threads.length == 0) {
             poll();
-        } else {
-            checkUsable();
-            LockSupport.parkNanos(WAIT_NANOS);
+            return waited;
         }
+        checkUsable();
+        checkNotInSink();
+        if (Patience.hasRunOut(waited)) {
+            throw settings.host().error("interrupted while waiting for a query whose sink is slow or stuck", null);
+        }
+        return Patience.pause(waited);
+    }
+
+    /** A sink that waited for the queries would wait for itself. */
+    public void checkNotInSink() {
+        boolean inside = polling;
+        for (HandlerThread thread : threads) {
+            inside |= thread.isCurrent();
+        }
+        if (inside && !failure.isReporting()) {
+            throw new IllegalStateException("a sink must not call its own engine");
+        }
+    }
+
+    public void checkNotFailed() {
+        failure.check();
     }
 
     private void checkUsable() {
@@ -256,34 +281,54 @@ public final class Engine {
         return store == null || closed ? finalJournalBytes : store.journal().sizeBytes();
     }
 
-    public boolean isUsable() {
-        return !closed && !failure.hasHappened();
+    /**
+     * Unless the engine has failed, runs {@code lastWrites} and takes snapshots; then closes the sinks and the store.
+     * One caller does that, and any other waits for it.
+     */
+    public void close(Runnable lastWrites) {
+        checkNotInSink();
+        if (closer.compareAndSet(null, Thread.currentThread())) {
+            closeOnce(lastWrites);
+        } else if (!failure.isReporting() && !Thread.currentThread().equals(closer.get())) {
+            long waited = Patience.UNTRIED;
+            while (!closeIsOver && !Patience.hasRunOut(waited)) {
+                waited = Patience.pause(waited);
+            }
+        }
+        if (!failure.isReporting()) {
+            failure.checkUnlessThrown();
+        }
     }
 
-    /** Stops the threads where they are, takes snapshots unless the engine has failed, and closes the sinks and the store. */
-    public void close() {
-        synchronized (this) {
-            if (closed) {
-                return;
+    private void closeOnce(Runnable lastWrites) {
+        // Without threads the sinks run on this one, and an interrupt would close their channels under them.
+        boolean interrupted = threads.length == 0 && Thread.interrupted();
+        try {
+            if (!failure.hasHappened()) {
+                lastWrites.run();
             }
-            attempt(() -> finalJournalBytes = journalBytes());
-            closed = true;
+        } finally {
+            stopThreads();
+            interrupted |= Thread.interrupted();
+            for (Handler handler : handlers) {
+                attempt(handler::finish);
+            }
+            Cleanup.run(ring::close, failure);
+            Cleanup.closeAll(settings, store, failure);
+            closeIsOver = true;
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
+    }
+
+    private void stopThreads() {
+        Cleanup.run(() -> finalJournalBytes = journalBytes(), failure);
+        closed = true;
         recorder.close();
         for (HandlerThread thread : threads) {
             thread.stop();
         }
-        // An interrupt would close the store's channels under it.
-        boolean interrupted = Thread.interrupted();
-        for (Handler handler : handlers) {
-            attempt(handler::takeSnapshot);
-        }
-        Cleanup.run(ring::close, failure);
-        Cleanup.closeAll(settings, store, failure);
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
-        failure.checkUnlessThrown();
     }
 
     private void attempt(Cleanup.Step step) {

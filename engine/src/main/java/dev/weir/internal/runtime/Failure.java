@@ -10,6 +10,8 @@ final class Failure {
     private final AtomicReference<@Nullable RuntimeException> first = new AtomicReference<>();
     private volatile boolean running;
     private volatile boolean thrown;
+    private volatile @Nullable Thread finder;
+    private volatile @Nullable Thread reporter;
 
     Failure(Host host) {
         this.host = host;
@@ -35,17 +37,36 @@ final class Failure {
     }
 
     void record(Throwable cause) {
-        RuntimeException failure = explain(cause, host);
-        if (first.compareAndSet(null, failure)) {
-            if (running) {
-                host.onFailure(failure);
-            }
+        note(cause);
+        report();
+    }
+
+    /** Stops the engine, and calls none of the host's code. For a caller that holds a lock, and then must {@link #report}. */
+    void note(Throwable cause) {
+        if (first.compareAndSet(null, explain(cause, host))) {
+            finder = running ? Thread.currentThread() : null;
             return;
         }
         RuntimeException earlier = first.get();
         if (earlier != null) {
             earlier.addSuppressed(cause);
         }
+    }
+
+    /** Tells the host, if this thread noted the first failure. */
+    void report() {
+        RuntimeException failure = first.get();
+        if (failure != null && Thread.currentThread().equals(finder)) {
+            finder = null;
+            reporter = Thread.currentThread();
+            host.onFailure(failure);
+            reporter = null;
+        }
+    }
+
+    /** Whether the caller is the host's failure handler. */
+    boolean isReporting() {
+        return Thread.currentThread().equals(reporter);
     }
 
     boolean hasHappened() {

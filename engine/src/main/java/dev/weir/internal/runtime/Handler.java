@@ -10,6 +10,9 @@ final class Handler implements EventPoller.Handler<Ring.Slot> {
     /** The ring gets its slots back after this many. */
     private static final int RECORDS_PER_CYCLE = 32;
 
+    /** About what the journal adds to a record, which outweighs a small one. */
+    private static final int FRAME_BYTES = 24;
+
     private static final long CHORE_CHECK_NANOS = 10_000_000;
 
     final RunningQuery query;
@@ -46,6 +49,13 @@ final class Handler implements EventPoller.Handler<Ring.Slot> {
 
     /** Returns how many records it moved. */
     int work() throws Exception {
+        int moved = advance();
+        doChores();
+        return moved;
+    }
+
+    /** Only takes records: no sink flushes or commits, and no snapshot is taken. */
+    int advance() throws Exception {
         records = 0;
         bytes = 0;
         boolean wasBehind = isBehind();
@@ -55,7 +65,6 @@ final class Handler implements EventPoller.Handler<Ring.Slot> {
         if (snapshots != null && records > 0) {
             snapshots.noteWork(System.nanoTime() - beganAt, bytes);
         }
-        doChores();
         return records + refilled;
     }
 
@@ -68,13 +77,13 @@ final class Handler implements EventPoller.Handler<Ring.Slot> {
         if (slot.sequence > query.position()) {
             query.apply(slot.bytes);
             query.reach(slot.sequence);
-            bytes += slot.length;
+            bytes += slot.length + FRAME_BYTES;
         }
         return ++records < RECORDS_PER_CYCLE;
     }
 
     private void doChores() {
-        if (!isBehind()) {
+        if (blocked || !isBehind()) {
             rows.flushIfNeeded();
             rejects.flushIfNeeded();
         }
@@ -93,7 +102,15 @@ final class Handler implements EventPoller.Handler<Ring.Slot> {
         }
     }
 
-    void takeSnapshot() {
+    /** The last chores. A tick may have given rows since the last drain. */
+    void finish() {
+        if (query.position() > settledThrough && settledThrough >= 0) {
+            query.settleSinks(clock.getAsLong());
+        }
+        takeSnapshot();
+    }
+
+    private void takeSnapshot() {
         if (snapshots != null) {
             snapshots.take();
             afterSnapshot.run();

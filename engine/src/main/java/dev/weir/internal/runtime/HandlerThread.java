@@ -74,6 +74,8 @@ final class HandlerThread {
     }
 
     private void sleep() {
+        // A sink may have left the thread interrupted, and then it could not park.
+        Thread.interrupted();
         sleeping = true;
         if (!hasWork()) {
             LockSupport.parkNanos(Math.min(handler.sleepNanos(), recorder.tickNanos()));
@@ -94,21 +96,19 @@ final class HandlerThread {
         }
     }
 
-    /** Lets the thread finish its cycle. If the caller is interrupted, so is a sink that keeps it waiting. */
+    boolean isCurrent() {
+        return thread.equals(Thread.currentThread());
+    }
+
+    /** Lets the thread finish its cycle. If the caller's patience runs out, a sink that keeps it waiting is interrupted. */
     void stop() {
         stopping = true;
         LockSupport.unpark(thread);
-        boolean interrupted = false;
-        while (thread.isAlive() && !thread.equals(Thread.currentThread())) {
-            try {
-                thread.join();
-            } catch (InterruptedException e) {
-                interrupted = true;
+        for (long waited = Patience.UNTRIED; thread.isAlive() && !isCurrent(); waited = Patience.pause(waited)) {
+            if (Patience.hasRunOut(waited)) {
                 thread.interrupt();
+                waited = Patience.UNTRIED;
             }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
         }
     }
 }

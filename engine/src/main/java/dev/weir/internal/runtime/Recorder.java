@@ -14,6 +14,7 @@ final class Recorder {
     private static final long SHORTEST_TICK_NANOS = 1_000_000;
     private static final long LONGEST_TICK_NANOS = 100_000_000;
     private static final long REFUSED = -1;
+    private static final long FAILED = -2;
 
     private final @Nullable Journal journal;
     private final Ring ring;
@@ -76,7 +77,7 @@ final class Recorder {
         long sequence = REFUSED;
         synchronized (writing) {
             long now = clock.getAsLong();
-            if (!closed && (now < lastStamp || Times.minus(now, lastStamp) >= tickNanos)) {
+            if (!closed && !failure.hasHappened() && (now < lastStamp || Times.minus(now, lastStamp) >= tickNanos)) {
                 sequence = append(tick, now);
             }
         }
@@ -97,16 +98,21 @@ final class Recorder {
         return sequence != REFUSED;
     }
 
+    /** A record that may be half passed on cannot be tried again, so any exception stops the engine. */
     private long append(ByteOutput record, long now) {
+        try {
+            return pass(record, now);
+        } catch (RuntimeException | Error e) {
+            failure.note(e);
+            return FAILED;
+        }
+    }
+
+    private long pass(ByteOutput record, long now) {
         RecordKind.stamp(record, now);
         long sequence = lastSequence + 1;
         if (journal != null) {
-            try {
-                journal.append(record.bytes, record.length);
-            } catch (RuntimeException | Error e) {
-                failure.record(e);
-                failure.check();
-            }
+            journal.append(record.bytes, record.length);
         }
         if (!forced) {
             if (!ring.offer(sequence, record.bytes, record.length) && journal == null) {
@@ -119,28 +125,29 @@ final class Recorder {
         return sequence;
     }
 
+    /** Outside the locks, since the host's failure handler may close the engine. */
     private void announce(long sequence) {
         if (sequence == REFUSED) {
             return;
         }
-        if (forced && journal != null) {
-            forceThrough(journal, sequence);
+        if (sequence == FAILED || (forced && journal != null && !forceThrough(journal, sequence))) {
+            failure.report();
+            failure.check();
         }
         wakeQueries.run();
     }
 
-    /** Group commit: one force serves every writer that appended before it began. */
-    private void forceThrough(Journal target, long sequence) {
+    /** Group commit: one force serves every writer that appended before it began. False if it failed. */
+    private boolean forceThrough(Journal target, long sequence) {
         synchronized (forcing) {
-            failure.check();
             try {
-                if (ring.released() < sequence) {
+                if (ring.released() < sequence && !failure.hasHappened()) {
                     ring.release(target.force());
                 }
             } catch (RuntimeException | Error e) {
-                failure.record(e);
-                failure.check();
+                failure.note(e);
             }
+            return ring.released() >= sequence;
         }
     }
 

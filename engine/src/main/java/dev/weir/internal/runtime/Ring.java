@@ -48,6 +48,12 @@ final class Ring {
         readerAt = position;
     }
 
+    /** As many slots as are wanted, or fewer if at their largest they would take over an eighth of the heap. */
+    static int sizeWithinHeap(int wanted) {
+        long affordable = Runtime.getRuntime().maxMemory() / 8 / MAX_SLOT_BYTES;
+        return (int) Math.min(wanted, Long.highestOneBit(Math.max(2, affordable)));
+    }
+
     EventPoller<Slot> newPoller() {
         EventPoller<Slot> poller = slots.newPoller();
         slots.addGatingSequences(poller.getSequence());

@@ -77,6 +77,11 @@ public final class RunningQuery {
                 + "; raise the limit (maxMemory, --max-memory), and with a journal it goes on from there");
     }
 
+    boolean hasSinkAhead() {
+        return setup.rows().committed() > machine.counters().lastRowNumber()
+                || setup.rejects().committed() > machine.counters().lastRejectNumber();
+    }
+
     /** Refuses a sink that has items which the whole journal has not given. */
     void checkSinksAreNotAhead() {
         checkNotAhead("row", setup.rows().committed(), machine.counters().lastRowNumber());
