@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
@@ -61,6 +62,7 @@ final class EngineBuilder implements Weir.Builder {
 
     @Override
     public Weir.Builder journal(Path directory) {
+        Objects.requireNonNull(directory, "the state directory is null");
         opener = fileBytes -> Stores.open(directory, fileBytes);
         return this;
     }
@@ -73,6 +75,7 @@ final class EngineBuilder implements Weir.Builder {
 
     @Override
     public Weir.Builder source(String name) {
+        SourceWriter.checkName(name);
         refuseIf(sources.contains(name), "the source '" + name + "' is declared twice");
         sources.add(name);
         return this;
@@ -92,13 +95,26 @@ final class EngineBuilder implements Weir.Builder {
         refuseIf(
                 queries.stream().anyMatch(other -> other.name.equals(declared.name)),
                 "there are two queries named '" + declared.name + "'");
+        Objects.requireNonNull(declared.rows, "the sink is null");
+        for (Declared other : queries) {
+            refuseIf(
+                    servesOneQuery(declared.rows, other.rows) || servesOneQuery(declared.rejects, other.rejects),
+                    "the queries '" + other.name + "' and '" + declared.name
+                            + "' share a sink that keeps track of one query's items; give each its own");
+        }
         schema.checkHasFieldsOf(declared.query);
         queries.add(declared);
         return this;
     }
 
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean servesOneQuery(@Nullable Sink<?> sink, @Nullable Sink<?> other) {
+        return sink == other && (sink instanceof ExactlyOnceSink || sink instanceof ResultTable);
+    }
+
     @Override
     public Weir.Builder onReject(Consumer<Reject> handler) {
+        Objects.requireNonNull(handler, "the handler is null");
         Object oneAtATime = new Object();
         otherRejects = reject -> {
             synchronized (oneAtATime) {
@@ -110,12 +126,14 @@ final class EngineBuilder implements Weir.Builder {
 
     @Override
     public Weir.Builder onFailure(Consumer<WeirException> handler) {
+        Objects.requireNonNull(handler, "the handler is null");
         callbacks = new Callbacks(handler, callbacks.warnings());
         return this;
     }
 
     @Override
     public Weir.Builder onWarning(Consumer<String> handler) {
+        Objects.requireNonNull(handler, "the handler is null");
         callbacks = new Callbacks(callbacks.failures(), handler);
         return this;
     }
