@@ -28,6 +28,8 @@ final class WritableStore implements Store {
         Recovery.Tail tail = Recovery.findTail(disk, layout, head);
         var snapshots = new SnapshotFiles(disk, layout, true);
         snapshots.deleteDrafts();
+        // A writer may have died between renaming a snapshot and forcing its name, and this one will rely on it.
+        disk.forceDirectory(layout.snapshots());
         if (!head.isOfBoot(disk.bootId()) || tail.sequence() < head.appended()) {
             snapshots.deleteAfter(tail.sequence());
         }
