@@ -95,6 +95,11 @@
   </build>
 
   <profiles>
+    <!-- Flink is large and slow to start, so its module is built only with -Pflink. -->
+    <profile>
+      <id>flink</id>
+      <modules><module>tools/flink</module></modules>
+    </profile>
     <!-- ./weir builds apart, or its unchecked classes would pass for checked ones. -->
     <profile>
       <id>launcher</id>

@@ -1,0 +1,128 @@
+package dev.weir.flink.internal;
+
+import dev.weir.Expr;
+import dev.weir.flink.HostedQuery;
+import java.util.List;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.BoundedOneInput;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns elements into batches of events, one shard to a batch. It is empty at each checkpoint, so it has no state.
+ *
+ * <p>A watermark cannot overtake the events before it, and sending them for each one would make the batches tiny. So
+ * the latest watermark waits with them, unless an event behind it comes, which must find it passed.
+ */
+@SuppressWarnings("NullAway.Init") // Flink calls open first.
+public final class PackOperator<I> extends AbstractStreamOperator<byte[]>
+        implements OneInputStreamOperator<I, byte[]>, BoundedOneInput {
+    private static final long serialVersionUID = 1;
+    private static final long LONGEST_WAIT_MILLIS = 20;
+    private static final int EVENTS_PER_BATCH = 768;
+
+    private final HostedQuery.Factory<I, ?> factory;
+    private final int shards;
+    private final int firstShard;
+
+    private transient HostedQuery<I, ?> hosted;
+    private transient EventPacker packer;
+    private transient Batches batches;
+    private transient @Nullable ComputedKeys computedKeys;
+    private transient boolean keyed;
+    private transient int ownShard;
+    private transient int eventsWaiting;
+    private transient @Nullable Watermark waitingWatermark;
+    private transient long waitingWatermarkNanos;
+
+    /** Events without keys keep their order: each task sends to one shard, spaced evenly from {@code firstShard}. */
+    public PackOperator(HostedQuery.Factory<I, ?> factory, int shards, int firstShard) {
+        this.factory = factory;
+        this.shards = shards;
+        this.firstShard = firstShard;
+    }
+
+    @Override
+    public void open() throws Exception {
+        super.open();
+        hosted = factory.create();
+        List<Expr> keys = hosted.query().partitionKeys();
+        keyed = !keys.isEmpty();
+        var task = getRuntimeContext().getTaskInfo();
+        ownShard = (firstShard + task.getIndexOfThisSubtask() * shards / task.getNumberOfParallelSubtasks()) % shards;
+        boolean computed = !hosted.schema().fields().containsAll(keys);
+        batches = new Batches(shards, batch -> output.collect(new StreamRecord<>(batch)));
+        computedKeys = computed ? new ComputedKeys(hosted.schema(), hosted.query(), batches) : null;
+        packer = new EventPacker(hosted.schema(), computed ? List.of() : keys, () -> {
+            throw new IllegalStateException("write only sets an event's fields; the operator adds it");
+        });
+        waitingWatermarkNanos = Long.MIN_VALUE;
+        var unused = getProcessingTimeService()
+                .scheduleWithFixedDelay(now -> flush(), LONGEST_WAIT_MILLIS, LONGEST_WAIT_MILLIS);
+    }
+
+    @Override
+    public void processElement(StreamRecord<I> element) throws Exception {
+        EventPacker event = packer.begin();
+        if (element.getTimestamp() != Long.MIN_VALUE) {
+            event.time(Millis.toNanos(element.getTimestamp()));
+        }
+        hosted.write(element.getValue(), event);
+        event.finish();
+        if (event.epochNanos() < waitingWatermarkNanos && event.hasTime()) {
+            flush();
+        }
+        if (computedKeys != null) {
+            computedKeys.add(event);
+        } else {
+            int shard = keyed ? KeyHash.shard(event.keyHash(), shards) : ownShard;
+            batches.add(shard, event.epochNanos(), event.steps.bytes, 0, event.steps.length);
+        }
+        if (++eventsWaiting == shards * EVENTS_PER_BATCH) {
+            flush();
+        }
+    }
+
+    @Override
+    public void processWatermark(Watermark watermark) throws Exception {
+        // The last watermark says only that the input is over, and not how far its time came.
+        if (watermark.getTimestamp() == Long.MAX_VALUE) {
+            flush();
+        }
+        waitingWatermark = watermark;
+        waitingWatermarkNanos = Millis.toWatermark(watermark.getTimestamp());
+    }
+
+    @Override
+    public void processWatermarkStatus(WatermarkStatus status) throws Exception {
+        flush();
+        super.processWatermarkStatus(status);
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
+        flush();
+    }
+
+    @Override
+    public void endInput() throws Exception {
+        flush();
+    }
+
+    private void flush() throws Exception {
+        if (computedKeys != null) {
+            computedKeys.flush();
+        }
+        batches.flush();
+        eventsWaiting = 0;
+        Watermark watermark = waitingWatermark;
+        if (watermark != null) {
+            waitingWatermark = null;
+            waitingWatermarkNanos = Long.MIN_VALUE;
+            super.processWatermark(watermark);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.weir.flink.internal.job;
+
+import dev.weir.flink.internal.EventUnpacker;
+import dev.weir.flink.internal.Millis;
+import dev.weir.sql.Durations;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.common.eventtime.WatermarkGenerator;
+import org.apache.flink.api.common.eventtime.WatermarkOutput;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+
+/** The options' rules for time, as the Flink watermark of one file or partition. */
+final class Watermarks implements WatermarkGenerator<byte[]> {
+    private static final long NO_TIME = Long.MIN_VALUE;
+
+    private final long delayMillis;
+    private final long maxAheadMillis;
+    private final boolean byClock;
+    private long greatest = NO_TIME;
+
+    private Watermarks(long delayMillis, long maxAheadMillis, boolean byClock) {
+        this.delayMillis = delayMillis;
+        this.maxAheadMillis = maxAheadMillis;
+        this.byClock = byClock;
+    }
+
+    static WatermarkStrategy<byte[]> of(JobSpec spec) {
+        Map<String, String> settings = spec.settings();
+        Duration delay = Durations.parse(settings.getOrDefault("--delay", "0"));
+        long delayMillis = delay.plusMillis(1).minusNanos(1).toMillis();
+        String maxAhead = settings.getOrDefault("--max-ahead", "1h");
+        long maxAheadMillis = maxAhead.equals("off")
+                ? Long.MAX_VALUE
+                : Durations.parse(maxAhead).toMillis();
+        boolean byClock = settings.containsKey("--watermark");
+
+        WatermarkStrategy<byte[]> strategy = settings.containsKey("--batch")
+                ? WatermarkStrategy.noWatermarks()
+                : WatermarkStrategy.forGenerator(context -> new Watermarks(delayMillis, maxAheadMillis, byClock));
+        strategy = strategy.withTimestampAssigner((packed, brokerTime) -> millisOf(packed));
+        String idle = settings.get("--idle");
+        return idle == null ? strategy : strategy.withIdleness(Durations.parse(idle));
+    }
+
+    private static long millisOf(byte[] packed) {
+        long nanos = EventUnpacker.timeOfOne(packed);
+        return nanos == NO_TIME ? NO_TIME : Millis.of(nanos);
+    }
+
+    /** After each event and not now and then, so that one input finds the same events late on every run. */
+    @Override
+    public void onEvent(byte[] event, long millis, WatermarkOutput output) {
+        if (!byClock && millis > greatest && millis - System.currentTimeMillis() <= maxAheadMillis) {
+            greatest = millis;
+            emit(millis, output);
+        }
+    }
+
+    @Override
+    public void onPeriodicEmit(WatermarkOutput output) {
+        if (byClock) {
+            emit(System.currentTimeMillis(), output);
+        }
+    }
+
+    private void emit(long reached, WatermarkOutput output) {
+        output.emitWatermark(new Watermark(reached - delayMillis - 1));
+    }
+}
