@@ -14,9 +14,10 @@ final class QueryOutput implements Output {
 
     private static final Row.Change[] CHANGES = Row.Change.values();
 
+    final Query query;
+
     private final Schema schema;
     private final String name;
-    private final Query query;
     private final SinkDelivery<Row> rows;
     private final SinkDelivery<Reject> rejects;
     private final boolean showsRejects;

@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The API of a live engine, and the keeper of its sources. */
 final class RunningWeir implements Weir {
@@ -147,6 +148,21 @@ final class RunningWeir implements Weir {
     @Override
     public Metrics metrics() {
         return MetricsView.of(engine.queries(), delayNanos, engine.lastSequence(), engine.journalBytes());
+    }
+
+    @Override
+    public boolean isRunning() {
+        return engine.isUsable();
+    }
+
+    @Override
+    public Watch watch(String query) {
+        return QueryWatch.open(engine, query, null);
+    }
+
+    @Override
+    public Watch watch(String query, List<? extends @Nullable Object> key) {
+        return QueryWatch.open(engine, query, key);
     }
 
     @Override

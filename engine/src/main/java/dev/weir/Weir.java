@@ -5,8 +5,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A running engine: one stream, its sources and its queries. Safe for any thread, unless it is threadless. A failure
@@ -48,6 +50,15 @@ public sealed interface Weir extends AutoCloseable permits RunningWeir {
 
     /** Reads the figures without disturbing the engine, also after it has closed or failed. Allocates. */
     Metrics metrics();
+
+    /** False once the engine has closed or failed. */
+    boolean isRunning();
+
+    /** Starts to watch a query, following the first key that it sees. Each open watch costs the query a little time. */
+    Watch watch(String query);
+
+    /** Starts to watch a query, following this key: for each of {@link Query#keys}, what {@link Values#value} gives. */
+    Watch watch(String query, List<? extends @Nullable Object> key);
 
     /**
      * Commits what the sources hold, drains, takes a snapshot and stops. It closes no window. No other thread may be

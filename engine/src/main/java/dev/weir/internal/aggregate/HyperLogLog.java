@@ -9,6 +9,7 @@ import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
 import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
+import java.util.Arrays;
 
 /**
  * Estimates a distinct count, or gives the sketch as text. Its one word is a handle: of packed {@link Registers} if the
@@ -17,7 +18,7 @@ import dev.weir.internal.value.Vector;
  * <p>A table's entries are the ints {@code index << 6 | rank}. Each lies at or after a home slot that rises with its
  * index, and they are kept in order, so a table is both quick to search and sorted.
  */
-final class HyperLogLog extends NullSkipping {
+final class HyperLogLog extends NullSkipping implements RegisterSource {
     private static final int LOG_BITS = 5;
     private static final int FIRST_LOG_SLOTS = 3;
 
@@ -78,6 +79,20 @@ final class HyperLogLog extends NullSkipping {
         } else {
             writeText(sketch);
             text.storeIn(result, lane);
+        }
+    }
+
+    @Override
+    public void copyRegisters(long[] cells, int at, long[] into) {
+        long sketch = cells[at];
+        if (isPacked(sketch)) {
+            System.arraycopy(pool.words(), LongPool.address(sketch), into, 0, registers.words());
+            return;
+        }
+        Arrays.fill(into, 0);
+        for (int slot = 0; slot < slots(sketch); slot++) {
+            int entry = pool.getInt(LongPool.address(sketch), slot);
+            Registers.raise(into, 0, indexOf(entry), entry & Registers.RANK_MASK);
         }
     }
 

@@ -19,10 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of a query from GROUP BY on: keys, windows and rows, in the query's output mode. */
 final class Aggregation {
-    private final KeyTable keys;
-    private final Cells cells;
+    final KeyTable keys;
+    final Cells cells;
+    final Windows windows;
+
     private final RowMaker rows;
-    private final Windows windows;
     private final int[] keysByLane;
     private final @Nullable Table table;
 

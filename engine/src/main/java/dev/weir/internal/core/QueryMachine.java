@@ -67,6 +67,16 @@ public final class QueryMachine {
         return watermarks;
     }
 
+    /** A look inside, which changes nothing. */
+    public Insight insight(QueryPlan query) {
+        return new Insight(query, record, screen, aggregation);
+    }
+
+    /** Between records only. */
+    public void observe(@Nullable Observer observer) {
+        outlet.observe(observer);
+    }
+
     /** Group keys and dedup identities. */
     public long keyCount() {
         return (aggregation == null ? 0L : aggregation.keyCount()) + (dedup == null ? 0 : dedup.size());
@@ -195,7 +205,7 @@ public final class QueryMachine {
             return false;
         }
         if (dedup != null && !dedup.admit(lane, times.values[lane])) {
-            counters.duplicates++;
+            outlet.duplicate(lane);
             return false;
         }
         if (aggregation == null) {
@@ -219,7 +229,7 @@ public final class QueryMachine {
             rejection.lateByNanos = Times.minus(watermark, takenUntil);
             reject(lane, Verdict.LATE);
         } else {
-            counters.partlyLate++;
+            outlet.partlyLate(lane);
         }
     }
 

@@ -57,7 +57,7 @@ public final class Watermarks {
         return sender;
     }
 
-    long greatestTime() {
+    public long greatestTime() {
         return greatestTime;
     }
 

@@ -3,6 +3,9 @@ package dev.weir.internal.runtime;
 import dev.weir.internal.core.Watermarks;
 import dev.weir.internal.record.RecordKind;
 import dev.weir.internal.value.ByteOutput;
+import dev.weir.internal.value.Vector;
+import dev.weir.internal.watch.Tap;
+import dev.weir.internal.watch.Watcher;
 import dev.weir.journal.Journal;
 import dev.weir.journal.Store;
 import java.io.IOException;
@@ -268,6 +271,16 @@ public final class Engine {
         store.journal().retain(keepFrom, settings.retainBytes(), settings.retainNanos());
     }
 
+    /** Starts to watch the query at this index. */
+    public Watcher watch(int index, Vector @Nullable [] key) {
+        RunningQuery query = queries.get(index);
+        Tap tap = new Tap(query.machine, query.setup.plan(), settings.clock(), key);
+        return new Watcher(settings.stream(), handlers[index].taps, tap, () -> {
+            wakeQueries();
+            return threads.length > 0 && isUsable();
+        });
+    }
+
     public List<RunningQuery> queries() {
         return queries;
     }
@@ -328,6 +341,9 @@ public final class Engine {
         recorder.close();
         for (HandlerThread thread : threads) {
             thread.stop();
+        }
+        for (Handler handler : handlers) {
+            handler.taps.stop();
         }
     }
 

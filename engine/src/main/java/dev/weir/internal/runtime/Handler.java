@@ -1,6 +1,7 @@
 package dev.weir.internal.runtime;
 
 import com.lmax.disruptor.EventPoller;
+import dev.weir.internal.watch.Taps;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ final class Handler implements EventPoller.Handler<Ring.Slot> {
     private static final long CHORE_CHECK_NANOS = 10_000_000;
 
     final RunningQuery query;
+    final Taps taps;
     final @Nullable SnapshotSeries snapshots;
 
     private final Ring ring;
@@ -42,6 +44,7 @@ final class Handler implements EventPoller.Handler<Ring.Slot> {
         this.ring = ring;
         this.clock = clock;
         this.afterSnapshot = afterSnapshot;
+        taps = new Taps(query.machine);
         poller = ring.newPoller();
         rows = query.setup.rows();
         rejects = query.setup.rejects();
@@ -56,6 +59,7 @@ final class Handler implements EventPoller.Handler<Ring.Slot> {
 
     /** Only takes records: no sink flushes or commits, and no snapshot is taken. */
     int advance() throws Exception {
+        taps.serve();
         records = 0;
         bytes = 0;
         boolean wasBehind = isBehind();
@@ -76,6 +80,7 @@ final class Handler implements EventPoller.Handler<Ring.Slot> {
         // In a recovery the ring starts with the query that is furthest behind.
         if (slot.sequence > query.position()) {
             query.apply(slot.bytes);
+            taps.afterRecord();
             query.reach(slot.sequence);
             bytes += slot.length + FRAME_BYTES;
         }

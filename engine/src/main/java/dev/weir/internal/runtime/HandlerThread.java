@@ -86,7 +86,7 @@ final class HandlerThread {
     }
 
     private boolean hasWork() {
-        return stopping || handler.isBehind() || handler.isAskedToSettle();
+        return stopping || handler.isBehind() || handler.isAskedToSettle() || handler.taps.isAsked();
     }
 
     void wake() {

@@ -1,6 +1,7 @@
 package dev.weir.internal.window;
 
 import dev.weir.internal.aggregate.Accumulator;
+import dev.weir.internal.aggregate.RegisterSource;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.state.Slab;
 import dev.weir.internal.state.StateReader;
@@ -112,6 +113,11 @@ public final class Cells {
     /** Writes one aggregate's value to a lane. */
     public void finish(int aggregate, int state, Vector result, int lane) {
         accumulators[aggregate].finish(slab.words, state + offsets[aggregate], result, lane);
+    }
+
+    /** Copies the packed registers of an aggregate that is a distinct sketch. */
+    public void copyRegisters(int aggregate, int state, long[] into) {
+        ((RegisterSource) accumulators[aggregate]).copyRegisters(slab.words, state + offsets[aggregate], into);
     }
 
     void write(int state, StateWriter out) {

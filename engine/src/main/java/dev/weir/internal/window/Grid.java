@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
  *                  window 1          [-------------------)
  * </pre>
  */
-final class Grid {
+public final class Grid {
     private static final long WEEK = 7 * 86_400 * Times.SECOND;
     private static final long FIRST_MONDAY = 4 * 86_400 * Times.SECOND;
     /** Leaves room to add a window's slices to any slice's number. */
     private static final long LAST_SLICE = Long.MAX_VALUE - (1 << 23);
 
-    final long slicesPerWindow;
+    public final long slicesPerWindow;
 
     private final long slide;
     /** Where in a slide the windows end, if not at its bounds. */
@@ -34,7 +34,7 @@ final class Grid {
 
     private final @Nullable LocalClock clock;
 
-    Grid(Window.Grid window, ZoneId zone) {
+    public Grid(Window.Grid window, ZoneId zone) {
         slide = window.slideNanos();
         cut = window.sizeNanos() % slide;
         split = cut == 0 ? 0 : 1;
@@ -45,7 +45,7 @@ final class Grid {
         origin = Math.floorMod(Math.floorMod(window.offsetNanos(), slide) - slide + Math.floorMod(shift, slide), slide);
     }
 
-    long sliceAt(long time) {
+    public long sliceAt(long time) {
         if (clock == null) {
             return sliceOnClock(time);
         }
@@ -76,7 +76,7 @@ final class Grid {
         return (Math.max(-limit, Math.min(limit, slides)) << split) + (rest >= cut ? split : 0);
     }
 
-    private long sliceStart(long slice) {
+    long sliceStart(long slice) {
         long slides = slice >> split;
         long within = (slice & split) * cut;
         // Counts towards zero, so that only a bound that is itself out of range saturates.
@@ -87,33 +87,33 @@ final class Grid {
         return clock == null || infinite ? reading : clock.firstShowing(reading);
     }
 
-    long firstSlice(long window) {
+    public long firstSlice(long window) {
         return window << split;
     }
 
     /** The first slice after the window. */
-    long endSlice(long window) {
+    public long endSlice(long window) {
         return firstSlice(window) + slicesPerWindow;
     }
 
-    long firstWindow(long slice) {
+    public long firstWindow(long slice) {
         return ((slice - slicesPerWindow) >> split) + 1;
     }
 
-    long lastWindow(long slice) {
+    public long lastWindow(long slice) {
         return slice >> split;
     }
 
-    long start(long window) {
+    public long start(long window) {
         return sliceStart(firstSlice(window));
     }
 
-    long end(long window) {
+    public long end(long window) {
         return sliceStart(endSlice(window));
     }
 
     /** The last window that ends at or before a time. */
-    long lastEndedBy(long time) {
+    public long lastEndedBy(long time) {
         return firstWindow(sliceAt(time)) - 1;
     }
 

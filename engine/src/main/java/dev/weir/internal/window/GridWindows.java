@@ -134,6 +134,21 @@ final class GridWindows extends Windows {
     }
 
     @Override
+    public long[] slices() {
+        return slices;
+    }
+
+    @Override
+    public long startOf(int cell) {
+        return timeless ? Times.MINUS_INFINITY : grid.sliceStart(timelines.position(cell));
+    }
+
+    @Override
+    public long endOf(int cell) {
+        return timeless ? Times.PLUS_INFINITY : grid.sliceStart(timelines.position(cell) + 1);
+    }
+
+    @Override
     public void advance(long watermark) {
         if (timeless) {
             dueAt = Times.PLUS_INFINITY;

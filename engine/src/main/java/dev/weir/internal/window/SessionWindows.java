@@ -116,6 +116,16 @@ final class SessionWindows extends Windows {
     }
 
     @Override
+    public long startOf(int cell) {
+        return timelines.position(cell);
+    }
+
+    @Override
+    public long endOf(int cell) {
+        return last(cell);
+    }
+
+    @Override
     public void advance(long watermark) {
         long closed = Times.minus(watermark, gap);
         long dropped = Times.minus(closed, latenessNanos);

@@ -78,6 +78,24 @@ public abstract sealed class Windows permits GridWindows, SessionWindows {
         return dueAt;
     }
 
+    /** For each prepared lane, the slice of its time. Empty for sessions. */
+    public long[] slices() {
+        return new long[0];
+    }
+
+    /** The key's newest slice or session, or {@link dev.weir.internal.state.Slab#NONE}. */
+    public final int newestCell(int key) {
+        return timelines.last(key);
+    }
+
+    public final int stateOf(int cell) {
+        return cell + own;
+    }
+
+    public abstract long startOf(int cell);
+
+    public abstract long endOf(int cell);
+
     /** Closes and drops what the watermark has passed. */
     public abstract void advance(long watermark);
 

@@ -1,0 +1,138 @@
+package dev.weir.internal.watch;
+
+import dev.weir.internal.core.Insight;
+import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.sketch.Registers;
+import dev.weir.internal.value.Times;
+import dev.weir.internal.value.Vector;
+import dev.weir.internal.window.Change;
+import dev.weir.internal.window.Grid;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** What a watcher has gathered from its frames. Each thing in it is bounded. On the watcher's thread. */
+public final class History {
+    /** One sampled event. */
+    public record Event(long time, long stamp, long watermark, Fate fate) {}
+
+    /** The packed registers of one sketch, which no longer change. */
+    @SuppressWarnings("ArrayRecordComponent")
+    public record Sketch(long start, long end, Registers shape, long[] registers, OptionalLong exact) {}
+
+    private static final int MOST_EVENTS = 2048;
+    private static final long LATENCY_SPAN_NANOS = 10 * Times.SECOND;
+
+    public final Deque<Event> events = new ArrayDeque<>();
+    /** How many events were ever sampled. */
+    public long eventsSampled;
+
+    public final Deque<KeptRow> rows = new ArrayDeque<>();
+    /** By the window's start, or without a window by number. */
+    public final NavigableMap<Long, KeptRow> keyRows = new TreeMap<>();
+
+    public @Nullable List<Vector> key;
+    public List<WindowCounts.Count> windows = List.of();
+    public @Nullable Sketch sketch;
+    public long clock;
+    public long watermark = Times.MINUS_INFINITY;
+
+    private final QueryPlan plan;
+    private final Insight.@Nullable Sketches sketches;
+    private final @Nullable WindowCounts counts;
+    private Histogram olderLatency = Frame.newHistogram();
+    private Histogram newerLatency = Frame.newHistogram();
+    private long latencySince = Times.MINUS_INFINITY;
+
+    History(QueryPlan plan, Insight.@Nullable Sketches sketches) {
+        this.plan = plan;
+        this.sketches = sketches;
+        Grid grid = Tap.gridOf(plan);
+        counts = grid == null ? null : new WindowCounts(plan, grid);
+    }
+
+    /** Leaves the frame empty. */
+    void absorb(Frame frame) {
+        clock = frame.clock;
+        watermark = frame.watermark;
+        windows = counts == null ? List.of() : counts.absorb(frame);
+        frame.key.drain().forEach(found -> key = found.columns());
+        absorbEvents(frame);
+        absorbRows(frame);
+        absorbLatency(frame.latency);
+        sketch = sketches == null || !frame.hasSketch
+                ? null
+                : new Sketch(
+                        frame.sketchStart,
+                        frame.sketchEnd,
+                        new Registers((int) sketches.node().parameter()),
+                        frame.registers.clone(),
+                        sketches.exact() == Insight.ABSENT ? OptionalLong.empty() : OptionalLong.of(frame.exactCount));
+    }
+
+    private void absorbEvents(Frame frame) {
+        List<Event> fresh = new ArrayList<>();
+        for (EventSample sample : List.of(frame.counted, frame.leftOut)) {
+            for (int i = 0; i < sample.size; i++) {
+                fresh.add(new Event(sample.times[i], sample.stamps[i], sample.watermarks[i], sample.fates[i]));
+            }
+            sample.clear();
+        }
+        fresh.sort(Comparator.comparingLong(Event::stamp));
+        eventsSampled += fresh.size();
+        events.addAll(fresh);
+        keepLast(MOST_EVENTS, events);
+    }
+
+    private void absorbRows(Frame frame) {
+        rows.addAll(frame.rows.drain());
+        keepLast(Frame.LATEST_ROWS, rows);
+        for (KeptRow row : frame.keyRows.drain()) {
+            long place = plan.windowed() ? row.windowStart() : row.number();
+            if (row.change() == Change.DELETED) {
+                keyRows.remove(place);
+            } else {
+                keyRows.put(place, row);
+            }
+        }
+        while (keyRows.size() > Frame.KEY_ROWS) {
+            keyRows.pollFirstEntry();
+        }
+    }
+
+    private static void keepLast(int count, Deque<?> items) {
+        while (items.size() > count) {
+            items.removeFirst();
+        }
+    }
+
+    private void absorbLatency(Histogram fresh) {
+        long age = Times.minus(clock, latencySince);
+        if (age < 0 || age >= LATENCY_SPAN_NANOS) {
+            Histogram stale = olderLatency;
+            olderLatency = newerLatency;
+            newerLatency = stale;
+            newerLatency.reset();
+            if (age >= 2 * LATENCY_SPAN_NANOS) {
+                olderLatency.reset();
+            }
+            latencySince = clock;
+        }
+        newerLatency.add(fresh);
+        fresh.reset();
+    }
+
+    /** A copy, of the last 10 to 20 seconds. */
+    public Histogram latency() {
+        Histogram both = newerLatency.copy();
+        both.add(olderLatency);
+        return both;
+    }
+}

@@ -1,0 +1,8 @@
+package dev.weir.internal.watch;
+
+import dev.weir.internal.value.Vector;
+import dev.weir.internal.window.Change;
+import java.util.List;
+
+/** A row whose values are the first lane of vectors that no longer change. */
+public record KeptRow(long number, Change change, long windowStart, long windowEnd, List<Vector> columns) {}

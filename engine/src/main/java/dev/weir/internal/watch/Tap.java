@@ -1,0 +1,182 @@
+package dev.weir.internal.watch;
+
+import dev.weir.internal.core.Insight;
+import dev.weir.internal.core.Observer;
+import dev.weir.internal.core.QueryMachine;
+import dev.weir.internal.core.Verdict;
+import dev.weir.internal.core.Watermarks;
+import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.plan.Window;
+import dev.weir.internal.value.Times;
+import dev.weir.internal.value.Vector;
+import dev.weir.internal.window.Change;
+import dev.weir.internal.window.Grid;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The query's side of one watch: fills a frame, and swaps it for an empty one when the watcher offers that. */
+public final class Tap implements Observer {
+    final QueryPlan plan;
+    final Watermarks watermarks;
+    final Insight insight;
+
+    /** Set by the watcher, taken by the query's thread. */
+    volatile @Nullable Frame empty;
+    /** Set by the query's thread, taken by the watcher. */
+    volatile @Nullable Frame full;
+
+    private final QueryMachine machine;
+    private final LongSupplier clock;
+    private final @Nullable Grid grid;
+    private final FollowedKey key;
+    /** For each lane, the number of the last batch in which it did not wholly count. */
+    private final long[] leftOutIn;
+
+    private Frame frame;
+    private boolean attached;
+    private long batch = 1;
+    private long seenEvents;
+    private long unseenThrough;
+
+    /** Called on the watcher's thread, so that the query's allocates nothing. */
+    public Tap(QueryMachine machine, QueryPlan plan, LongSupplier clock, Vector @Nullable [] key) {
+        this.machine = machine;
+        this.plan = plan;
+        this.clock = clock;
+        watermarks = machine.watermarks();
+        insight = machine.insight(plan);
+        grid = gridOf(plan);
+        leftOutIn = new long[insight.record.capacity];
+        frame = new Frame(plan, grid, insight.sketches);
+        this.key = new FollowedKey(plan, key, frame);
+    }
+
+    /** A grid is for one thread. */
+    static @Nullable Grid gridOf(QueryPlan plan) {
+        return plan.aggregated() && plan.window() instanceof Window.Grid window ? new Grid(window, plan.zone()) : null;
+    }
+
+    /** The time around which windows matter: the watermark, or where that closes nothing, the newest event. */
+    static long present(QueryPlan plan, long watermark, long greatestTime) {
+        return watermark == Times.MINUS_INFINITY || plan.mode() == QueryPlan.OutputMode.COMPLETE
+                ? greatestTime
+                : watermark;
+    }
+
+    /** Between records: begins, if it is new, and hands its frame over if the watcher wants it. */
+    void serve() {
+        if (!attached) {
+            attached = true;
+            seenEvents = machine.counters().events;
+            unseenThrough = watermarks.greatestTime();
+        }
+        Frame next = empty;
+        if (next != null) {
+            empty = null;
+            Frame done = seal();
+            frame = next;
+            full = done;
+        }
+    }
+
+    /** Adds the state of the moment to the frame being filled. */
+    Frame seal() {
+        frame.clock = clock.getAsLong();
+        frame.watermark = watermarks.watermark();
+        frame.greatestTime = watermarks.greatestTime();
+        frame.ended = watermarks.hasEnded();
+        frame.unseenThrough = attached ? unseenThrough : frame.greatestTime;
+        if (insight.sketches != null) {
+            key.copySketch(insight.sketches, frame);
+        }
+        return frame;
+    }
+
+    void afterRecord() {
+        long events = machine.counters().events - seenEvents;
+        if (events == 0) {
+            return;
+        }
+        seenEvents += events;
+        long latency = Times.minus(clock.getAsLong(), insight.record.stamp);
+        frame.latency.recordValueWithCount(Math.max(0, Math.min(Frame.LONGEST_LATENCY_NANOS, latency)), events);
+        if (grid != null && insight.takenCount() > 0) {
+            SliceCounter.count(
+                    insight.slices, insight.taken(), insight.takenCount(), frame.enteredBySlice, presentSlice(grid));
+        }
+        sampleCounted(frame.counted);
+        batch++;
+    }
+
+    private long presentSlice(Grid of) {
+        return of.sliceAt(present(plan, watermarks.watermark(), watermarks.greatestTime()));
+    }
+
+    private void sampleCounted(EventSample sample) {
+        long next = sample.skip;
+        for (; next < insight.takenCount(); next += sample.skip + 1) {
+            int lane = insight.taken()[(int) next];
+            sample.skip = 0;
+            if (leftOutIn[lane] != batch) {
+                add(lane, Fate.COUNTED, sample);
+            }
+        }
+        sample.skip = next - insight.takenCount();
+    }
+
+    private void add(int lane, Fate fate, EventSample sample) {
+        if (insight.times.isPresent(lane)) {
+            sample.add(insight.times.values[lane], insight.record.stamp, watermarks.watermark(), fate);
+        }
+    }
+
+    private void leaveOut(int lane, Fate fate) {
+        leftOutIn[lane] = batch;
+        if (frame.leftOut.skip > 0) {
+            frame.leftOut.skip--;
+        } else {
+            add(lane, fate, frame.leftOut);
+        }
+    }
+
+    @Override
+    public void onRow(long number, Change change, long windowStart, long windowEnd, Vector[] columns, int lane) {
+        frame.rows.add(number, change, windowStart, windowEnd, columns, lane);
+        if (key.matches(columns, lane, frame)) {
+            if (plan.windowed()) {
+                frame.keyRows.dropLastIfStartsAt(windowStart);
+            }
+            frame.keyRows.add(number, change, windowStart, windowEnd, columns, lane);
+        }
+    }
+
+    @Override
+    public void onReject(int lane, Verdict reason) {
+        leaveOut(lane, reason == Verdict.LATE ? Fate.LATE : Fate.REJECTED);
+        if (grid != null && reason == Verdict.LATE) {
+            long present = presentSlice(grid);
+            frame.enteredBySlice.add(insight.slices[lane], -1, present);
+            frame.lateBySlice.add(insight.slices[lane], 1, present);
+        }
+    }
+
+    @Override
+    public void onPartlyLate(int lane) {
+        leaveOut(lane, Fate.PARTLY_LATE);
+        if (grid != null) {
+            long last = grid.lastEndedBy(Times.minus(watermarks.watermark(), plan.latenessNanos()));
+            long first = Math.max(grid.firstWindow(insight.slices[lane]), last - WindowCounts.CLOSED_SHOWN);
+            for (long window = first; window <= last; window++) {
+                frame.partlyLateByWindow.add(window, 1, last);
+            }
+        }
+    }
+
+    @Override
+    public void onDuplicate(int lane) {
+        leaveOut(lane, Fate.DUPLICATE);
+        if (grid != null) {
+            frame.enteredBySlice.add(insight.slices[lane], -1, presentSlice(grid));
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package dev.weir.internal.watch;
+
+import dev.weir.internal.core.SourceState;
+import dev.weir.internal.plan.StreamPlan;
+import dev.weir.internal.plan.StreamPlan.Driver;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The watcher's side of one watch. It does all the waiting. One thread at a time. */
+public final class Watcher {
+    private static final long PATIENCE_NANOS = 100_000_000;
+    private static final long PAUSE_NANOS = 500_000;
+
+    private final StreamPlan stream;
+    private final Taps taps;
+    private final Tap tap;
+    private final BooleanSupplier wakeQuery;
+    private final History history;
+    /** Null while the query's thread has both frames. */
+    private @Nullable Frame spare;
+
+    /** {@code wakeQuery} returns whether there is a thread that will answer. */
+    public Watcher(StreamPlan stream, Taps taps, Tap tap, BooleanSupplier wakeQuery) {
+        this.stream = stream;
+        this.taps = taps;
+        this.tap = tap;
+        this.wakeQuery = wakeQuery;
+        history = new History(tap.plan, tap.insight.sketches);
+        spare = new Frame(tap.plan, Tap.gridOf(tap.plan), tap.insight.sketches);
+        taps.add(tap);
+        refresh();
+    }
+
+    /** Fetches what the query has done since the last call, unless its thread is too busy to answer soon. */
+    public History refresh() {
+        collect();
+        if (spare != null && !taps.hasStopped()) {
+            tap.empty = spare;
+            spare = null;
+            taps.ask();
+        }
+        long began = System.nanoTime();
+        while (tap.full == null && wakeQuery.getAsBoolean() && System.nanoTime() - began < PATIENCE_NANOS) {
+            LockSupport.parkNanos(PAUSE_NANOS);
+        }
+        boolean stopped = taps.hasStopped();
+        collect();
+        if (stopped) {
+            synchronized (taps) {
+                history.absorb(tap.seal());
+            }
+        }
+        return history;
+    }
+
+    private void collect() {
+        Frame frame = tap.full;
+        if (frame != null) {
+            tap.full = null;
+            history.absorb(frame);
+            spare = frame;
+        }
+    }
+
+    /** The source with the least watermark of those that count, where sources decide the watermark. */
+    public Optional<String> slowestSource() {
+        return tap.watermarks.sources().stream()
+                .filter(source -> !source.idle && !source.ended)
+                .filter(source -> stream.driver() == Driver.EVENTS || stream.driver() == Driver.EXPLICIT)
+                .min(Comparator.comparingLong((SourceState source) -> source.watermark))
+                .map(source -> source.name);
+    }
+
+    public void close() {
+        taps.remove(tap);
+    }
+}
