@@ -18,6 +18,7 @@
     <module>tools/connector</module>
     <module>tools/jdbc</module>
     <module>tools/kafka</module>
+    <module>tools/panel</module>
     <module>tools/cli</module>
     <module>examples</module>
     <module>bench</module>
@@ -42,6 +43,7 @@
       <dependency><groupId>dev.weir</groupId><artifactId>weir-connector</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.weir</groupId><artifactId>weir-jdbc</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.weir</groupId><artifactId>weir-kafka</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>dev.weir</groupId><artifactId>weir-panel</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.weir</groupId><artifactId>weir-cli</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>2.0.20</version></dependency>
       <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><version>2.0.20</version></dependency>

@@ -1,0 +1,34 @@
+package dev.weir.panel;
+
+import java.io.IOException;
+
+/** Says what each path answers. */
+final class Routes {
+    private static final int UNAVAILABLE = 503;
+
+    private final Stage stage;
+
+    Routes(Stage stage) {
+        this.stage = stage;
+    }
+
+    Response answer(Request request) throws IOException {
+        if (request.method().equals("POST") && request.path().equals("/api/demo") && stage instanceof Demo demo) {
+            demo.adjust(request);
+            return Response.text(Response.OK, "ok");
+        }
+        if (!request.method().equals("GET") && !request.method().equals("HEAD")) {
+            throw new Refusal(Refusal.WRONG_METHOD, "this is read-only");
+        }
+        return switch (request.path()) {
+            case "/api/state" ->
+                StateJson.answer(stage.board(), request, stage instanceof Demo demo ? demo.settings() : null);
+            case "/metrics" -> PrometheusText.answer(stage.board());
+            case "/health" ->
+                stage.board().weir.isRunning()
+                        ? Response.text(Response.OK, "ok")
+                        : Response.text(UNAVAILABLE, "the engine has stopped");
+            default -> Assets.answer(request.path());
+        };
+    }
+}

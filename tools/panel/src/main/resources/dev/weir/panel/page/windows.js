@@ -1,0 +1,75 @@
+// The open window, and the bars of the last ten.
+import {byId, make, rebuild, setText} from './dom.js';
+import {bounds, briefMoment, compact, count, counted, duration} from './words.js';
+/** @import {State, WindowCount} from './types.js' */
+
+const BARS = 10;
+
+/** Counts that began part of the way through are lower bounds. @param {WindowCount} window @param {string} number */
+const atLeast = (window, number) => (window.whole ? number : `≥${number}`);
+
+/** @param {State} state @param {WindowCount} [open] */
+function explain(state, open) {
+  if (state.status === 'ended' || state.sources.every((source) => source.status === 'ended')) {
+    return state.sources.length > 0 ? 'The input has ended, so every window has closed.' : 'There is no source yet.';
+  }
+  if (!state.windowed) return 'This query has no windows.';
+  if (!open) {
+    return state.totals.events === 0 ? 'No event has come yet.' : 'Each key has sessions of its own, which close after a gap.';
+  }
+  if (state.mode === 'complete') return 'In complete mode, windows close at the end of input.';
+  if (state.watermark === null) {
+    return state.slowest === null ? 'Windows close at the end of input.' : `There is no watermark until ${state.slowest} gives one.`;
+  }
+  const waitsFor = state.slowest === null ? '' : `, which waits for ${state.slowest}`;
+  const {late, partlyLate, delayToKeepAll} = state.totals;
+  const advice = late + partlyLate > 0 ? ` A delay of ${duration(roundUp(delayToKeepAll))} would have kept every event.` : '';
+  return `It closes when its end is reached by the watermark${waitsFor}.${advice}`;
+}
+
+/** Up to a tenth of the unit that it is shown in, since a shorter delay would not do. @param {number} millis */
+function roundUp(millis) {
+  const unit = [86_400_000, 3_600_000, 60_000, 1000, 1].find((size) => millis >= size) ?? 0.001;
+  return (Math.ceil((10 * millis) / unit - 1e-9) / 10) * unit;
+}
+
+/** @param {State} state @param {WindowCount} [open] */
+function showOpen(state, open) {
+  byId('open').hidden = !open;
+  setText('open-bounds', open ? bounds(open, state.zoneOffset) : '');
+  setText('open-note', explain(state, open));
+  if (!open) return;
+  const left = state.watermark === null || state.mode === 'complete' ? null : open.end - state.watermark;
+  setText('open-events', atLeast(open, count(open.events)));
+  setText('open-left', duration(left));
+  /** @type {HTMLProgressElement} */ (byId('open-progress')).value = left === null ? 0 : 1 - left / (open.end - open.start);
+}
+
+/** @param {WindowCount} window @param {number} most @param {number} step @param {number} zoneOffset */
+function bar(window, most, step, zoneOffset) {
+  const late = make('div', 'late');
+  const onTime = make('div', 'counted');
+  late.style.height = `${(100 * window.late) / most}%`;
+  late.style.minHeight = window.late > 0 ? '2px' : '0';
+  onTime.style.height = `${(100 * window.events) / most}%`;
+  const number = window.whole || window.events > 0 ? atLeast(window, compact(window.events)) : '?';
+  const item = make(
+    'li', window.open ? 'open' : '',
+    make('div', 'column', make('span', '', number), late, onTime),
+    make('span', 'when', window.open ? 'open' : briefMoment(window.start, step, zoneOffset)));
+  item.title = `${bounds(window, zoneOffset)}: ${counted(window.events, 'event')}, ${count(window.late)} late`
+    + (window.whole ? '' : ', since the panel began');
+  item.setAttribute('aria-label', item.title + (window.open ? ', open' : ''));
+  return item;
+}
+
+/** @param {State} state */
+export function showWindows(state) {
+  const open = state.windows.find((window) => window.open);
+  showOpen(state, open);
+  const shown = state.windows.slice(0, open ? state.windows.indexOf(open) + 1 : undefined).slice(-BARS);
+  byId('bars-card').hidden = shown.length === 0;
+  const most = Math.max(1, ...shown.map((window) => window.events + window.late));
+  const step = shown.length > 1 ? shown[1].start - shown[0].start : 1;
+  rebuild('bars', shown, () => shown.map((window) => bar(window, most, step, state.zoneOffset)));
+}
