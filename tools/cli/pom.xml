@@ -15,6 +15,7 @@
     <dependency><groupId>dev.weir</groupId><artifactId>weir-formats</artifactId></dependency>
     <dependency><groupId>info.picocli</groupId><artifactId>picocli</artifactId><version>4.7.7</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-panel</artifactId></dependency>
     <!-- Connectors are `provided`: that keeps them off the class path. ConnectorLoader finds them in lib/connectors. -->
     <dependency><groupId>dev.weir</groupId><artifactId>weir-parquet</artifactId><scope>provided</scope></dependency>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-delta</artifactId><scope>provided</scope></dependency>

@@ -152,7 +152,7 @@ final class RunningWeir implements Weir {
 
     @Override
     public boolean isRunning() {
-        return engine.isUsable();
+        return engine.isRunning();
     }
 
     @Override

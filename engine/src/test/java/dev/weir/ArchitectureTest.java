@@ -19,7 +19,9 @@ class ArchitectureTest {
             .withImportOption(location -> !location.contains("tests.jar"))
             .importPackages("dev.weir");
 
-    private static final String[] OUTSIDE_THE_CORE = {"dev.weir", "dev.weir.internal.runtime", "dev.weir.journal.."};
+    private static final String[] OUTSIDE_THE_CORE = {
+        "dev.weir", "dev.weir.internal.runtime", "dev.weir.internal.watch", "dev.weir.journal.."
+    };
 
     @Test
     void packagesHaveNoCycles() {

@@ -91,7 +91,7 @@ class WatchTest {
                     .extracting(window -> window.start() / SECOND, Window::events, Window::late, Window::isOpen)
                     .endsWith(tuple(100L, 1L, 1L, false), tuple(110L, 1L, 0L, true));
             assertThat(picture.rows()).extracting(row -> row.value(page)).containsExactly("x");
-            assertThat(picture.latency(0.5)).isPresent();
+            assertThat(picture.latency(0.5).orElseThrow()).isPositive();
         }
     }
 

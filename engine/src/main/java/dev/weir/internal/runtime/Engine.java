@@ -4,7 +4,6 @@ import dev.weir.internal.core.Watermarks;
 import dev.weir.internal.record.RecordKind;
 import dev.weir.internal.value.ByteOutput;
 import dev.weir.internal.value.Vector;
-import dev.weir.internal.watch.Tap;
 import dev.weir.internal.watch.Watcher;
 import dev.weir.journal.Journal;
 import dev.weir.journal.Store;
@@ -271,14 +270,12 @@ public final class Engine {
         store.journal().retain(keepFrom, settings.retainBytes(), settings.retainNanos());
     }
 
-    /** Starts to watch the query at this index. */
-    public Watcher watch(int index, Vector @Nullable [] key) {
-        RunningQuery query = queries.get(index);
-        Tap tap = new Tap(query.machine, query.setup.plan(), settings.clock(), key);
-        return new Watcher(settings.stream(), handlers[index].taps, tap, () -> {
-            wakeQueries();
-            return threads.length > 0 && isUsable();
-        });
+    public Watcher watch(int query, Vector @Nullable [] key) {
+        return handlers[query].watch(settings, key, this::wakeQueries, this::isRunning);
+    }
+
+    public boolean isRunning() {
+        return !closed && !failure.hasHappened();
     }
 
     public List<RunningQuery> queries() {
@@ -341,9 +338,6 @@ public final class Engine {
         recorder.close();
         for (HandlerThread thread : threads) {
             thread.stop();
-        }
-        for (Handler handler : handlers) {
-            handler.taps.stop();
         }
     }
 

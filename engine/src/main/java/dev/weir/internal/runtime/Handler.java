@@ -1,7 +1,11 @@
 package dev.weir.internal.runtime;
 
 import com.lmax.disruptor.EventPoller;
+import dev.weir.internal.value.Vector;
+import dev.weir.internal.watch.Tap;
 import dev.weir.internal.watch.Taps;
+import dev.weir.internal.watch.Watcher;
+import java.util.function.BooleanSupplier;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +48,7 @@ final class Handler implements EventPoller.Handler<Ring.Slot> {
         this.ring = ring;
         this.clock = clock;
         this.afterSnapshot = afterSnapshot;
-        taps = new Taps(query.machine);
+        taps = new Taps(query.machine, ring::countWatches);
         poller = ring.newPoller();
         rows = query.setup.rows();
         rejects = query.setup.rejects();
@@ -80,7 +84,7 @@ final class Handler implements EventPoller.Handler<Ring.Slot> {
         // In a recovery the ring starts with the query that is furthest behind.
         if (slot.sequence > query.position()) {
             query.apply(slot.bytes);
-            taps.afterRecord();
+            taps.afterRecord(slot.offeredAt);
             query.reach(slot.sequence);
             bytes += slot.length + FRAME_BYTES;
         }
@@ -113,6 +117,16 @@ final class Handler implements EventPoller.Handler<Ring.Slot> {
             query.settleSinks(clock.getAsLong());
         }
         takeSnapshot();
+        taps.stop();
+    }
+
+    /** From any thread. */
+    Watcher watch(Settings settings, Vector @Nullable [] key, Runnable wake, BooleanSupplier running) {
+        Tap tap = new Tap(query.machine, query.setup.plan(), clock, key);
+        return new Watcher(settings.stream(), taps, tap, () -> {
+            wake.run();
+            return settings.threading() != Settings.Threading.THREADLESS && running.getAsBoolean();
+        });
     }
 
     private void takeSnapshot() {

@@ -3,8 +3,10 @@ package dev.weir.internal.runtime;
 import com.lmax.disruptor.BusySpinWaitStrategy;
 import com.lmax.disruptor.EventPoller;
 import com.lmax.disruptor.RingBuffer;
+import dev.weir.internal.watch.Taps;
 import dev.weir.journal.JournalReader;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,8 @@ final class Ring {
         byte[] bytes = own;
         int length;
         long sequence;
+        /** The {@link System#nanoTime} of its commit, which is finer than its stamp, or {@link Taps#UNTIMED}. */
+        long offeredAt;
     }
 
     /** A longer record takes the one shared buffer, so that a few long ones do not leave every slot that large. */
@@ -31,6 +35,7 @@ final class Ring {
     private final @Nullable JournalReader reader;
     private final AtomicBoolean filling = new AtomicBoolean();
     private final AtomicLong filled;
+    private final AtomicInteger watches = new AtomicInteger();
     private volatile long released;
 
     private long readerAt;
@@ -69,13 +74,19 @@ final class Ring {
         released = sequence;
     }
 
+    /** Records are timed only while a watch is open. */
+    void countWatches(int change) {
+        watches.addAndGet(change);
+    }
+
     /** Hands over a record, if it is the next one and there is room. */
     boolean offer(long sequence, byte[] bytes, int length) {
         if (filled.get() != sequence - 1 || !filling.compareAndSet(false, true)) {
             return false;
         }
         try {
-            return filled.get() == sequence - 1 && publish(sequence, bytes, length);
+            long now = watches.get() > 0 ? System.nanoTime() : Taps.UNTIMED;
+            return filled.get() == sequence - 1 && publish(sequence, bytes, length, now);
         } finally {
             filling.lazySet(false);
         }
@@ -107,10 +118,10 @@ final class Ring {
             }
             readerAt = sequence;
         }
-        return publish(sequence, journal.payload(), journal.length());
+        return publish(sequence, journal.payload(), journal.length(), Taps.UNTIMED);
     }
 
-    private boolean publish(long sequence, byte[] bytes, int length) {
+    private boolean publish(long sequence, byte[] bytes, int length, long offeredAt) {
         boolean large = length > MAX_SLOT_BYTES;
         if (!slots.hasAvailableCapacity(1) || (large && slots.getMinimumGatingSequence() < sharedSlot)) {
             return false;
@@ -124,6 +135,7 @@ final class Ring {
         }
         slot.length = length;
         slot.sequence = sequence;
+        slot.offeredAt = offeredAt;
         filled.lazySet(sequence);
         slots.publish(index);
         return true;

@@ -92,13 +92,15 @@ public final class Tap implements Observer {
         return frame;
     }
 
-    void afterRecord() {
+    void afterRecord(long offeredAt) {
         long events = machine.counters().events - seenEvents;
         if (events == 0) {
             return;
         }
         seenEvents += events;
-        long latency = Times.minus(clock.getAsLong(), insight.record.stamp);
+        long latency = offeredAt == Taps.UNTIMED
+                ? Times.minus(clock.getAsLong(), insight.record.stamp)
+                : System.nanoTime() - offeredAt;
         frame.latency.recordValueWithCount(Math.max(0, Math.min(Frame.LONGEST_LATENCY_NANOS, latency)), events);
         if (grid != null && insight.takenCount() > 0) {
             SliceCounter.count(

@@ -6,28 +6,38 @@ import dev.weir.internal.core.Verdict;
 import dev.weir.internal.value.Vector;
 import dev.weir.internal.window.Change;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 
 /** The taps on one query. Watchers ask for changes, and the query's thread makes them between records, with no lock. */
 public final class Taps implements Observer {
+    /** For a record whose commit is known only by its stamp. */
+    public static final long UNTIMED = Long.MIN_VALUE;
+
     private final QueryMachine machine;
+    private final IntConsumer onCountChange;
     private Tap[] active = new Tap[0];
     private volatile Tap[] wanted = active;
     private volatile boolean asked;
     private volatile boolean stopped;
 
-    public Taps(QueryMachine machine) {
+    public Taps(QueryMachine machine, IntConsumer onCountChange) {
+        this.onCountChange = onCountChange;
         this.machine = machine;
     }
 
     synchronized void add(Tap tap) {
         Tap[] more = Arrays.copyOf(wanted, wanted.length + 1);
         more[more.length - 1] = tap;
-        wanted = more;
-        ask();
+        want(more);
     }
 
     synchronized void remove(Tap tap) {
-        wanted = Arrays.stream(wanted).filter(other -> !other.equals(tap)).toArray(Tap[]::new);
+        want(Arrays.stream(wanted).filter(other -> !other.equals(tap)).toArray(Tap[]::new));
+    }
+
+    private void want(Tap[] taps) {
+        onCountChange.accept(taps.length - wanted.length);
+        wanted = taps;
         ask();
     }
 
@@ -60,9 +70,9 @@ public final class Taps implements Observer {
         }
     }
 
-    public void afterRecord() {
+    public void afterRecord(long offeredAt) {
         for (Tap tap : active) {
-            tap.afterRecord();
+            tap.afterRecord(offeredAt);
         }
     }
 

@@ -15,6 +15,7 @@ import dev.weir.cli.internal.state.DumpCommand;
 import dev.weir.cli.internal.state.InspectCommand;
 import dev.weir.cli.internal.state.SalvageCommand;
 import dev.weir.cli.internal.state.VerifyCommand;
+import dev.weir.cli.internal.ui.DemoCommand;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -39,8 +40,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "%n`weir COMMAND --help` tells more, and `weir --version` which Weir this is."
         })
 public final class Main {
-    static final List<String> COMMANDS =
-            List.of("run", "replay", "reconcile", "lateness", "inspect", "verify", "dump", "salvage", "generate");
+    static final List<String> COMMANDS = List.of(
+            "run", "replay", "reconcile", "lateness", "inspect", "verify", "dump", "salvage", "generate", "demo");
 
     private Main() {}
 
@@ -70,6 +71,7 @@ public final class Main {
             case "dump" -> new DumpCommand();
             case "salvage" -> new SalvageCommand();
             case "generate" -> new GenerateCommand();
+            case "demo" -> new DemoCommand();
             default -> null;
         };
     }

@@ -61,9 +61,9 @@ final class Viewers {
                 .select(
                         Expressions.windowStart(),
                         channel,
-                        Aggregates.count().as("views"),
                         Aggregates.countDistinct(viewer).as("exact_viewers"),
-                        Aggregates.approxCountDistinct(viewer, PRECISION).as("estimated_viewers"));
+                        Aggregates.approxCountDistinct(viewer, PRECISION).as("estimated_viewers"),
+                        Aggregates.count().as("views"));
     }
 
     /** Takes a new rate and chance of lateness. */

@@ -79,7 +79,7 @@ final class Browser implements AutoCloseable {
     /** The text of each visible element, read in one step since the page keeps changing. */
     List<String> texts(String selector) {
         String script = "return [...document.querySelectorAll(arguments[0])]"
-                + ".filter(element => element.checkVisibility()).map(element => element.textContent)";
+                + ".filter(element => element.checkVisibility()).map(element => element.textContent.replaceAll('\\xa0', ' '))";
         return ((List<?>) driver.executeScript(script, selector))
                 .stream().map(String::valueOf).toList();
     }

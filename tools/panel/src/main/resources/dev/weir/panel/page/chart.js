@@ -1,7 +1,7 @@
 // One numeric column of the followed key, and the choice of both.
 import {byId, CANVAS_FONT, colour, make, rebuild, setText} from './dom.js';
 import {compact, count, moment, TIME_STEPS} from './words.js';
-/** @import {State} from './types.js' */
+/** @import {Point, State} from './types.js' */
 
 const MOST_SUGGESTIONS = 500;
 
@@ -76,30 +76,35 @@ function newPlot() {
     width: 300, height: 170, legend: {show: false}, padding: [8, 24, 0, 0],
     cursor: {y: false, drag: {x: false}},
     scales: {x: {time: false, range: (_, least, most) => (least === most ? [least - 1, most + 1] : [least, most])}},
-    series: [{}, {stroke: line, width: 2, points: {show: true, size: 5, fill: line}}],
+    series: [{}, {stroke: line, width: 2, points: {show: true, size: 5, fill: line}},
+      {stroke: () => colour('other'), width: 2, dash: [5, 4], points: {show: false}}],
     axes: [
-      {...look, grid: {show: false}, size: 26, space: 84, incrs: TIME_STEPS,
+      {...look, grid: {show: false}, size: 28, gap: 8, space: 84, incrs: TIME_STEPS,
         values: (_, ticks, _axis, _space, step) => ticks.map((x) => place(x, step))},
       {...look, grid, size: (_, labels) => 14 + 7 * Math.max(2, ...(labels ?? []).map((label) => label.length)),
         values: (_, ticks, _axis, _space, step) => ticks.map((y) => tick(y, step))},
     ],
     hooks: {setCursor: [describe]},
-  }, [[], []], byId('chart'));
+  }, [[], [], []], byId('chart'));
 }
+
+/** The demo draws its estimate, the second column, against its exact count. @param {Point} point */
+const rival = (point) => (latest.demo && columns.selectedIndex === 0 ? point.values[1] : null);
 
 /** Puts the point under the cursor, or else the last, into words. */
 function describe() {
   const point = latest.series[plot?.cursor.idx ?? latest.series.length - 1];
   const where = point && (latest.windowed ? `from ${place(point.x, point.x % 1000 === 0 ? 1000 : 1)}` : `in row ${count(point.x)}`);
   const words = point ? `${columns.value} ${where}: ${point.values[columns.selectedIndex] ?? 'null'}` : 'Waiting for a row of this key.';
-  setText('chart-note', keyError || words);
+  setText('chart-note', keyError || words + (point && rival(point) !== null ? `; dashed, the estimate: ${rival(point)}` : ''));
 }
 
 function draw() {
   const {clientWidth: width, clientHeight: height} = byId('chart');
   plot ??= newPlot();
   if (plot.width !== width || plot.height !== height) plot.setSize({width, height});
-  plot.setData([latest.series.map((point) => point.x), latest.series.map((point) => point.values[columns.selectedIndex])]);
+  const {series} = latest;
+  plot.setData([series.map(({x}) => x), series.map(({values}) => values[columns.selectedIndex]), series.map(rival)]);
   describe();
 }
 

@@ -9,7 +9,8 @@ function sourceRow(source, state) {
   if (source.name === state.slowest && state.sources.length > 1) name.append(make('span', 'tag slowest', 'holds back'));
   if (source.status !== 'active') name.append(make('span', 'tag', source.status));
   const followsClock = state.slowest === null && state.watermark !== null && source.status === 'active';
-  const watermark = source.watermark !== null ? instant(source.watermark, state) : followsClock ? 'by the clock' : 'none';
+  const near = {clock: state.watermark ?? state.clock, zoneOffset: state.zoneOffset};
+  const watermark = source.watermark !== null ? instant(source.watermark, near) : followsClock ? 'by the clock' : 'none';
   return make('tr', '', name, make('td', 'number', count(source.events)), make('td', 'number', watermark));
 }
 

@@ -82,9 +82,10 @@ function drawAxes({windows, zoneOffset}, at) {
 /** @param {Frame} at */
 function drawArrivals(at) {
   const dots = {counted: new Path2D(), late: new Path2D(), other: new Path2D()};
-  for (const {time, at: arrived, fate} of arrivals) {
-    // What is left out stays in sight at the edge, however far off its time is.
-    const x = fate === 'counted' ? at.x(time) : Math.max(at.left + 4, Math.min(at.right - 4, at.x(time)));
+  for (const {time, at: arrived, watermark, fate} of arrivals) {
+    // One that was left out, and was too far off ever to be on show, stays in sight at the edge.
+    const farOff = fate !== 'counted' && (time > at.to || (watermark ?? Infinity) - time > 0.7 * (at.to - at.from));
+    const x = farOff ? Math.max(at.left + 4, Math.min(at.right - 4, at.x(time))) : at.x(time);
     const y = at.y(arrived);
     if (y > at.bottom) continue;
     if (fate === 'counted') {

@@ -21,10 +21,10 @@ function explain(state, open) {
   if (state.watermark === null) {
     return state.slowest === null ? 'Windows close at the end of input.' : `There is no watermark until ${state.slowest} gives one.`;
   }
-  const waitsFor = state.slowest === null ? '' : `, which waits for ${state.slowest}`;
+  const waitsFor = state.slowest === null ? '' : ` The watermark waits for ${state.slowest}.`;
   const {late, partlyLate, delayToKeepAll} = state.totals;
   const advice = late + partlyLate > 0 ? ` A delay of ${duration(roundUp(delayToKeepAll))} would have kept every event.` : '';
-  return `It closes when its end is reached by the watermark${waitsFor}.${advice}`;
+  return `It closes when the watermark reaches its end.${waitsFor}${advice}`;
 }
 
 /** Up to a tenth of the unit that it is shown in, since a shorter delay would not do. @param {number} millis */
@@ -50,7 +50,8 @@ function bar(window, most, step, zoneOffset) {
   const late = make('div', 'late');
   const onTime = make('div', 'counted');
   late.style.height = `${(100 * window.late) / most}%`;
-  late.style.minHeight = window.late > 0 ? '2px' : '0';
+  late.style.minHeight = window.late > 0 ? '1px' : '0';
+  onTime.style.minHeight = window.events > 0 ? '1px' : '0';
   onTime.style.height = `${(100 * window.events) / most}%`;
   const number = window.whole || window.events > 0 ? atLeast(window, compact(window.events)) : '?';
   const item = make(

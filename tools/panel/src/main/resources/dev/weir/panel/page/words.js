@@ -24,7 +24,7 @@ export const percent = (fraction) => `${rounded.format(100 * fraction)}%`;
 /** @param {number} number @param {[number, string][]} units The largest first. */
 function inUnits(number, units) {
   const [size, name] = units.find(([least]) => Math.abs(number) >= least) ?? units[units.length - 1];
-  return `${rounded.format(number / size)} ${name}`;
+  return `${rounded.format(number / size)}\u00a0${name}`;
 }
 
 /** @param {number} size */
@@ -33,7 +33,7 @@ export const bytes = (size) => inUnits(size, [[2 ** 30, 'GB'], [2 ** 20, 'MB'], 
 /** @param {?number} millis */
 export function duration(millis) {
   if (millis === null) return '–';
-  if (millis === 0) return '0 s';
+  if (millis === 0) return '0\u00a0s';
   return inUnits(millis, [[DAY, 'd'], [HOUR, 'h'], [MINUTE, 'min'], [SECOND, 's'], [1, 'ms'], [0.001, 'µs']]);
 }
 

@@ -3,6 +3,8 @@ package dev.weir.cli.internal.run;
 import dev.weir.Weir;
 import dev.weir.WeirException;
 import dev.weir.cli.internal.Console;
+import dev.weir.cli.internal.ui.UiOptions;
+import dev.weir.panel.Panel;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -26,13 +28,14 @@ final class LiveRun {
         this.state = state;
     }
 
-    void run(Weir.Builder engine) throws InterruptedException {
+    void run(Weir.Builder engine, UiOptions ui) throws InterruptedException {
         Weir weir = engine.onWarning(console::warn).onFailure(this::stopReading).start();
         boolean wasFinished = weir.hasEnded();
         try (StopSignal signal = new StopSignal(input)) {
             try (ProgressBar progress =
                             new ProgressBar(console, weir, input, plan.query().zone());
-                    weir) {
+                    weir;
+                    Panel panel = ui.serve(weir, console)) {
                 if (!wasFinished) {
                     input.feed(weir, plan.binding());
                 }

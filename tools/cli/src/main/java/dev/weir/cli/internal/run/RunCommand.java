@@ -5,6 +5,7 @@ import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Failure;
 import dev.weir.cli.internal.Subcommand;
+import dev.weir.cli.internal.ui.UiOptions;
 import dev.weir.formats.read.InputOptions;
 import dev.weir.sql.Sql;
 import java.io.IOException;
@@ -53,6 +54,9 @@ public final class RunCommand extends Subcommand {
     @Mixin
     MemoryOption memory = new MemoryOption();
 
+    @Mixin
+    UiOptions ui = new UiOptions();
+
     @Option(
             names = "--available-now",
             description = "Take what the inputs hold now, and leave open windows in the state.")
@@ -71,6 +75,7 @@ public final class RunCommand extends Subcommand {
         Sql sql = Sql.parse(text);
         state.check();
         output.checkStats(state.directory);
+        ui.check();
         Overwrites.check(output.files(), filesRead(names));
         TextSinks sinks = new TextSinks(output, state, console);
         Connectors.Output rows = Connectors.output(output, sinks, console);
@@ -92,7 +97,7 @@ public final class RunCommand extends Subcommand {
             } catch (IllegalArgumentException refusal) {
                 throw Failure.wrongUse(refusal);
             }
-            new LiveRun(console, plan, input, output, directory).run(engine);
+            new LiveRun(console, plan, input, output, directory).run(engine, ui);
         }
         return 0;
     }
