@@ -48,7 +48,7 @@ class SmallHeapTest {
 
         String output = new String(child.getInputStream().readAllBytes(), UTF_8);
 
-        assertThat(output.lines()).hasSize(GROWING.size()).allMatch(line -> line.contains("memory limit"));
+        assertThat(output.lines()).hasSize(GROWING.size() + 1).allMatch(line -> line.contains("memory limit"));
         assertThat(child.waitFor()).isZero();
     }
 
@@ -56,7 +56,24 @@ class SmallHeapTest {
     public static final class Gateway {
         private Gateway() {}
 
+        /** The state is small, but the table repeats each long key for a hundred windows. */
+        private static void fillATable() {
+            Query table = Query.groupBy(TEXT)
+                    .sliding(ofDays(100), ofDays(1))
+                    .mode(Query.Mode.COMPLETE)
+                    .select(TEXT, count());
+            try (Weir weir = engine().query("table", table, row -> {}).start()) {
+                for (int key = 0; key < 1000; key++) {
+                    weir.source(FEED).event(0).set(TEXT, "x".repeat(1000) + key).add();
+                }
+                weir.end();
+            } catch (WeirException e) {
+                System.out.println(e.getMessage());
+            }
+        }
+
         public static void main(String[] args) {
+            fillATable();
             for (Query query : GROWING) {
                 try (Weir weir = engine().onWarning(warning -> {})
                         .query("growing", query, row -> {})

@@ -3,6 +3,7 @@ package dev.weir.internal.core;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.value.Decimal128;
+import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
 import dev.weir.internal.window.Change;
 import java.util.ArrayList;
@@ -49,12 +50,19 @@ final class Table {
             if (size % PAGE == 0) {
                 page[column].reset();
             }
-            page[column].copy(size % PAGE, computed[column], lane);
+            copy(computed[column], lane, page[column]);
         }
         starts = budget.ensure(starts, size + 1L);
         ends = budget.ensure(ends, size + 1L);
         starts[size] = start;
         ends[size++] = end;
+    }
+
+    private void copy(Vector from, int lane, Vector to) {
+        if (from.type == Type.TEXT && from.isPresent(lane)) {
+            to.bytes = budget.ensure(to.bytes, (long) to.used + from.textLength(lane));
+        }
+        to.copy(size % PAGE, from, lane);
     }
 
     /** Gives the table, and starts a new one. */
