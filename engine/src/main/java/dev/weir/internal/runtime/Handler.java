@@ -5,8 +5,8 @@ import dev.weir.internal.value.Vector;
 import dev.weir.internal.watch.Tap;
 import dev.weir.internal.watch.Taps;
 import dev.weir.internal.watch.Watcher;
-import java.util.function.BooleanSupplier;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 

@@ -80,7 +80,7 @@ function newPlot() {
       {stroke: () => colour('other'), width: 2, dash: [5, 4], points: {show: false}}],
     axes: [
       {...look, grid: {show: false}, size: 28, gap: 8, space: 84, incrs: TIME_STEPS,
-        values: (_, ticks, _axis, _space, step) => ticks.map((x) => place(x, step))},
+        values: (_, ticks, _axis, _space, step) => ticks.map((x) => (latest.series.length > 0 ? place(x, step) : ''))},
       {...look, grid, size: (_, labels) => 14 + 7 * Math.max(2, ...(labels ?? []).map((label) => label.length)),
         values: (_, ticks, _axis, _space, step) => ticks.map((y) => tick(y, step))},
     ],
@@ -96,7 +96,7 @@ function describe() {
   const point = latest.series[plot?.cursor.idx ?? latest.series.length - 1];
   const where = point && (latest.windowed ? `from ${place(point.x, point.x % 1000 === 0 ? 1000 : 1)}` : `in row ${count(point.x)}`);
   const words = point ? `${columns.value} ${where}: ${point.values[columns.selectedIndex] ?? 'null'}` : 'Waiting for a row of this key.';
-  setText('chart-note', keyError || words + (point && rival(point) !== null ? `; dashed, the estimate: ${rival(point)}` : ''));
+  setText('chart-note', keyError || words + (point && rival(point) !== null ? `; estimate ${rival(point)}` : ''));
 }
 
 function draw() {
