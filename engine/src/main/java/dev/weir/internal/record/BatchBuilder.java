@@ -23,6 +23,7 @@ public final class BatchBuilder {
     private final Vector raw;
     private final long[] lines;
     private final long[] scratch;
+    private final Packing packing;
     private final ByteOutput notes = new ByteOutput();
     private int noteCount;
     private boolean hasRaw;
@@ -46,6 +47,7 @@ public final class BatchBuilder {
         raw = new Vector(Type.TEXT, capacity + 1);
         lines = new long[capacity + 1];
         scratch = new long[capacity];
+        packing = new Packing(capacity);
         count = capacity;
         clear();
     }
@@ -204,7 +206,7 @@ public final class BatchBuilder {
             record.putBytes(notes.bytes, 0, notesKept);
         }
         if (hasRaw) {
-            record.putPacked(lines, count);
+            packing.write(lines, count, record);
             encodeTexts(raw, record);
         }
     }
@@ -224,12 +226,12 @@ public final class BatchBuilder {
             encodeTexts(column, record);
             return;
         }
-        record.putPacked(column.values, count);
+        packing.write(column.values, count, record);
         if (column.type == Type.DECIMAL) {
             for (int lane = 0; lane < count; lane++) {
                 scratch[lane] = column.scales[lane];
             }
-            record.putPacked(scratch, count);
+            packing.write(scratch, count, record);
         }
     }
 
@@ -279,7 +281,7 @@ public final class BatchBuilder {
             scratch[lane] = length;
             total += length;
         }
-        record.putPacked(scratch, count);
+        packing.write(scratch, count, record);
         record.putVarint(total);
         if (contiguous) {
             record.putBytes(column.bytes, 0, total);

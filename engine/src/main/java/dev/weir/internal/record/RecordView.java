@@ -134,7 +134,7 @@ public final class RecordView {
         readFields(false);
         if (hasRaw()) {
             in.at = rawAt;
-            in.getPacked(lines, count);
+            Packing.read(in, lines, count);
             readTexts(raw);
         }
     }
@@ -198,9 +198,9 @@ public final class RecordView {
             readTexts(column);
             return;
         }
-        in.getPacked(column.values, count);
+        Packing.read(in, column.values, count);
         if (column.type == Type.DECIMAL) {
-            in.getPacked(scratch, count);
+            Packing.read(in, scratch, count);
             for (int lane = 0; lane < count; lane++) {
                 column.highs[lane] = column.values[lane] >> 63;
                 column.scales[lane] = (int) scratch[lane];
@@ -210,7 +210,7 @@ public final class RecordView {
 
     private void readTexts(Vector column) {
         long[] values = column.values;
-        in.getPacked(values, count);
+        Packing.read(in, values, count);
         int total = in.getCount();
         long offset = in.at;
         for (int lane = 0; lane < count; lane++) {
@@ -228,9 +228,9 @@ public final class RecordView {
             return;
         }
         in.at += shape == BatchFormat.MIXED ? count : 0;
-        in.skipPacked(count);
+        Packing.skip(in, count);
         if (column.type == Type.DECIMAL) {
-            in.skipPacked(count);
+            Packing.skip(in, count);
         } else if (column.type == Type.TEXT) {
             int total = in.getCount();
             in.at += total;

@@ -1,7 +1,6 @@
 package dev.weir.internal.value;
 
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 
 /** A cursor over what a {@link ByteOutput} wrote. */
 public final class ByteInput {
@@ -46,28 +45,5 @@ public final class ByteInput {
 
     public void skipText() {
         at += Integer.BYTES + Bytes.getInt(bytes, at);
-    }
-
-    public void getPacked(long[] values, int count) {
-        long first = getVarint();
-        int width = count == 1 ? 0 : getByte();
-        if (width == 0) {
-            Arrays.fill(values, 0, count, first);
-            return;
-        }
-        // Reads the eight bytes that end with each value; a record's header precedes even the first.
-        byte[] from = bytes;
-        int surplusBits = Long.SIZE - 8 * width;
-        int word = at + width - Long.BYTES;
-        for (int i = 0; i < count; i++, word += width) {
-            values[i] = first + (Bytes.getLong(from, word) >> surplusBits);
-        }
-        at += count * width;
-    }
-
-    public void skipPacked(int count) {
-        getVarint();
-        int width = count == 1 ? 0 : getByte();
-        at += count * width;
     }
 }

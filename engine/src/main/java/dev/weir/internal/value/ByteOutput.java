@@ -45,34 +45,8 @@ public final class ByteOutput {
         length = end;
     }
 
-    /** The first value, a width in bytes, and each value's signed distance from the first in that width. */
-    public void putPacked(long[] values, int count) {
-        long first = values[0];
-        putVarint(first);
-        if (count == 1) {
-            return;
-        }
-        long spread = 0;
-        for (int i = 0; i < count; i++) {
-            long distance = values[i] - first;
-            spread |= distance << 1 ^ distance >> 63;
-        }
-        int width = (Long.SIZE + 7 - Long.numberOfLeadingZeros(spread)) / 8;
-        putByte(width);
-        if (width == 0) {
-            return;
-        }
-        reserve(count * width + Long.BYTES);
-        byte[] into = bytes;
-        int at = length;
-        // Each write is eight bytes long, and the next one covers its surplus.
-        for (int i = 0; i < count; i++, at += width) {
-            Bytes.putLong(into, at, values[i] - first);
-        }
-        length = at;
-    }
-
-    private void reserve(int more) {
+    /** Makes room for that many more bytes. */
+    public void reserve(int more) {
         if (more > bytes.length - length) {
             bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(length, more), 2 * bytes.length));
         }
