@@ -33,7 +33,7 @@ export function showTotals({totals}, fresh) {
   setText('rejected', count(totals.rejected));
   setText('duplicates', `and ${counted(totals.duplicates, 'duplicate')}`);
   setText('latency', duration(totals.p50));
-  setText('latency-note', `p99 ${duration(totals.p99)} · p99.9 ${duration(totals.p999)}`);
+  setText('latency-note', `p99\u00a0${duration(totals.p99)} · p99.9\u00a0${duration(totals.p999)}`);
   setText('lag', count(totals.lag));
   setText('lag-note', totals.journalBytes > 0 ? `records; ${bytes(totals.journalBytes)} on disk` : 'records; none on disk');
   setText('state', bytes(totals.stateBytes));
