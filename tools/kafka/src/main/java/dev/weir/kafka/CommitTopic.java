@@ -95,7 +95,7 @@ final class CommitTopic {
                     movedAt = System.nanoTime();
                 } else if (System.nanoTime() - movedAt > STALL_NANOS) {
                     throw new TimeoutException("reading " + partition.topic() + " is held up, by a broker that is down"
-                            + " or by another writer's open transaction");
+                            + " or by an open transaction; kafka-transactions.sh find-hanging lists any that is stuck");
                 }
             }
         }

@@ -6,6 +6,7 @@ import static dev.weir.kafka.Pipeline.SUMS;
 import static dev.weir.kafka.Pipeline.options;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -36,12 +37,15 @@ class KillTest extends BrokerTest {
                             input.toString(),
                             output.toString(),
                             dir.resolve("state").toString())
+                    .redirectError(dir.resolve("err").toFile())
                     .start();
             try {
                 // One offset may be the marker that aborts the last run's transaction.
                 await(() -> broker.end(out, 0) > before + 1 || !child.isAlive());
                 Thread.sleep(random.nextInt(400));
-                assertThat(child.isAlive()).isTrue();
+                assertThat(child.isAlive())
+                        .as("run %d: %s", kill, Files.readString(dir.resolve("err")))
+                        .isTrue();
                 if (kill % 5 == 0) {
                     broker.kill();
                 }
