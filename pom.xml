@@ -22,6 +22,7 @@
     <module>tools/cli</module>
     <module>examples</module>
     <module>bench</module>
+    <module>dist</module>
   </modules>
 
   <properties>
@@ -101,6 +102,36 @@
     <profile>
       <id>flink</id>
       <modules><module>tools/flink</module></modules>
+    </profile>
+    <!-- Bound to verify, so that install attaches them and the builds of ./weir and bench/run do not wait for them. -->
+    <profile>
+      <id>library</id>
+      <activation><file><exists>src/main/java</exists></file></activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution><phase>verify</phase><goals><goal>jar-no-fork</goal></goals></execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <javadocExecutable>${java.home}/bin/javadoc</javadocExecutable>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution><phase>verify</phase><goals><goal>jar</goal></goals></execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- ./weir builds apart, or its unchecked classes would pass for checked ones. -->
     <profile>

@@ -11,11 +11,14 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
   </properties>
 
   <dependencies>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-engine</artifactId></dependency>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-formats</artifactId></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-panel</artifactId></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId></dependency>
   </dependencies>
 </project>

@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -95,6 +96,7 @@ public final class Main {
         }
         return switch (args[0]) {
             case "-V", "--version" -> print(console, "weir " + version() + "\n");
+            case "--completion" -> print(console, AutoComplete.bash("weir", overview()));
             case "-h", "--help", "help" ->
                 args.length > 1 ? run(console, args[1], "--help") : print(console, usage(overview()));
             default ->

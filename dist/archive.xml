@@ -1,0 +1,27 @@
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>archive</id>
+  <formats><format>tar.gz</format></formats>
+  <fileSets>
+    <fileSet>
+      <directory>../tools/cli/target/weir/bin</directory>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>../tools/cli/target/weir/lib</directory>
+      <outputDirectory>lib</outputDirectory>
+      <includes><include>**/*.jar</include></includes>
+      <excludes><exclude>*-sources.jar</exclude><exclude>*-javadoc.jar</exclude></excludes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/extras</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes><include>**/*.*</include><include>**/LICENSE*</include><include>**/NOTICE*</include></includes>
+    </fileSet>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes><include>README.md</include><include>docs/*</include><include>samples/*</include></includes>
+    </fileSet>
+  </fileSets>
+</assembly>

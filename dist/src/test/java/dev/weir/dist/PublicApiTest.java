@@ -1,0 +1,58 @@
+package dev.weir.dist;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.TreeSet;
+import org.junit.jupiter.api.Test;
+
+class PublicApiTest {
+    private static final Path BASELINE = Path.of("api.txt");
+    private static final JavaClasses CLASSES =
+            new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("dev.weir");
+
+    private final Set<String> offered = PublicApi.of(CLASSES);
+
+    @Test
+    void allThatWasReleasedIsStillOffered() throws IOException {
+        Set<String> lost = new TreeSet<>(Files.readAllLines(BASELINE));
+        assertThat(lost).isNotEmpty();
+        lost.removeAll(offered);
+
+        assertThat(lost).as("lines of dist/api.txt that no longer hold").isEmpty();
+    }
+
+    @Test
+    void nothingBecomesPublicUnnoticed() throws IOException {
+        Path current = Files.write(Path.of("target", "api.txt"), offered);
+        Set<String> added = new TreeSet<>(offered);
+        added.removeAll(Set.copyOf(Files.readAllLines(BASELINE)));
+
+        assertThat(added).as("newly public; if it is to be kept for good, copy dist/%s to dist/api.txt", current).isEmpty();
+    }
+
+    @Test
+    void noSignatureShowsAnInternalType() {
+        assertThat(offered).noneMatch(line -> line.matches(".*(internal\\.|journal\\.|net\\.openhft|com\\.lmax).*"));
+    }
+
+    @Test
+    void toolsUseOnlyTheEnginesApi() {
+        String[] behindTheApi = {"dev.weir.internal..", "dev.weir.journal.."};
+        noClasses().that().resideOutsideOfPackages(behindTheApi).and().resideOutsideOfPackage("dev.weir")
+                .should().dependOnClassesThat(resideInAnyPackage(behindTheApi))
+                .check(CLASSES);
+    }
+
+    @Test
+    void packagesHaveNoCycles() { slices().matching("dev.(**)").should().beFreeOfCycles().check(CLASSES); }
+}
