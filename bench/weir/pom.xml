@@ -12,6 +12,7 @@
   <dependencies>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-bench-common</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-engine</artifactId></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-panel</artifactId></dependency>
     <dependency><groupId>org.openjdk.jmh</groupId><artifactId>jmh-core</artifactId><version>1.37</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId></dependency>
   </dependencies>

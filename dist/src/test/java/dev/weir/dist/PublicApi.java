@@ -22,23 +22,33 @@ final class PublicApi {
                 .filter(type -> !type.getPackageName().matches(".*\\.internal(\\..*)?|dev\\.weir\\.(journal|cli).*"))
                 .map(JavaClass::reflect)
                 .filter(PublicApi::isVisible)
-                .forEach(type -> facts(type).forEach(fact -> lines.add(shorten(type.getName() + ": " + fact.replace(type.getName() + ".", "")))));
+                .forEach(type -> facts(type)
+                        .forEach(fact ->
+                                lines.add(shorten(type.getName() + ": " + fact.replace(type.getName() + ".", "")))));
         return lines;
     }
 
     private static boolean isVisible(Class<?> type) {
-        return Modifier.isPublic(type.getModifiers()) && (type.getEnclosingClass() == null || isVisible(type.getEnclosingClass()));
+        return Modifier.isPublic(type.getModifiers())
+                && (type.getEnclosingClass() == null || isVisible(type.getEnclosingClass()));
     }
 
     private static Stream<String> facts(Class<?> type) {
-        Stream<String> supertypes = Stream.concat(Stream.ofNullable(type.getGenericSuperclass()), Stream.of(type.getGenericInterfaces()))
+        Stream<String> supertypes = Stream.concat(
+                        Stream.ofNullable(type.getGenericSuperclass()), Stream.of(type.getGenericInterfaces()))
                 .filter(supertype -> supertype != Object.class)
                 .map(Type::getTypeName)
                 .map(name -> "is a " + name);
         Stream<String> members = Stream.of(
-                        Stream.of(type.getDeclaredFields()).filter(PublicApi::isOffered).map(field -> field.toGenericString()),
-                        Stream.of(type.getDeclaredConstructors()).filter(PublicApi::isOffered).map(made -> made.toGenericString()),
-                        Stream.of(type.getDeclaredMethods()).filter(PublicApi::isOffered).map(Method::toGenericString))
+                        Stream.of(type.getDeclaredFields())
+                                .filter(PublicApi::isOffered)
+                                .map(field -> field.toGenericString()),
+                        Stream.of(type.getDeclaredConstructors())
+                                .filter(PublicApi::isOffered)
+                                .map(made -> made.toGenericString()),
+                        Stream.of(type.getDeclaredMethods())
+                                .filter(PublicApi::isOffered)
+                                .map(Method::toGenericString))
                 .flatMap(stream -> stream);
         return Stream.of(Stream.of(kind(type)), supertypes, members).flatMap(stream -> stream);
     }
@@ -56,8 +66,11 @@ final class PublicApi {
     }
 
     private static boolean isOffered(Member member) {
-        return !member.isSynthetic() && (Modifier.isPublic(member.getModifiers()) || Modifier.isProtected(member.getModifiers()));
+        return !member.isSynthetic()
+                && (Modifier.isPublic(member.getModifiers()) || Modifier.isProtected(member.getModifiers()));
     }
 
-    private static String shorten(String line) { return line.replaceAll("public |abstract |final |synchronized |java\\.lang\\.|dev\\.weir\\.", ""); }
+    private static String shorten(String line) {
+        return line.replaceAll("public |abstract |final |synchronized |java\\.lang\\.|dev\\.weir\\.", "");
+    }
 }

@@ -17,8 +17,9 @@ import org.junit.jupiter.api.Test;
 
 class PublicApiTest {
     private static final Path BASELINE = Path.of("api.txt");
-    private static final JavaClasses CLASSES =
-            new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("dev.weir");
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.weir");
 
     private final Set<String> offered = PublicApi.of(CLASSES);
 
@@ -37,7 +38,9 @@ class PublicApiTest {
         Set<String> added = new TreeSet<>(offered);
         added.removeAll(Set.copyOf(Files.readAllLines(BASELINE)));
 
-        assertThat(added).as("newly public; if it is to be kept for good, copy dist/%s to dist/api.txt", current).isEmpty();
+        assertThat(added)
+                .as("newly public; if it is to be kept for good, copy dist/%s to dist/api.txt", current)
+                .isEmpty();
     }
 
     @Test
@@ -48,11 +51,18 @@ class PublicApiTest {
     @Test
     void toolsUseOnlyTheEnginesApi() {
         String[] behindTheApi = {"dev.weir.internal..", "dev.weir.journal.."};
-        noClasses().that().resideOutsideOfPackages(behindTheApi).and().resideOutsideOfPackage("dev.weir")
-                .should().dependOnClassesThat(resideInAnyPackage(behindTheApi))
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(behindTheApi)
+                .and()
+                .resideOutsideOfPackage("dev.weir")
+                .should()
+                .dependOnClassesThat(resideInAnyPackage(behindTheApi))
                 .check(CLASSES);
     }
 
     @Test
-    void packagesHaveNoCycles() { slices().matching("dev.(**)").should().beFreeOfCycles().check(CLASSES); }
+    void packagesHaveNoCycles() {
+        slices().matching("dev.(**)").should().beFreeOfCycles().check(CLASSES);
+    }
 }

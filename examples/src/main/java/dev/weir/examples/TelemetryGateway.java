@@ -66,14 +66,23 @@ public final class TelemetryGateway implements AutoCloseable {
     }
 
     void onReport(long epochMillis, String device, long request, String service, double latencyMillis) {
-        devices.event(epochMillis * 1_000_000).set(DEVICE, device).set(REQUEST, request).set(SERVICE, service).set(LATENCY_MS, latencyMillis).add();
+        devices.event(epochMillis * 1_000_000)
+                .set(DEVICE, device)
+                .set(REQUEST, request)
+                .set(SERVICE, service)
+                .set(LATENCY_MS, latencyMillis)
+                .add();
         devices.commit();
     }
 
     /** The latest windows of each service. From any thread. */
-    List<Row> latencies() { return latencies.rows(); }
+    List<Row> latencies() {
+        return latencies.rows();
+    }
 
-    URI panel() { return panel.uri(); }
+    URI panel() {
+        return panel.uri();
+    }
 
     @Override
     public void close() {
@@ -84,12 +93,18 @@ public final class TelemetryGateway implements AutoCloseable {
     public static void main(String[] args) throws InterruptedException {
         List<String> services = List.of("login", "search", "checkout");
         Random random = new Random();
-        try (TelemetryGateway gateway = new TelemetryGateway(Path.of(args[0]), Integer.parseInt(args[1]), System.out::println)) {
+        try (TelemetryGateway gateway =
+                new TelemetryGateway(Path.of(args[0]), Integer.parseInt(args[1]), System.out::println)) {
             System.out.println("The panel is at " + gateway.panel());
             while (!Thread.interrupted()) {
                 long sentAt = System.currentTimeMillis() - random.nextInt(1_500);
                 String service = services.get(random.nextInt(services.size()));
-                gateway.onReport(sentAt, "device-" + random.nextInt(5_000), random.nextLong(), service, 20 * Math.exp(random.nextGaussian()));
+                gateway.onReport(
+                        sentAt,
+                        "device-" + random.nextInt(5_000),
+                        random.nextLong(),
+                        service,
+                        20 * Math.exp(random.nextGaussian()));
                 Thread.sleep(5);
             }
         }

@@ -25,12 +25,16 @@ class TelemetryGatewayTest {
                 gateway.onReport(START_MILLIS + request, "phone", request, "login", request);
             }
             gateway.onReport(START_MILLIS + 120_000, "tablet", 1, "search", 5);
-            try (InputStream metrics = gateway.panel().resolve("/metrics").toURL().openStream()) {
+            try (InputStream metrics =
+                    gateway.panel().resolve("/metrics").toURL().openStream()) {
                 assertThat(new String(metrics.readAllBytes(), UTF_8)).contains("weir_");
             }
         }
 
-        assertThat(sessions).singleElement().satisfies(session -> assertThat(session.get(TelemetryGateway.REQUESTS)).isEqualTo(200));
+        assertThat(sessions)
+                .singleElement()
+                .satisfies(session ->
+                        assertThat(session.get(TelemetryGateway.REQUESTS)).isEqualTo(200));
         assertThat(gateway.latencies()).hasSize(12).allSatisfy(window -> {
             assertThat(window.get(TelemetryGateway.REQUESTS)).isEqualTo(200);
             assertThat(window.get(TelemetryGateway.P99)).isCloseTo(198, withinPercentage(1));

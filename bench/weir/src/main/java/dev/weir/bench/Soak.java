@@ -34,7 +34,13 @@ public final class Soak {
         Query query = Query.groupBy(device).tumbling(ofSeconds(1)).select(count(), approxCountDistinct(value));
         StringBuilder name = new StringBuilder();
         try (Scratch directory = new Scratch();
-                Weir weir = Weir.builder(fields.build()).journal(directory.path).retainBytes(RETAINED_BYTES).delay(ofMillis(100)).source(Job.SOURCE).query("q", query, row -> {}).start()) {
+                Weir weir = Weir.builder(fields.build())
+                        .journal(directory.path)
+                        .retainBytes(RETAINED_BYTES)
+                        .delay(ofMillis(100))
+                        .source(Job.SOURCE)
+                        .query("q", query, row -> {})
+                        .start()) {
             Source source = weir.source(Job.SOURCE);
             long began = System.nanoTime();
             long event = 0;
@@ -44,7 +50,10 @@ public final class Soak {
                         name.setLength(0);
                         name.append("device-").append(event / EVENTS_PER_KEY);
                     }
-                    source.event(ms * Job.NANOS_PER_MS).set(device, name).set(value, event & 0xFFF).add();
+                    source.event(ms * Job.NANOS_PER_MS)
+                            .set(device, name)
+                            .set(value, event & 0xFFF)
+                            .add();
                 }
                 source.commit();
                 if (ms % MS_PER_MINUTE == 0) {
@@ -57,12 +66,23 @@ public final class Soak {
 
     private static void report(double seconds, Metrics metrics) throws IOException {
         System.gc();
-        long heapBytes = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+        long heapBytes =
+                Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
         try (Stream<Path> handles = Files.list(Path.of("/proc/self/fd"));
                 Stream<String> mappings = Files.lines(Path.of("/proc/self/maps"))) {
-            long mappedBytes = mappings.filter(line -> line.contains(".cq4")).mapToLong(Soak::mappedBytes).sum();
-            System.out.printf(Locale.ROOT, "seconds=%.0f events=%d keys=%d heap_mb=%d mapped_mb=%d file_handles=%d journal_mb=%d%n",
-                    seconds, metrics.queries().get(0).events(), metrics.queries().get(0).keys(), heapBytes >> 20, mappedBytes >> 20, handles.count(), metrics.journalBytes() >> 20);
+            long mappedBytes = mappings.filter(line -> line.contains(".cq4"))
+                    .mapToLong(Soak::mappedBytes)
+                    .sum();
+            System.out.printf(
+                    Locale.ROOT,
+                    "seconds=%.0f events=%d keys=%d heap_mb=%d mapped_mb=%d file_handles=%d journal_mb=%d%n",
+                    seconds,
+                    metrics.queries().get(0).events(),
+                    metrics.queries().get(0).keys(),
+                    heapBytes >> 20,
+                    mappedBytes >> 20,
+                    handles.count(),
+                    metrics.journalBytes() >> 20);
         }
     }
 

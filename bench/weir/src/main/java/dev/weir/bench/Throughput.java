@@ -5,7 +5,6 @@ import dev.weir.Weir;
 import dev.weir.bench.common.Harness;
 import dev.weir.bench.common.Totals;
 import dev.weir.bench.common.Workload;
-import java.io.IOException;
 import java.util.Locale;
 
 /** Feeds a workload through the API, the journal and the ring. The arguments are WORKLOAD[-VARIANT] and EVENTS. */
@@ -22,6 +21,8 @@ public final class Throughput {
         NO_JOURNAL,
         /** The same query four times; the digest is the first's. */
         FOUR_QUERIES,
+        /** With the panel served, and read as a browser would. */
+        PANEL,
         REPLAY,
         OVERLAP_10,
         OVERLAP_1000
@@ -66,7 +67,7 @@ public final class Throughput {
         };
     }
 
-    private void live(Job job, Scratch directory, long events) throws IOException {
+    private void live(Job job, Scratch directory, long events) throws Exception {
         Totals totals = new Totals();
         Weir.Builder builder = job.builder().query("q", job.query(), job.sink(totals));
         for (int more = 0; variant == Variant.FOUR_QUERIES && more < 3; more++) {
@@ -76,7 +77,8 @@ public final class Throughput {
             builder.journal(directory.path)
                     .durability(variant == Variant.POWER ? Weir.Durability.POWER : Weir.Durability.PROCESS);
         }
-        try (Weir weir = builder.start()) {
+        try (Weir weir = builder.start();
+                Viewer viewer = variant == Variant.PANEL ? new Viewer(weir) : null) {
             Source source = weir.source(Job.SOURCE);
             Harness.onSourceStart();
             feed(job, source, 0, events / 2);
