@@ -86,7 +86,7 @@ public final class FlinkQuery<I, O> {
             batches = batches.union(pack(inputs.get(i), count, i * count / inputs.size()));
         }
         SingleOutputStreamOperator<O> rows = batches.keyBy(new ShardKeys(count), Types.INT)
-                .transform("Weir query", rowType, new ShardOperator<>(factory, count))
+                .transform("Weir query", rowType, new ShardOperator<>(factory, count, REJECTS))
                 .setMaxParallelism(count);
         return flink.getParallelism() > count || count == 1 ? rows.setParallelism(count) : rows;
     }

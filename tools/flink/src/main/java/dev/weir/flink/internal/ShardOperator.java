@@ -7,7 +7,6 @@ import dev.weir.Row;
 import dev.weir.Sink;
 import dev.weir.Source;
 import dev.weir.Weir;
-import dev.weir.flink.FlinkQuery;
 import dev.weir.flink.HostedQuery;
 import dev.weir.flink.Rejected;
 import java.io.ByteArrayInputStream;
@@ -30,6 +29,7 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.TimestampedCollector;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
 
 /**
  * Runs one engine for each key group of its task. An engine's whole state is the value of its key group's one key, so
@@ -50,6 +50,7 @@ public final class ShardOperator<O> extends AbstractStreamOperator<O>
 
     private final HostedQuery.Factory<?, O> factory;
     private final int shardCount;
+    private final OutputTag<Rejected> rejects;
 
     private transient List<Shard> shards;
     private transient int firstShard;
@@ -57,7 +58,8 @@ public final class ShardOperator<O> extends AbstractStreamOperator<O>
     private transient EventUnpacker unpacker;
     private transient long watermarkMillis;
 
-    public ShardOperator(HostedQuery.Factory<?, O> factory, int shardCount) {
+    public ShardOperator(HostedQuery.Factory<?, O> factory, int shardCount, OutputTag<Rejected> rejects) {
+        this.rejects = rejects;
         this.factory = factory;
         this.shardCount = shardCount;
     }
@@ -191,7 +193,7 @@ public final class ShardOperator<O> extends AbstractStreamOperator<O>
 
     private void reject(Reject reject) {
         Rejected kept = new Rejected(reject.reason(), reject.detail(), reject.raw(), reject.line());
-        output.collect(FlinkQuery.REJECTS, new StreamRecord<>(kept, watermarkMillis + 1));
+        output.collect(rejects, new StreamRecord<>(kept, watermarkMillis + 1));
     }
 
     private final class Rows implements Sink<Row> {
