@@ -20,7 +20,8 @@ final class SourceWriter implements Source {
     private final Engine engine;
     private final IntConsumer ender;
     private final EventWriter event;
-    private final ByteOutput record = new ByteOutput();
+    /** Large enough for most batches: a buffer that grows late costs the compiled code around it. */
+    private final ByteOutput record = new ByteOutput(32 << 10);
 
     private String context = "";
     private boolean hasPosition;

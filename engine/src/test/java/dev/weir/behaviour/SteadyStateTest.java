@@ -73,7 +73,7 @@ class SteadyStateTest {
     /** Opening a file does allocate, so each round here is long enough to hold a new journal file and a snapshot. */
     @Test
     void newFilesAndSnapshotsStayWithinTheLimit() {
-        int eventsPerFile = 3_300_000;
+        int eventsPerFile = 4_400_000;
         Query counts = Query.groupBy(Trades.SYMBOL).tumbling(ofSeconds(1)).select(count());
         Weir.Builder engine = engine(counts).journal(state).snapshotEvery(ofMillis(eventsPerFile));
 

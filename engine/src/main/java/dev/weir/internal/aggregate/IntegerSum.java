@@ -2,7 +2,7 @@ package dev.weir.internal.aggregate;
 
 import dev.weir.internal.value.Vector;
 
-/** A sum in 127 bits, which 2^63 longs cannot overflow. The words are the low half, then high << 1 | 1. */
+/** A sum that 2^63 longs cannot overflow. The words are the wrapping sum, then how often it has wrapped << 1 | 1. */
 final class IntegerSum extends Total {
     private final Vector argument;
 
@@ -20,15 +20,15 @@ final class IntegerSum extends Total {
     void addPresent(long[] cells, int offset, int[] bases, int[] lanes, int count) {
         long[] values = argument.values;
         for (int i = 0; i < count; i++) {
-            long value = values[lanes[i]];
-            addWide(cells, bases[i] + offset, value >> 63, value);
+            addWrapping(cells, bases[i] + offset, values[lanes[i]]);
         }
     }
 
     @Override
     public void merge(long[] cells, int into, int from) {
         if (cells[from + 1] != 0) {
-            addWide(cells, into, cells[from + 1] >> 1, cells[from]);
+            addWrapping(cells, into, cells[from]);
+            cells[into + 1] += cells[from + 1] - 1;
         }
     }
 
@@ -37,19 +37,26 @@ final class IntegerSum extends Total {
         if (cells[at + 1] == 0) {
             result.setNull(lane);
         } else {
-            result.setDecimal(lane, cells[at + 1] >> 1, cells[at], 0);
+            result.setDecimal(lane, high(cells, at), cells[at], 0);
         }
     }
 
     @Override
     void load(long[] cells, int at, WideNumber operand) {
-        operand.setExact(cells[at + 1] >> 1, cells[at], 0);
+        operand.setExact(high(cells, at), cells[at], 0);
     }
 
-    private static void addWide(long[] cells, int at, long high, long low) {
+    private static long high(long[] cells, int at) {
+        return (cells[at + 1] >> 1) + (cells[at] >> 63);
+    }
+
+    private static void addWrapping(long[] cells, int at, long value) {
         long before = cells[at];
-        long sum = before + low;
+        long sum = before + value;
         cells[at] = sum;
-        cells[at + 1] = (cells[at + 1] + ((high + Numbers.carry(before, low, sum)) << 1)) | 1;
+        cells[at + 1] |= 1;
+        if (((before ^ sum) & (value ^ sum)) < 0) {
+            cells[at + 1] += value < 0 ? -2 : 2;
+        }
     }
 }

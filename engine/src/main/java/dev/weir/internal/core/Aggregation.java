@@ -57,9 +57,15 @@ final class Aggregation {
         return keys.size();
     }
 
-    void prepare(int[] lanes, int count) {
-        keys.resolve(lanes, count, keysByLane);
-        windows.prepare(lanes, count, keysByLane);
+    void prepare(Screen screen) {
+        keys.resolve(screen.taken, screen.takenCount, keysByLane);
+        windows.prepare(screen.taken, screen.takenCount, keysByLane, screen.earliest, screen.latest);
+    }
+
+    /** Adds a whole batch at once, if the watermark's rise within it closes nothing and no event is behind. */
+    boolean addAll(Screen screen, long watermark, long risesTo) {
+        boolean fallsDue = table == null && risesTo > watermark && risesTo >= windows.dueAt();
+        return !fallsDue && windows.addAll(screen.takenCount, keysByLane, screen.earliest);
     }
 
     Windows.Entry add(int lane, long watermark) {

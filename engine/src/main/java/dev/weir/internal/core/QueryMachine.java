@@ -138,11 +138,17 @@ public final class QueryMachine {
             dedup.prepare(screen.taken, screen.takenCount);
         }
         if (aggregation != null) {
-            aggregation.prepare(screen.taken, screen.takenCount);
+            aggregation.prepare(screen);
         }
         counters.events += record.count;
-        if (allTaken && dedup == null && aggregation != null && triggerNanos != QueryPlan.EVERY_EVENT) {
-            aggregateAll(aggregation);
+        if (allTaken
+                && dedup == null
+                && aggregation != null
+                && aggregation.addAll(screen, watermark, watermarks.after(screen.latest))) {
+            watermarks.onEvent(screen.latest);
+            advance();
+        } else if (allTaken && dedup == null && aggregation != null && triggerNanos != QueryPlan.EVERY_EVENT) {
+            aggregateEach(aggregation);
         } else {
             for (int lane = 0; lane < record.count; lane++) {
                 onEvent(lane, allTaken ? Verdict.TAKEN : screen.verdict(lane));
@@ -166,7 +172,7 @@ public final class QueryMachine {
     }
 
     /** What {@link #onEvent} does, for the usual batch in which every event simply goes to its windows. */
-    private void aggregateAll(Aggregation into) {
+    private void aggregateEach(Aggregation into) {
         long[] eventTimes = times.values;
         long settled = watermarks.settledTime();
         for (int lane = 0, count = record.count; lane < count; lane++) {

@@ -26,6 +26,10 @@ final class Screen {
     int[] taken;
 
     int takenCount;
+    /** No taken event has a time outside these, which are exact if all are taken. */
+    long earliest;
+
+    long latest;
 
     private final RecordView record;
     private final Program program;
@@ -88,8 +92,8 @@ final class Screen {
     boolean judge() {
         int count = record.count;
         program.run(count);
-        long latest = maxAheadNanos == Times.PLUS_INFINITY ? maxAheadNanos : Times.plus(record.stamp, maxAheadNanos);
-        boolean sound = isSound(latest);
+        long limit = maxAheadNanos == Times.PLUS_INFINITY ? maxAheadNanos : Times.plus(record.stamp, maxAheadNanos);
+        boolean sound = isSound(limit);
         if (sound && where == null) {
             taken = allLanes;
             takenCount = count;
@@ -101,7 +105,7 @@ final class Screen {
         for (int lane = 0; lane < count; lane++) {
             Verdict verdict = sound && where != null
                     ? (where.values.isTrue(lane) ? Verdict.TAKEN : Verdict.FILTERED)
-                    : judge(lane, latest);
+                    : judge(lane, limit);
             if (verdict == Verdict.TAKEN) {
                 taken[takenCount++] = lane;
             } else {
@@ -116,7 +120,9 @@ final class Screen {
     }
 
     /** Whether no event of the batch can be rejected here. */
-    private boolean isSound(long latest) {
+    private boolean isSound(long limit) {
+        earliest = Times.MINUS_INFINITY;
+        latest = Times.PLUS_INFINITY;
         if (!times.dense || record.hasNotes() || (where != null && hasBad(where.values))) {
             return false;
         }
@@ -125,12 +131,20 @@ final class Screen {
                 return false;
             }
         }
-        for (int lane = 0; lane < record.count; lane++) {
-            if (times.values[lane] > latest) {
-                return false;
-            }
+        findSpan();
+        return latest <= limit;
+    }
+
+    private void findSpan() {
+        long[] values = times.values;
+        long least = values[0];
+        long greatest = values[0];
+        for (int lane = 1; lane < record.count; lane++) {
+            least = Math.min(least, values[lane]);
+            greatest = Math.max(greatest, values[lane]);
         }
-        return true;
+        earliest = least;
+        latest = greatest;
     }
 
     private boolean hasBad(Vector vector) {
@@ -141,11 +155,11 @@ final class Screen {
         return (seen & Vector.BAD) != 0;
     }
 
-    private Verdict judge(int lane, long latest) {
+    private Verdict judge(int lane, long limit) {
         if (record.isMalformed(lane)) {
             return Verdict.MALFORMED;
         }
-        if (times.isPresent(lane) && times.values[lane] > latest) {
+        if (times.isPresent(lane) && times.values[lane] > limit) {
             return Verdict.FUTURE;
         }
         if (where != null && !where.values.isTrue(lane)) {

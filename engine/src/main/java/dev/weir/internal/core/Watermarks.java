@@ -155,6 +155,12 @@ public final class Watermarks {
         return followed ? Math.min(settled, Times.plus(sender.watermark, plan.delayNanos())) : Times.MINUS_INFINITY;
     }
 
+    /** Where an event of the current batch would take the watermark. */
+    long after(long time) {
+        long own = Math.max(sender.watermark, Times.minus(time, plan.delayNanos()));
+        return plan.driver() == Driver.EVENTS ? Math.max(watermark, Math.min(ceiling, own)) : watermark;
+    }
+
     /** Moves the watermark for an event of the current batch. */
     void onEvent(long time) {
         onFutureEvent(time);

@@ -19,6 +19,9 @@ public final class BatchBuilder {
     public final Vector[] columns;
     public int count;
 
+    /** All columns but the processing time, which is the record's stamp. */
+    private final Vector[] journaled;
+
     private final int capacity;
     private final Vector raw;
     private final long[] lines;
@@ -44,6 +47,8 @@ public final class BatchBuilder {
         capacity = BatchFormat.capacity(types.size());
         // One lane more, so that the current event's is there to clear even in a full batch.
         columns = types.stream().map(type -> new Vector(type, capacity + 1)).toArray(Vector[]::new);
+        journaled = Arrays.copyOfRange(columns, Node.Field.PROCESSING_TIME.index(), columns.length);
+        journaled[0] = columns[TIME];
         raw = new Vector(Type.TEXT, capacity + 1);
         lines = new long[capacity + 1];
         scratch = new long[capacity];
@@ -197,9 +202,8 @@ public final class BatchBuilder {
                 record.putVarint(part);
             }
         }
-        encode(columns[TIME], record);
-        for (int field = Node.Field.FIRST; field < columns.length; field++) {
-            encode(columns[field], record);
+        for (Vector column : journaled) {
+            encode(column, record);
         }
         if (noteCount > 0) {
             record.putVarint(noteCount);

@@ -11,9 +11,11 @@ import java.util.Arrays;
  * distances are counted in the largest power of 1,000 that divides them all.
  *
  * <pre>
- * | first: varint | width in bits: 1 | power of 1,000: 1 | each value's signed distance from the first, low bits first |
+ * | first: varint | width in bits: 1 | power of 1,000: 1 | words of signed distances from the first |
  *                 ^ one value ends here  ^ equal values end here
  * </pre>
+ *
+ * Of n words, value i is in word i % n, above the i / n values before it. So each loop shifts by a constant.
  */
 final class Packing {
     private static final long[] UNITS = {1, 1_000, 1_000_000, 1_000_000_000};
@@ -24,15 +26,14 @@ final class Packing {
                     .longValue())
             .toArray();
 
-    /** A wider value could span nine bytes, so it takes a whole word. */
-    private static final int WIDEST_UNALIGNED = 56;
-
     private static final int SAMPLES = 4;
 
     private final long[] distances;
+    private final long[] words;
 
     Packing(int capacity) {
         distances = new long[capacity];
+        words = new long[capacity];
     }
 
     void write(long[] values, int count, ByteOutput out) {
@@ -50,13 +51,7 @@ final class Packing {
             return;
         }
         out.putByte(power);
-        if (width == Long.SIZE) {
-            for (int i = 0; i < count; i++) {
-                out.putWord(distances[i]);
-            }
-        } else {
-            writeBits(count, width, out);
-        }
+        writeWords(count, width, out);
     }
 
     private static int likelyPower(long[] values, int count) {
@@ -92,28 +87,32 @@ final class Packing {
         if (power > 0 && (Long.numberOfTrailingZeros(allBits) < twos || width > Long.SIZE - 10 * power)) {
             return -1;
         }
-        return width > WIDEST_UNALIGNED ? Long.SIZE : width;
+        return width;
     }
 
-    private void writeBits(int count, int width, ByteOutput out) {
-        out.reserve(bytes(count, width) + Long.BYTES);
-        byte[] into = out.bytes;
-        long mask = (1L << width) - 1;
-        int at = out.length;
-        long waiting = 0;
-        int waitingBits = 0;
-        for (int i = 0; i < count; i++) {
-            waiting |= (distances[i] & mask) << waitingBits;
-            waitingBits += width;
-            Bytes.putLong(into, at, waiting);
-            at += waitingBits >>> 3;
-            waiting >>>= waitingBits & ~7;
-            waitingBits &= 7;
+    private void writeWords(int count, int width, ByteOutput out) {
+        int wordCount = wordCount(count, width);
+        long mask = -1L >>> (Long.SIZE - width);
+        Arrays.fill(words, 0, wordCount, 0);
+        for (int from = 0, shift = 0; from < count; from += wordCount, shift += width) {
+            addLayer(distances, from, Math.min(wordCount, count - from), mask, shift, words);
         }
-        out.length += bytes(count, width);
+        out.reserve(wordCount * Long.BYTES);
+        byte[] into = out.bytes;
+        int at = out.length;
+        for (int word = 0; word < wordCount; word++) {
+            Bytes.putLong(into, at + word * Long.BYTES, words[word]);
+        }
+        out.length += wordCount * Long.BYTES;
     }
 
-    static void read(ByteInput in, long[] values, int count) {
+    private static void addLayer(long[] distances, int from, int count, long mask, int shift, long[] words) {
+        for (int i = 0; i < count; i++) {
+            words[i] |= (distances[from + i] & mask) << shift;
+        }
+    }
+
+    void read(ByteInput in, long[] values, int count) {
         long first = in.getVarint();
         int width = count == 1 ? 0 : in.getByte();
         if (width == 0) {
@@ -121,23 +120,36 @@ final class Packing {
             return;
         }
         long unit = UNITS[in.getByte()];
-        byte[] from = in.bytes;
-        // Reads the eight bytes that end with each value; a record's header precedes even the first.
-        int before = in.at - Long.BYTES;
-        int surplus = Long.SIZE - width;
-        for (int i = 0, end = width; i < count; i++, end += width) {
-            values[i] = first + unit * ((Bytes.getLong(from, before + ((end + 7) >>> 3)) << (-end & 7)) >> surplus);
+        int wordCount = wordCount(count, width);
+        byte[] bytes = in.bytes;
+        int at = in.at;
+        for (int word = 0; word < wordCount; word++) {
+            words[word] = Bytes.getLong(bytes, at + word * Long.BYTES);
         }
-        in.at += bytes(count, width);
+        in.at += wordCount * Long.BYTES;
+        int surplus = Long.SIZE - width;
+        for (int from = 0, above = surplus; from < count; from += wordCount, above -= width) {
+            takeLayer(words, Math.min(wordCount, count - from), above, surplus, values, from);
+        }
+        for (int i = 0; i < count; i++) {
+            values[i] = first + unit * values[i];
+        }
+    }
+
+    private static void takeLayer(long[] words, int count, int above, int surplus, long[] distances, int from) {
+        for (int i = 0; i < count; i++) {
+            distances[from + i] = (words[i] << above) >> surplus;
+        }
     }
 
     static void skip(ByteInput in, int count) {
         in.getVarint();
         int width = count == 1 ? 0 : in.getByte();
-        in.at += width == 0 ? 0 : 1 + bytes(count, width);
+        in.at += width == 0 ? 0 : 1 + wordCount(count, width) * Long.BYTES;
     }
 
-    private static int bytes(int count, int width) {
-        return (count * width + 7) >>> 3;
+    private static int wordCount(int count, int width) {
+        int perWord = Long.SIZE / width;
+        return (count + perWord - 1) / perWord;
     }
 }

@@ -28,6 +28,7 @@ public final class RecordView {
     private final Vector raw;
     private final long[] lines;
     private final long[] scratch;
+    private final Packing packing;
     private int flags;
     private int bodyAt;
     private int notesAt;
@@ -43,6 +44,7 @@ public final class RecordView {
         raw = new Vector(Type.TEXT, capacity);
         lines = new long[capacity];
         scratch = new long[capacity];
+        packing = new Packing(capacity);
         // No record holds this column; it is null until a query that wants it fills it.
         Arrays.fill(columns[Node.Field.PROCESSING_TIME.index()].states, Vector.NULL);
     }
@@ -134,7 +136,7 @@ public final class RecordView {
         readFields(false);
         if (hasRaw()) {
             in.at = rawAt;
-            Packing.read(in, lines, count);
+            packing.read(in, lines, count);
             readTexts(raw);
         }
     }
@@ -198,9 +200,9 @@ public final class RecordView {
             readTexts(column);
             return;
         }
-        Packing.read(in, column.values, count);
+        packing.read(in, column.values, count);
         if (column.type == Type.DECIMAL) {
-            Packing.read(in, scratch, count);
+            packing.read(in, scratch, count);
             for (int lane = 0; lane < count; lane++) {
                 column.highs[lane] = column.values[lane] >> 63;
                 column.scales[lane] = (int) scratch[lane];
@@ -210,7 +212,7 @@ public final class RecordView {
 
     private void readTexts(Vector column) {
         long[] values = column.values;
-        Packing.read(in, values, count);
+        packing.read(in, values, count);
         int total = in.getCount();
         long offset = in.at;
         for (int lane = 0; lane < count; lane++) {

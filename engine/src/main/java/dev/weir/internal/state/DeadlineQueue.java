@@ -5,7 +5,7 @@ import java.util.Arrays;
 /**
  * Items by deadline, and within one deadline in the order of their adding. No deadline may be earlier than one that was
  * taken, which lets this be a radix heap (Ahuja, Mehlhorn, Orlin and Tarjan, 1990): an entry lies in the bucket for the
- * highest bit in which it differs from the last deadline taken, so memory is only ever read in sequence.
+ * highest six-bit digit in which it differs from the last deadline taken, so memory is only ever read in sequence.
  */
 public final class DeadlineQueue {
     /** Sees an entry. */
@@ -13,39 +13,43 @@ public final class DeadlineQueue {
         void visit(long deadline, int item);
     }
 
-    private static final int BUCKETS = Long.SIZE + 1;
-    private static final int CHUNK = 32;
+    private static final int DIGIT_BITS = 6;
+    private static final int DIGITS = 1 << DIGIT_BITS;
+    private static final int PLACES = (Long.SIZE + DIGIT_BITS - 1) / DIGIT_BITS;
+    /** The bucket of the entries whose deadline is the current one. */
+    private static final int DUE = PLACES * DIGITS;
+
+    private static final int CHUNK = 16;
     private static final int EMPTY = -1;
 
     private final MemoryBudget budget;
-    private final IntList unusedChunks;
     private long[] deadlines = new long[0];
     private int[] items = new int[0];
+    /** Chains each bucket's chunks, and the unused ones. */
     private int[] nextChunk = new int[0];
-    private int chunks;
 
-    // A bucket is a chain of chunks, known by its first and last entries.
-    private final int[] heads = new int[BUCKETS];
-    private final int[] tails = new int[BUCKETS];
-    private final long[] least = new long[BUCKETS];
-    /** A bit for each bucket but 0 that has entries. */
-    private long occupied;
+    private int chunks;
+    private int unusedChunk = EMPTY;
+
+    // A bucket is known by its first and last entries.
+    private final int[] heads = new int[DUE + 1];
+    private final int[] tails = new int[DUE + 1];
+    private final long[] least = new long[DUE + 1];
+    private final long[] greatest = new long[DUE + 1];
+    /** For each place, a bit for each digit whose bucket has entries. */
+    private final long[] occupied = new long[PLACES + 1];
 
     private long current = Long.MIN_VALUE;
 
     public DeadlineQueue(MemoryBudget budget) {
         this.budget = budget;
-        unusedChunks = new IntList(budget);
         Arrays.fill(heads, EMPTY);
-    }
-
-    public boolean isEmpty() {
-        return occupied == 0 && heads[0] == EMPTY;
     }
 
     /** {@link Long#MAX_VALUE} if there is none. */
     public long earliest() {
-        return heads[0] != EMPTY ? current : occupied == 0 ? Long.MAX_VALUE : least[lowestBucket()];
+        int bucket = firstBucket();
+        return bucket == EMPTY ? Long.MAX_VALUE : least[bucket];
     }
 
     /** The deadline of the items last taken. */
@@ -54,50 +58,73 @@ public final class DeadlineQueue {
     }
 
     public void add(long deadline, int item) {
-        int bucket = Long.SIZE - Long.numberOfLeadingZeros(deadline ^ current);
-        int entry;
+        int bucket = bucketOf(deadline);
+        int entry = tails[bucket] + 1;
         if (heads[bucket] == EMPTY) {
             entry = newChunk();
             heads[bucket] = entry;
             least[bucket] = deadline;
-            occupied |= bucket == 0 ? 0 : 1L << (bucket - 1);
-        } else {
-            entry = tails[bucket] + 1;
-            if (entry % CHUNK == 0) {
-                entry = newChunk();
-                nextChunk[tails[bucket] / CHUNK] = entry;
-            }
-            least[bucket] = Math.min(least[bucket], deadline);
+            greatest[bucket] = deadline;
+            occupied[bucket / DIGITS] |= 1L << bucket;
+        } else if (entry % CHUNK == 0) {
+            entry = newChunk();
+            nextChunk[tails[bucket] / CHUNK] = entry;
         }
+        least[bucket] = Math.min(least[bucket], deadline);
+        greatest[bucket] = Math.max(greatest[bucket], deadline);
         tails[bucket] = entry;
         deadlines[entry] = deadline;
         items[entry] = item;
     }
 
+    private int bucketOf(long deadline) {
+        if (deadline == current) {
+            return DUE;
+        }
+        int place = (Long.SIZE - 1 - Long.numberOfLeadingZeros(deadline ^ current)) / DIGIT_BITS;
+        long unsigned = deadline ^ Long.MIN_VALUE;
+        return place * DIGITS + (int) ((unsigned >>> (place * DIGIT_BITS)) & (DIGITS - 1));
+    }
+
     /** Takes as many items as fit, all of the earliest deadline, if that is at most {@code limit}. Returns how many. */
     public int take(long limit, int[] into) {
-        if (isEmpty() || earliest() > limit) {
+        int bucket = firstBucket();
+        if (bucket == EMPTY || least[bucket] > limit) {
             return 0;
         }
-        if (heads[0] == EMPTY) {
-            spread(lowestBucket());
+        if (bucket != DUE) {
+            spread(bucket);
         }
         int count = 0;
-        while (count < into.length && heads[0] != EMPTY) {
-            into[count++] = items[heads[0]];
-            dropHead(0);
+        while (count < into.length && heads[DUE] != EMPTY) {
+            into[count++] = items[heads[DUE]];
+            dropHead(DUE);
         }
         return count;
     }
 
-    private int lowestBucket() {
-        return Long.numberOfTrailingZeros(occupied) + 1;
+    private int firstBucket() {
+        if (heads[DUE] != EMPTY) {
+            return DUE;
+        }
+        for (int place = 0; place < PLACES; place++) {
+            if (occupied[place] != 0) {
+                return place * DIGITS + Long.numberOfTrailingZeros(occupied[place]);
+            }
+        }
+        return EMPTY;
     }
 
-    /** Moves on to a bucket's least deadline, which sends each of its entries to a lower one. */
+    /** Moves on to a bucket's least deadline, which sends each of its entries to a lower place. */
     private void spread(int bucket) {
         current = least[bucket];
-        occupied &= ~(1L << (bucket - 1));
+        occupied[bucket / DIGITS] &= ~(1L << bucket);
+        if (greatest[bucket] == current) {
+            heads[DUE] = heads[bucket];
+            tails[DUE] = tails[bucket];
+            least[DUE] = current;
+            heads[bucket] = EMPTY;
+        }
         while (heads[bucket] != EMPTY) {
             long deadline = deadlines[heads[bucket]];
             int item = items[heads[bucket]];
@@ -110,7 +137,8 @@ public final class DeadlineQueue {
         int entry = heads[bucket];
         heads[bucket] = after(entry, bucket);
         if (heads[bucket] == EMPTY || (entry + 1) % CHUNK == 0) {
-            unusedChunks.add(entry - entry % CHUNK);
+            nextChunk[entry / CHUNK] = unusedChunk;
+            unusedChunk = entry - entry % CHUNK;
         }
     }
 
@@ -119,8 +147,10 @@ public final class DeadlineQueue {
     }
 
     private int newChunk() {
-        if (unusedChunks.size() > 0) {
-            return unusedChunks.removeLast();
+        int chunk = unusedChunk;
+        if (chunk != EMPTY) {
+            unusedChunk = nextChunk[chunk / CHUNK];
+            return chunk;
         }
         chunks++;
         deadlines = budget.ensure(deadlines, (long) chunks * CHUNK);
@@ -131,7 +161,7 @@ public final class DeadlineQueue {
 
     /** Visits the entries in an order in which adding them to an empty queue makes an equal one. */
     public void forEach(Visitor visitor) {
-        for (int bucket = 0; bucket < BUCKETS; bucket++) {
+        for (int bucket = 0; bucket <= DUE; bucket++) {
             for (int entry = heads[bucket]; entry != EMPTY; entry = after(entry, bucket)) {
                 visitor.visit(deadlines[entry], items[entry]);
             }

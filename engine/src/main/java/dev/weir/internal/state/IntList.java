@@ -25,8 +25,8 @@ public final class IntList {
         items[size++] = item;
     }
 
-    public int removeLast() {
-        return items[--size];
+    public void reserve(int capacity) {
+        items = budget.ensure(items, capacity);
     }
 
     public void clear() {

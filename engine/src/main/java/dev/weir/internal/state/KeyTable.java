@@ -1,8 +1,6 @@
 package dev.weir.internal.state;
 
-import dev.weir.internal.value.ByteOutput;
 import dev.weir.internal.value.Bytes;
-import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
 
 /**
@@ -25,11 +23,8 @@ public final class KeyTable {
     public final Slab records;
 
     private final MemoryBudget budget;
-    private final Vector[] columns;
+    private final KeyColumns columns;
     private final boolean numeric;
-    private final boolean composite;
-    private final Vector encoded;
-    private final Tuples tuples = new Tuples(true);
     private final BytePool pool;
     private final IntList doomed;
     private final long[] codes;
@@ -46,17 +41,14 @@ public final class KeyTable {
 
     public KeyTable(Vector[] columns, int capacity, MemoryBudget budget) {
         this.budget = budget;
-        this.columns = columns;
-        Type only = columns.length == 1 ? columns[0].type : null;
-        numeric = only == Type.INTEGER || only == Type.TIMESTAMP;
-        composite = !numeric && only != Type.TEXT;
-        encoded = composite ? new Vector(Type.TEXT, capacity) : columns[0];
+        this.columns = new KeyColumns(columns, capacity);
+        numeric = this.columns.numeric;
+        codes = this.columns.codes;
+        hashes = this.columns.hashes;
         records = new Slab(budget);
         records.addWords(2);
         pool = new BytePool(budget);
         doomed = new IntList(budget);
-        codes = new long[capacity];
-        hashes = new int[capacity];
     }
 
     public int size() {
@@ -69,54 +61,28 @@ public final class KeyTable {
 
     /** Sets {@code keys[lane]} for each of the lanes, a step at a time, so that their cache misses overlap. */
     public void resolve(int[] lanes, int count, int[] keys) {
-        if (composite) {
-            encodeTuples(lanes, count);
-        }
-        if (numeric) {
-            hashNumbers(lanes, count);
-        } else {
-            hashBytes(lanes, count);
-        }
+        columns.hash(lanes, count);
         if (outgrowsCache()) {
             warm(count);
         }
+        if (!probeOnce(lanes, count, keys)) {
+            findTheRest(lanes, count, keys);
+        }
+    }
+
+    private void findTheRest(int[] lanes, int count, int[] keys) {
+        Vector encoded = columns.encoded;
         for (int i = 0; i < count; i++) {
             int lane = lanes[i];
-            keys[lane] = !numeric && codes[i] == KeyCodes.TOO_LONG
-                    ? findLong(hashes[i], encoded.bytes, encoded.textOffset(lane), encoded.textLength(lane))
-                    : find(hashes[i], codes[i]);
-        }
-    }
-
-    private void encodeTuples(int[] lanes, int count) {
-        encoded.reset();
-        for (int i = 0; i < count; i++) {
-            ByteOutput tuple = tuples.encode(columns, lanes[i]);
-            encoded.setText(lanes[i], tuple.bytes, 0, tuple.length);
-        }
-    }
-
-    private void hashNumbers(int[] lanes, int count) {
-        for (int i = 0; i < count; i++) {
-            boolean present = encoded.isPresent(lanes[i]);
-            codes[i] = present ? encoded.values[lanes[i]] : 0;
-            hashes[i] = present ? KeyCodes.hash(codes[i]) : KeyCodes.NULL_HASH;
-        }
-    }
-
-    private void hashBytes(int[] lanes, int count) {
-        for (int i = 0; i < count; i++) {
-            int lane = lanes[i];
-            if (encoded.isPresent(lane)) {
-                codes[i] = KeyCodes.code(encoded.bytes, encoded.textOffset(lane), encoded.textLength(lane));
-                hashes[i] = KeyCodes.hash(codes[i], encoded.bytes, encoded.textOffset(lane), encoded.textLength(lane));
-            } else {
-                codes[i] = 0;
-                hashes[i] = KeyCodes.NULL_HASH;
+            if (keys[lane] == Slab.NONE) {
+                keys[lane] = !numeric && codes[i] == KeyCodes.TOO_LONG
+                        ? findLong(hashes[i], encoded.bytes, encoded.textOffset(lane), encoded.textLength(lane))
+                        : find(hashes[i], codes[i]);
             }
         }
     }
 
+    /** The shorter a loop, the more of its loads are under way at once. */
     private void warm(int count) {
         long sum = 0;
         for (int i = 0; i < count; i++) {
@@ -126,6 +92,23 @@ public final class KeyTable {
             sum += records.words[(int) slots[hashes[i] >>> shift]];
         }
         warmed = sum;
+    }
+
+    /**
+     * Finds, without a branch, the keys that are in their first slot, and returns whether all were.
+     */
+    private boolean probeOnce(int[] lanes, int count, int[] keys) {
+        long[] table = slots;
+        long[] words = records.words;
+        int missed = 0;
+        for (int i = 0; i < count; i++) {
+            long entry = table[hashes[i] >>> shift];
+            int key = (int) entry
+                    & Slab.allOnesIfZero((words[(int) entry] ^ codes[i]) | ((int) (entry >>> 32) ^ hashes[i]));
+            keys[lanes[i]] = key;
+            missed |= key - 1;
+        }
+        return missed >= 0;
     }
 
     private int find(int hash, long code) {
@@ -168,7 +151,8 @@ public final class KeyTable {
         records.words[key + STATUS] = (long) hash << 32 | DOOMED;
         doomed.add(key);
         slots[slot] = (long) hash << 32 | key;
-        if (++size > slots.length / 2) {
+        // A small table can afford to be emptier, and then most keys are in their first slot.
+        if (++size > slots.length / (size < CACHED_KEYS ? 4 : 2)) {
             grow();
         }
         return key;
@@ -179,6 +163,7 @@ public final class KeyTable {
         budget.charge((long) old.length * Long.BYTES);
         slots = new long[2 * old.length];
         shift--;
+        doomed.reserve(old.length);
         for (long entry : old) {
             if (entry != 0) {
                 int slot = home(entry);
@@ -260,10 +245,8 @@ public final class KeyTable {
             into[0].setNull(lane);
         } else if (numeric) {
             into[0].setLong(lane, records.words[key]);
-        } else if (composite) {
-            tuples.decode(bytes(key), offset(key), into, lane);
         } else {
-            into[0].setText(lane, bytes(key), offset(key), length(key));
+            columns.decode(bytes(key), offset(key), length(key), into, lane);
         }
     }
 

@@ -4,17 +4,24 @@ package dev.weir.internal.state;
 public final class Slab {
     public static final int NONE = 0;
 
+    /** Lets a loop without branches read the first words of {@link #NONE}, even in an empty slab. */
+    private static final int SENTINEL_WORDS = 2;
+
     /** Replaced when it grows, so not to be kept across {@link #allocate}. */
-    public long[] words = new long[0];
+    public long[] words = new long[SENTINEL_WORDS];
 
     private final MemoryBudget budget;
-    private final IntList unused;
+    /** A bit for each record that is free. They are reused in the order of their addresses, which the cache can foresee. */
+    private long[] unused = new long[0];
+
+    private int unusedCount;
+    private int cursor;
+    private int slots;
     private int width;
     private int top = 1;
 
     public Slab(MemoryBudget budget) {
         this.budget = budget;
-        unused = new IntList(budget);
     }
 
     /** Widens every record, before the first is allocated, and returns the offset of the new words. */
@@ -27,10 +34,24 @@ public final class Slab {
     }
 
     public int allocate() {
-        if (unused.size() > 0) {
-            return unused.removeLast();
+        // Leaving one in 32 unused keeps the search for the next short.
+        return unusedCount > slots >>> 5 ? reuse() : append();
+    }
+
+    private int reuse() {
+        while (unused[cursor] == 0) {
+            cursor = cursor == (slots - 1) / Long.SIZE ? 0 : cursor + 1;
         }
+        long bits = unused[cursor];
+        unused[cursor] = bits & (bits - 1);
+        unusedCount--;
+        return 1 + (cursor * Long.SIZE + Long.numberOfTrailingZeros(bits)) * width;
+    }
+
+    private int append() {
+        unused = budget.ensure(unused, slots / Long.SIZE + 1L);
         words = budget.ensure(words, (long) top + width);
+        slots++;
         top += width;
         return top - width;
     }
@@ -40,7 +61,9 @@ public final class Slab {
         for (int word = record; word < record + width; word++) {
             all[word] = 0;
         }
-        unused.add(record);
+        int ordinal = ordinal(record);
+        unused[ordinal / Long.SIZE] |= 1L << ordinal;
+        unusedCount++;
     }
 
     /** The record after this one, in use or not; the first comes after {@link #NONE}, and that after the last. */
@@ -54,7 +77,17 @@ public final class Slab {
     }
 
     int slots() {
-        return ordinal(top);
+        return slots;
+    }
+
+    /** Loads both ends of a record, or of {@link #NONE}, into the cache. The result means nothing. */
+    public long touch(int record) {
+        return words[record] + words[Math.min(record + width, words.length) - 1];
+    }
+
+    /** A mask that picks a record, or makes it {@link #NONE}, without a branch. */
+    static int allOnesIfZero(long bits) {
+        return (int) ~((bits | -bits) >> 63);
     }
 
     public int high(int word) {

@@ -125,12 +125,44 @@ public final class Timelines {
         }
     }
 
+    /**
+     * Finds for each lane the record at its position if that is one of its key's last two, else {@link Slab#NONE}.
+     * Returns whether it found them all.
+     */
+    public boolean findRecent(int[] keysByLane, long[] positions, int count, int[] found) {
+        return findLast(keysByLane, positions, count, found) || findPrevious(keysByLane, positions, count, found);
+    }
+
+    private boolean findLast(int[] keysByLane, long[] positions, int count, int[] found) {
+        long[] keyWords = keys.words;
+        long[] words = records.words;
+        int missed = 0;
+        for (int lane = 0; lane < count; lane++) {
+            int last = (int) keyWords[keysByLane[lane] + ends];
+            found[lane] = last & Slab.allOnesIfZero(words[last + POSITION] ^ positions[lane]);
+            missed |= found[lane] - 1;
+        }
+        return missed >= 0;
+    }
+
+    private boolean findPrevious(int[] keysByLane, long[] positions, int count, int[] found) {
+        long[] keyWords = keys.words;
+        long[] words = records.words;
+        int missed = 0;
+        for (int lane = 0; lane < count; lane++) {
+            int last = (int) keyWords[keysByLane[lane] + ends];
+            int previous = (int) (words[last + LINKS] >>> 32) & (-last >> 31);
+            found[lane] |= previous & Slab.allOnesIfZero(words[previous + POSITION] ^ positions[lane]);
+            missed |= found[lane] - 1;
+        }
+        return missed >= 0;
+    }
+
     /** Loads these keys' newest records into the cache together. The result means nothing. */
     public long warm(int[] keysByLane, int[] lanes, int count) {
-        long[] words = records.words;
         long sum = 0;
-        for (int i = 0; i < count && words.length > 0; i++) {
-            sum += words[last(keysByLane[lanes[i]])];
+        for (int i = 0; i < count; i++) {
+            sum += records.touch(last(keysByLane[lanes[i]]));
         }
         return sum;
     }

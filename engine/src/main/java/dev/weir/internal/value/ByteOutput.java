@@ -6,8 +6,16 @@ import java.util.Arrays;
 public final class ByteOutput {
     private static final int LONGEST_VARINT = 10;
 
-    public byte[] bytes = new byte[256];
+    public byte[] bytes;
     public int length;
+
+    public ByteOutput() {
+        this(256);
+    }
+
+    public ByteOutput(int capacity) {
+        bytes = new byte[capacity];
+    }
 
     public void putByte(int value) {
         reserve(1);

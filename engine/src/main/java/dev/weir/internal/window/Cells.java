@@ -8,6 +8,7 @@ import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
 import dev.weir.internal.value.Vector;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,7 @@ public final class Cells {
     private final boolean pooled;
     private final int[] states;
     private final int[] lanes;
+    private final int[] allLanes;
     private final int[] passingStates;
     private final int[] passingLanes;
     private int waiting;
@@ -45,6 +47,7 @@ public final class Cells {
         // An event enters its own cell, and at most one partial merge.
         states = new int[2 * capacity];
         lanes = new int[2 * capacity];
+        allLanes = IntStream.range(0, capacity).toArray();
         passingStates = new int[2 * capacity];
         passingLanes = new int[2 * capacity];
     }
@@ -68,23 +71,37 @@ public final class Cells {
         if (waiting == 0) {
             return;
         }
-        for (int i = 0; i < accumulators.length; i++) {
-            Vector filter = filters[i];
-            if (filter == null) {
-                accumulators[i].add(slab.words, offsets[i], states, lanes, waiting);
-            } else {
-                accumulators[i].add(slab.words, offsets[i], passingStates, passingLanes, select(filter));
-            }
-        }
+        addEach(states, 0, lanes, waiting);
         waiting = 0;
     }
 
-    private int select(Vector filter) {
+    /** Adds a whole batch at once: each lane to the state at that offset in its cell. Nothing may be waiting. */
+    void addAll(int[] cellsByLane, int offset, int count) {
+        addEach(cellsByLane, offset, allLanes, count);
+    }
+
+    private void addEach(int[] bases, int offset, int[] from, int count) {
+        for (int i = 0; i < accumulators.length; i++) {
+            Vector filter = filters[i];
+            if (filter == null) {
+                accumulators[i].add(slab.words, offset + offsets[i], bases, from, count);
+            } else {
+                accumulators[i].add(
+                        slab.words,
+                        offset + offsets[i],
+                        passingStates,
+                        passingLanes,
+                        select(filter, bases, from, count));
+            }
+        }
+    }
+
+    private int select(Vector filter, int[] bases, int[] from, int count) {
         int passing = 0;
-        for (int i = 0; i < waiting; i++) {
-            passingStates[passing] = states[i];
-            passingLanes[passing] = lanes[i];
-            passing += filter.isTrue(lanes[i]) ? 1 : 0;
+        for (int i = 0; i < count; i++) {
+            passingStates[passing] = bases[i];
+            passingLanes[passing] = from[i];
+            passing += filter.isTrue(from[i]) ? 1 : 0;
         }
         return passing;
     }

@@ -4,6 +4,7 @@ import dev.weir.internal.plan.Window;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.ZoneOffsets;
 import java.time.ZoneId;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,8 @@ public final class Grid {
     private static final long FIRST_MONDAY = 4 * 86_400 * Times.SECOND;
     /** Leaves room to add a window's slices to any slice's number. */
     private static final long LAST_SLICE = Long.MAX_VALUE - (1 << 23);
+
+    private static final int FEW_EVENTS = 4;
 
     public final long slicesPerWindow;
 
@@ -58,6 +61,27 @@ public final class Grid {
             slice--;
         }
         return slice;
+    }
+
+    /** Sets the slices of some lanes, whose times are from {@code earliest} to {@code latest}. */
+    void slicesAt(long[] times, int[] lanes, int count, long earliest, long latest, long[] slices) {
+        long first = count > FEW_EVENTS ? sliceAt(earliest) : 0;
+        long spanned = count > FEW_EVENTS ? Times.minus(sliceAt(latest), first) : Long.MAX_VALUE;
+        if (spanned == 0) {
+            Arrays.fill(slices, 0, lanes[count - 1] + 1, first);
+        } else if (spanned <= 2 && latest - earliest > 0) {
+            // Two comparisons in place of a division.
+            long beforeSecond = sliceStart(first + 1) - 1;
+            long beforeThird = spanned == 2 ? sliceStart(first + 2) - 1 : latest;
+            for (int i = 0; i < count; i++) {
+                long time = times[lanes[i]];
+                slices[lanes[i]] = first + ((beforeSecond - time) >>> 63) + ((beforeThird - time) >>> 63);
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                slices[lanes[i]] = sliceAt(times[lanes[i]]);
+            }
+        }
     }
 
     private long sliceOnClock(long reading) {

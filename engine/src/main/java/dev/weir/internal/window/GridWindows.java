@@ -1,6 +1,7 @@
 package dev.weir.internal.window;
 
 import static dev.weir.internal.state.Slab.NONE;
+import static dev.weir.internal.window.Closings.NO_WINDOW;
 
 import dev.weir.internal.plan.Window;
 import dev.weir.internal.state.KeyQueue;
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * window with events, so empty time costs nothing. A query without a window has one slice that spans all time.
  */
 final class GridWindows extends Windows {
-    private static final long NO_WINDOW = Long.MAX_VALUE;
     private static final long ALL_WINDOWS = NO_WINDOW - 1;
     /** The first window of this ends at plus infinity. */
     private static final Window.Grid ENDLESS = new Window.Grid(Long.MAX_VALUE, Long.MAX_VALUE, 0);
@@ -26,18 +26,18 @@ final class GridWindows extends Windows {
     private final boolean alwaysOneRow;
     private final SliceMerger merger;
     private final @Nullable Bars bars;
-    private final KeyQueue closings;
+    private final Closings closings;
     private final KeyQueue drops;
-    /** The key's word for the window that it waits for. An entry in {@link #closings} for any other is stale. */
-    private final int awaited;
-
     private final long[] slices;
+    private final int[] cellsByLane;
     private final int empty;
 
     private long closedThrough = Long.MIN_VALUE;
     private long droppedThrough = Long.MIN_VALUE;
-    /** The first slice that is in no closed window. */
+    /** The first slice that is in no closed window, and its start. */
     private long firstOpenSlice = Long.MIN_VALUE;
+
+    private long firstOpenTime = Times.MINUS_INFINITY;
 
     private long boundedWindow = NO_WINDOW;
     private long windowStart = Times.MINUS_INFINITY;
@@ -50,20 +50,41 @@ final class GridWindows extends Windows {
         grid = timeless
                 ? new Grid(ENDLESS, ZoneOffset.UTC)
                 : new Grid((Window.Grid) parts.plan().window(), parts.plan().zone());
-        awaited = keys.records.addWords(1);
         bars = Bars.areNeeded(parts.plan()) ? new Bars(parts.plan(), grid, keys, cells, own) : null;
         merger = new SliceMerger(grid.slicesPerWindow, keys, cells, timelines, own);
-        closings = new KeyQueue(keys, parts.budget());
+        closings = new Closings(keys, parts.budget());
         drops = new KeyQueue(keys, parts.budget());
         slices = new long[times.length];
+        cellsByLane = new int[times.length];
         empty = cells.slab.allocate() + own;
     }
 
     @Override
-    public void prepare(int[] lanes, int count, int[] keysByLane) {
-        super.prepare(lanes, count, keysByLane);
-        for (int i = 0; i < count && !timeless; i++) {
-            slices[lanes[i]] = grid.sliceAt(times[lanes[i]]);
+    public void prepare(int[] lanes, int count, int[] keysByLane, long earliest, long latest) {
+        super.prepare(lanes, count, keysByLane, earliest, latest);
+        if (!timeless) {
+            grid.slicesAt(times, lanes, count, earliest, latest, slices);
+        }
+    }
+
+    @Override
+    public boolean addAll(int count, int[] keysByLane, long earliest) {
+        // Otherwise no event can be in a partial merge, nor has to be noted.
+        if (hasTrigger() || earliest < firstOpenTime) {
+            return false;
+        }
+        if (!timelines.findRecent(keysByLane, slices, count, cellsByLane)) {
+            findOrMakeTheRest(count, keysByLane);
+        }
+        cells.addAll(cellsByLane, own, count);
+        return true;
+    }
+
+    private void findOrMakeTheRest(int count, int[] keysByLane) {
+        for (int lane = 0; lane < count; lane++) {
+            if (cellsByLane[lane] == NONE) {
+                cellsByLane[lane] = cellAt(keysByLane[lane], slices[lane]);
+            }
         }
     }
 
@@ -97,40 +118,25 @@ final class GridWindows extends Windows {
     }
 
     private void enter(int lane, int key, long slice) {
-        int cell = timelines.floor(key, slice);
-        if (cell == NONE || timelines.position(cell) != slice) {
-            cell = newCell(key, cell, slice);
-        }
-        cells.add(cell + own, lane);
+        cells.add(cellAt(key, slice) + own, lane);
         merger.patch(key, slice, lane);
         touch(key, slice);
+    }
+
+    private int cellAt(int key, long slice) {
+        int cell = timelines.floor(key, slice);
+        return cell != NONE && timelines.position(cell) == slice ? cell : newCell(key, cell, slice);
     }
 
     private int newCell(int key, int previous, long slice) {
         long last = grid.lastWindow(slice);
         if (last > closedThrough) {
-            await(key, Math.max(grid.firstWindow(slice), closedThrough + 1));
+            closings.await(key, Math.max(grid.firstWindow(slice), closedThrough + 1));
         }
         if (latenessNanos > 0) {
             drops.add(last, key);
         }
         return timelines.insert(key, previous, slice);
-    }
-
-    private void await(int key, long window) {
-        if (window < awaited(key)) {
-            setAwaited(key, window);
-            closings.add(window, key);
-        }
-    }
-
-    /** Stored so that a new key's zero means {@link #NO_WINDOW}. */
-    private long awaited(int key) {
-        return keys.records.words[key + awaited] ^ NO_WINDOW;
-    }
-
-    private void setAwaited(int key, long window) {
-        keys.records.words[key + awaited] = window ^ NO_WINDOW;
     }
 
     @Override
@@ -157,6 +163,7 @@ final class GridWindows extends Windows {
         closedThrough = grid.lastEndedBy(watermark);
         droppedThrough = grid.lastEndedBy(Times.minus(watermark, latenessNanos));
         firstOpenSlice = grid.endSlice(closedThrough);
+        firstOpenTime = grid.end(closedThrough);
         dueAt = Math.min(grid.end(closedThrough + 1), Times.plus(grid.end(droppedThrough + 1), latenessNanos));
         closeAndDrop();
     }
@@ -176,11 +183,13 @@ final class GridWindows extends Windows {
 
     private void closeAndDrop() {
         cells.settle();
-        for (int count = closings.take(closedThrough, due); count > 0; count = closings.take(closedThrough, due)) {
+        for (int count = closings.queue.take(closedThrough, due);
+                count > 0;
+                count = closings.queue.take(closedThrough, due)) {
             warm(count);
             for (int i = 0; i < count; i++) {
-                if (awaited(due[i]) == closings.current()) {
-                    close(due[i], closings.current());
+                if (closings.claim(due[i])) {
+                    close(due[i], closings.queue.current());
                 }
                 keys.release(due[i]);
             }
@@ -197,7 +206,10 @@ final class GridWindows extends Windows {
     private void warm(int count) {
         long sum = 0;
         for (int i = 0; i < count; i++) {
-            sum += cells.slab.words[timelines.first(due[i])];
+            sum += keys.records.touch(due[i]);
+        }
+        for (int i = 0; i < count; i++) {
+            sum += cells.slab.touch(timelines.first(due[i]));
         }
         warmed = sum;
     }
@@ -216,11 +228,11 @@ final class GridWindows extends Windows {
         if (latenessNanos == 0) {
             dropThrough(key, window);
         }
-        setAwaited(key, NO_WINDOW);
-        await(key, bars != null && bars.lastsInto(key, window + 1) ? window + 1 : firstWithEvents(key, window + 1));
+        closings.await(
+                key, bars != null && bars.lastsInto(key, window + 1) ? window + 1 : firstWithEvents(key, window + 1));
     }
 
-    /** The key's first window from this one on that has events, or {@link #NO_WINDOW}. */
+    /** The key's first window from this one on that has events, or {@link Closings#NO_WINDOW}. */
     private long firstWithEvents(int key, long window) {
         int cell = timelines.ceiling(key, grid.firstSlice(window));
         return cell == NONE ? NO_WINDOW : Math.max(window, grid.firstWindow(timelines.position(cell)));
@@ -273,14 +285,14 @@ final class GridWindows extends Windows {
     void writeKeys(StateWriter out) {
         IntConsumer cell = record -> merger.writeCell(record, out);
         for (int key = keys.after(NONE); key != NONE; key = keys.after(key)) {
-            out.writeLong(awaited(key));
+            closings.write(key, out);
             timelines.write(key, out, cell);
             merger.writeKey(key, out);
             if (bars != null) {
                 bars.write(key, out);
             }
         }
-        closings.write(out);
+        closings.queue.write(out);
         drops.write(out);
     }
 
@@ -288,14 +300,14 @@ final class GridWindows extends Windows {
     void readKeys(StateReader in) {
         IntConsumer cell = record -> merger.readCell(record, in);
         for (int key = keys.after(NONE); key != NONE; key = keys.after(key)) {
-            setAwaited(key, in.readLong());
+            closings.read(key, in);
             timelines.read(key, in, cell);
             merger.readKey(key, in);
             if (bars != null) {
                 bars.read(key, in);
             }
         }
-        closings.read(in);
+        closings.queue.read(in);
         drops.read(in);
     }
 }

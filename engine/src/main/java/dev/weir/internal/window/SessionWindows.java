@@ -36,6 +36,8 @@ final class SessionWindows extends Windows {
     /** Keys without sessions, whose horizon still matters. */
     private final KeyQueue horizons;
 
+    private boolean ended;
+
     SessionWindows(Parts parts, long gap) {
         super(parts);
         this.gap = gap;
@@ -139,6 +141,7 @@ final class SessionWindows extends Windows {
 
     @Override
     public void end(long greatestTime) {
+        ended = true;
         cells.settle();
         closeThrough(Long.MAX_VALUE);
         dropThrough(Long.MAX_VALUE);
@@ -218,7 +221,7 @@ final class SessionWindows extends Windows {
     private void drop(int session) {
         int key = key(session);
         setHorizon(key, Times.plus(reach(last(session)), 1));
-        if (timelines.next(session) == NONE) {
+        if (timelines.next(session) == NONE && !ended) {
             horizons.add(last(session), key);
         }
         remove(key, session);

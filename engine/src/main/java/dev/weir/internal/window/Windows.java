@@ -60,11 +60,20 @@ public abstract sealed class Windows permits GridWindows, SessionWindows {
                 : new GridWindows(parts);
     }
 
-    /** Looks ahead at the lanes of a batch that {@link #add} may be called for. */
-    public void prepare(int[] lanes, int count, int[] keysByLane) {
+    /** Looks ahead at the lanes of a batch that are to be added, whose times are from {@code earliest} to {@code latest}. */
+    public void prepare(int[] lanes, int count, int[] keysByLane, long earliest, long latest) {
         if (keys.outgrowsCache()) {
             warmed = timelines.warm(keysByLane, lanes, count);
         }
+    }
+
+    /** Adds every lane of a batch within which nothing falls due, or returns false if they have to go one by one. */
+    public boolean addAll(int count, int[] keysByLane, long earliest) {
+        return false;
+    }
+
+    final boolean hasTrigger() {
+        return touched != null;
     }
 
     public abstract Entry add(int lane, int key, long watermark);

@@ -42,7 +42,7 @@ class PackingTest {
 
         long[] read = new long[values.length];
         ByteInput in = new ByteInput().open(record.bytes, start);
-        Packing.read(in, read, read.length);
+        new Packing(read.length).read(in, read, read.length);
         assertThat(read).isEqualTo(values);
         assertThat(in.at).isEqualTo(record.length);
         Packing.skip(in.open(record.bytes, start), read.length);
