@@ -4,22 +4,20 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Runs a handler on a thread of its own, which spins or sleeps while there is nothing to do. */
 final class HandlerThread {
-    /** After a batch this large the writer is at full tilt, and waking this thread for each would slow it. */
+    /** If batches this large come quickly the writer is at full tilt, and waking this thread for each would slow it. */
     private static final int BUSY_BATCH = 256;
 
-    private static final long BUSY_SPIN_NANOS = 200_000;
+    private static final long BUSY_SPIN_NANOS = 50_000;
     private static final long QUIET_SPIN_NANOS = 2_000;
     /** While a slower query keeps the ring full, nothing says when that ends. */
     private static final long BLOCKED_SLEEP_NANOS = 100_000;
-
-    /** A thread that never sleeps still looks at the clock this often. */
-    private static final long ENDLESS_SPIN_NANOS = 100_000;
 
     private final Handler handler;
     private final Recorder recorder;
     private final Failure failure;
     private final boolean spins;
     private final Thread thread;
+    private long lastWaitNanos;
     private volatile boolean sleeping;
     private volatile boolean stopping;
 
@@ -55,11 +53,15 @@ final class HandlerThread {
 
     private void awaitWork(boolean justWorked) {
         if (spins) {
-            spin(ENDLESS_SPIN_NANOS);
-        } else if (!justWorked
-                || !spin(handler.query.machine.lastBatchSize() >= BUSY_BATCH ? BUSY_SPIN_NANOS : QUIET_SPIN_NANOS)) {
+            Thread.onSpinWait();
+            return;
+        }
+        long began = System.nanoTime();
+        boolean busy = lastWaitNanos < BUSY_SPIN_NANOS && handler.query.machine.lastBatchSize() >= BUSY_BATCH;
+        if (!justWorked || !spin(busy ? BUSY_SPIN_NANOS : QUIET_SPIN_NANOS)) {
             sleep();
         }
+        lastWaitNanos = System.nanoTime() - began;
     }
 
     private boolean spin(long nanos) {
