@@ -93,8 +93,8 @@ public final class TelemetryGateway implements AutoCloseable {
     public static void main(String[] args) throws InterruptedException {
         List<String> services = List.of("login", "search", "checkout");
         Random random = new Random();
-        try (TelemetryGateway gateway =
-                new TelemetryGateway(Path.of(args[0]), Integer.parseInt(args[1]), System.out::println)) {
+        Sink<Row> print = System.out::println;
+        try (TelemetryGateway gateway = new TelemetryGateway(Path.of(args[0]), Integer.parseInt(args[1]), print)) {
             System.out.println("The panel is at " + gateway.panel());
             while (!Thread.interrupted()) {
                 long sentAt = System.currentTimeMillis() - random.nextInt(1_500);
