@@ -1,5 +1,6 @@
 package dev.weir;
 
+import dev.weir.internal.plan.Node;
 import dev.weir.internal.value.Decimal128;
 import dev.weir.internal.value.Doubles;
 import dev.weir.internal.value.Times;
@@ -15,18 +16,22 @@ sealed class Lanes implements Values permits RowView, RejectView {
     Vector[] vectors;
     int lane;
 
-    private final Expr[] handles;
+    /** Each column's node, or an equal one that a caller has used. */
+    private final Node[] nodes;
+
     private final @Nullable Decimal[] decimals;
     private final @Nullable StringBuilder[] texts;
     private final Decimal128 digits = new Decimal128();
+    private final int[] readAfter;
     private int lastRead;
 
     Lanes(List<Expr> columns, Vector[] vectors) {
         this.columns = columns;
         this.vectors = vectors;
-        handles = columns.toArray(new Expr[0]);
-        decimals = new Decimal[handles.length];
-        texts = new StringBuilder[handles.length];
+        nodes = columns.stream().map(column -> column.node).toArray(Node[]::new);
+        readAfter = new int[nodes.length + 1];
+        decimals = new Decimal[nodes.length];
+        texts = new StringBuilder[nodes.length];
     }
 
     @Override
@@ -138,22 +143,30 @@ sealed class Lanes implements Values permits RowView, RejectView {
         return vector.isPresent(lane) ? vector.values[lane] : 0;
     }
 
-    /** Searches from the column last read, since callers tend to go through them in order. */
+    /** Callers tend to read the columns in the same order for every row, so each remembers which came after it. */
     @SuppressWarnings("ReferenceEquality")
     private int indexOf(Expr column) {
-        int index = lastRead;
-        for (int tried = 0; tried < handles.length; tried++) {
-            if (handles[index].node == column.node) {
-                lastRead = index;
+        int index = readAfter[lastRead];
+        if (index == nodes.length || nodes[index] != column.node) {
+            index = search(column);
+            readAfter[lastRead] = index;
+        }
+        lastRead = index;
+        return index;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private int search(Expr column) {
+        for (int index = 0; index < nodes.length; index++) {
+            if (nodes[index] == column.node) {
                 return index;
             }
-            index = index + 1 == handles.length ? 0 : index + 1;
         }
-        index = columns.indexOf(column);
+        int index = columns.indexOf(column);
         if (index < 0) {
             throw new IllegalArgumentException(column + " is not among " + columns);
         }
-        handles[index] = column;
+        nodes[index] = column.node;
         return index;
     }
 }

@@ -43,6 +43,7 @@ public interface Metrics {
         /** A delay with which no event would have been late, wholly or partly; zero if none was. */
         Duration delayToKeepAll();
 
+        /** Group keys and dedup identities. With tumbling windows a key may count once for each open window. */
         long keys();
 
         long stateBytes();

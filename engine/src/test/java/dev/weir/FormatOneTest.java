@@ -76,7 +76,8 @@ class FormatOneTest {
                     .dedup(price)
                     .tumbling(ofSeconds(1))
                     .fill(ofSeconds(3))
-                    .select(previous(last(price))));
+                    .select(previous(last(price))),
+            Query.groupBy(symbol).tumbling(ofSeconds(4)).select(count(), max(price)));
 
     @TempDir
     Path directory;

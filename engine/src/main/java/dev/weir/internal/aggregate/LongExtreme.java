@@ -33,7 +33,11 @@ final class LongExtreme extends NullSkipping {
         long[] values = argument.values;
         long worstValue = worst;
         for (int i = 0; i < count; i++) {
-            offer(cells, bases[i] + offset, values[lanes[i]] ^ worstValue);
+            int at = bases[i] + offset;
+            long rank = values[lanes[i]] ^ worstValue;
+            if (!isInline(cells[at]) || rank + Long.MIN_VALUE > cells[at] + Long.MIN_VALUE) {
+                offer(cells, at, rank);
+            }
         }
     }
 

@@ -7,6 +7,7 @@ import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.state.KeyTable;
 import dev.weir.internal.state.MemoryBudget;
+import dev.weir.internal.state.Slab;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
 import dev.weir.internal.value.Times;
@@ -31,14 +32,15 @@ final class Aggregation {
         int capacity = times.values.length;
         RowLayout layout = new RowLayout(plan);
         keys = new KeyTable(screen.need(plan.keys()), capacity, budget);
-        cells = cells(layout.aggregates, screen, capacity, budget);
+        cells = cells(layout.aggregates, screen, capacity, Windows.cellSlab(plan, keys, budget), budget);
         rows = new RowMaker(plan, layout, keys, cells, outlet, budget);
         windows = Windows.of(new Windows.Parts(plan, times, keys, cells, rows, budget));
         keysByLane = new int[capacity];
         table = rows.table;
     }
 
-    private static Cells cells(List<Node.Aggregate> aggregates, Screen screen, int capacity, MemoryBudget budget) {
+    private static Cells cells(
+            List<Node.Aggregate> aggregates, Screen screen, int capacity, Slab slab, MemoryBudget budget) {
         Accumulator[] accumulators = new Accumulator[aggregates.size()];
         @Nullable Vector[] filters = new Vector[aggregates.size()];
         for (int i = 0; i < accumulators.length; i++) {
@@ -50,7 +52,7 @@ final class Aggregation {
             }
             accumulators[i] = Accumulators.create(aggregate, screen.need(aggregate.arguments(), filters[i]), budget);
         }
-        return new Cells(accumulators, filters, capacity, budget);
+        return new Cells(accumulators, filters, capacity, slab);
     }
 
     int keyCount() {
@@ -58,14 +60,13 @@ final class Aggregation {
     }
 
     void prepare(Screen screen) {
-        keys.resolve(screen.taken, screen.takenCount, keysByLane);
-        windows.prepare(screen.taken, screen.takenCount, keysByLane, screen.earliest, screen.latest);
+        windows.prepare(screen.taken, screen.takenCount, screen.span, keysByLane);
     }
 
     /** Adds a whole batch at once, if the watermark's rise within it closes nothing and no event is behind. */
     boolean addAll(Screen screen, long watermark, long risesTo) {
         boolean fallsDue = table == null && risesTo > watermark && risesTo >= windows.dueAt();
-        return !fallsDue && windows.addAll(screen.takenCount, keysByLane, screen.earliest);
+        return !fallsDue && windows.addAll(screen.takenCount, keysByLane, screen.span.least);
     }
 
     Windows.Entry add(int lane, long watermark) {

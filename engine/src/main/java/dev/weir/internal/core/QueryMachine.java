@@ -144,8 +144,8 @@ public final class QueryMachine {
         if (allTaken
                 && dedup == null
                 && aggregation != null
-                && aggregation.addAll(screen, watermark, watermarks.after(screen.latest))) {
-            watermarks.onEvent(screen.latest);
+                && aggregation.addAll(screen, watermark, watermarks.after(screen.span.greatest))) {
+            watermarks.onEvent(screen.span.greatest);
             advance();
         } else if (allTaken && dedup == null && aggregation != null && triggerNanos != QueryPlan.EVERY_EVENT) {
             aggregateEach(aggregation);

@@ -5,6 +5,7 @@ import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.record.RecordView;
+import dev.weir.internal.value.Range;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Vector;
 import java.util.ArrayList;
@@ -26,10 +27,8 @@ final class Screen {
     int[] taken;
 
     int takenCount;
-    /** No taken event has a time outside these, which are exact if all are taken. */
-    long earliest;
-
-    long latest;
+    /** No taken event has a time outside this, which is exact if all are taken. */
+    final Range span = new Range();
 
     private final RecordView record;
     private final Program program;
@@ -121,8 +120,8 @@ final class Screen {
 
     /** Whether no event of the batch can be rejected here. */
     private boolean isSound(long limit) {
-        earliest = Times.MINUS_INFINITY;
-        latest = Times.PLUS_INFINITY;
+        span.least = Times.MINUS_INFINITY;
+        span.greatest = Times.PLUS_INFINITY;
         if (!times.dense || record.hasNotes() || (where != null && hasBad(where.values))) {
             return false;
         }
@@ -131,20 +130,8 @@ final class Screen {
                 return false;
             }
         }
-        findSpan();
-        return latest <= limit;
-    }
-
-    private void findSpan() {
-        long[] values = times.values;
-        long least = values[0];
-        long greatest = values[0];
-        for (int lane = 1; lane < record.count; lane++) {
-            least = Math.min(least, values[lane]);
-            greatest = Math.max(greatest, values[lane]);
-        }
-        earliest = least;
-        latest = greatest;
+        span.cover(times.values, record.count);
+        return span.greatest <= limit;
     }
 
     private boolean hasBad(Vector vector) {

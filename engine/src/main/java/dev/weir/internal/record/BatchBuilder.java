@@ -32,13 +32,13 @@ public final class BatchBuilder {
     private boolean hasRaw;
     private boolean hasPosition;
     private final long[] position = new long[3];
-    private int textBytes;
+    private long textBytes;
+    private long textBytesKept;
 
     // What only some events have is kept aside until the event is added, since it may be abandoned.
     private boolean hasExtras;
     private int newNotes;
     private int notesKept;
-    private int newTextBytes;
     private boolean newMalformed;
     private boolean newHasPosition;
     private final long[] newPosition = new long[3];
@@ -63,9 +63,8 @@ public final class BatchBuilder {
 
     /** Counts text that the current event is about to take, and returns its total. */
     public long chargeText(int bytes) {
-        hasExtras = true;
-        newTextBytes = (int) Math.min(Integer.MAX_VALUE, (long) newTextBytes + bytes);
-        return newTextBytes;
+        textBytes += bytes;
+        return textBytes - textBytesKept;
     }
 
     public void setRaw(byte[] utf8, int offset, int length, long line) {
@@ -97,6 +96,7 @@ public final class BatchBuilder {
         notes.putVarint(count);
         notes.putVarint(column);
         notes.putText(detail.length() <= MAX_NOTE_CHARS ? detail : detail.subSequence(0, MAX_NOTE_CHARS) + "...");
+        hasExtras = true;
         newNotes++;
         chargeText(notes.length - before);
     }
@@ -106,6 +106,7 @@ public final class BatchBuilder {
         if (hasExtras) {
             keepExtras();
         }
+        textBytesKept = textBytes;
         count++;
     }
 
@@ -119,7 +120,6 @@ public final class BatchBuilder {
         }
         noteCount += newNotes;
         notesKept = notes.length;
-        textBytes += newTextBytes;
         forgetExtras();
     }
 
@@ -131,6 +131,7 @@ public final class BatchBuilder {
         blank(raw);
         lines[count] = 0;
         notes.length = notesKept;
+        textBytes = textBytesKept;
         forgetExtras();
     }
 
@@ -146,7 +147,6 @@ public final class BatchBuilder {
         newHasPosition = false;
         newMalformed = false;
         newNotes = 0;
-        newTextBytes = 0;
     }
 
     /** Minus infinity if no event has a time. */
@@ -178,6 +178,7 @@ public final class BatchBuilder {
         Arrays.fill(lines, 0, count + 1, 0);
         count = 0;
         textBytes = 0;
+        textBytesKept = 0;
         notes.length = 0;
         notesKept = 0;
         noteCount = 0;
@@ -232,10 +233,7 @@ public final class BatchBuilder {
         }
         packing.write(column.values, count, record);
         if (column.type == Type.DECIMAL) {
-            for (int lane = 0; lane < count; lane++) {
-                scratch[lane] = column.scales[lane];
-            }
-            packing.write(scratch, count, record);
+            packing.write(column.scales, count, record);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.weir.internal.record;
 import dev.weir.internal.value.ByteInput;
 import dev.weir.internal.value.ByteOutput;
 import dev.weir.internal.value.Bytes;
+import dev.weir.internal.value.Range;
 import java.math.BigInteger;
 import java.util.Arrays;
 
@@ -11,11 +12,12 @@ import java.util.Arrays;
  * distances are counted in the largest power of 1,000 that divides them all.
  *
  * <pre>
- * | first: varint | width in bits: 1 | power of 1,000: 1 | words of signed distances from the first |
+ * | least: varint | width in bits: 1 | power of 1,000: 1 | words of distances from the least |
  *                 ^ one value ends here  ^ equal values end here
  * </pre>
  *
- * Of n words, value i is in word i % n, above the i / n values before it. So each loop shifts by a constant.
+ * Of n words, value i is in word i % n, above the i / n values before it. So each such layer shifts by a constant. It
+ * goes through an array of its own, since the JIT vectorises a loop only if all its arrays have the same index.
  */
 final class Packing {
     private static final long[] UNITS = {1, 1_000, 1_000_000, 1_000_000_000};
@@ -26,76 +28,78 @@ final class Packing {
                     .longValue())
             .toArray();
 
-    private static final int SAMPLES = 4;
-
     private final long[] distances;
+    private final long[] widened;
+    private final long[] layer;
     private final long[] words;
+    private final Range range = new Range();
 
     Packing(int capacity) {
         distances = new long[capacity];
+        widened = new long[capacity];
+        layer = new long[capacity];
         words = new long[capacity];
     }
 
     void write(long[] values, int count, ByteOutput out) {
-        out.putVarint(values[0]);
-        if (count == 1) {
+        range.cover(values, count);
+        out.putVarint(range.least);
+        if (count > 1) {
+            writeDistances(values, count, out);
+        }
+    }
+
+    /** For scales, which are mostly all alike. */
+    void write(int[] values, int count, ByteOutput out) {
+        if (count > 1 && Arrays.equals(values, 0, count - 1, values, 1, count)) {
+            out.putVarint(values[0]);
+            out.putByte(0);
             return;
         }
-        int power = likelyPower(values, count);
-        int width = measure(values, count, power);
-        while (width < 0) {
-            width = measure(values, count, --power);
+        for (int i = 0; i < count; i++) {
+            widened[i] = values[i];
         }
+        write(widened, count, out);
+    }
+
+    private void writeDistances(long[] values, int count, ByteOutput out) {
+        long spread = range.greatest - range.least;
+        if (spread == 0) {
+            out.putByte(0);
+            return;
+        }
+        int power = spread > 0 ? UNITS.length - 1 : 0;
+        while (power > 0 && !(spread % UNITS[power] == 0 && divide(values, count, power))) {
+            power--;
+        }
+        int width = Long.SIZE - Long.numberOfLeadingZeros(power == 0 ? spread : spread / UNITS[power]);
         out.putByte(width);
-        if (width == 0) {
-            return;
-        }
         out.putByte(power);
-        writeWords(count, width, out);
+        writeWords(power == 0 ? values : distances, power == 0 ? range.least : 0, count, width, out);
     }
 
-    private static int likelyPower(long[] values, int count) {
-        int power = UNITS.length - 1;
-        long any = 0;
-        for (int sample = 1; sample <= SAMPLES && power > 0; sample++) {
-            long distance = values[(count - 1) * sample / SAMPLES] - values[0];
-            any |= distance;
-            while (distance % UNITS[power] != 0) {
-                power--;
-            }
-        }
-        return any == 0 ? 0 : power;
-    }
-
-    /** Fills in the distances, and returns the bits that they need, or -1 if the unit does not divide them all. */
-    private int measure(long[] values, int count, int power) {
-        long first = values[0];
+    /** Fills in the distances in a unit, and returns whether it divides them all: any other comes out huge. */
+    private boolean divide(long[] values, int count, int power) {
+        long from = range.least;
         long[] into = distances;
         int twos = 3 * power;
         long inverse = ODD_INVERSES[power];
         long allBits = 0;
-        long spread = 0;
         for (int i = 0; i < count; i++) {
-            long distance = values[i] - first;
-            long units = (distance >> twos) * inverse;
+            long units = Long.rotateRight((values[i] - from) * inverse, twos);
             into[i] = units;
-            allBits |= distance;
-            spread |= units ^ units >> 63;
+            allBits |= units;
         }
-        int width = allBits == 0 ? 0 : Long.SIZE + 1 - Long.numberOfLeadingZeros(spread);
-        // What the odd part does not divide comes out as a huge number.
-        if (power > 0 && (Long.numberOfTrailingZeros(allBits) < twos || width > Long.SIZE - 10 * power)) {
-            return -1;
-        }
-        return width;
+        return Long.numberOfLeadingZeros(allBits) >= 10 * power;
     }
 
-    private void writeWords(int count, int width, ByteOutput out) {
+    private void writeWords(long[] numbers, long base, int count, int width, ByteOutput out) {
         int wordCount = wordCount(count, width);
-        long mask = -1L >>> (Long.SIZE - width);
         Arrays.fill(words, 0, wordCount, 0);
         for (int from = 0, shift = 0; from < count; from += wordCount, shift += width) {
-            addLayer(distances, from, Math.min(wordCount, count - from), mask, shift, words);
+            int length = Math.min(wordCount, count - from);
+            System.arraycopy(numbers, from, layer, 0, length);
+            addLayer(layer, length, base, shift, words);
         }
         out.reserve(wordCount * Long.BYTES);
         byte[] into = out.bytes;
@@ -106,20 +110,41 @@ final class Packing {
         out.length += wordCount * Long.BYTES;
     }
 
-    private static void addLayer(long[] distances, int from, int count, long mask, int shift, long[] words) {
+    private static void addLayer(long[] layer, int count, long base, int shift, long[] words) {
         for (int i = 0; i < count; i++) {
-            words[i] |= (distances[from + i] & mask) << shift;
+            words[i] |= (layer[i] - base) << shift;
         }
     }
 
     void read(ByteInput in, long[] values, int count) {
-        long first = in.getVarint();
+        long base = in.getVarint();
         int width = count == 1 ? 0 : in.getByte();
         if (width == 0) {
-            Arrays.fill(values, 0, count, first);
+            Arrays.fill(values, 0, count, base);
             return;
         }
         long unit = UNITS[in.getByte()];
+        readWords(in, count, width, unit == 1 ? base : 0, values);
+        if (unit > 1) {
+            multiply(values, count, unit, base);
+        }
+    }
+
+    void read(ByteInput in, int[] values, int count) {
+        int start = in.at;
+        long base = in.getVarint();
+        if (count == 1 || in.getByte() == 0) {
+            Arrays.fill(values, 0, count, (int) base);
+            return;
+        }
+        in.at = start;
+        read(in, widened, count);
+        for (int i = 0; i < count; i++) {
+            values[i] = (int) widened[i];
+        }
+    }
+
+    private void readWords(ByteInput in, int count, int width, long base, long[] numbers) {
         int wordCount = wordCount(count, width);
         byte[] bytes = in.bytes;
         int at = in.at;
@@ -127,18 +152,22 @@ final class Packing {
             words[word] = Bytes.getLong(bytes, at + word * Long.BYTES);
         }
         in.at += wordCount * Long.BYTES;
-        int surplus = Long.SIZE - width;
-        for (int from = 0, above = surplus; from < count; from += wordCount, above -= width) {
-            takeLayer(words, Math.min(wordCount, count - from), above, surplus, values, from);
-        }
-        for (int i = 0; i < count; i++) {
-            values[i] = first + unit * values[i];
+        long mask = -1L >>> (Long.SIZE - width);
+        for (int from = 0, shift = 0; from < count; from += wordCount, shift += width) {
+            takeLayer(words, wordCount, shift, mask, base, layer);
+            System.arraycopy(layer, 0, numbers, from, Math.min(wordCount, count - from));
         }
     }
 
-    private static void takeLayer(long[] words, int count, int above, int surplus, long[] distances, int from) {
+    private static void takeLayer(long[] words, int count, int shift, long mask, long base, long[] layer) {
         for (int i = 0; i < count; i++) {
-            distances[from + i] = (words[i] << above) >> surplus;
+            layer[i] = base + ((words[i] >>> shift) & mask);
+        }
+    }
+
+    private static void multiply(long[] distances, int count, long unit, long base) {
+        for (int i = 0; i < count; i++) {
+            distances[i] = base + unit * distances[i];
         }
     }
 

@@ -27,7 +27,6 @@ public final class RecordView {
     private final boolean[] malformed;
     private final Vector raw;
     private final long[] lines;
-    private final long[] scratch;
     private final Packing packing;
     private int flags;
     private int bodyAt;
@@ -43,7 +42,6 @@ public final class RecordView {
         malformed = new boolean[capacity];
         raw = new Vector(Type.TEXT, capacity);
         lines = new long[capacity];
-        scratch = new long[capacity];
         packing = new Packing(capacity);
         // No record holds this column; it is null until a query that wants it fills it.
         Arrays.fill(columns[Node.Field.PROCESSING_TIME.index()].states, Vector.NULL);
@@ -202,11 +200,14 @@ public final class RecordView {
         }
         packing.read(in, column.values, count);
         if (column.type == Type.DECIMAL) {
-            packing.read(in, scratch, count);
-            for (int lane = 0; lane < count; lane++) {
-                column.highs[lane] = column.values[lane] >> 63;
-                column.scales[lane] = (int) scratch[lane];
-            }
+            packing.read(in, column.scales, count);
+            extendSigns(column.values, column.highs, count);
+        }
+    }
+
+    private static void extendSigns(long[] lows, long[] highs, int count) {
+        for (int lane = 0; lane < count; lane++) {
+            highs[lane] = lows[lane] >> 63;
         }
     }
 

@@ -19,7 +19,7 @@ public final class DeadlineQueue {
     /** The bucket of the entries whose deadline is the current one. */
     private static final int DUE = PLACES * DIGITS;
 
-    private static final int CHUNK = 16;
+    private static final int CHUNK = 64;
     private static final int EMPTY = -1;
 
     private final MemoryBudget budget;
@@ -97,8 +97,11 @@ public final class DeadlineQueue {
         }
         int count = 0;
         while (count < into.length && heads[DUE] != EMPTY) {
-            into[count++] = items[heads[DUE]];
-            dropHead(DUE);
+            int head = heads[DUE];
+            int length = Math.min(into.length - count, runEnd(DUE) - head);
+            System.arraycopy(items, head, into, count, length);
+            count += length;
+            dropThrough(head + length - 1, DUE);
         }
         return count;
     }
@@ -126,15 +129,22 @@ public final class DeadlineQueue {
             heads[bucket] = EMPTY;
         }
         while (heads[bucket] != EMPTY) {
-            long deadline = deadlines[heads[bucket]];
-            int item = items[heads[bucket]];
-            dropHead(bucket);
-            add(deadline, item);
+            int end = runEnd(bucket);
+            for (int entry = heads[bucket]; entry < end; entry++) {
+                add(deadlines[entry], items[entry]);
+            }
+            dropThrough(end - 1, bucket);
         }
     }
 
-    private void dropHead(int bucket) {
-        int entry = heads[bucket];
+    /** The end of the entries in a bucket's first chunk. */
+    private int runEnd(int bucket) {
+        int chunk = heads[bucket] / CHUNK;
+        return chunk == tails[bucket] / CHUNK ? tails[bucket] + 1 : (chunk + 1) * CHUNK;
+    }
+
+    /** The entry is in the bucket's first chunk. */
+    private void dropThrough(int entry, int bucket) {
         heads[bucket] = after(entry, bucket);
         if (heads[bucket] == EMPTY || (entry + 1) % CHUNK == 0) {
             nextChunk[entry / CHUNK] = unusedChunk;

@@ -6,7 +6,7 @@ import dev.weir.internal.value.Bytes;
 final class KeyCodes {
     /** The code of a byte string that is too long to be its own. */
     static final long TOO_LONG = -1;
-    /** Only null has this hash. */
+    /** Only null has an even hash. */
     static final int NULL_HASH = 0;
 
     private static final int INLINE_BYTES = 7;
@@ -38,6 +38,15 @@ final class KeyCodes {
             state = mix(state ^ Bytes.getLong(bytes, at));
         }
         return hash(mix(state ^ Bytes.getLong(bytes, lastWord)));
+    }
+
+    /** The hash of a key with a tag. It stays odd or even. */
+    static int tagged(int hash, long tag) {
+        return hash + ((int) ((tag * GOLDEN_RATIO) >>> 32) & ~1);
+    }
+
+    static boolean isNull(int hash) {
+        return (hash & 1) == 0;
     }
 
     private static long mix(long bits) {

@@ -1,6 +1,5 @@
 package dev.weir.internal.state;
 
-import dev.weir.internal.value.Bytes;
 import dev.weir.internal.value.Vector;
 
 /**
@@ -8,30 +7,29 @@ import dev.weir.internal.value.Vector;
  * it is held; one that is not goes at the next {@link #sweep}. Records are reused, so nothing may be ordered by them.
  *
  * <pre>
- * slot:    | hash | record |                       open addressing, linear probing
- * record:  | code, or ~block in the pool | hash | doomed, holds | others' words ...
+ * record:  | code | hash | doomed, holds | tag, if any | others' words ...
  * </pre>
  */
 public final class KeyTable {
-    /** Up to this many keys stay in the cache, so that touching them ahead gains nothing. */
-    private static final int CACHED_KEYS = 4096;
-
     private static final int STATUS = 1;
+    private static final int TAG = 2;
+    private static final int SWEEP_GROUP = 64;
     private static final long DOOMED = 1L << 31;
     private static final long HOLDS = DOOMED - 1;
 
     public final Slab records;
 
-    private final MemoryBudget budget;
+    private final KeyIndex index;
     private final KeyColumns columns;
     private final boolean numeric;
-    private final BytePool pool;
+    private final KeyValues values;
     private final IntList doomed;
     private final long[] codes;
     private final int[] hashes;
-    private final byte[] inline = new byte[Long.BYTES];
-    private long[] slots = new long[16];
-    private int shift = Integer.SIZE - 4;
+    private final int[] missed;
+    private long[] tagsByLane;
+    private boolean tagged;
+    private int firstFresh;
     private int size;
     private int[] restored = new int[0];
 
@@ -40,15 +38,28 @@ public final class KeyTable {
     private long warmed;
 
     public KeyTable(Vector[] columns, int capacity, MemoryBudget budget) {
-        this.budget = budget;
+        index = new KeyIndex(budget);
         this.columns = new KeyColumns(columns, capacity);
         numeric = this.columns.numeric;
         codes = this.columns.codes;
         hashes = this.columns.hashes;
         records = new Slab(budget);
         records.addWords(2);
-        pool = new BytePool(budget);
+        values = new KeyValues(this.columns, budget);
         doomed = new IntList(budget);
+        missed = new int[capacity];
+        tagsByLane = new long[capacity];
+    }
+
+    /** Makes each lane's number in this array part of its key. Comes before any other words are added. */
+    public void tagWith(long[] byLane) {
+        tagsByLane = byLane;
+        tagged = true;
+        records.addWords(1);
+    }
+
+    public long tag(int key) {
+        return records.words[key + TAG];
     }
 
     public int size() {
@@ -56,127 +67,146 @@ public final class KeyTable {
     }
 
     public boolean outgrowsCache() {
-        return size > CACHED_KEYS;
+        return size > KeyIndex.CACHED_KEYS;
     }
 
     /** Sets {@code keys[lane]} for each of the lanes, a step at a time, so that their cache misses overlap. */
     public void resolve(int[] lanes, int count, int[] keys) {
         columns.hash(lanes, count);
-        if (outgrowsCache()) {
-            warm(count);
+        for (int i = 0; tagged && i < count; i++) {
+            hashes[i] = KeyCodes.tagged(hashes[i], tagsByLane[lanes[i]]);
         }
+        if (outgrowsCache()) {
+            warmSlots(count);
+        }
+        firstFresh = doomed.size();
         if (!probeOnce(lanes, count, keys)) {
-            findTheRest(lanes, count, keys);
+            findTheRest(lanes, listMissed(lanes, count, keys), keys);
         }
     }
 
-    private void findTheRest(int[] lanes, int count, int[] keys) {
-        Vector encoded = columns.encoded;
-        for (int i = 0; i < count; i++) {
-            int lane = lanes[i];
-            if (keys[lane] == Slab.NONE) {
-                keys[lane] = !numeric && codes[i] == KeyCodes.TOO_LONG
-                        ? findLong(hashes[i], encoded.bytes, encoded.textOffset(lane), encoded.textLength(lane))
-                        : find(hashes[i], codes[i]);
-            }
-        }
+    /** How many keys the last {@link #resolve} made, if none was released since. */
+    public int freshCount() {
+        return doomed.size() - firstFresh;
+    }
+
+    /** They are in the order of their first lanes. */
+    public int fresh(int place) {
+        return doomed.get(firstFresh + place);
     }
 
     /** The shorter a loop, the more of its loads are under way at once. */
-    private void warm(int count) {
+    private void warmSlots(int count) {
+        long[] slots = index.slots;
         long sum = 0;
         for (int i = 0; i < count; i++) {
-            sum += slots[hashes[i] >>> shift];
+            sum += slots[index.home(hashes[i])];
         }
         for (int i = 0; i < count; i++) {
-            sum += records.words[(int) slots[hashes[i] >>> shift]];
+            sum += records.touch((int) slots[index.home(hashes[i])]);
         }
         warmed = sum;
     }
 
-    /**
-     * Finds, without a branch, the keys that are in their first slot, and returns whether all were.
-     */
+    /** Finds, without a branch, the keys that are in their first slot, and returns whether all were. */
     private boolean probeOnce(int[] lanes, int count, int[] keys) {
-        long[] table = slots;
+        long[] slots = index.slots;
         long[] words = records.words;
-        int missed = 0;
+        int anyMissed = 0;
         for (int i = 0; i < count; i++) {
-            long entry = table[hashes[i] >>> shift];
-            int key = (int) entry
-                    & Slab.allOnesIfZero((words[(int) entry] ^ codes[i]) | ((int) (entry >>> 32) ^ hashes[i]));
+            long entry = slots[index.home(hashes[i])];
+            long difference = (words[(int) entry] ^ codes[i]) | (KeyIndex.hashOf(entry) ^ hashes[i]);
+            if (tagged) {
+                difference |= words[(int) entry + TAG] ^ tagsByLane[lanes[i]];
+            }
+            int key = (int) entry & Slab.allOnesIfZero(difference);
             keys[lanes[i]] = key;
-            missed |= key - 1;
+            anyMissed |= key - 1;
         }
-        return missed >= 0;
+        return anyMissed >= 0;
     }
 
-    private int find(int hash, long code) {
-        long[] table = slots;
-        for (int slot = hash >>> shift; ; slot = (slot + 1) & (table.length - 1)) {
-            long entry = table[slot];
+    private int listMissed(int[] lanes, int count, int[] keys) {
+        int listed = 0;
+        for (int i = 0; i < count; i++) {
+            missed[listed] = i;
+            listed += (keys[lanes[i]] - 1) >>> 31;
+        }
+        return listed;
+    }
+
+    private void findTheRest(int[] lanes, int missedCount, int[] keys) {
+        Vector encoded = columns.encoded;
+        for (int next = 0; next < missedCount; next++) {
+            int i = missed[next];
+            int lane = lanes[i];
+            long tag = tagsByLane[lane];
+            keys[lane] = !numeric && codes[i] == KeyCodes.TOO_LONG
+                    ? findLong(hashes[i], tag, encoded.bytes, encoded.textOffset(lane), encoded.textLength(lane))
+                    : find(hashes[i], tag, codes[i]);
+        }
+    }
+
+    private int find(int hash, long tag, long code) {
+        for (int slot = index.home(hash); ; slot = index.next(slot)) {
+            long entry = index.slots[slot];
             if (entry == 0) {
-                return insert(slot, hash, code);
+                return insert(slot, hash, tag, code);
             }
-            if ((int) (entry >>> 32) == hash && records.words[(int) entry] == code) {
+            if (mayBe(entry, hash, tag) && code((int) entry) == code) {
                 return (int) entry;
             }
         }
     }
 
-    private int findLong(int hash, byte[] bytes, int offset, int length) {
-        for (int slot = hash >>> shift; ; slot = (slot + 1) & (slots.length - 1)) {
-            long entry = slots[slot];
+    private int findLong(int hash, long tag, byte[] bytes, int offset, int length) {
+        for (int slot = index.home(hash); ; slot = index.next(slot)) {
+            long entry = index.slots[slot];
             if (entry == 0) {
-                return insert(slot, hash, ~pool.add(bytes, offset, length));
+                return insert(slot, hash, tag, values.add(bytes, offset, length));
             }
             int key = (int) entry;
-            if ((int) (entry >>> 32) == hash && isPooled(key) && pool.holds(block(key), bytes, offset, length)) {
+            if (mayBe(entry, hash, tag) && values.holds(code(key), bytes, offset, length)) {
                 return key;
             }
         }
     }
 
-    private boolean isPooled(int key) {
-        return !numeric && records.words[key] < 0;
+    private boolean mayBe(long entry, int hash, long tag) {
+        return KeyIndex.hashOf(entry) == hash && (!tagged || tag((int) entry) == tag);
     }
 
-    private int block(int key) {
-        return (int) ~records.words[key];
+    private long code(int key) {
+        return records.words[key];
     }
 
-    private int insert(int slot, int hash, long code) {
+    private int hash(int key) {
+        return records.high(key + STATUS);
+    }
+
+    private int insert(int slot, int hash, long tag, long code) {
         int key = records.allocate();
         records.words[key] = code;
         records.words[key + STATUS] = (long) hash << 32 | DOOMED;
+        if (tagged) {
+            records.words[key + TAG] = tag;
+        }
         doomed.add(key);
-        slots[slot] = (long) hash << 32 | key;
-        // A small table can afford to be emptier, and then most keys are in their first slot.
-        if (++size > slots.length / (size < CACHED_KEYS ? 4 : 2)) {
-            grow();
+        index.put(slot, hash, key);
+        if (index.isCrowdedBy(++size)) {
+            doomed.reserve(index.slots.length);
+            index.grow();
         }
         return key;
     }
 
-    private void grow() {
-        long[] old = slots;
-        budget.charge((long) old.length * Long.BYTES);
-        slots = new long[2 * old.length];
-        shift--;
-        doomed.reserve(old.length);
-        for (long entry : old) {
-            if (entry != 0) {
-                int slot = home(entry);
-                while (slots[slot] != 0) {
-                    slot = (slot + 1) & (slots.length - 1);
-                }
-                slots[slot] = entry;
-            }
+    /** Loads these keys' records into the cache together. */
+    public void warm(int[] keys, int count) {
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += records.touch(keys[i]);
         }
-    }
-
-    private int home(long entry) {
-        return (int) (entry >>> 32) >>> shift;
+        warmed = sum;
     }
 
     public void hold(int key) {
@@ -196,44 +226,49 @@ public final class KeyTable {
 
     /** Frees the keys that nothing holds. Called between batches, when no lane or waiting row refers to one. */
     public void sweep() {
-        int group = 64;
-        for (int start = 0; start < doomed.size(); start += group) {
-            int end = Math.min(doomed.size(), start + group);
-            long sum = 0;
-            for (int i = start; i < end; i++) {
-                sum += slots[home(records.words[doomed.get(i) + STATUS])];
-            }
-            warmed = sum;
-            for (int i = start; i < end; i++) {
-                int key = doomed.get(i);
-                records.words[key + STATUS] &= ~DOOMED;
-                if (!isHeld(key)) {
-                    remove(key);
-                }
+        // When this many may go, it is quicker to index the others anew.
+        if (doomed.size() > Math.max(SWEEP_GROUP, Math.max(size / 2, index.slots.length / 16))) {
+            freeUnheld(0, doomed.size(), false);
+            reindex();
+        } else {
+            for (int start = 0; start < doomed.size(); start += SWEEP_GROUP) {
+                int end = Math.min(doomed.size(), start + SWEEP_GROUP);
+                warmUnheld(start, end);
+                freeUnheld(start, end, true);
             }
         }
         doomed.clear();
     }
 
-    /** Closes the gap by moving later entries back, so that no tombstones build up. */
-    private void remove(int key) {
-        int mask = slots.length - 1;
-        int gap = home(records.words[key + STATUS]);
-        while ((int) slots[gap] != key) {
-            gap = (gap + 1) & mask;
+    private void warmUnheld(int start, int end) {
+        long sum = 0;
+        for (int i = start; i < end; i++) {
+            sum += index.slots[index.home(hash(doomed.get(i)))];
         }
-        for (int slot = (gap + 1) & mask; slots[slot] != 0; slot = (slot + 1) & mask) {
-            if (((slot - home(slots[slot])) & mask) >= ((slot - gap) & mask)) {
-                slots[gap] = slots[slot];
-                gap = slot;
+        warmed = sum;
+    }
+
+    private void freeUnheld(int start, int end, boolean unindex) {
+        for (int i = start; i < end; i++) {
+            int key = doomed.get(i);
+            records.words[key + STATUS] &= ~DOOMED;
+            if (isHeld(key)) {
+                continue;
             }
+            if (unindex) {
+                index.remove(hash(key), key);
+            }
+            values.free(code(key));
+            records.free(key);
+            size--;
         }
-        slots[gap] = 0;
-        if (isPooled(key)) {
-            pool.free(block(key));
+    }
+
+    private void reindex() {
+        index.clear();
+        for (int key = after(Slab.NONE); key != Slab.NONE; key = after(key)) {
+            index.add(hash(key), key);
         }
-        records.free(key);
-        size--;
     }
 
     /** Writes a key's values to a lane of vectors like its columns. */
@@ -243,28 +278,13 @@ public final class KeyTable {
         }
         if (isNull(key)) {
             into[0].setNull(lane);
-        } else if (numeric) {
-            into[0].setLong(lane, records.words[key]);
         } else {
-            columns.decode(bytes(key), offset(key), length(key), into, lane);
+            values.load(code(key), into, lane);
         }
     }
 
     private boolean isNull(int key) {
-        return records.high(key + STATUS) == KeyCodes.NULL_HASH;
-    }
-
-    private byte[] bytes(int key) {
-        Bytes.putLong(inline, 0, records.words[key]);
-        return isPooled(key) ? pool.bytes() : inline;
-    }
-
-    private int offset(int key) {
-        return isPooled(key) ? pool.offset(block(key)) : 0;
-    }
-
-    private int length(int key) {
-        return isPooled(key) ? pool.length(block(key)) : KeyCodes.inlineLength(records.words[key]);
+        return KeyCodes.isNull(hash(key));
     }
 
     /** The key after this one, from and to {@link Slab#NONE}. A restored table has the same order. */
@@ -283,11 +303,10 @@ public final class KeyTable {
         for (int key = after(Slab.NONE); key != Slab.NONE; key = after(key)) {
             writeReference(key, out);
             out.writeBoolean(isNull(key));
-            if (numeric) {
-                out.writeLong(records.words[key]);
-            } else {
-                out.writeBytes(bytes(key), offset(key), length(key));
+            if (tagged) {
+                out.writeLong(tag(key));
             }
+            values.write(code(key), out);
         }
     }
 
@@ -301,14 +320,15 @@ public final class KeyTable {
 
     private int readKey(StateReader in) {
         boolean isNull = in.readBoolean();
+        long tag = tagged ? in.readLong() : 0;
         if (numeric) {
             long code = in.readLong();
-            return find(isNull ? KeyCodes.NULL_HASH : KeyCodes.hash(code), code);
+            return find(KeyCodes.tagged(isNull ? KeyCodes.NULL_HASH : KeyCodes.hash(code), tag), tag, code);
         }
         byte[] bytes = in.readBytes();
         long code = KeyCodes.code(bytes, 0, bytes.length);
-        int hash = isNull ? KeyCodes.NULL_HASH : KeyCodes.hash(code, bytes, 0, bytes.length);
-        return code == KeyCodes.TOO_LONG ? findLong(hash, bytes, 0, bytes.length) : find(hash, code);
+        int hash = KeyCodes.tagged(isNull ? KeyCodes.NULL_HASH : KeyCodes.hash(code, bytes, 0, bytes.length), tag);
+        return code == KeyCodes.TOO_LONG ? findLong(hash, tag, bytes, 0, bytes.length) : find(hash, tag, code);
     }
 
     public void writeReference(int key, StateWriter out) {

@@ -5,7 +5,7 @@ public final class Slab {
     public static final int NONE = 0;
 
     /** Lets a loop without branches read the first words of {@link #NONE}, even in an empty slab. */
-    private static final int SENTINEL_WORDS = 2;
+    private static final int SENTINEL_WORDS = 3;
 
     /** Replaced when it grows, so not to be kept across {@link #allocate}. */
     public long[] words = new long[SENTINEL_WORDS];
@@ -18,6 +18,9 @@ public final class Slab {
     private int cursor;
     private int slots;
     private int width;
+    /** 2^32 / width, rounded up, which spares a division. */
+    private long reciprocal;
+
     private int top = 1;
 
     public Slab(MemoryBudget budget) {
@@ -30,6 +33,7 @@ public final class Slab {
             throw new IllegalStateException("the layout is fixed once a record exists");
         }
         width += count;
+        reciprocal = (1L << 32) / width + 1;
         return width - count;
     }
 
@@ -73,7 +77,7 @@ public final class Slab {
     }
 
     int ordinal(int record) {
-        return (record - 1) / width;
+        return (int) (((record - 1) * reciprocal) >>> 32);
     }
 
     int slots() {

@@ -127,10 +127,11 @@ public final class Timelines {
 
     /**
      * Finds for each lane the record at its position if that is one of its key's last two, else {@link Slab#NONE}.
-     * Returns whether it found them all.
+     * Returns whether it found them all. If all lanes have one position, the last alone is likely to do.
      */
-    public boolean findRecent(int[] keysByLane, long[] positions, int count, int[] found) {
-        return findLast(keysByLane, positions, count, found) || findPrevious(keysByLane, positions, count, found);
+    public boolean findRecent(int[] keysByLane, long[] positions, boolean onePosition, int count, int[] found) {
+        return (onePosition && findLast(keysByLane, positions, count, found))
+                || findLastTwo(keysByLane, positions, count, found);
     }
 
     private boolean findLast(int[] keysByLane, long[] positions, int count, int[] found) {
@@ -145,14 +146,15 @@ public final class Timelines {
         return missed >= 0;
     }
 
-    private boolean findPrevious(int[] keysByLane, long[] positions, int count, int[] found) {
+    private boolean findLastTwo(int[] keysByLane, long[] positions, int count, int[] found) {
         long[] keyWords = keys.words;
         long[] words = records.words;
         int missed = 0;
         for (int lane = 0; lane < count; lane++) {
             int last = (int) keyWords[keysByLane[lane] + ends];
             int previous = (int) (words[last + LINKS] >>> 32) & (-last >> 31);
-            found[lane] |= previous & Slab.allOnesIfZero(words[previous + POSITION] ^ positions[lane]);
+            found[lane] = (last & Slab.allOnesIfZero(words[last + POSITION] ^ positions[lane]))
+                    | (previous & Slab.allOnesIfZero(words[previous + POSITION] ^ positions[lane]));
             missed |= found[lane] - 1;
         }
         return missed >= 0;

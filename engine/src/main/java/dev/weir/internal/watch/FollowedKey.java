@@ -48,9 +48,9 @@ final class FollowedKey {
         return found == hash;
     }
 
-    /** Copies the key's newest sketch. It merges nothing, since a merge would change the query's state. */
+    /** Copies the sketch of one of the key's open windows. It merges nothing, since a merge would change the query's state. */
     void copySketch(Insight.Sketches from, Frame into) {
-        int cell = find(from.keys(), into) ? from.windows().newestCell(cursor) : NONE;
+        int cell = find(from.keys(), into) ? from.windows().openCell(cursor) : NONE;
         into.hasSketch = cell != NONE;
         if (into.hasSketch) {
             int state = from.windows().stateOf(cell);

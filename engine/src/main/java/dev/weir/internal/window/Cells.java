@@ -2,7 +2,6 @@ package dev.weir.internal.window;
 
 import dev.weir.internal.aggregate.Accumulator;
 import dev.weir.internal.aggregate.RegisterSource;
-import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.state.Slab;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
@@ -23,7 +22,9 @@ public final class Cells {
     private final @Nullable Vector[] filters;
     private final int[] offsets;
     private final int width;
-    private final boolean pooled;
+    /** The accumulators that can have something to release. */
+    private final int[] pooled;
+
     private final int[] states;
     private final int[] lanes;
     private final int[] allLanes;
@@ -32,10 +33,10 @@ public final class Cells {
     private int waiting;
 
     /** An aggregate with a filter takes only the lanes where that is true. */
-    public Cells(Accumulator[] accumulators, @Nullable Vector[] filters, int capacity, MemoryBudget budget) {
+    public Cells(Accumulator[] accumulators, @Nullable Vector[] filters, int capacity, Slab slab) {
         this.accumulators = accumulators;
         this.filters = filters;
-        slab = new Slab(budget);
+        this.slab = slab;
         offsets = new int[accumulators.length];
         int words = 0;
         for (int i = 0; i < accumulators.length; i++) {
@@ -43,7 +44,9 @@ public final class Cells {
             words += accumulators[i].words();
         }
         width = words;
-        pooled = Arrays.stream(accumulators).anyMatch(Accumulator::isPooled);
+        pooled = IntStream.range(0, accumulators.length)
+                .filter(i -> accumulators[i].isPooled())
+                .toArray();
         // An event enters its own cell, and at most one partial merge.
         states = new int[2 * capacity];
         lanes = new int[2 * capacity];
@@ -114,7 +117,7 @@ public final class Cells {
 
     /** Frees what a state refers to, before its cell is freed. */
     void release(int state) {
-        for (int i = 0; pooled && i < accumulators.length; i++) {
+        for (int i : pooled) {
             accumulators[i].release(slab.words, state + offsets[i]);
         }
     }

@@ -1,6 +1,7 @@
 package dev.weir.internal.window;
 
 import dev.weir.internal.plan.Window;
+import dev.weir.internal.value.Range;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.ZoneOffsets;
 import java.time.ZoneId;
@@ -63,8 +64,10 @@ public final class Grid {
         return slice;
     }
 
-    /** Sets the slices of some lanes, whose times are from {@code earliest} to {@code latest}. */
-    void slicesAt(long[] times, int[] lanes, int count, long earliest, long latest, long[] slices) {
+    /** Sets the slices of some lanes, whose times lie in the span. True if all are known to be the same. */
+    boolean slicesAt(long[] times, int[] lanes, int count, Range span, long[] slices) {
+        long earliest = span.least;
+        long latest = span.greatest;
         long first = count > FEW_EVENTS ? sliceAt(earliest) : 0;
         long spanned = count > FEW_EVENTS ? Times.minus(sliceAt(latest), first) : Long.MAX_VALUE;
         if (spanned == 0) {
@@ -82,6 +85,7 @@ public final class Grid {
                 slices[lanes[i]] = sliceAt(times[lanes[i]]);
             }
         }
+        return spanned == 0;
     }
 
     private long sliceOnClock(long reading) {

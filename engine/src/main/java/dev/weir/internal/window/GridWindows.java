@@ -7,6 +7,7 @@ import dev.weir.internal.plan.Window;
 import dev.weir.internal.state.KeyQueue;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
+import dev.weir.internal.value.Range;
 import dev.weir.internal.value.Times;
 import java.time.ZoneOffset;
 import java.util.function.IntConsumer;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Tumbling and sliding windows: a cell for each key and slice that has events. A key waits in a queue for its next
  * window with events, so empty time costs nothing. A query without a window has one slice that spans all time.
  */
-final class GridWindows extends Windows {
+final class GridWindows extends TimelineWindows {
     private static final long ALL_WINDOWS = NO_WINDOW - 1;
     /** The first window of this ends at plus infinity. */
     private static final Window.Grid ENDLESS = new Window.Grid(Long.MAX_VALUE, Long.MAX_VALUE, 0);
@@ -39,6 +40,7 @@ final class GridWindows extends Windows {
 
     private long firstOpenTime = Times.MINUS_INFINITY;
 
+    private boolean oneSlice = true;
     private long boundedWindow = NO_WINDOW;
     private long windowStart = Times.MINUS_INFINITY;
     private long windowEnd = Times.PLUS_INFINITY;
@@ -60,10 +62,10 @@ final class GridWindows extends Windows {
     }
 
     @Override
-    public void prepare(int[] lanes, int count, int[] keysByLane, long earliest, long latest) {
-        super.prepare(lanes, count, keysByLane, earliest, latest);
+    public void prepare(int[] lanes, int count, Range span, int[] keysByLane) {
+        super.prepare(lanes, count, span, keysByLane);
         if (!timeless) {
-            grid.slicesAt(times, lanes, count, earliest, latest, slices);
+            oneSlice = grid.slicesAt(times, lanes, count, span, slices);
         }
     }
 
@@ -73,7 +75,7 @@ final class GridWindows extends Windows {
         if (hasTrigger() || earliest < firstOpenTime) {
             return false;
         }
-        if (!timelines.findRecent(keysByLane, slices, count, cellsByLane)) {
+        if (!timelines.findRecent(keysByLane, slices, oneSlice, count, cellsByLane)) {
             findOrMakeTheRest(count, keysByLane);
         }
         cells.addAll(cellsByLane, own, count);
@@ -204,10 +206,8 @@ final class GridWindows extends Windows {
     }
 
     private void warm(int count) {
+        keys.warm(due, count);
         long sum = 0;
-        for (int i = 0; i < count; i++) {
-            sum += keys.records.touch(due[i]);
-        }
         for (int i = 0; i < count; i++) {
             sum += cells.slab.touch(timelines.first(due[i]));
         }

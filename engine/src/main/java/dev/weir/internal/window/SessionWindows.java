@@ -17,7 +17,7 @@ import java.util.function.IntConsumer;
  * cell:  | first | links | aggregates ... | last | key | flags |
  * </pre>
  */
-final class SessionWindows extends Windows {
+final class SessionWindows extends TimelineWindows {
     /** It is open, and in the queue of closings. */
     private static final int OPEN = 1;
     /** It is in the queue of drops, though it may have opened again since. */
@@ -177,7 +177,10 @@ final class SessionWindows extends Windows {
     private void warm(int count) {
         long sum = 0;
         for (int i = 0; i < count; i++) {
-            sum += keys.records.words[key(due[i])] + timelines.position(due[i]);
+            sum += cells.slab.touch(due[i]);
+        }
+        for (int i = 0; i < count; i++) {
+            sum += keys.records.touch(key(due[i])) + timelines.next(timelines.next(due[i]));
         }
         warmed = sum;
     }

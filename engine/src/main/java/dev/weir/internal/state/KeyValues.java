@@ -1,0 +1,69 @@
+package dev.weir.internal.state;
+
+import dev.weir.internal.value.Bytes;
+import dev.weir.internal.value.Vector;
+
+/** Keys' values by their codes. A byte string that is too long to be its own code lies in a pool, and its code is ~block. */
+final class KeyValues {
+    private final KeyColumns columns;
+    private final BytePool pool;
+    private final byte[] inline = new byte[Long.BYTES];
+
+    KeyValues(KeyColumns columns, MemoryBudget budget) {
+        this.columns = columns;
+        pool = new BytePool(budget);
+    }
+
+    /** Returns the code of a long byte string. */
+    long add(byte[] bytes, int offset, int length) {
+        return ~pool.add(bytes, offset, length);
+    }
+
+    /** Whether the code is of this long byte string. */
+    boolean holds(long code, byte[] bytes, int offset, int length) {
+        return isPooled(code) && pool.holds(block(code), bytes, offset, length);
+    }
+
+    void free(long code) {
+        if (isPooled(code)) {
+            pool.free(block(code));
+        }
+    }
+
+    void load(long code, Vector[] into, int lane) {
+        if (columns.numeric) {
+            into[0].setLong(lane, code);
+        } else {
+            columns.decode(bytes(code), offset(code), length(code), into, lane);
+        }
+    }
+
+    void write(long code, StateWriter out) {
+        if (columns.numeric) {
+            out.writeLong(code);
+        } else {
+            out.writeBytes(bytes(code), offset(code), length(code));
+        }
+    }
+
+    private boolean isPooled(long code) {
+        return !columns.numeric && code < 0;
+    }
+
+    private static int block(long code) {
+        return (int) ~code;
+    }
+
+    private byte[] bytes(long code) {
+        Bytes.putLong(inline, 0, code);
+        return isPooled(code) ? pool.bytes() : inline;
+    }
+
+    private int offset(long code) {
+        return isPooled(code) ? pool.offset(block(code)) : 0;
+    }
+
+    private int length(long code) {
+        return isPooled(code) ? pool.length(block(code)) : KeyCodes.inlineLength(code);
+    }
+}
