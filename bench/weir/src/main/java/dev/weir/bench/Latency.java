@@ -16,11 +16,11 @@ import org.HdrHistogram.Histogram;
  */
 public final class Latency {
     private static final long SECOND = 1_000_000_000L;
-    private static final long WARM_UP_EVENTS = 300_000;
-    private static final long WARM_UP_INTERVAL_NANOS = 10_000;
+    private static final long WARM_UP_NANOS = 5 * SECOND;
 
-    private final Histogram call = new Histogram(60 * SECOND, 3);
-    private final Histogram row = new Histogram(60 * SECOND, 3);
+    private final Histogram[] call = histograms();
+    private final Histogram[] row = histograms();
+    private volatile long measuredFrom;
 
     private Latency() {}
 
@@ -29,12 +29,11 @@ public final class Latency {
         long events = rate * Long.parseLong(args[1]);
         Map<String, Histogram> curves = new LinkedHashMap<>();
         for (String name : List.of("spin", "block", "threadless", "chronicle-to-disruptor", "empty")) {
-            new Latency().run(name, WARM_UP_INTERVAL_NANOS, WARM_UP_EVENTS);
             Latency measured = new Latency();
             measured.run(name, SECOND / rate, events);
-            System.out.println("path=" + name + " rate=" + rate + percentiles("call", measured.call)
-                    + percentiles("row", measured.row));
-            curves.put(name, measured.row);
+            System.out.println("path=" + name + " rate=" + rate + percentiles("call", measured.call[1])
+                    + percentiles("row", measured.row[1]));
+            curves.put(name, measured.row[1]);
         }
         if (args.length > 2) {
             Files.writeString(
@@ -44,7 +43,7 @@ public final class Latency {
 
     private void run(String name, long intervalNanos, long events) throws Exception {
         long origin = System.nanoTime();
-        LongConsumer arrived = due -> row.recordValue(System.nanoTime() - origin - due);
+        LongConsumer arrived = due -> record(row, origin, due);
         try (Scratch directory = new Scratch()) {
             Hop hop = switch (name) {
                 case "empty" -> Hop.empty(intervalNanos, arrived);
@@ -58,7 +57,8 @@ public final class Latency {
             };
             try (AutoCloseable stop = hop.stop()) {
                 long first = (System.nanoTime() - origin + SECOND / 10) / intervalNanos;
-                for (long tick = first; tick < first + events; tick++) {
+                measuredFrom = first * intervalNanos + WARM_UP_NANOS;
+                for (long tick = first; tick < first + WARM_UP_NANOS / intervalNanos + events; tick++) {
                     send(hop, origin, tick * intervalNanos);
                 }
             }
@@ -70,8 +70,17 @@ public final class Latency {
             Thread.onSpinWait();
         }
         hop.send().accept(due);
-        call.recordValue(System.nanoTime() - origin - due);
+        record(call, origin, due);
         hop.afterSend().run();
+    }
+
+    /** The warm-up runs the same code into another histogram, so that its end makes the JIT compile nothing anew. */
+    private void record(Histogram[] warmUpThenMeasured, long origin, long due) {
+        warmUpThenMeasured[(int) ((measuredFrom - 1 - due) >>> 63)].recordValue(System.nanoTime() - origin - due);
+    }
+
+    private static Histogram[] histograms() {
+        return new Histogram[] {new Histogram(60 * SECOND, 3), new Histogram(60 * SECOND, 3)};
     }
 
     private static String percentiles(String name, Histogram nanos) {

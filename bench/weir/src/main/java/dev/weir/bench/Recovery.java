@@ -47,6 +47,9 @@ public final class Recovery {
         JOB.feed(source, 0, events);
         source.commit();
         weir.drain();
+        Metrics.OfQuery query = weir.metrics().queries().get(0);
+        System.out.printf(Locale.ROOT, "state_b_per_key=%.0f ", (double) query.stateBytes() / query.keys());
+        System.out.flush();
         Runtime.getRuntime().halt(KILLED);
     }
 
@@ -57,11 +60,10 @@ public final class Recovery {
             Metrics.OfQuery query = metrics.queries().get(0);
             System.out.printf(
                     Locale.ROOT,
-                    "events=%d journal_mb=%d keys=%d state_b_per_key=%.0f recovery_s=%.2f%n",
+                    "events=%d journal_mb=%d keys=%d recovery_s=%.2f%n",
                     query.events(),
                     metrics.journalBytes() >> 20,
                     query.keys(),
-                    (double) query.stateBytes() / query.keys(),
                     millis / 1e3);
         }
     }

@@ -21,8 +21,6 @@ public final class Throughput {
         NO_JOURNAL,
         /** The same query four times; the digest is the first's. */
         FOUR_QUERIES,
-        /** With the panel served, and read as a browser would. */
-        PANEL,
         REPLAY,
         OVERLAP_10,
         OVERLAP_1000
@@ -77,8 +75,7 @@ public final class Throughput {
             builder.journal(directory.path)
                     .durability(variant == Variant.POWER ? Weir.Durability.POWER : Weir.Durability.PROCESS);
         }
-        try (Weir weir = builder.start();
-                Viewer viewer = variant == Variant.PANEL ? new Viewer(weir) : null) {
+        try (Weir weir = builder.start()) {
             Source source = weir.source(Job.SOURCE);
             Harness.onSourceStart();
             feed(job, source, 0, events / 2);

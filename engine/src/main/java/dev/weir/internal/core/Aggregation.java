@@ -117,7 +117,6 @@ final class Aggregation {
     }
 
     void write(StateWriter out) {
-        keys.write(out);
         windows.write(out);
         if (rows.changelog != null) {
             rows.changelog.write(out);
@@ -125,7 +124,6 @@ final class Aggregation {
     }
 
     void read(StateReader in) {
-        keys.read(in);
         windows.read(in);
         if (rows.changelog != null) {
             rows.changelog.read(in);

@@ -16,9 +16,9 @@ import java.util.function.Consumer;
 /** One query's snapshots: which to start from, when to take the next, and which two to keep. */
 final class SnapshotSeries {
     /** By need, a snapshot follows this much work, which is about what a recovery then has to repeat. */
-    private static final long LEAST_WORK_NANOS = Times.SECOND;
+    private static final long LEAST_WORK_NANOS = 3 * Times.SECOND / 4;
     /** With a large state, the work is at least this many times the cost of a snapshot. */
-    private static final long WORK_PER_SNAPSHOT = 8;
+    private static final long WORK_PER_SNAPSHOT = 4;
 
     private final Store store;
     private final Settings settings;

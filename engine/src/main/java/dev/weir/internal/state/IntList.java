@@ -29,6 +29,10 @@ public final class IntList {
         items = budget.ensure(items, capacity);
     }
 
+    public void set(int index, int value) {
+        items[index] = value;
+    }
+
     public void clear() {
         size = 0;
     }

@@ -40,6 +40,14 @@ final class KeyColumns {
         }
     }
 
+    /** Mixes each lane's tag into its hash. */
+    void tag(int[] lanes, int count, long[] tagsByLane) {
+        int[] mixed = hashes;
+        for (int i = 0; i < count; i++) {
+            mixed[i] = KeyCodes.tagged(mixed[i], tagsByLane[lanes[i]]);
+        }
+    }
+
     private void encodeTuples(int[] lanes, int count) {
         encoded.reset();
         for (int i = 0; i < count; i++) {

@@ -38,6 +38,11 @@ public final class KeyQueue {
         return entries.earliest();
     }
 
+    /** See {@link DeadlineQueue#forEach}. */
+    public void forEach(DeadlineQueue.Visitor visitor) {
+        entries.forEach(visitor);
+    }
+
     public void write(StateWriter out) {
         entries.forEach((deadline, key) -> {
             out.writeBoolean(true);

@@ -1,6 +1,7 @@
 package dev.weir.internal.state;
 
 import dev.weir.internal.value.Vector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each distinct value of some columns a record, in which others keep their words for that key. A key lives while
@@ -11,8 +12,9 @@ import dev.weir.internal.value.Vector;
  * </pre>
  */
 public final class KeyTable {
+    static final int TAG = 2;
+
     private static final int STATUS = 1;
-    private static final int TAG = 2;
     private static final int SWEEP_GROUP = 64;
     private static final long DOOMED = 1L << 31;
     private static final long HOLDS = DOOMED - 1;
@@ -26,9 +28,8 @@ public final class KeyTable {
     private final IntList doomed;
     private final long[] codes;
     private final int[] hashes;
-    private final int[] missed;
-    private long[] tagsByLane;
-    private boolean tagged;
+    private final KeyProbe probe;
+    private long @Nullable [] tagsByLane;
     private int firstFresh;
     private int size;
     private int[] restored = new int[0];
@@ -47,15 +48,17 @@ public final class KeyTable {
         records.addWords(2);
         values = new KeyValues(this.columns, budget);
         doomed = new IntList(budget);
-        missed = new int[capacity];
-        tagsByLane = new long[capacity];
+        probe = new KeyProbe(this.columns, index, records);
     }
 
     /** Makes each lane's number in this array part of its key. Comes before any other words are added. */
     public void tagWith(long[] byLane) {
         tagsByLane = byLane;
-        tagged = true;
         records.addWords(1);
+    }
+
+    private boolean isTagged() {
+        return tagsByLane != null;
     }
 
     public long tag(int key) {
@@ -73,16 +76,14 @@ public final class KeyTable {
     /** Sets {@code keys[lane]} for each of the lanes, a step at a time, so that their cache misses overlap. */
     public void resolve(int[] lanes, int count, int[] keys) {
         columns.hash(lanes, count);
-        for (int i = 0; tagged && i < count; i++) {
-            hashes[i] = KeyCodes.tagged(hashes[i], tagsByLane[lanes[i]]);
+        if (tagsByLane != null) {
+            columns.tag(lanes, count, tagsByLane);
         }
         if (outgrowsCache()) {
-            warmSlots(count);
+            probe.warm(count);
         }
         firstFresh = doomed.size();
-        if (!probeOnce(lanes, count, keys)) {
-            findTheRest(lanes, listMissed(lanes, count, keys), keys);
-        }
+        findTheRest(lanes, probe.probe(lanes, count, tagsByLane, keys), keys);
     }
 
     /** How many keys the last {@link #resolve} made, if none was released since. */
@@ -95,52 +96,12 @@ public final class KeyTable {
         return doomed.get(firstFresh + place);
     }
 
-    /** The shorter a loop, the more of its loads are under way at once. */
-    private void warmSlots(int count) {
-        long[] slots = index.slots;
-        long sum = 0;
-        for (int i = 0; i < count; i++) {
-            sum += slots[index.home(hashes[i])];
-        }
-        for (int i = 0; i < count; i++) {
-            sum += records.touch((int) slots[index.home(hashes[i])]);
-        }
-        warmed = sum;
-    }
-
-    /** Finds, without a branch, the keys that are in their first slot, and returns whether all were. */
-    private boolean probeOnce(int[] lanes, int count, int[] keys) {
-        long[] slots = index.slots;
-        long[] words = records.words;
-        int anyMissed = 0;
-        for (int i = 0; i < count; i++) {
-            long entry = slots[index.home(hashes[i])];
-            long difference = (words[(int) entry] ^ codes[i]) | (KeyIndex.hashOf(entry) ^ hashes[i]);
-            if (tagged) {
-                difference |= words[(int) entry + TAG] ^ tagsByLane[lanes[i]];
-            }
-            int key = (int) entry & Slab.allOnesIfZero(difference);
-            keys[lanes[i]] = key;
-            anyMissed |= key - 1;
-        }
-        return anyMissed >= 0;
-    }
-
-    private int listMissed(int[] lanes, int count, int[] keys) {
-        int listed = 0;
-        for (int i = 0; i < count; i++) {
-            missed[listed] = i;
-            listed += (keys[lanes[i]] - 1) >>> 31;
-        }
-        return listed;
-    }
-
     private void findTheRest(int[] lanes, int missedCount, int[] keys) {
         Vector encoded = columns.encoded;
         for (int next = 0; next < missedCount; next++) {
-            int i = missed[next];
+            int i = probe.missed[next];
             int lane = lanes[i];
-            long tag = tagsByLane[lane];
+            long tag = tagsByLane == null ? 0 : tagsByLane[lane];
             keys[lane] = !numeric && codes[i] == KeyCodes.TOO_LONG
                     ? findLong(hashes[i], tag, encoded.bytes, encoded.textOffset(lane), encoded.textLength(lane))
                     : find(hashes[i], tag, codes[i]);
@@ -173,7 +134,7 @@ public final class KeyTable {
     }
 
     private boolean mayBe(long entry, int hash, long tag) {
-        return KeyIndex.hashOf(entry) == hash && (!tagged || tag((int) entry) == tag);
+        return KeyIndex.hashOf(entry) == hash && (!isTagged() || tag((int) entry) == tag);
     }
 
     private long code(int key) {
@@ -188,16 +149,26 @@ public final class KeyTable {
         int key = records.allocate();
         records.words[key] = code;
         records.words[key + STATUS] = (long) hash << 32 | DOOMED;
-        if (tagged) {
+        if (isTagged()) {
             records.words[key + TAG] = tag;
         }
         doomed.add(key);
         index.put(slot, hash, key);
-        if (index.isCrowdedBy(++size)) {
+        growIndexFor(++size);
+        return key;
+    }
+
+    /** Makes room in an empty table. */
+    public void reserve(int count) {
+        records.reserve(count);
+        growIndexFor(count);
+    }
+
+    private void growIndexFor(int count) {
+        while (index.isCrowdedBy(count)) {
             doomed.reserve(index.slots.length);
             index.grow();
         }
-        return key;
     }
 
     /** Loads these keys' records into the cache together. */
@@ -226,41 +197,46 @@ public final class KeyTable {
 
     /** Frees the keys that nothing holds. Called between batches, when no lane or waiting row refers to one. */
     public void sweep() {
-        // When this many may go, it is quicker to index the others anew.
-        if (doomed.size() > Math.max(SWEEP_GROUP, Math.max(size / 2, index.slots.length / 16))) {
-            freeUnheld(0, doomed.size(), false);
-            reindex();
-        } else {
-            for (int start = 0; start < doomed.size(); start += SWEEP_GROUP) {
-                int end = Math.min(doomed.size(), start + SWEEP_GROUP);
-                warmUnheld(start, end);
-                freeUnheld(start, end, true);
+        int count = listUnheld();
+        // When this many go, it is quicker to index the others anew.
+        boolean anew = count > Math.max(SWEEP_GROUP, Math.max(size / 2, index.slots.length / 16));
+        for (int start = 0; start < count; start += SWEEP_GROUP) {
+            int end = Math.min(count, start + SWEEP_GROUP);
+            if (!anew) {
+                unindex(start, end);
+            }
+            for (int i = start; i < end; i++) {
+                values.free(code(doomed.get(i)));
+                records.free(doomed.get(i));
             }
         }
+        size -= count;
         doomed.clear();
+        if (anew) {
+            reindex();
+        }
     }
 
-    private void warmUnheld(int start, int end) {
+    /** Moves the doomed keys that nothing has come to hold to the front, and counts them. */
+    private int listUnheld() {
+        int count = 0;
+        for (int i = 0; i < doomed.size(); i++) {
+            int key = doomed.get(i);
+            records.words[key + STATUS] &= ~DOOMED;
+            doomed.set(count, key);
+            count += isHeld(key) ? 0 : 1;
+        }
+        return count;
+    }
+
+    private void unindex(int start, int end) {
         long sum = 0;
         for (int i = start; i < end; i++) {
             sum += index.slots[index.home(hash(doomed.get(i)))];
         }
         warmed = sum;
-    }
-
-    private void freeUnheld(int start, int end, boolean unindex) {
         for (int i = start; i < end; i++) {
-            int key = doomed.get(i);
-            records.words[key + STATUS] &= ~DOOMED;
-            if (isHeld(key)) {
-                continue;
-            }
-            if (unindex) {
-                index.remove(hash(key), key);
-            }
-            values.free(code(key));
-            records.free(key);
-            size--;
+            index.remove(hash(doomed.get(i)), doomed.get(i));
         }
     }
 
@@ -302,25 +278,32 @@ public final class KeyTable {
         out.writeLong(size);
         for (int key = after(Slab.NONE); key != Slab.NONE; key = after(key)) {
             writeReference(key, out);
-            out.writeBoolean(isNull(key));
-            if (tagged) {
-                out.writeLong(tag(key));
-            }
-            values.write(code(key), out);
+            writeKey(key, out);
         }
     }
 
     public void read(StateReader in) {
         restored = new int[in.readInt()];
-        for (int left = in.readInt(); left > 0; left--) {
+        int count = in.readInt();
+        reserve(count);
+        for (int left = count; left > 0; left--) {
             int reference = in.readInt();
             restored[reference] = readKey(in);
         }
     }
 
-    private int readKey(StateReader in) {
+    /** For an owner that writes each key beside its words, in place of {@link #write}. */
+    public void writeKey(int key, StateWriter out) {
+        out.writeBoolean(isNull(key));
+        if (isTagged()) {
+            out.writeLong(tag(key));
+        }
+        values.write(code(key), out);
+    }
+
+    public int readKey(StateReader in) {
         boolean isNull = in.readBoolean();
-        long tag = tagged ? in.readLong() : 0;
+        long tag = isTagged() ? in.readLong() : 0;
         if (numeric) {
             long code = in.readLong();
             return find(KeyCodes.tagged(isNull ? KeyCodes.NULL_HASH : KeyCodes.hash(code), tag), tag, code);

@@ -42,6 +42,11 @@ public final class Slab {
         return unusedCount > slots >>> 5 ? reuse() : append();
     }
 
+    /** Makes room for this many more records at once. */
+    void reserve(int count) {
+        words = budget.ensure(words, top + (long) count * width);
+    }
+
     private int reuse() {
         while (unused[cursor] == 0) {
             cursor = cursor == (slots - 1) / Long.SIZE ? 0 : cursor + 1;

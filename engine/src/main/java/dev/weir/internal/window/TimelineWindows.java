@@ -80,6 +80,7 @@ abstract sealed class TimelineWindows extends Windows permits GridWindows, Sessi
 
     @Override
     public final void write(StateWriter out) {
+        keys.write(out);
         writeKeys(out);
         if (touched != null) {
             touched.write(out);
@@ -88,6 +89,7 @@ abstract sealed class TimelineWindows extends Windows permits GridWindows, Sessi
 
     @Override
     public final void read(StateReader in) {
+        keys.read(in);
         readKeys(in);
         if (touched != null) {
             touched.read(in);

@@ -133,17 +133,21 @@ final class TumblingWindows extends Windows {
 
     @Override
     public void write(StateWriter out) {
-        for (int key = keys.after(NONE); key != NONE; key = keys.after(key)) {
+        out.writeLong(keys.size());
+        closings.forEach((window, key) -> {
+            keys.writeKey(key, out);
             cells.write(key + own, out);
-        }
-        closings.write(out);
+        });
     }
 
     @Override
     public void read(StateReader in) {
-        for (int key = keys.after(NONE); key != NONE; key = keys.after(key)) {
+        int size = in.readInt();
+        keys.reserve(size);
+        for (int left = size; left > 0; left--) {
+            int key = keys.readKey(in);
             cells.read(key + own, in);
+            open(key);
         }
-        closings.read(in);
     }
 }
