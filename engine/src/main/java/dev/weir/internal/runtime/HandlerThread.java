@@ -53,7 +53,8 @@ final class HandlerThread {
 
     private void awaitWork(boolean justWorked) {
         if (spins) {
-            Thread.onSpinWait();
+            // A whole duty cycle reads more cache lines, each of which the writer then has to win back.
+            spin(BUSY_SPIN_NANOS);
             return;
         }
         long began = System.nanoTime();
