@@ -55,8 +55,15 @@ public final class Benchmark {
     }
 
     private static Run run(int port, Contender contender, Workload workload, long events) throws Exception {
-        Configuration settings = Configuration.fromMap(
-                Map.of("pipeline.object-reuse", "true", "state.backend.type", "hashmap", "parallelism.default", "2", "pekko.ask.timeout", "60s"));
+        Configuration settings = Configuration.fromMap(Map.of(
+                "pipeline.object-reuse",
+                "true",
+                "state.backend.type",
+                "hashmap",
+                "parallelism.default",
+                "2",
+                "pekko.ask.timeout",
+                "60s"));
         var flink = StreamExecutionEnvironment.createRemoteEnvironment("127.0.0.1", port, settings);
         contender
                 .rows(flink, workload, events)
