@@ -54,7 +54,7 @@ final class KeyIndex {
 
     void grow() {
         long[] old = slots;
-        budget.charge((long) old.length * Long.BYTES);
+        budget.replace((long) old.length * Long.BYTES, 2L * old.length * Long.BYTES);
         slots = new long[2 * old.length];
         shift--;
         for (long entry : old) {

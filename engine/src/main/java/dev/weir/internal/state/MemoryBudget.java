@@ -38,6 +38,12 @@ public final class MemoryBudget {
         bytes += change;
     }
 
+    /** Call before growing an array. Both must fit, since one array can be most of the state. */
+    void replace(long oldBytes, long newBytes) {
+        charge(newBytes);
+        charge(-oldBytes);
+    }
+
     /** The array itself if it has {@code length} elements, else a longer copy. */
     public long[] ensure(long[] array, long length) {
         return length <= array.length ? array : Arrays.copyOf(array, grown(array.length, length, Long.BYTES));
@@ -58,7 +64,7 @@ public final class MemoryBudget {
         // Large arrays grow in smaller steps, since their slack is most of the state's waste.
         long step = (long) length * elementBytes < 8 << 20 ? length : length / 2;
         int grown = (int) Math.min(MAX_LENGTH, Math.max(needed, length + Math.max(16, step)));
-        charge((long) (grown - length) * elementBytes);
+        replace((long) length * elementBytes, (long) grown * elementBytes);
         return grown;
     }
 }
