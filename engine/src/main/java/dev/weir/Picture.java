@@ -88,7 +88,7 @@ public interface Picture {
         boolean isWhole();
     }
 
-    /** A HyperLogLog in the key's newest window. Where windows slide, it is of their newest slice of time. */
+    /** A HyperLogLog in the key's newest session or slice of time. Where windows tumble, it can be of any open one. */
     interface Sketch {
         long start();
 
