@@ -29,6 +29,7 @@ sealed class Lanes implements Values permits RowView, RejectView {
         this.columns = columns;
         this.vectors = vectors;
         nodes = columns.stream().map(column -> column.node).toArray(Node[]::new);
+        // One more, so that a view without columns has an entry to miss.
         readAfter = new int[nodes.length + 1];
         decimals = new Decimal[nodes.length];
         texts = new StringBuilder[nodes.length];

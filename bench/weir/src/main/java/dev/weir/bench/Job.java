@@ -13,6 +13,7 @@ import java.time.Duration;
 /** A workload as a user of Weir would write it. */
 public interface Job {
     long NANOS_PER_MS = 1_000_000;
+    long EVENTS_PER_CALL = 1 << 12;
     String SOURCE = "generator";
 
     Schema schema();
@@ -21,6 +22,13 @@ public interface Job {
 
     /** Adds the generator's events from {@code from} up to {@code to}. */
     void feed(Source source, long from, long to);
+
+    /** The same in short calls, which let the JIT compile the loop as a method, and not only on the stack. */
+    default void feedMany(Source source, long from, long to) {
+        for (long at = from; at < to; at += EVENTS_PER_CALL) {
+            feed(source, at, Math.min(to, at + EVENTS_PER_CALL));
+        }
+    }
 
     /** Adds each row to the digest. */
     Sink<Row> sink(Totals totals);

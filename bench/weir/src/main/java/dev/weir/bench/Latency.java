@@ -17,6 +17,8 @@ import org.HdrHistogram.Histogram;
 public final class Latency {
     private static final long SECOND = 1_000_000_000L;
     private static final long WARM_UP_NANOS = 5 * SECOND;
+    /** In a pair of histograms, the one after the warm-up's. */
+    private static final int MEASURED = 1;
 
     private final Histogram[] call = histograms();
     private final Histogram[] row = histograms();
@@ -31,9 +33,9 @@ public final class Latency {
         for (String name : List.of("spin", "block", "threadless", "chronicle-to-disruptor", "empty")) {
             Latency measured = new Latency();
             measured.run(name, SECOND / rate, events);
-            System.out.println("path=" + name + " rate=" + rate + percentiles("call", measured.call[1])
-                    + percentiles("row", measured.row[1]));
-            curves.put(name, measured.row[1]);
+            System.out.println("path=" + name + " rate=" + rate + percentiles("call", measured.call[MEASURED])
+                    + percentiles("row", measured.row[MEASURED]));
+            curves.put(name, measured.row[MEASURED]);
         }
         if (args.length > 2) {
             Files.writeString(

@@ -14,7 +14,6 @@ import java.util.Locale;
 public final class PanelCost {
     private static final int WARM_UP_ROUNDS = 5;
     private static final long EVENTS_PER_TURN = 1 << 25;
-    private static final long EVENTS_PER_CALL = 1 << 12;
 
     private final Job job = new NumberJob(Workload.W1);
     private long fed;
@@ -53,9 +52,8 @@ public final class PanelCost {
     private long turnNanos(Weir weir) {
         Source source = weir.source(Job.SOURCE);
         long began = System.nanoTime();
-        for (long end = fed + EVENTS_PER_TURN; fed < end; fed += EVENTS_PER_CALL) {
-            job.feed(source, fed, fed + EVENTS_PER_CALL);
-        }
+        job.feedMany(source, fed, fed + EVENTS_PER_TURN);
+        fed += EVENTS_PER_TURN;
         source.commit();
         weir.drain();
         return System.nanoTime() - began;

@@ -90,13 +90,13 @@ public final class Throughput {
     }
 
     private void feed(Job job, Source source, long from, long to) {
-        // Short calls let the JIT compile the loop as a method, and not only on the stack.
-        long step = variant == Variant.COMMIT ? 1 : 1 << 12;
-        for (long at = from; at < to; at += step) {
-            job.feed(source, at, Math.min(to, at + step));
-            if (variant == Variant.COMMIT) {
-                source.commit();
-            }
+        if (variant != Variant.COMMIT) {
+            job.feedMany(source, from, to);
+            return;
+        }
+        for (long at = from; at < to; at++) {
+            job.feed(source, at, at + 1);
+            source.commit();
         }
     }
 

@@ -42,9 +42,8 @@ final class KeyColumns {
 
     /** Mixes each lane's tag into its hash. */
     void tag(int[] lanes, int count, long[] tagsByLane) {
-        int[] mixed = hashes;
         for (int i = 0; i < count; i++) {
-            mixed[i] = KeyCodes.tagged(mixed[i], tagsByLane[lanes[i]]);
+            hashes[i] = KeyCodes.tagged(hashes[i], tagsByLane[lanes[i]]);
         }
     }
 

@@ -23,7 +23,6 @@ public final class KeyQueue {
     /** Takes and releases every entry up to {@code limit}. */
     public void expire(long limit, int[] scratch) {
         for (int count = take(limit, scratch); count > 0; count = take(limit, scratch)) {
-            keys.warm(scratch, count);
             for (int i = 0; i < count; i++) {
                 keys.release(scratch[i]);
             }

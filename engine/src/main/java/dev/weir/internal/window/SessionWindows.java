@@ -177,10 +177,7 @@ final class SessionWindows extends TimelineWindows {
     private void warm(int count) {
         long sum = 0;
         for (int i = 0; i < count; i++) {
-            sum += cells.slab.touch(due[i]);
-        }
-        for (int i = 0; i < count; i++) {
-            sum += keys.records.touch(key(due[i])) + timelines.next(timelines.next(due[i]));
+            sum += keys.records.words[key(due[i])] + timelines.position(due[i]);
         }
         warmed = sum;
     }
