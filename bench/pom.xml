@@ -13,6 +13,7 @@
   <modules>
     <module>common</module>
     <module>weir</module>
+    <module>races</module>
   </modules>
 
   <properties>

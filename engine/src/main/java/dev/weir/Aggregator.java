@@ -9,6 +9,14 @@ public interface Aggregator {
     /** How many longs the state takes. */
     int words();
 
+    /**
+     * Raise this when the words come to mean something else. A state directory stores it with {@link #words}, and is
+     * refused if either has changed.
+     */
+    default int version() {
+        return 1;
+    }
+
     /** Adds an event to the state at {@code at}. */
     void add(long[] state, int at, Values event);
 

@@ -11,33 +11,37 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes events into a batch, checking what the user passes. */
 final class EventWriter implements Event {
+    /** Whoever takes the batch away, and so has the lock that {@link BatchBuilder} asks for. */
+    interface Keeper {
+        /** Adds the writer's current event to its batch, under the lock. */
+        void addLocked(EventWriter writer);
+
+        void onFull(EventWriter writer);
+    }
+
     private static final int TIME = Node.Field.EVENT_TIME.index();
 
     final BatchBuilder batch;
+    /** The one thread that may begin and add events without the keeper's lock, if there is such a thread. */
+    @Nullable
+    Thread owner;
 
     private final Schema schema;
     private final Node[] fields;
     private final Vector[] columns;
-    private final Vector times;
-    private final Runnable onFull;
+    private final Keeper keeper;
     private boolean open;
-    /** The batch is full, and passing it on has thrown. */
-    private boolean overdue;
 
-    EventWriter(Schema schema, Runnable onFull) {
+    EventWriter(Schema schema, Keeper keeper) {
         this.schema = schema;
-        this.onFull = onFull;
+        this.keeper = keeper;
         List<Node> nodes = schema.columns().stream().map(column -> column.node).toList();
         fields = nodes.toArray(new Node[0]);
         batch = new BatchBuilder(nodes.stream().map(Node::type).toList());
         columns = batch.columns;
-        times = columns[TIME];
     }
 
     Event begin() {
-        if (overdue) {
-            onFull.run();
-        }
         if (open) {
             batch.abandon();
         }
@@ -48,14 +52,13 @@ final class EventWriter implements Event {
     /** Empties the batch, once it is passed on. */
     void clear() {
         batch.clear();
-        overdue = false;
         open = false;
     }
 
     @Override
     public Event time(long epochNanos) {
         checkOpen();
-        times.setLong(batch.count, epochNanos);
+        columns[TIME].setLong(batch.count, epochNanos);
         return this;
     }
 
@@ -164,11 +167,13 @@ final class EventWriter implements Event {
     public void add() {
         checkOpen();
         open = false;
-        batch.add();
+        if (owner == null || batch.hasNewNotes()) {
+            keeper.addLocked(this);
+        } else {
+            batch.add();
+        }
         if (batch.isFull()) {
-            overdue = true;
-            onFull.run();
-            clear();
+            keeper.onFull(this);
         }
     }
 

@@ -80,12 +80,7 @@ public final class Query {
 
     /** Whether this watermark has closed a window with this {@link Row#windowEnd}. In complete mode none does. */
     public boolean isClosed(long windowEnd, long watermark) {
-        if (!isWindowed() || mode() == Mode.COMPLETE) {
-            return false;
-        }
-        return plan.window() instanceof Window.Sessions sessions
-                ? watermark > Times.plus(windowEnd, sessions.gapNanos())
-                : watermark >= windowEnd;
+        return mode() != Mode.COMPLETE && plan.window().isClosed(windowEnd, watermark);
     }
 
     /** Whether each event is judged on its own, with neither an aggregate nor dedup. Such a stream splits any way. */

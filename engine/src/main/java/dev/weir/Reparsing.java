@@ -2,19 +2,19 @@ package dev.weir;
 
 import dev.weir.internal.record.RecordKind;
 import dev.weir.internal.record.RecordView;
+import dev.weir.internal.record.SourceRecord;
 import dev.weir.internal.runtime.Refusal;
 import dev.weir.internal.runtime.Replay;
-import dev.weir.internal.value.ByteOutput;
 import dev.weir.internal.value.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** Rebuilds each batch of a journal from its raw records, through the user's reparser. */
-final class Reparsing implements Replay.Translator {
+final class Reparsing implements Replay.Translator, EventWriter.Keeper {
     private final Reparser reparser;
     private final EventWriter event;
-    private final ByteOutput replacement = new ByteOutput();
+    private final SourceRecord replacement = new SourceRecord();
     private final List<String> names = new ArrayList<>();
     private final List<String> contexts = new ArrayList<>();
     private Consumer<byte[]> replacements = record -> {};
@@ -23,7 +23,7 @@ final class Reparsing implements Replay.Translator {
 
     Reparsing(Schema schema, Reparser reparser) {
         this.reparser = reparser;
-        event = new EventWriter(schema, this::passOn);
+        event = new EventWriter(schema, this);
     }
 
     @Override
@@ -62,13 +62,25 @@ final class Reparsing implements Replay.Translator {
         }
         if (event.batch.count > 0) {
             passOn();
-            event.clear();
+        }
+    }
+
+    @Override
+    public void addLocked(EventWriter writer) {
+        writer.batch.add();
+    }
+
+    @Override
+    public void onFull(EventWriter writer) {
+        if (!writer.batch.grow()) {
+            passOn();
         }
     }
 
     private void passOn() {
-        event.batch.encode(replacement, source);
-        RecordKind.stamp(replacement, stamp);
-        replacements.accept(replacement.bytes);
+        event.batch.encode(event.batch.count, source, replacement);
+        RecordKind.stamp(replacement.payload, stamp);
+        replacements.accept(replacement.payload.bytes);
+        event.clear();
     }
 }

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A sink that keeps a query's result table in memory, in any mode, for any thread to read. Readers see whole batches
- * only. After a restart it is filled again from all that the journal still holds. It allocates for each row.
+ * only. After a restart it is filled again from the journal. Where retention has deleted that, the query's state gives
+ * the rows that it still holds, numbered afresh; see {@link #isComplete}. It allocates for each row.
  */
 public final class ResultTable implements Sink<Row> {
     private final Query query;
@@ -17,6 +18,7 @@ public final class ResultTable implements Sink<Row> {
     private final Map<Object, Row> rows = new LinkedHashMap<>();
     private final List<Row> batch = new ArrayList<>();
     private boolean replacing;
+    private volatile boolean complete = true;
 
     /** Keeps every row. */
     public ResultTable(Query query) {
@@ -35,6 +37,15 @@ public final class ResultTable implements Sink<Row> {
     /** Copies of the rows, in the order in which they first appeared. */
     public synchronized List<Row> rows() {
         return rows.values().stream().map(Row::copy).toList();
+    }
+
+    /** False if rows that were final before a restart may be missing, since the journal no longer has their events. */
+    public boolean isComplete() {
+        return complete;
+    }
+
+    void markIncomplete() {
+        complete = false;
     }
 
     @Override

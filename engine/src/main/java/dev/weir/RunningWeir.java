@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The API of a live engine, and the keeper of its sources. */
@@ -29,6 +30,7 @@ final class RunningWeir implements Weir {
     private volatile Map<String, SourceWriter> sources = Map.of();
 
     private volatile boolean ended;
+    private volatile boolean closing;
 
     RunningWeir(Schema schema, Engine engine, long delayNanos) {
         this.schema = schema;
@@ -47,11 +49,27 @@ final class RunningWeir implements Weir {
                 engine.write(RecordKind.START, RecordKind.ALL_SOURCES);
             }
             declared.forEach(this::addSource);
+            warnOfSourcesLeftOut(declared);
             engine.start();
             return this;
         } catch (RuntimeException | Error e) {
             try (Closer closer = () -> engine.close(() -> {})) {
                 throw e;
+            }
+        }
+    }
+
+    /** A program that declares no source at all finds its sources as it goes, so none is left out. */
+    private void warnOfSourcesLeftOut(List<String> declared) {
+        if (declared.isEmpty() || !engine.stream().waitsForEverySource()) {
+            return;
+        }
+        Set<String> names = Set.copyOf(declared);
+        for (Source source : allSources()) {
+            if (!source.hasEnded() && !names.contains(source.name())) {
+                engine.warn("the source '" + source.name() + "' is in the journal, but was not declared for this run."
+                        + " It holds the watermark back, so no window closes, until it is fed or ended:"
+                        + " weir.source(name).end()");
             }
         }
     }
@@ -94,6 +112,9 @@ final class RunningWeir implements Weir {
         Map<String, SourceWriter> more = new LinkedHashMap<>(sources);
         more.put(name, source);
         sources = more;
+        if (closing) {
+            source.shut(Engine.CLOSED);
+        }
         return source;
     }
 
@@ -128,8 +149,10 @@ final class RunningWeir implements Weir {
     public void end() {
         engine.checkNotInSink();
         if (!ended) {
-            allSources().forEach(Source::commit);
-            endSource(RecordKind.ALL_SOURCES);
+            synchronized (membership) {
+                allSources().forEach(SourceWriter::finish);
+                endSource(RecordKind.ALL_SOURCES);
+            }
         }
         drain();
     }
@@ -168,7 +191,9 @@ final class RunningWeir implements Weir {
     @Override
     public void close() {
         engine.close(() -> {
-            allSources().forEach(Source::commit);
+            closing = true;
+            allSources().forEach(source -> source.shut(Engine.CLOSED));
+            allSources().forEach(SourceWriter::awaitFlush);
             drain();
         });
     }

@@ -52,6 +52,11 @@ final class SinkDelivery<T> extends Delivery {
     }
 
     @Override
+    protected void onHistoryLost() {
+        ((ResultTable) sink).markIncomplete();
+    }
+
+    @Override
     protected void onEndBatch(long batchId) {
         try {
             sink.endBatch(batchId);

@@ -4,9 +4,10 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * One feed of a stream, with a watermark of its own. For one thread at a time; different sources can write at once.
- * Events reach the queries in the order of their commits. Writing allocates nothing. Once the engine has failed, every
- * commit throws a {@link WeirException}.
+ * One feed of a stream, with a watermark of its own. For one thread at a time; different sources can write at once. If
+ * two threads overlap, one gets an {@link IllegalStateException}, and its uncommitted events may be dropped. Events reach
+ * the queries in the order of their commits. Writing allocates nothing, and is fastest if one thread does it all. Once
+ * the engine has failed, every commit throws a {@link WeirException}.
  */
 public interface Source {
     /**
@@ -29,7 +30,11 @@ public interface Source {
      */
     void commit();
 
-    /** Like {@link #commit}, but where that would wait for the ring this keeps the events and returns false. */
+    /**
+     * Like {@link #commit}, but where that would wait for the ring this keeps the events and returns false. From here
+     * until the next {@code commit}, {@link Event#add} does not wait either. The source keeps up to 32 MB, or a 32nd of
+     * the heap if that is less; past that, {@link #event} throws a {@link WeirException} until there is room.
+     */
     boolean tryCommit();
 
     /** Commits, then raises this source's watermark to the given time. No delay is taken off. */
@@ -44,7 +49,7 @@ public interface Source {
     /** The last position that was committed since the last context, also from before a restart. */
     Optional<Position> position();
 
-    /** The greatest event time that was committed, also from before a restart. */
+    /** The greatest event time that was committed, also from before a restart. One past max-ahead does not count. */
     OptionalLong greatestTime();
 
     /** Commits, then ends this source for good. When all have ended, every window closes. */

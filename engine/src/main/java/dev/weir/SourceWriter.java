@@ -3,38 +3,59 @@ package dev.weir;
 import dev.weir.internal.core.SourceState;
 import dev.weir.internal.record.BatchBuilder;
 import dev.weir.internal.record.RecordKind;
+import dev.weir.internal.record.SourceRecord;
 import dev.weir.internal.runtime.Engine;
-import dev.weir.internal.value.ByteOutput;
-import dev.weir.internal.value.Times;
+import dev.weir.internal.runtime.Patience;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
-/** Turns one source's calls into records, and remembers what it has committed. */
-final class SourceWriter implements Source {
+/**
+ * Turns one source's calls into records.
+ *
+ * <p>A lock for each event would cost as much as the event, so the first thread to write owns the batch and takes the
+ * lock only to commit. Any other thread that calls leaves that batch alone: it posts the events that are whole, and
+ * starts a new batch, for which every thread takes the lock. So a thread that is still writing can damage only a batch
+ * that nobody will read, and it is told at its next call.
+ */
+final class SourceWriter implements Source, EventWriter.Keeper {
     private static final int MAX_CONTEXT_CHARS = Event.MAX_BYTES / 3;
+
+    /** A batch that was taken from its owner, who may have added more than the events that were taken. */
+    private record Evicted(Thread owner, BatchBuilder batch, int taken) {}
 
     private final String name;
     private final int index;
+    private final Schema schema;
     private final Engine engine;
     private final IntConsumer ender;
-    private final EventWriter event;
-    /** Large enough for most batches: a buffer that grows late costs the compiled code around it. */
-    private final ByteOutput record = new ByteOutput(32 << 10);
+    private final Outbox outbox;
+    /** Not this object, which its user may lock for reasons of their own. */
+    private final Object lock = new Object();
 
-    private String context = "";
-    private boolean hasPosition;
-    private final long[] position = new long[3];
-    private long greatestTime = Times.MINUS_INFINITY;
+    private EventWriter writer;
+    /** The thread that may be in the middle of an event. */
+    private @Nullable Thread writing;
+
+    private boolean shared;
+    private @Nullable Evicted evicted;
+    /** Whether the feed last committed with {@link #tryCommit}, and so must not wait in {@link Event#add} either. */
+    private boolean neverWaits;
+    /** Why no more records are taken. */
+    private @Nullable String refusal;
+
     private volatile boolean ended;
 
     SourceWriter(String name, int index, Schema schema, Engine engine, IntConsumer ender) {
         this.name = name;
         this.index = index;
+        this.schema = schema;
         this.engine = engine;
         this.ender = ender;
-        event = new EventWriter(schema, this::commit);
+        outbox = new Outbox(engine, engine.stream());
+        writer = new EventWriter(schema, this);
     }
 
     /** A name must come back from the journal as it went in. */
@@ -47,10 +68,7 @@ final class SourceWriter implements Source {
     }
 
     void resume(SourceState state) {
-        context = state.context;
-        hasPosition = state.hasPosition;
-        System.arraycopy(state.position, 0, position, 0, position.length);
-        greatestTime = state.greatestTime;
+        outbox.resume(state);
         ended = state.ended;
     }
 
@@ -65,52 +83,179 @@ final class SourceWriter implements Source {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public Event event() {
+        EventWriter current = writer;
+        return current.owner == Thread.currentThread() ? current.begin() : beginLocked();
+    }
+
+    private Event beginLocked() {
         checkNotEnded();
-        return event.begin();
+        while (true) {
+            synchronized (lock) {
+                takeTurn();
+                if (!writer.batch.isFull()) {
+                    writing = Thread.currentThread();
+                    writer.owner = shared ? null : writing;
+                    return writer.begin();
+                }
+            }
+            if (!makeRoom()) {
+                throw new WeirException("the source '" + name + "' holds " + (Outbox.MAX_BYTES >> 10)
+                        + " KB of events that the queries have no room for, and takes no more until tryCommit()"
+                        + " returns true; commit() waits for that, and with a journal nothing has to wait");
+            }
+        }
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public void addLocked(EventWriter from) {
+        synchronized (lock) {
+            if (from != writer) {
+                checkNotEvicted();
+                throw overlap();
+            }
+            from.batch.add();
+            if (shared) {
+                writing = null;
+            }
+        }
+    }
+
+    @Override
+    public void onFull(EventWriter from) {
+        makeRoom();
+    }
+
+    /** False if the batch is still full, since the feed must not wait and too much is waiting already. */
+    private boolean makeRoom() {
+        synchronized (lock) {
+            takeTurn();
+            if (!writer.batch.isFull() || writer.batch.grow()) {
+                return true;
+            }
+            // Should this fail, the next event must not be begun in a full batch.
+            Thread owner = writer.owner;
+            writer.owner = null;
+            outbox.flush();
+            if (neverWaits && outbox.isFull()) {
+                return false;
+            }
+            postBatch();
+            if (outbox.flush() || neverWaits) {
+                writer.owner = owner;
+                return true;
+            }
+        }
+        awaitFlush();
+        return true;
+    }
+
+    /** Makes the batch the calling thread's to use. */
+    @SuppressWarnings("ReferenceEquality")
+    private void takeTurn() {
+        checkNotEvicted();
+        Thread other = writing;
+        if (other == null || other == Thread.currentThread()) {
+            return;
+        }
+        writing = null;
+        writer.owner = null;
+        if (other.isAlive()) {
+            int whole = writer.batch.added();
+            if (refusal == null) {
+                post(whole);
+            }
+            if (!shared) {
+                evicted = new Evicted(other, writer.batch, refusal == null ? whole : 0);
+            }
+            shared = true;
+            writer = new EventWriter(schema, this);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void checkNotEvicted() {
+        Evicted from = evicted;
+        if (from != null && from.owner == Thread.currentThread()) {
+            evicted = null;
+            if (from.batch.added() > from.taken) {
+                throw overlap();
+            }
+        }
+    }
+
+    private IllegalStateException overlap() {
+        return new IllegalStateException(
+                refusal != null
+                        ? refusal
+                        : "two threads used the source '" + name + "' at once, so the latest events of this one were"
+                                + " not taken; give each thread a source of its own");
+    }
+
+    private void postBatch() {
+        if (writer.batch.count > 0) {
+            checkNotShut();
+            post(writer.batch.count);
+            writer.clear();
+        }
+    }
+
+    private void post(int events) {
+        if (events > 0) {
+            SourceRecord record = outbox.blank();
+            writer.batch.encode(events, index, record);
+            outbox.post(record);
+        }
     }
 
     @Override
     public void commit() {
-        if (event.batch.count > 0) {
-            event.batch.encode(record, index);
-            engine.write(record);
-            committed();
-        } else {
-            engine.checkNotFailed();
+        if (!commitWhatFits(false)) {
+            awaitFlush();
         }
     }
 
     @Override
     public boolean tryCommit() {
-        if (event.batch.count > 0) {
-            event.batch.encode(record, index);
-            if (!engine.tryWrite(record)) {
-                return false;
-            }
-            committed();
-        } else {
-            engine.checkNotFailed();
-        }
-        return true;
+        return commitWhatFits(true);
     }
 
-    private void committed() {
-        BatchBuilder batch = event.batch;
-        greatestTime = Math.max(greatestTime, batch.greatestTime());
-        if (batch.hasPosition()) {
-            hasPosition = true;
-            for (int part = 0; part < position.length; part++) {
-                position[part] = batch.position(part);
+    private boolean commitWhatFits(boolean withoutWaiting) {
+        synchronized (lock) {
+            neverWaits = withoutWaiting;
+            takeTurn();
+            // While earlier records wait, new events stay in the batch, which packs them better.
+            if (!outbox.flush() && withoutWaiting) {
+                return false;
             }
+            postBatch();
+            return outbox.flush();
         }
-        event.clear();
+    }
+
+    /** Waits without the lock, so that a close from another thread can give up when it is interrupted. */
+    void awaitFlush() {
+        for (long waited = Patience.UNTRIED; !tryFlush(); ) {
+            waited = engine.awaitQueries(waited);
+        }
+    }
+
+    private boolean tryFlush() {
+        synchronized (lock) {
+            return outbox.flush();
+        }
     }
 
     @Override
     public void watermark(long epochNanos) {
-        begin(RecordKind.WATERMARK).putVarint(epochNanos);
-        engine.write(record);
+        synchronized (lock) {
+            SourceRecord record = afterBatch();
+            record.begin(RecordKind.WATERMARK, index).putVarint(epochNanos);
+            outbox.post(record);
+        }
+        awaitFlush();
     }
 
     @Override
@@ -118,31 +263,70 @@ final class SourceWriter implements Source {
         if (context.length() > MAX_CONTEXT_CHARS) {
             throw new IllegalArgumentException("a context has at most " + MAX_CONTEXT_CHARS + " characters");
         }
-        begin(RecordKind.CONTEXT).putText(context);
-        engine.write(record);
-        this.context = context;
-        hasPosition = false;
+        synchronized (lock) {
+            SourceRecord record = afterBatch();
+            record.begin(RecordKind.CONTEXT, index).putText(context);
+            record.context = context;
+            outbox.post(record);
+        }
+        awaitFlush();
+    }
+
+    /** Posts the batch, and returns a record to follow it. */
+    private SourceRecord afterBatch() {
+        checkNotEnded();
+        engine.checkNotFailed();
+        checkNotShut();
+        takeTurn();
+        postBatch();
+        return outbox.blank();
     }
 
     @Override
     public String context() {
-        return context;
+        synchronized (lock) {
+            return outbox.context();
+        }
     }
 
     @Override
     public Optional<Position> position() {
-        return hasPosition ? Optional.of(new Position(position[0], position[1], position[2])) : Optional.empty();
+        synchronized (lock) {
+            return outbox.position();
+        }
     }
 
     @Override
     public OptionalLong greatestTime() {
-        return MetricsView.finite(greatestTime);
+        synchronized (lock) {
+            return MetricsView.finite(outbox.greatestTime());
+        }
+    }
+
+    /** Posts the events that are whole, and refuses later ones for this reason. From any thread, at any time. */
+    void shut(String reason) {
+        synchronized (lock) {
+            if (refusal == null) {
+                takeTurn();
+                postBatch();
+                writer.owner = null;
+                refusal = reason;
+            }
+        }
+    }
+
+    /** Commits all that the source will ever have. */
+    void finish() {
+        commit();
+        shut(endedMessage());
+        awaitFlush();
     }
 
     @Override
     public void end() {
         if (!ended) {
-            commit();
+            engine.checkNotInSink();
+            finish();
             ender.accept(index);
         }
     }
@@ -158,15 +342,19 @@ final class SourceWriter implements Source {
         return ended;
     }
 
-    private ByteOutput begin(RecordKind kind) {
-        checkNotEnded();
-        commit();
-        return kind.begin(record, index);
+    private void checkNotShut() {
+        if (refusal != null) {
+            throw new IllegalStateException(refusal);
+        }
     }
 
     private void checkNotEnded() {
         if (ended) {
-            throw new IllegalStateException("the source '" + name + "' has ended");
+            throw new IllegalStateException(endedMessage());
         }
+    }
+
+    private String endedMessage() {
+        return "the source '" + name + "' has ended";
     }
 }

@@ -69,6 +69,11 @@ final class UserCode {
         }
 
         @Override
+        public int version() {
+            return aggregator.version();
+        }
+
+        @Override
         public Adder bind(Vector[] arguments) {
             Lanes values = new Lanes(reads, arguments);
             return (state, at, lane) -> {

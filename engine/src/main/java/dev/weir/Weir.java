@@ -61,8 +61,9 @@ public sealed interface Weir extends AutoCloseable permits RunningWeir {
     Watch watch(String query, List<? extends @Nullable Object> key);
 
     /**
-     * Commits what the sources hold, drains, takes a snapshot and stops. It closes no window. No other thread may be
-     * writing. If the engine has failed and no call has thrown that yet, this does.
+     * Commits what the sources hold, drains, takes a snapshot and stops. It closes no window. Safe from any thread at any
+     * time, even without threads: a commit beside it either takes effect or throws an {@link IllegalStateException}. If
+     * the engine has failed and no call has thrown that yet, this does.
      */
     @Override
     void close();
@@ -141,7 +142,10 @@ public sealed interface Weir extends AutoCloseable permits RunningWeir {
         /** The default is {@link Waiting#BLOCK}. */
         Builder waiting(Waiting waiting);
 
-        /** By default a snapshot is taken when replaying since the last one would cost much more than taking it. */
+        /**
+         * The time between one snapshot's end and the next one's start; for a large state, four times what a snapshot
+         * takes. By default one is taken when replaying since the last would cost much more than taking it.
+         */
         Builder snapshotEvery(Duration interval);
 
         /** Deletes journal files older than this, unless recovery needs them. By default all are kept. */

@@ -40,6 +40,7 @@ final class ChronicleAppender implements Disk.Appender {
     private final SegmentClock clock;
     private final SingleChronicleQueue queue;
     private final ExcerptAppender appender;
+    private int openSegment = -1;
 
     private ChronicleAppender(File directory, SegmentClock clock, SingleChronicleQueue queue) {
         this.directory = directory;
@@ -87,8 +88,17 @@ final class ChronicleAppender implements Disk.Appender {
     }
 
     @Override
-    public int append(int segment, byte[] frame, int length) {
+    public int append(int segment, byte[] frame, int length) throws IOException {
+        if (segment == openSegment) {
+            return write(frame, length);
+        }
+        // Only a segment's first record makes Chronicle use a channel.
         clock.segment = segment;
+        openSegment = segment;
+        return Uninterrupted.call(() -> write(frame, length));
+    }
+
+    private int write(byte[] frame, int length) {
         int start;
         // Not writeBytes, which copies a word at a time. A partial frame that a failure commits fails its checksum.
         try (DocumentContext document = appender.writingDocument()) {
@@ -129,9 +139,12 @@ final class ChronicleAppender implements Disk.Appender {
 
     @Override
     public void close() throws IOException {
-        appender.close();
-        queue.close();
-        BackgroundResourceReleaser.releasePendingResources();
-        deleteTable(directory.toPath());
+        Uninterrupted.call(() -> {
+            appender.close();
+            queue.close();
+            BackgroundResourceReleaser.releasePendingResources();
+            deleteTable(directory.toPath());
+            return queue;
+        });
     }
 }

@@ -79,8 +79,8 @@ final class FileDisk implements Disk {
 
     @Override
     public ByteBuffer map(Path file) throws IOException {
-        try (var open = new RandomAccessFile(file.toFile(), "r")) {
-            return Mappings.map(open, FileChannel.MapMode.READ_ONLY);
+        try {
+            return Mappings.map(file, FileChannel.MapMode.READ_ONLY);
         } catch (FileNotFoundException e) {
             throw missingOr(e, file);
         }
@@ -115,12 +115,12 @@ final class FileDisk implements Disk {
         if (!file.toFile().exists()) {
             throw new NoSuchFileException(file.toString());
         }
-        return new RealFile(new RandomAccessFile(file.toFile(), "rw"));
+        return new RealFile(file);
     }
 
     @Override
     public Appender appender(Path directory, int firstSegment, int segmentBytes) throws IOException {
-        return ChronicleAppender.open(directory, firstSegment, segmentBytes);
+        return Uninterrupted.call(() -> ChronicleAppender.open(directory, firstSegment, segmentBytes));
     }
 
     @Override
@@ -144,11 +144,13 @@ final class FileDisk implements Disk {
     }
 
     private static final class RealFile implements OpenFile {
+        private final Path path;
         private final RandomAccessFile file;
         private @Nullable ByteBuffer view;
 
-        RealFile(RandomAccessFile file) {
-            this.file = file;
+        RealFile(Path path) throws IOException {
+            this.path = path;
+            file = new RandomAccessFile(path.toFile(), "rw");
         }
 
         @Override
@@ -160,7 +162,7 @@ final class FileDisk implements Disk {
         @Override
         public void publish(int position, long word) throws IOException {
             if (view == null) {
-                view = Mappings.map(file, FileChannel.MapMode.READ_WRITE);
+                view = Mappings.map(path, FileChannel.MapMode.READ_WRITE);
             }
             WORD.setRelease(view, position, word);
         }

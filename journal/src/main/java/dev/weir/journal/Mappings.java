@@ -6,7 +6,9 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 
 /** Maps files, and unmaps them without waiting for a garbage collection, which may never come. */
 final class Mappings {
@@ -27,20 +29,24 @@ final class Mappings {
 
     private Mappings() {}
 
-    /** Maps the whole file. An interrupt is kept for the caller, rather than left to close the file. */
-    static ByteBuffer map(RandomAccessFile file, FileChannel.MapMode mode) throws IOException {
-        boolean interrupted = Thread.interrupted();
+    /** Maps the whole file. An interrupt closes the handle that is mapping, so each try has a handle of its own. */
+    static ByteBuffer map(Path path, FileChannel.MapMode mode) throws IOException {
+        boolean interrupted = false;
         try {
             while (true) {
-                long size = file.length();
-                try {
-                    return file.getChannel()
-                            .map(mode, 0, Math.min(size, Integer.MAX_VALUE))
-                            .order(ByteOrder.LITTLE_ENDIAN);
-                } catch (IOException e) {
-                    // The writer shortens a segment as it seals it.
-                    if (file.length() >= size) {
-                        throw e;
+                interrupted |= Thread.interrupted();
+                try (var file =
+                        new RandomAccessFile(path.toFile(), mode == FileChannel.MapMode.READ_ONLY ? "r" : "rw")) {
+                    long size = file.length();
+                    try {
+                        return file.getChannel()
+                                .map(mode, 0, Math.min(size, Integer.MAX_VALUE))
+                                .order(ByteOrder.LITTLE_ENDIAN);
+                    } catch (IOException e) {
+                        // The other cause for a new try is the writer, which shortens a segment as it seals it.
+                        if (!(e instanceof ClosedByInterruptException) && file.length() >= size) {
+                            throw e;
+                        }
                     }
                 }
             }

@@ -105,6 +105,19 @@ final class Aggregation {
         whole.give(change);
     }
 
+    /** Gives the rows that stand, and returns true if this mode keeps even those that are final. */
+    boolean recallRows(long watermark, boolean ended) {
+        if (table != null) {
+            giveTable(table, ended ? Change.CLOSED : Change.OPEN);
+        } else if (rows.changelog != null) {
+            rows.changelog.recall(watermark);
+        } else {
+            windows.giveClosed();
+            rows.flush();
+        }
+        return table != null;
+    }
+
     void flushRows() {
         rows.flush();
     }

@@ -39,6 +39,7 @@ final class Changelog {
     private final Tuples tuples = new Tuples(false);
     private final Vector[] outputs;
     private final Vector[] deleted;
+    private final Window window;
     private final boolean closedIsFinal;
 
     Changelog(QueryPlan plan, Vector[] outputs, KeyTable keys, Outlet outlet, MemoryBudget budget) {
@@ -51,6 +52,7 @@ final class Changelog {
         pool = new BytePool(budget);
         deleted =
                 Arrays.stream(outputs).map(output -> new Vector(output.type, 1)).toArray(Vector[]::new);
+        window = plan.window();
         closedIsFinal = plan.latenessNanos() == 0;
     }
 
@@ -86,12 +88,26 @@ final class Changelog {
         if (row == NONE) {
             return;
         }
+        giveAgain(row, Change.DELETED);
+        remove(key, row);
+    }
+
+    /** Gives every row that is kept once more. */
+    void recall(long watermark) {
+        for (int key = keys.after(NONE); key != NONE; key = keys.after(key)) {
+            for (int row = timelines.first(key); row != NONE; row = timelines.next(row)) {
+                giveAgain(
+                        row, window.isClosed(given.words[row + start + END], watermark) ? Change.CLOSED : Change.OPEN);
+            }
+        }
+    }
+
+    private void giveAgain(int row, Change change) {
         for (Vector column : deleted) {
             column.reset();
         }
         tuples.decode(pool.bytes(), pool.offset(block(row)), deleted, 0);
-        outlet.row(Change.DELETED, given.words[row + start], given.words[row + start + END], deleted, 0);
-        remove(key, row);
+        outlet.row(change, given.words[row + start], given.words[row + start + END], deleted, 0);
     }
 
     void forget(int key, long lastId) {

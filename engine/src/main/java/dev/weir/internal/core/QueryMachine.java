@@ -193,9 +193,7 @@ public final class QueryMachine {
         if (verdict != Verdict.TAKEN && verdict != Verdict.FILTERED) {
             reject(lane, verdict);
         }
-        if (verdict == Verdict.FUTURE) {
-            watermarks.onFutureEvent(times.values[lane]);
-        } else if (verdict != Verdict.MALFORMED && times.isPresent(lane)) {
+        if (verdict != Verdict.FUTURE && verdict != Verdict.MALFORMED && times.isPresent(lane)) {
             watermarks.onEvent(times.values[lane]);
             advance();
         }
@@ -247,6 +245,17 @@ public final class QueryMachine {
         rejection.lane = lane;
         rejection.reason = reason;
         outlet.reject(rejection);
+    }
+
+    /**
+     * Gives again the rows of the result table that the state still holds, numbered from 1, and returns whether that is
+     * all of them. The machine is of no use afterwards.
+     */
+    public boolean recallRows() {
+        boolean anyFinal = aggregation == null || counters.windowsClosed > 0;
+        counters.rows = 0;
+        counters.tables = 0;
+        return (aggregation != null && aggregation.recallRows(watermark, watermarks.hasEnded())) || !anyFinal;
     }
 
     /** Between records only. */

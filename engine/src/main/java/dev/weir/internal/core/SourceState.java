@@ -10,7 +10,7 @@ public final class SourceState {
     public String context = "";
     public long events;
     public long watermark = Times.MINUS_INFINITY;
-    /** Of all its events, even those from the future. */
+    /** Of its events, but for those from the future. */
     public long greatestTime = Times.MINUS_INFINITY;
 
     public boolean idle;

@@ -163,16 +163,12 @@ public final class Watermarks {
 
     /** Moves the watermark for an event of the current batch. */
     void onEvent(long time) {
-        onFutureEvent(time);
+        sender.greatestTime = Math.max(sender.greatestTime, time);
         greatestTime = Math.max(greatestTime, time);
         if (plan.driver() == Driver.EVENTS) {
             sender.watermark = Math.max(sender.watermark, Times.minus(time, plan.delayNanos()));
             raise(Math.min(ceiling, sender.watermark));
         }
-    }
-
-    void onFutureEvent(long time) {
-        sender.greatestTime = Math.max(sender.greatestTime, time);
     }
 
     /** Moves the watermark to where the sources put it. {@code now} says that they changed just now, and not since the last record. */
@@ -242,6 +238,10 @@ public final class Watermarks {
         sources = readSources(in);
         watermark = in.readLong();
         greatestTime = in.readLong();
+        for (SourceState source : sources) {
+            // Format 1 counted events from the future in a source's greatest time, but not in the stream's.
+            source.greatestTime = Math.min(source.greatestTime, greatestTime);
+        }
         lastStamp = in.readLong();
         greatestStamp = in.readLong();
         uptime = in.readLong();

@@ -77,6 +77,20 @@ public record QueryPlan(
         return all;
     }
 
+    /** The user's own aggregates, wherever they are used. */
+    public List<UserAggregate> userAggregates() {
+        List<UserAggregate> found = new ArrayList<>();
+        rowExpressions().forEach(expression -> collectUserAggregates(expression, found));
+        return found;
+    }
+
+    private static void collectUserAggregates(Node node, List<UserAggregate> found) {
+        if (node instanceof Node.Aggregate aggregate && aggregate.custom() != null) {
+            found.add(aggregate.custom());
+        }
+        node.children().forEach(child -> collectUserAggregates(child, found));
+    }
+
     /** All that decides the rows, by name, as a state directory stores it. */
     public Map<String, String> definition() {
         Map<String, String> parts = new LinkedHashMap<>();

@@ -30,6 +30,18 @@ public record StreamPlan(
         BATCH
     }
 
+    /** The latest time that is not from the future, for an event that was committed at this reading of the clock. */
+    public long latestTimeAt(long stamp) {
+        return maxAheadNanos == QueryPlan.OFF || maxAheadNanos == Times.PLUS_INFINITY
+                ? Times.PLUS_INFINITY
+                : Times.plus(stamp, maxAheadNanos);
+    }
+
+    /** Whether one silent source holds the watermark back for good. */
+    public boolean waitsForEverySource() {
+        return (driver == Driver.EVENTS || driver == Driver.EXPLICIT) && idleNanos == QueryPlan.OFF;
+    }
+
     public List<Type> types() {
         return columns.stream().map(Node.Field::type).toList();
     }

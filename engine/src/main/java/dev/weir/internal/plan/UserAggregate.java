@@ -11,6 +11,8 @@ public interface UserAggregate {
 
     int words();
 
+    int version();
+
     Adder bind(Vector[] arguments);
 
     /** Called only with two states that have had events. */

@@ -11,6 +11,13 @@ public sealed interface Window {
                 : this instanceof Sessions sessions ? sessions.gapNanos() : Long.MAX_VALUE;
     }
 
+    /** Whether this watermark has closed a window with this end. */
+    default boolean isClosed(long end, long watermark) {
+        return this instanceof Sessions sessions
+                ? watermark > Times.plus(end, sessions.gapNanos())
+                : this instanceof Grid && watermark >= end;
+    }
+
     /** One window that closes at the end of input. */
     record None() implements Window {
         @Override

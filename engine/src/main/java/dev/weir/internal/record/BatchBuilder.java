@@ -2,83 +2,106 @@ package dev.weir.internal.record;
 
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.value.ByteOutput;
-import dev.weir.internal.value.Bytes;
 import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
-/** Stages one source's events by column, and encodes them as a record. The event being written is lane {@link #count}. */
+/**
+ * Stages one source's events by column. The event being written is lane {@link #count}.
+ *
+ * <p>One thread writes events, with no lock. Another may meanwhile {@link #encode} the events that {@link #added} counts,
+ * since writing never touches those again. That thread must hold a lock that the writer also takes for {@link #grow},
+ * {@link #clear} and the {@link #add} of an event that {@link #hasNewNotes}.
+ */
 public final class BatchBuilder {
     /** A batch with this much text is full, which keeps ring slots small. */
     private static final int TEXT_TARGET = 64 << 10;
 
+    /** Room grows with use, so that thousands of quiet sources cost little. */
+    private static final int FIRST_ROOM = 4;
+
     private static final int MAX_NOTE_CHARS = 500;
     private static final int TIME = Node.Field.EVENT_TIME.index();
+    private static final int POSITION_PARTS = 3;
+    private static final AtomicIntegerFieldUpdater<BatchBuilder> ADDED =
+            AtomicIntegerFieldUpdater.newUpdater(BatchBuilder.class, "added");
 
+    /** Its elements are replaced when the batch grows. */
     public final Vector[] columns;
+
     public int count;
 
-    /** All columns but the processing time, which is the record's stamp. */
-    private final Vector[] journaled;
-
     private final int capacity;
-    private final Vector raw;
-    private final long[] lines;
-    private final long[] scratch;
-    private final Packing packing;
     private final ByteOutput notes = new ByteOutput();
-    private int noteCount;
-    private boolean hasRaw;
-    private boolean hasPosition;
-    private final long[] position = new long[3];
-    private long textBytes;
-    private long textBytesKept;
+    private volatile int added;
+    private int room = FIRST_ROOM;
+    private ColumnEncoder encoder = new ColumnEncoder(room);
 
-    // What only some events have is kept aside until the event is added, since it may be abandoned.
-    private boolean hasExtras;
+    // Each array has one lane more than there is room for, so that the current event's exists even in a full batch.
+    private Vector raw = new Vector(Type.TEXT, room + 1);
+    private long[] lines = new long[room + 1];
+    private long[] positions = new long[POSITION_PARTS * (room + 1)];
+    private boolean[] hasPosition = new boolean[room + 1];
+
+    private boolean anyRaw;
+    private boolean anyPosition;
+    private int noteCount;
+    private int textBytes;
+    private int textBytesKept;
+
+    // An event's notes count only once it is added, since it may be abandoned.
     private int newNotes;
     private int notesKept;
     private boolean newMalformed;
-    private boolean newHasPosition;
-    private final long[] newPosition = new long[3];
 
     public BatchBuilder(List<Type> types) {
         capacity = BatchFormat.capacity(types.size());
-        // One lane more, so that the current event's is there to clear even in a full batch.
-        columns = types.stream().map(type -> new Vector(type, capacity + 1)).toArray(Vector[]::new);
-        journaled = Arrays.copyOfRange(columns, Node.Field.PROCESSING_TIME.index(), columns.length);
-        journaled[0] = columns[TIME];
-        raw = new Vector(Type.TEXT, capacity + 1);
-        lines = new long[capacity + 1];
-        scratch = new long[capacity];
-        packing = new Packing(capacity);
-        count = capacity;
+        columns = types.stream().map(type -> new Vector(type, room + 1)).toArray(Vector[]::new);
+        count = room;
         clear();
     }
 
+    /** Whether the next event needs {@link #grow} or {@link #clear} first. */
     public boolean isFull() {
-        return count == capacity || textBytes >= TEXT_TARGET;
+        return count == room || textBytes >= TEXT_TARGET;
+    }
+
+    /** Makes room in a full batch, or returns false if it is as large as a batch can be. */
+    public boolean grow() {
+        if (room == capacity || textBytes >= TEXT_TARGET) {
+            return false;
+        }
+        room = Math.min(capacity, 4 * room);
+        Arrays.setAll(columns, index -> columns[index].widened(room + 1));
+        raw = raw.widened(room + 1);
+        lines = Arrays.copyOf(lines, room + 1);
+        positions = Arrays.copyOf(positions, POSITION_PARTS * (room + 1));
+        hasPosition = Arrays.copyOf(hasPosition, room + 1);
+        encoder = new ColumnEncoder(room);
+        return true;
     }
 
     /** Counts text that the current event is about to take, and returns its total. */
     public long chargeText(int bytes) {
+        long total = (long) textBytes - textBytesKept + bytes;
         textBytes += bytes;
-        return textBytes - textBytesKept;
+        return total;
     }
 
     public void setRaw(byte[] utf8, int offset, int length, long line) {
-        hasRaw = true;
+        anyRaw = true;
         raw.setText(count, utf8, offset, length);
         lines[count] = line;
     }
 
     public void setPosition(long offset, long line, long mark) {
-        hasExtras = true;
-        newHasPosition = true;
-        newPosition[0] = offset;
-        newPosition[1] = line;
-        newPosition[2] = mark;
+        anyPosition = true;
+        hasPosition[count] = true;
+        positions[POSITION_PARTS * count] = offset;
+        positions[POSITION_PARTS * count + 1] = line;
+        positions[POSITION_PARTS * count + 2] = mark;
     }
 
     public void setBad(int column, CharSequence detail) {
@@ -96,31 +119,35 @@ public final class BatchBuilder {
         notes.putVarint(count);
         notes.putVarint(column);
         notes.putText(detail.length() <= MAX_NOTE_CHARS ? detail : detail.subSequence(0, MAX_NOTE_CHARS) + "...");
-        hasExtras = true;
         newNotes++;
         chargeText(notes.length - before);
     }
 
-    /** Makes the current event part of the batch. */
-    public void add() {
-        if (hasExtras) {
-            keepExtras();
-        }
-        textBytesKept = textBytes;
-        count++;
+    public boolean hasNewNotes() {
+        return newNotes > 0;
     }
 
-    private void keepExtras() {
-        if (newHasPosition) {
-            hasPosition = true;
-            System.arraycopy(newPosition, 0, position, 0, position.length);
+    /** Makes the current event part of the batch. */
+    public void add() {
+        if (newNotes > 0) {
+            keepNotes();
         }
+        textBytesKept = textBytes;
+        ADDED.lazySet(this, ++count);
+    }
+
+    /** How many events are whole, as any thread may rely on. */
+    public int added() {
+        return added;
+    }
+
+    private void keepNotes() {
         if (newMalformed) {
             columns[TIME].setNull(count);
         }
         noteCount += newNotes;
         notesKept = notes.length;
-        forgetExtras();
+        forgetNewNotes();
     }
 
     /** Forgets all that was set on the current event. */
@@ -130,9 +157,10 @@ public final class BatchBuilder {
         }
         blank(raw);
         lines[count] = 0;
+        hasPosition[count] = false;
         notes.length = notesKept;
         textBytes = textBytesKept;
-        forgetExtras();
+        forgetNewNotes();
     }
 
     private void blank(Vector column) {
@@ -142,32 +170,9 @@ public final class BatchBuilder {
         column.setNull(count);
     }
 
-    private void forgetExtras() {
-        hasExtras = false;
-        newHasPosition = false;
+    private void forgetNewNotes() {
         newMalformed = false;
         newNotes = 0;
-    }
-
-    /** Minus infinity if no event has a time. */
-    public long greatestTime() {
-        Vector times = columns[TIME];
-        long greatest = Long.MIN_VALUE;
-        for (int lane = 0; lane < count; lane++) {
-            if (times.values[lane] > greatest && times.isPresent(lane)) {
-                greatest = times.values[lane];
-            }
-        }
-        return greatest;
-    }
-
-    public boolean hasPosition() {
-        return hasPosition;
-    }
-
-    /** The offset, line or mark of the last added event that had a position. */
-    public long position(int part) {
-        return position[part];
     }
 
     public void clear() {
@@ -175,16 +180,22 @@ public final class BatchBuilder {
             clear(column);
         }
         clear(raw);
-        Arrays.fill(lines, 0, count + 1, 0);
+        if (anyRaw) {
+            Arrays.fill(lines, 0, count + 1, 0);
+        }
+        if (anyPosition) {
+            Arrays.fill(hasPosition, 0, count + 1, false);
+        }
         count = 0;
+        ADDED.lazySet(this, 0);
         textBytes = 0;
         textBytesKept = 0;
         notes.length = 0;
         notesKept = 0;
         noteCount = 0;
-        hasRaw = false;
-        hasPosition = false;
-        forgetExtras();
+        anyRaw = false;
+        anyPosition = false;
+        forgetNewNotes();
     }
 
     private void clear(Vector column) {
@@ -192,106 +203,38 @@ public final class BatchBuilder {
         column.used = 0;
     }
 
-    /** Encodes the added events, of which there is at least one. They stay staged until {@link #clear}. */
-    public void encode(ByteOutput record, int source) {
-        RecordKind.EVENTS.begin(record, source).putVarint(count);
-        record.putByte((hasPosition ? BatchFormat.HAS_POSITION : 0)
+    /** Encodes the first events, of which there is at least one. They stay staged until {@link #clear}. */
+    public void encode(int events, int source, SourceRecord into) {
+        ByteOutput record = into.begin(RecordKind.EVENTS, source);
+        boolean withRaw = anyRaw;
+        findPosition(events, into);
+        record.putVarint(events);
+        record.putByte((into.hasPosition ? BatchFormat.HAS_POSITION : 0)
                 | (noteCount > 0 ? BatchFormat.HAS_NOTES : 0)
-                | (hasRaw ? BatchFormat.HAS_RAW : 0));
-        if (hasPosition) {
-            for (long part : position) {
-                record.putVarint(part);
-            }
+                | (withRaw ? BatchFormat.HAS_RAW : 0));
+        for (int part = 0; into.hasPosition && part < POSITION_PARTS; part++) {
+            record.putVarint(into.position[part]);
         }
-        for (Vector column : journaled) {
-            encode(column, record);
+        // The processing time is no column of a record, since it is the record's stamp.
+        into.greatestTime = encoder.encodeTimes(columns[TIME], events, record);
+        for (int field = Node.Field.FIRST; field < columns.length; field++) {
+            encoder.encode(columns[field], events, record);
         }
         if (noteCount > 0) {
             record.putVarint(noteCount);
             record.putBytes(notes.bytes, 0, notesKept);
         }
-        if (hasRaw) {
-            packing.write(lines, count, record);
-            encodeTexts(raw, record);
+        if (withRaw) {
+            encoder.packing.write(lines, events, record);
+            encoder.encodeTexts(raw, events, record);
         }
     }
 
-    private void encode(Vector column, ByteOutput record) {
-        if (allPresent(column.states)) {
-            record.putByte(BatchFormat.ALL_PRESENT);
-        } else if (allNull(column.states)) {
-            record.putByte(BatchFormat.ALL_NULL);
-            return;
-        } else {
-            record.putByte(BatchFormat.MIXED);
-            record.putBytes(column.states, 0, count);
-            levelGaps(column);
-        }
-        if (column.type == Type.TEXT) {
-            encodeTexts(column, record);
-            return;
-        }
-        packing.write(column.values, count, record);
-        if (column.type == Type.DECIMAL) {
-            packing.write(column.scales, count, record);
-        }
-    }
-
-    private boolean allPresent(byte[] states) {
-        long seen = Vector.PRESENT;
-        int lane = 0;
-        for (; lane + Long.BYTES <= count; lane += Long.BYTES) {
-            seen |= Bytes.getLong(states, lane);
-        }
-        for (; lane < count; lane++) {
-            seen |= states[lane];
-        }
-        return seen == Vector.PRESENT;
-    }
-
-    private boolean allNull(byte[] states) {
-        for (int lane = 0; lane < count; lane++) {
-            if (states[lane] != Vector.NULL) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    /** Gives lanes without a value that of a lane with one, so that stale numbers neither widen nor enter the record. */
-    private void levelGaps(Vector column) {
-        int model = 0;
-        while (model < count && !column.isPresent(model)) {
-            model++;
-        }
-        for (int lane = 0; lane < count; lane++) {
-            if (!column.isPresent(lane)) {
-                column.values[lane] = model < count ? column.values[model] : 0;
-                if (column.type == Type.DECIMAL) {
-                    column.scales[lane] = model < count ? column.scales[model] : 0;
-                }
-            }
-        }
-    }
-
-    private void encodeTexts(Vector column, ByteOutput record) {
-        int total = 0;
-        boolean contiguous = true;
-        for (int lane = 0; lane < count; lane++) {
-            int length = column.isPresent(lane) ? column.textLength(lane) : 0;
-            contiguous &= length == 0 || column.textOffset(lane) == total;
-            scratch[lane] = length;
-            total += length;
-        }
-        packing.write(scratch, count, record);
-        record.putVarint(total);
-        if (contiguous) {
-            record.putBytes(column.bytes, 0, total);
-            return;
-        }
-        for (int lane = 0; lane < count; lane++) {
-            if (scratch[lane] > 0) {
-                record.putBytes(column.bytes, column.textOffset(lane), column.textLength(lane));
+    private void findPosition(int events, SourceRecord into) {
+        for (int lane = events - 1; anyPosition && lane >= 0 && !into.hasPosition; lane--) {
+            if (hasPosition[lane]) {
+                into.hasPosition = true;
+                System.arraycopy(positions, POSITION_PARTS * lane, into.position, 0, POSITION_PARTS);
             }
         }
     }

@@ -49,6 +49,11 @@ final class Packing {
         }
     }
 
+    /** The greatest of the numbers that were last written. */
+    long lastGreatest() {
+        return range.greatest;
+    }
+
     /** For scales, which are mostly all alike. */
     void write(int[] values, int count, ByteOutput out) {
         if (count > 1 && Arrays.equals(values, 0, count - 1, values, 1, count)) {

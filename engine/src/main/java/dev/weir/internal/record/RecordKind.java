@@ -44,4 +44,8 @@ public enum RecordKind {
     public static void stamp(ByteOutput record, long epochNanos) {
         Bytes.putLong(record.bytes, STAMP_AT, epochNanos);
     }
+
+    public static long stampOf(ByteOutput record) {
+        return Bytes.getLong(record.bytes, STAMP_AT);
+    }
 }

@@ -24,6 +24,8 @@ public record Definition(List<Node.Field> columns, Map<String, String> propertie
     /** Of the records' payloads, the queries' snapshots and the definition itself. */
     private static final int FORMAT = 1;
 
+    private static final String AGGREGATORS = "aggregators of ";
+
     static Definition of(Settings settings) {
         Map<String, String> parts = new LinkedHashMap<>(settings.stream().definition());
         parts.put(
@@ -31,6 +33,13 @@ public record Definition(List<Node.Field> columns, Map<String, String> propertie
                 settings.queries().stream().map(QuerySetup::name).toList().toString());
         for (QuerySetup query : settings.queries()) {
             query.plan().definition().forEach((name, value) -> parts.put(name + " of " + query.name(), value));
+            if (!query.plan().userAggregates().isEmpty()) {
+                parts.put(
+                        AGGREGATORS + query.name(),
+                        query.plan().userAggregates().stream()
+                                .map(one -> one + " (" + one.words() + " words, version " + one.version() + ")")
+                                .collect(Collectors.joining(", ")));
+            }
         }
         return new Definition(settings.stream().columns(), settings.properties(), parts);
     }
@@ -81,7 +90,28 @@ public record Definition(List<Node.Field> columns, Map<String, String> propertie
 
     List<String> differencesFrom(Definition stored) {
         List<String> differences = differences(stored.properties, properties);
-        return differences.isEmpty() ? differences(stored.withSchema(), withSchema()) : differences;
+        return differences.isEmpty()
+                ? differences(stored.assumingAggregatorsOf(this).withSchema(), withSchema())
+                : differences;
+    }
+
+    /** The first release stored nothing of aggregators. They had version 1, and their width shows when state is read. */
+    private Definition assumingAggregatorsOf(Definition wanted) {
+        Map<String, String> all = new LinkedHashMap<>(parts);
+        wanted.parts.forEach((name, value) -> {
+            if (name.startsWith(AGGREGATORS)
+                    && parts.containsKey("columns of " + name.substring(AGGREGATORS.length()))) {
+                all.putIfAbsent(name, value.replaceAll(" words, version -?\\d+\\)", " words, version 1)"));
+            }
+        });
+        return new Definition(columns, properties, all);
+    }
+
+    /** Stores what an earlier release left out, once the snapshots have proved to fit. */
+    void complete(Store store) {
+        if (!read(store).parts.equals(parts)) {
+            write(store);
+        }
     }
 
     /** The fields and their types, in words. */

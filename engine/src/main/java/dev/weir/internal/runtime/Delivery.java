@@ -23,6 +23,9 @@ public abstract class Delivery {
     /** Whether the sink forgets all at a restart, and so wants whatever the journal can still give. */
     protected abstract boolean wantsHistory();
 
+    /** Tells such a sink that some of its rows cannot be given again. */
+    protected abstract void onHistoryLost();
+
     protected abstract void onEndBatch(long batchId);
 
     protected abstract void onFlush();

@@ -1,6 +1,7 @@
 package dev.weir.internal.runtime;
 
 import dev.weir.internal.core.Watermarks;
+import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.record.RecordKind;
 import dev.weir.internal.value.ByteOutput;
 import dev.weir.internal.value.Vector;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins the journal, the ring and the queries, from recovery to close. Recovery is the live path, run until it has caught up. */
 public final class Engine {
+    public static final String CLOSED = "the engine is closed";
+
     private static final int RING_SLOTS = 256;
     private static final int THREADLESS_RING_SLOTS = 32;
 
@@ -33,7 +36,8 @@ public final class Engine {
     private volatile boolean closed;
     private volatile boolean closeIsOver;
     private volatile long finalJournalBytes;
-    private boolean polling;
+    /** Without threads, held by whoever runs the queries, since a close may come from any thread. */
+    private final Object running = new Object();
 
     private Engine(Settings settings, @Nullable Store store, @Nullable InputStream saved) {
         this.settings = settings;
@@ -71,6 +75,9 @@ public final class Engine {
                 series.restore();
             }
             all.add(series);
+        }
+        if (store != null) {
+            Definition.of(settings).complete(store);
         }
         return all;
     }
@@ -139,6 +146,14 @@ public final class Engine {
         }
     }
 
+    public StreamPlan stream() {
+        return settings.stream();
+    }
+
+    public void warn(String message) {
+        settings.host().warn(message);
+    }
+
     public boolean tryWrite(ByteOutput record) {
         return recorder.tryWrite(record);
     }
@@ -164,20 +179,20 @@ public final class Engine {
         if (threads.length > 0) {
             throw new IllegalStateException("poll is for a threadless engine; this one has threads");
         }
-        checkUsable();
         checkNotInSink();
         recorder.tick();
         int total = 0;
-        polling = true;
-        try {
-            for (int moved = work(); moved > 0; moved = work()) {
-                total += moved;
+        synchronized (running) {
+            checkUsable();
+            try {
+                for (int moved = work(); moved > 0; moved = work()) {
+                    total += moved;
+                }
+            } catch (Throwable e) {
+                failure.note(e);
             }
-        } catch (Throwable e) {
-            failure.record(e);
-        } finally {
-            polling = false;
         }
+        failure.report();
         failure.check();
         return total;
     }
@@ -216,7 +231,8 @@ public final class Engine {
         SavedState.write(settings, queries, out);
     }
 
-    private long awaitQueries(long waited) {
+    /** Lets the queries go on a little. It takes and returns what {@link Patience#pause} does. */
+    public long awaitQueries(long waited) {
         if (threads.length == 0) {
             poll();
             return waited;
@@ -231,7 +247,7 @@ public final class Engine {
 
     /** A sink that waited for the queries would wait for itself. */
     public void checkNotInSink() {
-        boolean inside = polling;
+        boolean inside = threads.length == 0 && Thread.holdsLock(running);
         for (HandlerThread thread : threads) {
             inside |= thread.isCurrent();
         }
@@ -247,7 +263,7 @@ public final class Engine {
     private void checkUsable() {
         failure.check();
         if (closed) {
-            throw new IllegalStateException("the engine is closed");
+            throw new IllegalStateException(CLOSED);
         }
     }
 
@@ -334,7 +350,9 @@ public final class Engine {
 
     private void stopThreads() {
         Cleanup.run(() -> finalJournalBytes = journalBytes(), failure);
-        closed = true;
+        synchronized (running) {
+            closed = true;
+        }
         recorder.close();
         for (HandlerThread thread : threads) {
             thread.stop();

@@ -7,9 +7,9 @@ import java.util.concurrent.locks.LockSupport;
  * How a caller waits for the queries. An interrupt is how many a gateway is told to stop, and its last commit and its
  * close should still succeed, so an interrupted thread gives up only after a grace period. It stays interrupted.
  */
-final class Patience {
+public final class Patience {
     /** What a wait starts with. */
-    static final long UNTRIED = Long.MIN_VALUE;
+    public static final long UNTRIED = Long.MIN_VALUE;
 
     private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long PAUSE_NANOS = 50_000;

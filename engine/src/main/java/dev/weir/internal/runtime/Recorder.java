@@ -90,7 +90,7 @@ final class Recorder {
         synchronized (writing) {
             failure.check();
             if (closed) {
-                throw new IllegalStateException("the engine is closed");
+                throw new IllegalStateException(Engine.CLOSED);
             }
             sequence = append(record, clock.getAsLong());
         }

@@ -2,6 +2,11 @@ package dev.weir.internal.runtime;
 
 import dev.weir.internal.core.QueryMachine;
 import dev.weir.internal.state.MemoryBudget;
+import dev.weir.internal.state.StateReader;
+import dev.weir.internal.state.StateWriter;
+import dev.weir.journal.JournalException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -12,12 +17,12 @@ public final class RunningQuery {
     public final QueryMachine machine;
 
     private final MemoryBudget budget;
-    private final long maxMemoryBytes;
+    private final Settings settings;
     private final AtomicLong position = new AtomicLong();
 
     private RunningQuery(Settings settings, QuerySetup setup, AtomicLong sharedBytes) {
         this.setup = setup;
-        maxMemoryBytes = settings.maxMemoryBytes();
+        this.settings = settings;
         budget = new MemoryBudget(change -> sharedBytes.addAndGet(change) <= settings.maxMemoryBytes() || change <= 0);
         try {
             machine = new QueryMachine(settings.stream(), setup.plan(), setup.output(), budget);
@@ -58,6 +63,49 @@ public final class RunningQuery {
         }
     }
 
+    /** Reads a snapshot into a query that has had no record. If it is the last thing in the stream, it must end there. */
+    void load(StateReader in, boolean last) {
+        try {
+            machine.read(in);
+            if (last) {
+                in.checkEnd();
+            }
+        } catch (MemoryBudget.Exceeded e) {
+            throw overLimit(machine.keyCount());
+        } catch (Refusal | JournalException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw new Refusal(
+                    "the stored state of query '" + setup.name() + "' does not fit that query, as when an aggregator's"
+                            + " words() has changed; use the aggregators that it was made with, or start afresh",
+                    e);
+        }
+    }
+
+    /** Goes on after a record whose state has been loaded. */
+    void resumeAt(long sequence) {
+        if (setup.rows().wantsHistory() && machine.counters().lastRowNumber() > 0) {
+            recallRows();
+        }
+        reach(sequence);
+    }
+
+    /** Giving rows changes a machine's counters and partial merges, so a copy of it gives them. */
+    private void recallRows() {
+        ByteArrayOutputStream state = new ByteArrayOutputStream();
+        StateWriter out = new StateWriter().open(state);
+        machine.write(out);
+        out.flush();
+        QueryMachine copy = new QueryMachine(settings.stream(), setup.plan(), setup.output(), MemoryBudget.unlimited());
+        copy.read(new StateReader(new ByteArrayInputStream(state.toByteArray())));
+        if (!copy.recallRows()) {
+            setup.rows().onHistoryLost();
+            settings.host()
+                    .warn("the result table of query '" + setup.name() + "' is incomplete: it lacks final rows from"
+                            + " before this start, whose events are no longer in a journal");
+        }
+    }
+
     /** Ends a journal record. */
     void reach(long sequence) {
         setup.rows().endBatch(machine.counters().lastRowNumber(), sequence);
@@ -70,7 +118,8 @@ public final class RunningQuery {
         setup.rejects().settle(now);
     }
 
-    Refusal overLimit(long keys) {
+    private Refusal overLimit(long keys) {
+        long maxMemoryBytes = settings.maxMemoryBytes();
         String limit = maxMemoryBytes >= 10 << 20 ? (maxMemoryBytes >> 20) + " MB" : maxMemoryBytes + " bytes";
         return new Refusal("query '" + setup.name() + "' holds " + keys
                 + " keys, and its state needs more than the memory limit of " + limit

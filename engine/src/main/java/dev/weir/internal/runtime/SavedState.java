@@ -1,7 +1,6 @@
 package dev.weir.internal.runtime;
 
 import dev.weir.internal.core.Counters;
-import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
 import java.io.DataInputStream;
@@ -55,23 +54,20 @@ final class SavedState {
                         + "\nUse what it was made for, or start without it.");
             }
             long position = in.readLong();
-            queries.forEach(query -> load(query, in, position));
-            blocks.transferTo(OutputStream.nullOutputStream());
+            for (int i = 0; i < queries.size(); i++) {
+                queries.get(i).load(in, i == queries.size() - 1);
+            }
+            queries.forEach(query -> resume(query, position));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private static void load(RunningQuery query, StateReader in, long position) {
-        try {
-            query.machine.read(in);
-        } catch (MemoryBudget.Exceeded e) {
-            throw query.overLimit(query.machine.keyCount());
-        }
+    private static void resume(RunningQuery query, long position) {
         Counters counters = query.machine.counters();
         resume(query, query.setup.rows(), counters.lastRowNumber());
         resume(query, query.setup.rejects(), counters.lastRejectNumber());
-        query.reach(position);
+        query.resumeAt(position);
     }
 
     private static void resume(RunningQuery query, Delivery sink, long lastNumber) {

@@ -1,7 +1,6 @@
 package dev.weir.internal.runtime;
 
 import dev.weir.internal.core.Counters;
-import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
 import dev.weir.internal.value.Times;
@@ -30,7 +29,11 @@ final class SnapshotSeries {
     private long newest;
     private volatile long older;
     private long takenAt;
+    /** How long the last snapshot took, by the system's timer and by the engine's clock, and how large it was. */
     private long costNanos;
+
+    private long costOnClock;
+    private long sizeBytes;
     private long workNanos;
     private long journalBytes;
 
@@ -111,12 +114,8 @@ final class SnapshotSeries {
     }
 
     private void load(long sequence) {
-        try {
-            read(sequence, query.machine::read);
-        } catch (MemoryBudget.Exceeded e) {
-            throw query.overLimit(query.machine.keyCount());
-        }
-        query.reach(sequence);
+        read(sequence, in -> query.load(in, true));
+        query.resumeAt(sequence);
     }
 
     private void read(long sequence, Consumer<StateReader> reader) {
@@ -147,13 +146,16 @@ final class SnapshotSeries {
         boolean byNeed = settings.snapshotEveryNanos() == Settings.NEVER
                 && workNanos >= Math.max(LEAST_WORK_NANOS, WORK_PER_SNAPSHOT * costNanos);
         return byNeed
-                || journalBytes >= Math.max(settings.journalFileBytes(), settings.retainBytes() / 4)
+                || journalBytes
+                        >= Math.max(sizeBytes, Math.max(settings.journalFileBytes(), settings.retainBytes() / 4))
                 || (intervalNanos != Settings.NEVER && intervalHasPassed());
     }
 
+    /** The interval starts when a snapshot ends, and stretches for a large state, or the query would do nothing else. */
     private boolean intervalHasPassed() {
         long now = settings.clock().getAsLong();
-        return now < takenAt || Times.minus(now, takenAt) >= intervalNanos;
+        return now < takenAt
+                || Times.minus(now, takenAt) >= Math.max(intervalNanos, Times.times(WORK_PER_SNAPSHOT, costOnClock));
     }
 
     /** Takes a snapshot, unless there is one of this state. The sinks go first, since a recovery from it skips their items. */
@@ -162,8 +164,8 @@ final class SnapshotSeries {
         if (sequence <= newest) {
             return;
         }
-        takenAt = settings.clock().getAsLong();
-        query.settleSinks(takenAt);
+        long beganOnClock = settings.clock().getAsLong();
+        query.settleSinks(beganOnClock);
         long began = System.nanoTime();
         // Once retention deletes on the strength of a snapshot, a power cut must not take that away.
         boolean force = settings.forced() || settings.retains();
@@ -182,6 +184,9 @@ final class SnapshotSeries {
         older = newest;
         newest = sequence;
         costNanos = System.nanoTime() - began;
+        takenAt = settings.clock().getAsLong();
+        costOnClock = Times.minus(takenAt, beganOnClock);
+        sizeBytes = writer.flushedBytes();
         workNanos = 0;
         journalBytes = 0;
     }

@@ -56,6 +56,17 @@ public final class StateReader {
         return new String(readBytes(), StandardCharsets.UTF_8);
     }
 
+    /** Refuses what is left over, which means that the state was read otherwise than it was written. */
+    public void checkEnd() {
+        try {
+            if (at < limit || in.read() >= 0) {
+                throw new IllegalStateException("the snapshot holds more than was read");
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private byte readByte() {
         if (at == limit) {
             refill();

@@ -13,11 +13,13 @@ public final class StateWriter {
     private final byte[] buffer = new byte[1 << 16];
     private OutputStream out = OutputStream.nullOutputStream();
     private int used;
+    private long flushedBytes;
 
     /** Starts a snapshot. The buffer is reused from one to the next. */
     public StateWriter open(OutputStream out) {
         this.out = out;
         used = 0;
+        flushedBytes = 0;
         return this;
     }
 
@@ -61,10 +63,15 @@ public final class StateWriter {
     public void flush() {
         try {
             out.write(buffer, 0, used);
+            flushedBytes += used;
             used = 0;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    public long flushedBytes() {
+        return flushedBytes;
     }
 
     private void makeRoom() {

@@ -1,7 +1,5 @@
 package dev.weir.internal.value;
 
-import java.util.Arrays;
-
 /** A reusable buffer to encode into. {@link ByteInput} reads what it holds. */
 public final class ByteOutput {
     private static final int LONGEST_VARINT = 10;
@@ -56,7 +54,7 @@ public final class ByteOutput {
     /** Makes room for that many more bytes. */
     public void reserve(int more) {
         if (more > bytes.length - length) {
-            bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(length, more), 2 * bytes.length));
+            bytes = Bytes.grown(bytes, Math.addExact(length, more));
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.weir.internal.value;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** Little-endian numbers inside a byte array. */
 public final class Bytes {
@@ -25,5 +26,12 @@ public final class Bytes {
 
     public static void putInt(byte[] bytes, int at, int value) {
         INTS.set(bytes, at, value);
+    }
+
+    /** A longer copy. Another thread that comes across the copy without a lock sees all that was copied. */
+    static byte[] grown(byte[] bytes, int needed) {
+        byte[] copy = Arrays.copyOf(bytes, Math.max(needed, 2 * bytes.length));
+        VarHandle.releaseFence();
+        return copy;
     }
 }

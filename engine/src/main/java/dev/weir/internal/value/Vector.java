@@ -49,6 +49,19 @@ public final class Vector {
         bytes = new byte[type == Type.TEXT ? 256 : 0];
     }
 
+    /** A vector with more lanes, which takes this one's place. The new lanes are null. */
+    public Vector widened(int capacity) {
+        Vector wider = new Vector(type, capacity);
+        System.arraycopy(values, 0, wider.values, 0, values.length);
+        System.arraycopy(highs, 0, wider.highs, 0, highs.length);
+        System.arraycopy(scales, 0, wider.scales, 0, scales.length);
+        System.arraycopy(states, 0, wider.states, 0, states.length);
+        Arrays.fill(wider.states, states.length, capacity, NULL);
+        wider.bytes = bytes;
+        wider.used = used;
+        return wider;
+    }
+
     /** Starts a new batch, whose lanes are then filled through the setters. */
     public void reset() {
         used = 0;
@@ -110,7 +123,7 @@ public final class Vector {
     /** Makes room for {@code length} more bytes at {@link #used}. */
     public void reserve(int length) {
         if (length > bytes.length - used) {
-            bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(used, length), 2 * bytes.length));
+            bytes = Bytes.grown(bytes, Math.addExact(used, length));
         }
     }
 

@@ -256,6 +256,13 @@ final class GridWindows extends TimelineWindows {
     }
 
     @Override
+    public void giveClosed() {
+        for (int key = keys.after(NONE); key != NONE && closedThrough > droppedThrough; key = keys.after(key)) {
+            give(key, droppedThrough + 1, closedThrough, Change.CLOSED);
+        }
+    }
+
+    @Override
     void giveEmptyTotal(Change change) {
         if (alwaysOneRow) {
             results.row(change, NONE, 0, windowStart, windowEnd, empty, NONE);

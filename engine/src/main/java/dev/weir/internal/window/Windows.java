@@ -103,6 +103,9 @@ public abstract sealed class Windows permits TumblingWindows, TimelineWindows {
     /** Gives every window. For complete mode, in which the watermark closes none, and which has a trigger. */
     public void giveAll(Change change) {}
 
+    /** Gives the closed windows that allowed lateness keeps. Sessions have a changelog for that. */
+    public void giveClosed() {}
+
     public abstract void write(StateWriter out);
 
     /** The caller then advances to the watermark of the snapshot, which gives no row. */

@@ -132,6 +132,11 @@ class EdgeValuesTest {
     /** Its words count events and nulls. */
     private static final class NullCount implements UserAggregate {
         @Override
+        public int version() {
+            return 1;
+        }
+
+        @Override
         public int words() {
             return 2;
         }
