@@ -35,7 +35,10 @@ final class Child implements AutoCloseable {
                 Main.class.getName(),
                 args)));
         errors = Files.createTempFile(dir, "errors", ".txt");
-        process = new ProcessBuilder(command).redirectError(errors.toFile()).start();
+        process = new ProcessBuilder(command)
+                .directory(dir.toFile())
+                .redirectError(errors.toFile())
+                .start();
         out = process.inputReader(UTF_8);
     }
 

@@ -1,0 +1,163 @@
+package dev.weir.compatibility;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.weir.Source;
+import dev.weir.StateDirectory;
+import dev.weir.Weir;
+import dev.weir.WeirException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Every later version must open the directories that the release wrote, and give the rows that the release gave. */
+class FormatOneTest {
+    @TempDir
+    Path state;
+
+    static Stream<Arguments> all() {
+        return Stream.of(Sample.values())
+                .flatMap(sample -> Stream.of(Stored.values()).map(stored -> arguments(sample, stored)));
+    }
+
+    static Stream<Arguments> whole() {
+        // A replay of a batch ends its input, so it gives rows that the stored run never did.
+        return all().filter(each -> !((Stored) each.get()[1]).trimmed && each.get()[0] != Sample.BATCH);
+    }
+
+    static Stream<Arguments> trimmed() {
+        return all().filter(each -> ((Stored) each.get()[1]).trimmed);
+    }
+
+    @ParameterizedTest
+    @MethodSource("whole")
+    void aReplayGivesTheRowsOfTheJournal(Sample sample, Stored stored) throws IOException {
+        stored.unpack(sample, state);
+        List<Transcript> given = Transcript.blank(sample);
+
+        engine(sample, sample.feedFrom(0), given, false).replay(state);
+
+        assertGiven(sample, given, Moment.START, stored.moment);
+    }
+
+    /** So the rows that the other tests get from these directories can only have come from their snapshots. */
+    @ParameterizedTest
+    @MethodSource("trimmed")
+    void aTrimmedJournalCannotBeReplayed(Sample sample, Stored stored) throws IOException {
+        stored.unpack(sample, state);
+        Weir.Builder engine = engine(sample, sample.feedFrom(0), Transcript.blank(sample), false);
+
+        assertThatThrownBy(() -> engine.replay(state))
+                .isInstanceOf(WeirException.class)
+                .hasMessageContaining("retention");
+    }
+
+    @ParameterizedTest
+    @MethodSource("all")
+    void aPlainSinkGetsTheRowsSinceTheSnapshot(Sample sample, Stored stored) throws IOException {
+        stored.unpack(sample, state);
+        List<Transcript> given = Transcript.blank(sample);
+
+        assertThat(StateDirectory.verify(state)).isEmpty();
+        resume(sample, stored, given, false, stored.moment, Moment.END);
+
+        assertGiven(sample, given, Moment.LAST_STOP, Moment.END);
+    }
+
+    @ParameterizedTest
+    @MethodSource("all")
+    void anExactlyOnceSinkGetsNoRowTwice(Sample sample, Stored stored) throws IOException {
+        stored.unpack(sample, state);
+        List<Transcript> given = committedAt(stored.moment, sample);
+
+        resume(sample, stored, given, true, stored.moment, Moment.END);
+
+        assertGiven(sample, given, stored.moment, Moment.END);
+    }
+
+    @ParameterizedTest
+    @MethodSource("all")
+    void anExactlyOnceSinkThatIsBehindGetsWhatItLacks(Sample sample, Stored stored) throws IOException {
+        stored.unpack(sample, state);
+        Moment behind = stored.trimmed ? Moment.SECOND_STOP : Moment.START;
+        List<Transcript> given = committedAt(behind, sample);
+
+        resume(sample, stored, given, true, stored.moment, Moment.END);
+
+        assertGiven(sample, given, behind, Moment.END);
+    }
+
+    @ParameterizedTest
+    @MethodSource("trimmed")
+    void theStateSurvivesASnapshotOfThisVersion(Sample sample, Stored stored) throws IOException {
+        stored.unpack(sample, state);
+        List<Transcript> given = committedAt(stored.moment, sample);
+
+        resume(sample, stored, given, true, stored.moment, Moment.KILL);
+        resume(sample, stored, given, true, Moment.KILL, Moment.END);
+
+        assertGiven(sample, given, stored.moment, Moment.END);
+    }
+
+    private void resume(
+            Sample sample, Stored stored, List<Transcript> given, boolean exactlyOnce, Moment from, Moment to) {
+        Feed feed = sample.feedFrom(from.events);
+        try (Weir weir = engine(sample, feed, given, exactlyOnce)
+                .journal(state)
+                .retainBytes(stored.retainBytes())
+                .start()) {
+            Source first = weir.source("first");
+            assertThat(first.position()).contains(new Source.Position(from.events, from.events + 1, 1 - from.events));
+            assertThat(first.context()).isEqualTo("from event 80");
+            assertThat(weir.source("visitor").hasEnded()).isTrue();
+            feed.sendUpTo(to.events, weir);
+            if (to == Moment.END) {
+                weir.end();
+                given.forEach(transcript -> transcript.count(weir.metrics()));
+            }
+        }
+    }
+
+    private static Weir.Builder engine(Sample sample, Feed feed, List<Transcript> given, boolean exactlyOnce) {
+        Weir.Builder engine = sample.engine(feed).onWarning(warning -> {});
+        given.forEach(transcript -> transcript.attach(engine, exactlyOnce));
+        return engine;
+    }
+
+    private static List<Transcript> committedAt(Moment moment, Sample sample) throws IOException {
+        List<Transcript> transcripts = Transcript.blank(sample);
+        for (Transcript transcript : transcripts) {
+            Transcript stored = transcript.stored(sample);
+            transcript.rows.commit(stored.rows.numberAt(moment));
+            transcript.rejects.commit(stored.rejects.numberAt(moment));
+        }
+        return transcripts;
+    }
+
+    private static void assertGiven(Sample sample, List<Transcript> given, Moment from, Moment to) throws IOException {
+        SoftAssertions each = new SoftAssertions();
+        for (Transcript transcript : given) {
+            Transcript stored = transcript.stored(sample);
+            each.assertThat(transcript.rows.lines)
+                    .as("the rows of %s", transcript.name())
+                    .containsExactlyElementsOf(stored.rows.between(from, to));
+            each.assertThat(transcript.rejects.lines)
+                    .as("the rejects of %s", transcript.name())
+                    .containsExactlyElementsOf(stored.rejects.between(from, to));
+            if (to == Moment.END) {
+                each.assertThat(transcript.counts)
+                        .as("the counts of %s", transcript.name())
+                        .isEqualTo(stored.counts);
+            }
+        }
+        each.assertAll();
+    }
+}
