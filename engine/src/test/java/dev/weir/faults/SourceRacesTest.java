@@ -31,6 +31,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -177,12 +178,12 @@ class SourceRacesTest {
         assertThat(given).isEqualTo(ids(0, 3000));
     }
 
-    @Test
+    @RepeatedTest(20)
     void interruptsDuringCommitsHarmNoSegment() throws Exception {
         Ledger ledger = new Ledger();
         try (Weir weir = echo(ledger).journal(directory).retainBytes(1 << 19).start()) {
             FutureTask<Void> feed = new FutureTask<>(() -> {
-                for (long id = 0; id < 3000; id++) {
+                for (long id = 0; id < 300; id++) {
                     Thread.interrupted();
                     weir.source(FEED)
                             .event(id)
@@ -200,7 +201,7 @@ class SourceRacesTest {
             }
             feed.get();
         }
-        assertThat(ledger.ids).isEqualTo(ids(0, 3000));
+        assertThat(ledger.ids).isEqualTo(ids(0, 300));
     }
 
     @Test
