@@ -11,6 +11,9 @@ final class KeyCodes {
 
     private static final int INLINE_BYTES = 7;
     private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
+    private static final long TAG_MULTIPLIER = 0xD6E8_FEB8_6659_FD93L;
+    private static final int DENSE_BITS = 12;
+    private static final long DENSE_MASK = (1 << DENSE_BITS) - 1;
 
     private KeyCodes() {}
 
@@ -23,30 +26,44 @@ final class KeyCodes {
         return (int) (code >>> 56);
     }
 
-    /** Fibonacci hashing, whose top bits spread consecutive numbers with hardly a collision. */
+    /**
+     * Fibonacci hashing spreads consecutive numbers with hardly a collision, but piles up other regular patterns. So only
+     * the low bits go into it as they are, and the others are scrambled first.
+     */
     static int hash(long code) {
-        return (int) (((code ^ code >>> 32) * GOLDEN_RATIO) >>> 32) | 1;
+        return spread(fold((code >>> DENSE_BITS) * GOLDEN_RATIO) + (code & DENSE_MASK));
     }
 
     static int hash(long code, byte[] bytes, int offset, int length) {
         if (code != TOO_LONG) {
-            return hash(mix(code));
+            return spread(fold(mix(code)));
         }
         long state = length;
         int lastWord = offset + length - Long.BYTES;
         for (int at = offset; at < lastWord; at += Long.BYTES) {
             state = mix(state ^ Bytes.getLong(bytes, at));
         }
-        return hash(mix(state ^ Bytes.getLong(bytes, lastWord)));
+        return spread(fold(mix(state ^ Bytes.getLong(bytes, lastWord))));
     }
 
-    /** The hash of a key with a tag. It stays odd or even. */
+    /**
+     * The hash of a key with a tag. It stays odd or even, and the tag 0 leaves it as it is. The tag is scrambled in a way
+     * of its own, or else a step from one key to the next could undo a step from one tag to the next.
+     */
     static int tagged(int hash, long tag) {
-        return hash + ((int) ((tag * GOLDEN_RATIO) >>> 32) & ~1);
+        return hash + ((int) ((fold(tag * TAG_MULTIPLIER) * TAG_MULTIPLIER) >>> 32) & ~1);
     }
 
     static boolean isNull(int hash) {
         return (hash & 1) == 0;
+    }
+
+    private static int spread(long bits) {
+        return (int) ((bits * GOLDEN_RATIO) >>> 32) | 1;
+    }
+
+    private static long fold(long bits) {
+        return bits ^ bits >>> 32;
     }
 
     private static long mix(long bits) {
