@@ -24,6 +24,22 @@ public abstract class Accumulator {
     /** Adds the words at {@code from}, which stay as they are, to those at {@code into}. They share no event time. */
     public abstract void merge(long[] cells, int into, int from);
 
+    /**
+     * As {@link #merge}, for words at {@code from} that the caller releases next, and that may be left in any state. A
+     * state that can be large is then moved and not copied, so that a session which grows backwards stays cheap.
+     */
+    public void absorb(long[] cells, int into, int from) {
+        merge(cells, into, from);
+    }
+
+    final void swap(long[] cells, int one, int other) {
+        for (int word = 0; word < words(); word++) {
+            long kept = cells[one + word];
+            cells[one + word] = cells[other + word];
+            cells[other + word] = kept;
+        }
+    }
+
     /** Writes the aggregate's value to a lane. The words stay as they are. */
     public abstract void finish(long[] cells, int at, Vector result, int lane);
 

@@ -10,17 +10,20 @@ import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
 
 /**
- * Counts distinct values by keeping them. The one word is the handle of a set, with its size. For a capacity of c, a
+ * Counts distinct values by keeping them. The first word is the handle of a set, with its size. For a capacity of c, a
  * power of two, the set's block is a hash index of 2c ints (0, or an entry's position + 1), then c entries in order of
  * arrival. An entry is a long, a double's bits, a normalised decimal (low, high, scale), or a text's hash and handle.
+ * The second word holds the set's moves; see {@link EntryOrder}.
  */
 final class ExactDistinct extends NullSkipping {
     private static final int TEXT = 1;
+    private static final int MOVES = 1;
 
     private final Vector argument;
     private final boolean text;
     private final LongPool pool;
     private final TextPool texts;
+    private final EntryOrder order;
     private final ValueHash hasher = new ValueHash();
     private final Decimal128 decimal = new Decimal128();
     /** The entry being looked up. */
@@ -32,12 +35,13 @@ final class ExactDistinct extends NullSkipping {
         text = argument.type == Type.TEXT;
         pool = new LongPool(budget);
         texts = new TextPool(pool);
+        order = new EntryOrder(pool);
         entry = new long[argument.type == Type.DECIMAL ? 3 : text ? 2 : 1];
     }
 
     @Override
     public int words() {
-        return 1;
+        return 2;
     }
 
     @Override
@@ -45,7 +49,7 @@ final class ExactDistinct extends NullSkipping {
         for (int i = 0; i < count; i++) {
             int at = bases[i] + offset;
             loadEntry(lanes[i]);
-            if (!containsEntry(cells[at])) {
+            if (findEntry(cells[at]) < 0) {
                 appendEntry(cells, at);
             } else if (text) {
                 texts.free(entry[TEXT]);
@@ -55,16 +59,43 @@ final class ExactDistinct extends NullSkipping {
 
     @Override
     public void merge(long[] cells, int into, int from) {
-        long theirs = cells[from];
-        for (int position = 0; position < LongPool.size(theirs); position++) {
-            System.arraycopy(pool.words(), entryAt(theirs, position), entry, 0, entry.length);
-            if (!containsEntry(cells[into])) {
-                if (text) {
-                    entry[TEXT] = texts.duplicate(entry[TEXT]);
-                }
-                appendEntry(cells, into);
-            }
+        order.startWalk(cells[from + MOVES]);
+        for (int left = LongPool.size(cells[from]); left > 0; left--) {
+            copyEntry(cells, into, entryAt(cells[from], order.next()));
         }
+    }
+
+    /** Copies the smaller set into the larger, and leaves the entries in the order that a merge would. */
+    @Override
+    public void absorb(long[] cells, int into, int from) {
+        int ours = LongPool.size(cells[into]);
+        // A merge also drops their moves, which thus never outnumber the entries.
+        if (ours + LongPool.size(cells[from + MOVES]) >= LongPool.size(cells[from])) {
+            merge(cells, into, from);
+            return;
+        }
+        swap(cells, into, from);
+        if (ours > 0) {
+            cells[into + MOVES] = order.extend(cells[into + MOVES], ours);
+        }
+        order.startWalk(cells[from + MOVES]);
+        for (int rank = 0; rank < ours; rank++) {
+            order.set(cells[into + MOVES], rank, copyEntry(cells, into, entryAt(cells[from], order.next())));
+        }
+    }
+
+    /** Adds another set's entry unless it is there already, and returns its position. */
+    private int copyEntry(long[] cells, int into, int first) {
+        System.arraycopy(pool.words(), first, entry, 0, entry.length);
+        int position = findEntry(cells[into]);
+        if (position >= 0) {
+            return position;
+        }
+        if (text) {
+            entry[TEXT] = texts.duplicate(entry[TEXT]);
+        }
+        appendEntry(cells, into);
+        return LongPool.size(cells[into]) - 1;
     }
 
     @Override
@@ -91,14 +122,16 @@ final class ExactDistinct extends NullSkipping {
             }
         }
         freeBlock(set);
+        order.free(cells[at + MOVES]);
     }
 
     @Override
     public void write(long[] cells, int at, StateWriter out) {
         long set = cells[at];
         out.writeLong(LongPool.size(set));
-        for (int position = 0; position < LongPool.size(set); position++) {
-            int first = entryAt(set, position);
+        order.startWalk(cells[at + MOVES]);
+        for (int left = LongPool.size(set); left > 0; left--) {
+            int first = entryAt(set, order.next());
             if (text) {
                 out.writeWord(pool.words()[first]);
                 texts.write(pool.words()[first + TEXT], out);
@@ -143,15 +176,16 @@ final class ExactDistinct extends NullSkipping {
         }
     }
 
-    private boolean containsEntry(long set) {
+    /** The position of the entry in a set, or -1. */
+    private int findEntry(long set) {
         if (set == 0) {
-            return false;
+            return -1;
         }
         int mask = 2 * capacity(set) - 1;
         for (int slot = hash(entry, 0) & mask; ; slot = (slot + 1) & mask) {
             int position = pool.getInt(LongPool.address(set), slot) - 1;
             if (position < 0 || equalsEntry(entryAt(set, position))) {
-                return position >= 0;
+                return position;
             }
         }
     }

@@ -70,6 +70,14 @@ final class HyperLogLog extends NullSkipping implements RegisterSource {
     }
 
     @Override
+    public void absorb(long[] cells, int into, int from) {
+        if (blockLength(cells[from]) > blockLength(cells[into])) {
+            swap(cells, into, from);
+        }
+        merge(cells, into, from);
+    }
+
+    @Override
     public void finish(long[] cells, int at, Vector result, int lane) {
         long sketch = cells[at];
         if (result.type != Type.TEXT) {

@@ -59,6 +59,14 @@ final class Percentiles extends NullSkipping {
     }
 
     @Override
+    public void absorb(long[] cells, int into, int from) {
+        if (LongPool.size(cells[from]) > LongPool.size(cells[into])) {
+            swap(cells, into, from);
+        }
+        merge(cells, into, from);
+    }
+
+    @Override
     public void finish(long[] cells, int at, Vector result, int lane) {
         if (cells[at] == 0) {
             result.setNull(lane);

@@ -48,6 +48,13 @@ final class TextEndpoint extends NullSkipping {
     }
 
     @Override
+    public void absorb(long[] cells, int into, int from) {
+        if (cells[from + TEXT] != 0 && yieldsTo(cells, into, cells[from + TIME])) {
+            swap(cells, into, from);
+        }
+    }
+
+    @Override
     public void finish(long[] cells, int at, Vector result, int lane) {
         texts.load(cells[at + TEXT], result, lane);
     }

@@ -45,6 +45,13 @@ final class TextExtreme extends NullSkipping {
     }
 
     @Override
+    public void absorb(long[] cells, int into, int from) {
+        if (cells[from] != 0 && beats(cells[from], cells[into])) {
+            swap(cells, into, from);
+        }
+    }
+
+    @Override
     public void finish(long[] cells, int at, Vector result, int lane) {
         texts.load(cells[at], result, lane);
     }

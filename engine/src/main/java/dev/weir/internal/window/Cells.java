@@ -115,6 +115,13 @@ public final class Cells {
         }
     }
 
+    /** Merges a state that is released next, at the cost of the smaller of the two. */
+    void absorb(int into, int from) {
+        for (int i = 0; i < accumulators.length; i++) {
+            accumulators[i].absorb(slab.words, into + offsets[i], from + offsets[i]);
+        }
+    }
+
     /** Frees what a state refers to, before its cell is freed. */
     void release(int state) {
         for (int i : pooled) {

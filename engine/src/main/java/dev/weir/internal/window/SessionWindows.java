@@ -89,7 +89,7 @@ final class SessionWindows extends TimelineWindows {
         results.retract(key, timelines.position(earlier));
         results.retract(key, timelines.position(later));
         cells.settle();
-        cells.merge(earlier + own, later + own);
+        cells.absorb(earlier + own, later + own);
         setLast(earlier, last(later));
         remove(key, later);
     }

@@ -106,6 +106,15 @@ final class Cells {
         accumulator.merge(words, at(into), at(from));
     }
 
+    void absorb(int into, int from) {
+        absorbWithoutRelease(into, from);
+        clear(from);
+    }
+
+    void absorbWithoutRelease(int into, int from) {
+        accumulator.absorb(words, at(into), at(from));
+    }
+
     void clear(int cell) {
         if (accumulator.isPooled()) {
             accumulator.release(words, at(cell));
