@@ -49,7 +49,7 @@ final class Texts {
         result.takeText(lane, Utf8.encode(text, result.bytes, result.used) - result.used);
     }
 
-    private static int skip(byte[] utf8, int at, int end, long characters) {
+    static int skip(byte[] utf8, int at, int end, long characters) {
         for (; characters > 0 && at < end; characters--) {
             at += Utf8.width(utf8, at, end);
         }
