@@ -3,6 +3,7 @@ package dev.weir;
 import dev.weir.internal.plan.AggregateKind;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.UserAggregate;
+import dev.weir.internal.plan.UserCodeFailure;
 import dev.weir.internal.plan.UserFunction;
 import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Utf8;
@@ -42,6 +43,14 @@ final class UserCode {
         }
     }
 
+    /** A full heap is no fault of the code that happened to meet it, and has advice of its own. */
+    private static UserCodeFailure failure(String culprit, int lane, String values, Throwable thrown) {
+        if (thrown instanceof OutOfMemoryError full) {
+            throw full;
+        }
+        return new UserCodeFailure(culprit, lane, values, thrown);
+    }
+
     private static List<Node> nodes(Expr[] reads) {
         return List.of(reads).stream().map(read -> read.node).toList();
     }
@@ -52,7 +61,11 @@ final class UserCode {
             Lanes values = new Lanes(reads, arguments);
             return lane -> {
                 values.lane = lane;
-                body.compute(values, result, lane);
+                try {
+                    body.compute(values, result, lane);
+                } catch (Throwable e) {
+                    throw failure("the function '" + name + "'", lane, values.describe(0, reads.size()), e);
+                }
             };
         }
 
@@ -78,22 +91,38 @@ final class UserCode {
             Lanes values = new Lanes(reads, arguments);
             return (state, at, lane) -> {
                 values.lane = lane;
-                aggregator.add(state, at, values);
+                try {
+                    aggregator.add(state, at, values);
+                } catch (Throwable e) {
+                    throw failure(method("add"), lane, values.describe(0, reads.size()), e);
+                }
             };
         }
 
         @Override
         public void merge(long[] state, int into, int from) {
-            aggregator.merge(state, into, from);
+            try {
+                aggregator.merge(state, into, from);
+            } catch (Throwable e) {
+                throw failure(method("merge"), UserCodeFailure.NO_LANE, "", e);
+            }
         }
 
         @Override
         public void finish(long[] state, int at, Vector result, int lane) {
-            if (aggregator instanceof Aggregator.OfInteger integer) {
-                result.setLong(lane, integer.result(state, at));
-            } else {
-                result.setDouble(lane, ((Aggregator.OfDouble) aggregator).result(state, at));
+            try {
+                if (aggregator instanceof Aggregator.OfInteger integer) {
+                    result.setLong(lane, integer.result(state, at));
+                } else {
+                    result.setDouble(lane, ((Aggregator.OfDouble) aggregator).result(state, at));
+                }
+            } catch (Throwable e) {
+                throw failure(method("result"), lane, "", e);
             }
+        }
+
+        private String method(String method) {
+            return method + "() of the aggregator '" + name + "'";
         }
 
         @Override

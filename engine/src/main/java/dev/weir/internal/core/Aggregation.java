@@ -46,7 +46,7 @@ final class Aggregation {
         for (int i = 0; i < accumulators.length; i++) {
             Node.Aggregate aggregate = aggregates.get(i);
             Node filter = aggregate.filter();
-            filters[i] = filter == null ? null : screen.need(List.of(filter))[0];
+            filters[i] = filter == null ? null : screen.needCondition(filter);
             if (aggregate.kind() == AggregateKind.FIRST || aggregate.kind() == AggregateKind.LAST) {
                 screen.needTime(filters[i]);
             }
@@ -84,9 +84,8 @@ final class Aggregation {
     }
 
     void trigger() {
-        if (table == null) {
-            windows.giveChanged();
-        } else {
+        windows.giveChanged();
+        if (table != null) {
             giveTable(table, Change.OPEN);
         }
     }
@@ -95,12 +94,12 @@ final class Aggregation {
         if (table == null) {
             windows.end(greatestTime);
         } else {
+            windows.giveAll(Change.CLOSED);
             giveTable(table, Change.CLOSED);
         }
     }
 
     private void giveTable(Table whole, Change change) {
-        windows.giveAll(change);
         rows.flush();
         whole.give(change);
     }
@@ -108,7 +107,9 @@ final class Aggregation {
     /** Gives the rows that stand, and returns true if this mode keeps even those that are final. */
     boolean recallRows(long watermark, boolean ended) {
         if (table != null) {
-            giveTable(table, ended ? Change.CLOSED : Change.OPEN);
+            Change change = ended ? Change.CLOSED : Change.OPEN;
+            windows.giveAll(change);
+            giveTable(table, change);
         } else if (rows.changelog != null) {
             rows.changelog.recall(watermark);
         } else {

@@ -63,7 +63,7 @@ final class Changelog {
     }
 
     void give(Change change, int key, long id, long windowStart, long windowEnd, int lane) {
-        int row = find(key, id);
+        int row = timelines.find(key, id);
         if (change == Change.CLOSED && closedIsFinal) {
             remove(key, row);
         } else {
@@ -84,7 +84,7 @@ final class Changelog {
 
     /** Gives the window's last row again as deleted, if it had one. */
     void retract(int key, long id) {
-        int row = find(key, id);
+        int row = timelines.find(key, id);
         if (row == NONE) {
             return;
         }
@@ -116,11 +116,6 @@ final class Changelog {
                 row = timelines.first(key)) {
             remove(key, row);
         }
-    }
-
-    private int find(int key, long id) {
-        int row = timelines.floor(key, id);
-        return row != NONE && timelines.position(row) == id ? row : NONE;
     }
 
     private void store(int row, long windowStart, long windowEnd, int block) {

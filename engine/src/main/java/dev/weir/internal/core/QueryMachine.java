@@ -3,6 +3,7 @@ package dev.weir.internal.core;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.StreamPlan;
+import dev.weir.internal.plan.UserCodeFailure;
 import dev.weir.internal.record.RecordKind;
 import dev.weir.internal.record.RecordView;
 import dev.weir.internal.state.MemoryBudget;
@@ -92,6 +93,14 @@ public final class QueryMachine {
             return;
         }
         record.read(bytes);
+        try {
+            applyRecord();
+        } catch (UserCodeFailure e) {
+            throw e.lane == UserCodeFailure.NO_LANE ? e : e.on(Subjects.event(watermarks.sender(), record, e.lane));
+        }
+    }
+
+    private void applyRecord() {
         passTime();
         watermarks.apply(record);
         advance();

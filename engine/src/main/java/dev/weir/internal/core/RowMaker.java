@@ -1,8 +1,10 @@
 package dev.weir.internal.core;
 
 import dev.weir.internal.expr.Program;
+import dev.weir.internal.expr.Selection;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.plan.UserCodeFailure;
 import dev.weir.internal.state.KeyTable;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.state.Slab;
@@ -12,6 +14,7 @@ import dev.weir.internal.window.Change;
 import dev.weir.internal.window.Results;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns windows into rows. They wait in lanes, so that SELECT and HAVING are computed a column at a time. */
@@ -26,6 +29,7 @@ final class RowMaker implements Results {
     final @Nullable Changelog changelog;
     final @Nullable Table table;
 
+    private final QueryPlan plan;
     private final KeyTable keys;
     private final Cells cells;
     private final Outlet outlet;
@@ -46,6 +50,7 @@ final class RowMaker implements Results {
     private int lanes;
 
     RowMaker(QueryPlan plan, RowLayout layout, KeyTable keys, Cells cells, Outlet outlet, MemoryBudget budget) {
+        this.plan = plan;
         this.keys = keys;
         this.cells = cells;
         this.outlet = outlet;
@@ -61,13 +66,16 @@ final class RowMaker implements Results {
             isPrevious[i] = layout.inputs.get(i) instanceof Node.Previous;
         }
         program = new Program(inputs, CAPACITY, plan.zone());
-        List<Vector> computed = plan.rowExpressions().stream()
-                .map(node -> program.add(layout.overInputs(node)))
+        Node condition = plan.having();
+        having = condition == null ? null : program.addCondition(layout.overInputs(condition), program.all());
+        Selection kept = having == null ? program.all() : program.all().where(having::isTrue);
+        List<Vector> computed = Stream.concat(
+                        plan.outputs().stream(), plan.order().stream().map(QueryPlan.Sort::by))
+                .map(node -> program.add(layout.overInputs(node), kept))
                 .toList();
         outputs = computed.subList(0, plan.outputs().size()).toArray(new Vector[0]);
-        having = plan.having() == null ? null : computed.get(computed.size() - 1);
         changelog = Changelog.isNeeded(plan) ? new Changelog(plan, outputs, keys, outlet, budget) : null;
-        table = plan.mode() == QueryPlan.OutputMode.COMPLETE ? new Table(plan, computed, outlet, budget) : null;
+        table = plan.mode() == QueryPlan.OutputMode.COMPLETE ? new Table(plan, computed, keys, outlet, budget) : null;
         resetInputs();
     }
 
@@ -82,7 +90,7 @@ final class RowMaker implements Results {
             if (from == Slab.NONE) {
                 inputs[i].setNull(lane);
             } else {
-                cells.finish(aggregateOfInput[i], from, inputs[i], lane);
+                finish(i, from, lane);
             }
         }
         if (changes[lane] != change) {
@@ -92,9 +100,17 @@ final class RowMaker implements Results {
         step(key, id, lane);
     }
 
+    private void finish(int input, int state, int lane) {
+        try {
+            cells.finish(aggregateOfInput[input], state, inputs[input], lane);
+        } catch (UserCodeFailure e) {
+            throw e.on(Subjects.row(plan, inputs, lane));
+        }
+    }
+
     @Override
     public void retract(int key, long id) {
-        if (changelog != null) {
+        if (changelog != null || table != null) {
             step(key, id, RETRACTION);
         }
     }
@@ -121,14 +137,14 @@ final class RowMaker implements Results {
             return;
         }
         if (lanes > 0) {
-            program.run(lanes);
+            compute();
         }
         for (int step = 0; step < steps; step++) {
             int lane = stepLanes[step];
             if (lane >= 0) {
                 pass(stepKeys[step], stepIds[step], lane);
-            } else if (changelog != null && lane == RETRACTION) {
-                changelog.retract(stepKeys[step], stepIds[step]);
+            } else if (lane == RETRACTION) {
+                withdraw(stepKeys[step], stepIds[step]);
             } else if (changelog != null) {
                 changelog.forget(stepKeys[step], stepIds[step]);
             }
@@ -138,21 +154,38 @@ final class RowMaker implements Results {
         resetInputs();
     }
 
+    private void compute() {
+        try {
+            program.run(lanes);
+        } catch (UserCodeFailure e) {
+            throw e.on(Subjects.row(plan, inputs, e.lane));
+        }
+    }
+
     private void pass(int key, long id, int lane) {
         long start = inputs[RowLayout.WINDOW_START].values[lane];
         long end = inputs[RowLayout.WINDOW_END].values[lane];
         // The total of an empty input has no key, and no earlier row.
         Changelog log = key == Slab.NONE ? null : changelog;
+        if (table != null) {
+            table.noteKey(key);
+        }
         if (having != null && !having.isTrue(lane)) {
-            if (log != null) {
-                log.retract(key, id);
-            }
+            withdraw(key, id);
         } else if (log != null) {
             log.give(changes[lane], key, id, start, end, lane);
         } else if (table != null) {
-            table.add(start, end, lane);
+            table.put(key, id, start, end, lane);
         } else {
             outlet.row(changes[lane], start, end, outputs, lane);
+        }
+    }
+
+    private void withdraw(int key, long id) {
+        if (table != null) {
+            table.remove(key, id);
+        } else if (changelog != null && key != Slab.NONE) {
+            changelog.retract(key, id);
         }
     }
 

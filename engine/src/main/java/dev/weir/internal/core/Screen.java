@@ -1,6 +1,7 @@
 package dev.weir.internal.core;
 
 import dev.weir.internal.expr.Program;
+import dev.weir.internal.expr.Selection;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.StreamPlan;
@@ -35,6 +36,9 @@ final class Screen {
     private final Vector times;
     private final long maxAheadNanos;
     private final @Nullable Need where;
+    /** The events on which a user's function outside WHERE may run. */
+    private final Selection accepted;
+
     private final List<Need> needs = new ArrayList<>();
     /** Guards of the needs for a time; null stands for all events. */
     private final List<@Nullable Vector> timeNeeds = new ArrayList<>();
@@ -42,6 +46,8 @@ final class Screen {
     private final Verdict[] verdicts;
     private final int[] allLanes;
     private final int[] someLanes;
+    /** An event of the current batch with a later time than this is from the future. */
+    private long latestTime;
 
     Screen(StreamPlan stream, QueryPlan query, RecordView record) {
         this.record = record;
@@ -49,7 +55,9 @@ final class Screen {
         times = record.columns[Node.Field.EVENT_TIME.index()];
         maxAheadNanos = stream.maxAheadNanos() == QueryPlan.OFF ? Times.PLUS_INFINITY : stream.maxAheadNanos();
         Node condition = query.where();
-        where = condition == null ? null : new Need(condition, compile(condition), null);
+        Selection wellFormed = program.all().where(lane -> !record.isMalformed(lane) && !isFuture(lane));
+        where = condition == null ? null : new Need(condition, program.addCondition(want(condition), wellFormed), null);
+        accepted = wellFormed.where(this::isAccepted);
         verdicts = new Verdict[record.capacity];
         allLanes = IntStream.range(0, record.capacity).toArray();
         someLanes = new int[record.capacity];
@@ -63,11 +71,19 @@ final class Screen {
 
     Vector[] need(List<Node> nodes, @Nullable Vector guard) {
         Vector[] vectors = new Vector[nodes.size()];
+        Selection lanes = guard == null ? accepted : accepted.where(guard::isTrue);
         for (int i = 0; i < vectors.length; i++) {
-            vectors[i] = compile(nodes.get(i));
+            vectors[i] = program.add(want(nodes.get(i)), lanes);
             needs.add(new Need(nodes.get(i), vectors[i], guard));
         }
         return vectors;
+    }
+
+    /** The vector of an aggregate's FILTER, which can then guard other needs. */
+    Vector needCondition(Node condition) {
+        Vector values = program.addCondition(want(condition), accepted);
+        needs.add(new Need(condition, values, null));
+        return values;
     }
 
     void needTime(@Nullable Vector guard) {
@@ -75,24 +91,29 @@ final class Screen {
         timeNeeds.add(guard);
     }
 
-    private Vector compile(Node node) {
-        want(node);
-        return program.add(node);
-    }
-
-    private void want(Node node) {
+    /** Has the record decode the fields that a node reads, and returns the node. */
+    private Node want(Node node) {
         if (node instanceof Node.Field field) {
             record.want(field.index());
         }
         node.children().forEach(this::want);
+        return node;
+    }
+
+    private boolean isFuture(int lane) {
+        return times.isPresent(lane) && times.values[lane] > latestTime;
+    }
+
+    private boolean isAccepted(int lane) {
+        return (where == null || where.values.isTrue(lane)) && (times.isPresent(lane) || !timeNeeds.contains(null));
     }
 
     /** Judges the current batch, and returns whether every event is taken and has a time. */
     boolean judge() {
         int count = record.count;
+        latestTime = maxAheadNanos == Times.PLUS_INFINITY ? maxAheadNanos : Times.plus(record.stamp, maxAheadNanos);
         program.run(count);
-        long limit = maxAheadNanos == Times.PLUS_INFINITY ? maxAheadNanos : Times.plus(record.stamp, maxAheadNanos);
-        boolean sound = isSound(limit);
+        boolean sound = isSound();
         if (sound && where == null) {
             taken = allLanes;
             takenCount = count;
@@ -104,7 +125,7 @@ final class Screen {
         for (int lane = 0; lane < count; lane++) {
             Verdict verdict = sound && where != null
                     ? (where.values.isTrue(lane) ? Verdict.TAKEN : Verdict.FILTERED)
-                    : judge(lane, limit);
+                    : judge(lane);
             if (verdict == Verdict.TAKEN) {
                 taken[takenCount++] = lane;
             } else {
@@ -119,7 +140,7 @@ final class Screen {
     }
 
     /** Whether no event of the batch can be rejected here. */
-    private boolean isSound(long limit) {
+    private boolean isSound() {
         span.least = Times.MINUS_INFINITY;
         span.greatest = Times.PLUS_INFINITY;
         if (!times.dense || record.hasNotes() || (where != null && hasBad(where.values))) {
@@ -131,7 +152,7 @@ final class Screen {
             }
         }
         span.cover(times.values, record.count);
-        return span.greatest <= limit;
+        return span.greatest <= latestTime;
     }
 
     private boolean hasBad(Vector vector) {
@@ -142,11 +163,11 @@ final class Screen {
         return (seen & Vector.BAD) != 0;
     }
 
-    private Verdict judge(int lane, long limit) {
+    private Verdict judge(int lane) {
         if (record.isMalformed(lane)) {
             return Verdict.MALFORMED;
         }
-        if (times.isPresent(lane) && times.values[lane] > limit) {
+        if (isFuture(lane)) {
             return Verdict.FUTURE;
         }
         if (where != null && !where.values.isTrue(lane)) {

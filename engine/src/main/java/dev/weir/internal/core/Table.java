@@ -1,142 +1,176 @@
 package dev.weir.internal.core;
 
+import static dev.weir.internal.state.Slab.NONE;
+
 import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.state.IntList;
+import dev.weir.internal.state.KeyTable;
 import dev.weir.internal.state.MemoryBudget;
-import dev.weir.internal.value.Decimal128;
-import dev.weir.internal.value.Type;
+import dev.weir.internal.state.Slab;
+import dev.weir.internal.state.Timelines;
 import dev.weir.internal.value.Vector;
 import dev.weir.internal.window.Change;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
-/** Collects the rows of one table of complete mode, and gives them by ORDER BY, then window end, then arrival of the key. */
+/**
+ * The result table of complete mode, ordered by ORDER BY, then window end, then arrival of the key. Its rows stay in a
+ * binary heap between triggers, so a trigger costs only the rows that changed and those that LIMIT lets through. It is
+ * in no snapshot: after a restore the windows give every row again.
+ *
+ * <pre>
+ * row:  | window id | links | start | end | arrival of the key, place in the heap |
+ * </pre>
+ */
 final class Table {
-    private static final int PAGE = 128;
-
-    private final List<QueryPlan.Sort> order;
     private final long limit;
-    private final int firstSortColumn;
-    /** The outputs, then the sort terms. */
-    private final Vector[] computed;
-
     private final Outlet outlet;
     private final MemoryBudget budget;
-    private final List<Vector[]> pages = new ArrayList<>();
-    private long[] starts = new long[0];
-    private long[] ends = new long[0];
-    private int[] sorted = new int[0];
-    private int[] spare = new int[0];
-    private int size;
+    private final TableRows values;
+    private final Slab keys;
+    private final Slab rows;
+    private final Timelines timelines;
+    private final int start;
+    private final int end;
+    private final int ranks;
+    /** The key's word for its number in the order of arrival, from 1. */
+    private final int arrival;
 
-    Table(QueryPlan plan, List<Vector> computed, Outlet outlet, MemoryBudget budget) {
-        order = plan.order();
+    private final IntList given;
+    private int[] heap = new int[0];
+    private int size;
+    private int keysSeen;
+    /** The total of an empty input, which has no key and lasts for one trigger. */
+    private int keylessRow = NONE;
+
+    Table(QueryPlan plan, List<Vector> computed, KeyTable keys, Outlet outlet, MemoryBudget budget) {
         limit = plan.limit() == QueryPlan.OFF ? Long.MAX_VALUE : plan.limit();
-        firstSortColumn = plan.outputs().size();
-        this.computed = computed.subList(0, firstSortColumn + order.size()).toArray(new Vector[0]);
         this.outlet = outlet;
         this.budget = budget;
+        this.keys = keys.records;
+        values = new TableRows(plan, computed, budget);
+        rows = new Slab(budget);
+        timelines = new Timelines(keys, rows, budget);
+        start = rows.addWords(1);
+        end = rows.addWords(1);
+        ranks = rows.addWords(1);
+        arrival = this.keys.addWords(1);
+        given = new IntList(budget);
     }
 
-    void add(long start, long end, int lane) {
-        if (size / PAGE == pages.size()) {
-            budget.charge(3L * Long.BYTES * PAGE * computed.length);
-            pages.add(Arrays.stream(computed)
-                    .map(column -> new Vector(column.type, PAGE))
-                    .toArray(Vector[]::new));
+    /** Called for every row, even one that HAVING leaves out. Keys give their first rows in the order of arrival. */
+    void noteKey(int key) {
+        if (key != NONE && keys.low(key + arrival) == 0) {
+            keys.setLow(key + arrival, ++keysSeen);
         }
-        Vector[] page = pages.get(size / PAGE);
-        for (int column = 0; column < page.length; column++) {
-            if (size % PAGE == 0) {
-                page[column].reset();
-            }
-            copy(computed[column], lane, page[column]);
-        }
-        starts = budget.ensure(starts, size + 1L);
-        ends = budget.ensure(ends, size + 1L);
-        starts[size] = start;
-        ends[size++] = end;
     }
 
-    private void copy(Vector from, int lane, Vector to) {
-        if (from.type == Type.TEXT && from.isPresent(lane)) {
-            to.bytes = budget.ensure(to.bytes, (long) to.used + from.textLength(lane));
+    /** Adds or replaces a window's row, whose values are a lane of the computed vectors. */
+    void put(int key, long id, long windowStart, long windowEnd, int lane) {
+        int row = key == NONE ? NONE : timelines.find(key, id);
+        boolean isNew = row == NONE;
+        if (key == NONE) {
+            row = rows.allocate();
+            keylessRow = row;
+        } else if (isNew) {
+            row = timelines.insert(key, timelines.floor(key, id), id);
+            rows.setHigh(row + ranks, keys.low(key + arrival));
         }
-        to.copy(size % PAGE, from, lane);
+        rows.words[row + start] = windowStart;
+        rows.words[row + end] = windowEnd;
+        values.set(rows.ordinal(row), lane);
+        if (isNew) {
+            push(row);
+        } else {
+            fill(place(row), row);
+        }
     }
 
-    /** Gives the table, and starts a new one. */
+    /** Removes a window's row, if it has one. */
+    void remove(int key, long id) {
+        int row = key == NONE ? NONE : timelines.find(key, id);
+        if (row != NONE) {
+            timelines.remove(key, row);
+            free(row);
+        }
+    }
+
     void give(Change change) {
-        sort();
         outlet.beginTable();
-        for (int i = 0; i < Math.min(size, limit); i++) {
-            int row = sorted[i];
-            outlet.row(change, starts[row], ends[row], pages.get(row / PAGE), row % PAGE);
+        while (size > 0 && given.size() < limit) {
+            int row = heap[0];
+            int number = rows.ordinal(row);
+            outlet.row(
+                    change,
+                    rows.words[row + start],
+                    rows.words[row + end],
+                    values.page(number),
+                    TableRows.lane(number));
+            given.add(row);
+            leaveHeap(row);
         }
-        size = 0;
+        for (int i = 0; i < given.size(); i++) {
+            push(given.get(i));
+        }
+        given.clear();
+        if (keylessRow != NONE) {
+            free(keylessRow);
+            keylessRow = NONE;
+        }
     }
 
-    /** A stable merge sort: the JDK has none for ints under a comparator, and none that allocates nothing. */
-    private void sort() {
-        sorted = budget.ensure(sorted, size);
-        spare = budget.ensure(spare, size);
-        for (int row = 0; row < size; row++) {
-            sorted[row] = row;
+    private void free(int row) {
+        leaveHeap(row);
+        rows.free(row);
+    }
+
+    private void push(int row) {
+        heap = budget.ensure(heap, size + 1L);
+        rise(size++, row);
+    }
+
+    private void leaveHeap(int row) {
+        int last = heap[--size];
+        if (last != row) {
+            fill(place(row), last);
         }
-        for (int run = 1; run < size; run *= 2) {
-            for (int from = 0; from < size; from += 2 * run) {
-                merge(from, Math.min(size, from + run), Math.min(size, from + 2 * run));
+    }
+
+    /** Puts a row of any rank into a hole. The hole first sinks to a leaf, which takes one comparison for each level. */
+    private void fill(int hole, int row) {
+        for (int child = 2 * hole + 1; child < size; child = 2 * hole + 1) {
+            if (child + 1 < size && precedes(heap[child + 1], heap[child])) {
+                child++;
             }
-            int[] merged = spare;
-            spare = sorted;
-            sorted = merged;
+            setPlace(heap[child], hole);
+            hole = child;
         }
+        rise(hole, row);
     }
 
-    private void merge(int from, int middle, int to) {
-        int left = from;
-        int right = middle;
-        for (int at = from; at < to; at++) {
-            boolean takeLeft = right == to || (left < middle && compare(sorted[left], sorted[right]) <= 0);
-            spare[at] = takeLeft ? sorted[left++] : sorted[right++];
+    private void rise(int hole, int row) {
+        for (; hole > 0 && precedes(row, heap[(hole - 1) / 2]); hole = (hole - 1) / 2) {
+            setPlace(heap[(hole - 1) / 2], hole);
         }
+        setPlace(row, hole);
     }
 
-    private int compare(int row, int other) {
-        for (int term = 0; term < order.size(); term++) {
-            int column = firstSortColumn + term;
-            int comparison = compare(
-                    order.get(term),
-                    pages.get(row / PAGE)[column],
-                    row % PAGE,
-                    pages.get(other / PAGE)[column],
-                    other % PAGE);
-            if (comparison != 0) {
-                return comparison;
-            }
-        }
-        return Long.compare(ends[row], ends[other]);
+    private int place(int row) {
+        return rows.low(row + ranks);
     }
 
-    private static int compare(QueryPlan.Sort sort, Vector a, int i, Vector b, int j) {
-        if (!a.isPresent(i) || !b.isPresent(j)) {
-            int nullsFirst = Boolean.compare(a.isPresent(i), b.isPresent(j));
-            return sort.nullsFirst() ? nullsFirst : -nullsFirst;
+    private void setPlace(int row, int place) {
+        heap[place] = row;
+        rows.setLow(row + ranks, place);
+    }
+
+    private boolean precedes(int row, int other) {
+        int comparison = values.compare(rows.ordinal(row), rows.ordinal(other));
+        if (comparison == 0) {
+            comparison = Long.compare(rows.words[row + end], rows.words[other + end]);
         }
-        int ascending = switch (a.type) {
-            case INTEGER, BOOLEAN, TIMESTAMP -> Long.compare(a.values[i], b.values[j]);
-            case DOUBLE -> Double.compare(a.getDouble(i) + 0.0, b.getDouble(j) + 0.0);
-            case DECIMAL ->
-                Decimal128.compare(a.highs[i], a.values[i], a.scales[i], b.highs[j], b.values[j], b.scales[j]);
-            case TEXT ->
-                Arrays.compareUnsigned(
-                        a.bytes,
-                        a.textOffset(i),
-                        a.textOffset(i) + a.textLength(i),
-                        b.bytes,
-                        b.textOffset(j),
-                        b.textOffset(j) + b.textLength(j));
-        };
-        return sort.descending() ? -ascending : ascending;
+        if (comparison == 0) {
+            comparison = Integer.compare(rows.high(row + ranks), rows.high(other + ranks));
+        }
+        return comparison == 0 ? timelines.position(row) < timelines.position(other) : comparison < 0;
     }
 }

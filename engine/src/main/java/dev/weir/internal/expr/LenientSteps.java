@@ -1,8 +1,6 @@
 package dev.weir.internal.expr;
 
-import dev.weir.internal.plan.UserFunction;
 import dev.weir.internal.value.Vector;
-import java.util.function.IntConsumer;
 
 /** The functions that can have a value though an argument has none. */
 final class LenientSteps {
@@ -51,18 +49,6 @@ final class LenientSteps {
                     chosen++;
                 }
                 result.copy(lane, choices[chosen], lane);
-            }
-        };
-    }
-
-    static Step custom(UserFunction function, Vector[] arguments, Vector result) {
-        IntConsumer body = function.bind(arguments, result);
-        return lanes -> {
-            result.reset();
-            for (int lane = 0; lane < lanes; lane++) {
-                if (!StrictStep.spreadBad(arguments, result, lane)) {
-                    body.accept(lane);
-                }
             }
         };
     }

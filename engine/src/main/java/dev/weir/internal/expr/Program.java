@@ -2,6 +2,7 @@ package dev.weir.internal.expr;
 
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.Op;
+import dev.weir.internal.plan.UserFunction;
 import dev.weir.internal.value.Decimal128;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Type;
@@ -9,9 +10,11 @@ import dev.weir.internal.value.Vector;
 import dev.weir.internal.value.ZoneOffsets;
 import java.math.BigDecimal;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -22,12 +25,21 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A bad lane spreads, with its cause, to whatever depends on it, and wins over null. Only a deciding side of AND or
  * OR, and the side that CHOOSE or COALESCE takes, hide it.
+ *
+ * <p>An expression is added under a {@link Selection} of lanes, and a user's function in it runs on no others. Built-in
+ * functions cannot throw, so they run on every lane, which is quicker than picking some out.
  */
 public final class Program {
+    private record Compiled(Vector result, Demand demand) {}
+
+    private record Invocation(UserFunction function, List<Vector> arguments) {}
+
     private final Vector[] inputs;
     private final int capacity;
     private final ZoneId zone;
-    private final Map<Node, Vector> compiled = new HashMap<>();
+    private final Selection all = new Selection();
+    private final Map<Node, List<Compiled>> compiled = new HashMap<>();
+    private final Map<Invocation, UserCall> calls = new HashMap<>();
     private final Set<Vector> constants = new HashSet<>();
 
     private Step[] steps = new Step[0];
@@ -44,18 +56,24 @@ public final class Program {
         this.zone = zone;
     }
 
+    /** Every lane of a batch. */
+    public Selection all() {
+        return all;
+    }
+
     /** Returns the vector that will hold the node's value. Equal nodes share one, so the caller must not write to it. */
     public Vector add(Node node) {
-        if (node instanceof Node.Field field) {
-            return inputs[field.index()];
-        }
-        Vector result = compiled.get(node);
-        if (result == null) {
-            result = new Vector(node.type(), capacity);
-            compile(node, result);
-            compiled.put(node, result);
-        }
-        return result;
+        return add(node, all);
+    }
+
+    /** The same, for a value that is needed only in some lanes. What the others hold is not defined. */
+    public Vector add(Node node, Selection lanes) {
+        return add(node, new Demand(lanes, false));
+    }
+
+    /** The same, for a caller that takes null as false. */
+    public Vector addCondition(Node node, Selection lanes) {
+        return add(node, new Demand(lanes, true));
     }
 
     /** Computes every added node for the lanes {@code [0, lanes)}. */
@@ -65,12 +83,32 @@ public final class Program {
         }
     }
 
-    private void compile(Node node, Vector result) {
+    private Vector add(Node node, Demand demand) {
+        if (node instanceof Node.Field field) {
+            return inputs[field.index()];
+        }
+        List<Compiled> earlier = compiled.computeIfAbsent(node, unused -> new ArrayList<>());
+        for (Compiled each : earlier) {
+            if (each.demand.covers(demand)) {
+                return each.result;
+            }
+        }
+        Demand met = node.contains(Node.Custom.class::isInstance) ? demand : new Demand(all, false);
+        Vector result = node instanceof Node.Custom custom ? compileCustom(custom, met) : compileBuiltIn(node, met);
+        earlier.add(new Compiled(result, met));
+        return result;
+    }
+
+    private Vector compileBuiltIn(Node node, Demand demand) {
+        Vector result = new Vector(node.type(), capacity);
         if (node instanceof Node.Literal literal) {
             setLiteral(literal.value(), result);
             makeConstant(result);
         } else if (node instanceof Node.Call call) {
-            Vector[] arguments = addChildren(call);
+            Vector[] arguments = new Vector[call.children().size()];
+            for (int i = 0; i < arguments.length; i++) {
+                arguments[i] = add(call.children().get(i), demand.ofArgument(call.op(), i, arguments));
+            }
             Step step = step(call.op(), arguments, result);
             if (constants.containsAll(Arrays.asList(arguments))) {
                 step.run(1);
@@ -78,19 +116,23 @@ public final class Program {
             } else {
                 append(step);
             }
-        } else if (node instanceof Node.Custom custom) {
-            append(LenientSteps.custom(custom.function(), addChildren(custom), result));
         } else {
             throw new IllegalArgumentException(node + " cannot be computed from a single event or row");
         }
+        return result;
     }
 
-    private Vector[] addChildren(Node node) {
-        Vector[] arguments = new Vector[node.children().size()];
-        for (int i = 0; i < arguments.length; i++) {
-            arguments[i] = add(node.children().get(i));
-        }
-        return arguments;
+    private Vector compileCustom(Node.Custom custom, Demand demand) {
+        Selection lanes = demand.lanes();
+        List<Vector> arguments =
+                custom.children().stream().map(child -> add(child, lanes)).toList();
+        UserCall call = calls.computeIfAbsent(
+                new Invocation(custom.function(), arguments),
+                unused -> new UserCall(
+                        custom.function(), arguments.toArray(new Vector[0]), new Vector(custom.type(), capacity)));
+        lanes.schedule(this::append, capacity);
+        append(call.under(lanes));
+        return call.result;
     }
 
     private void append(Step step) {

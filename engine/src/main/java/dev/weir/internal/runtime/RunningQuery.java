@@ -1,6 +1,7 @@
 package dev.weir.internal.runtime;
 
 import dev.weir.internal.core.QueryMachine;
+import dev.weir.internal.plan.UserCodeFailure;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
@@ -58,6 +59,11 @@ public final class RunningQuery {
     void apply(byte[] record) {
         try {
             machine.apply(record);
+        } catch (UserCodeFailure e) {
+            throw new Refusal(
+                    "in query '" + setup.name() + "', " + e.getMessage()
+                            + "; mend it and keep its name, and with a journal the query goes on from there",
+                    e.getCause());
         } catch (MemoryBudget.Exceeded e) {
             throw overLimit(machine.keyCount());
         }

@@ -81,7 +81,8 @@ public final class Slab {
         return next < top ? next : NONE;
     }
 
-    int ordinal(int record) {
+    /** Numbers the records from 0, in the order of their addresses. */
+    public int ordinal(int record) {
         return (int) (((record - 1) * reciprocal) >>> 32);
     }
 

@@ -76,6 +76,12 @@ public final class Timelines {
         return record;
     }
 
+    /** The record at a position, or {@link Slab#NONE}. */
+    public int find(int key, long position) {
+        int record = floor(key, position);
+        return record != NONE && position(record) == position ? record : NONE;
+    }
+
     /** The first record at or after a position, or {@link Slab#NONE}. */
     public int ceiling(int key, long position) {
         int first = first(key);

@@ -252,6 +252,12 @@ final class GridWindows extends TimelineWindows {
 
     @Override
     void giveOpen(int key, long from, long to, Change change) {
+        if (complete && merger.keepsPartialMerges()) {
+            // A restore gives all of a key's windows again, and must round them as they were rounded before.
+            merger.forget(key);
+            from = timelines.position(timelines.first(key));
+            to = timelines.position(timelines.last(key));
+        }
         give(key, Math.max(grid.firstWindow(from), closedThrough + 1), grid.lastWindow(to), change);
     }
 

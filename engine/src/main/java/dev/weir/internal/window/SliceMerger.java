@@ -79,6 +79,11 @@ final class SliceMerger {
         return scratch;
     }
 
+    /** Whether the rounding of a window's doubles can depend on which windows were merged before it. */
+    boolean keepsPartialMerges() {
+        return stacked;
+    }
+
     private void mergeUpTo(int into, int first, long end) {
         for (int cell = first; isBefore(cell, end); cell = timelines.next(cell)) {
             cells.merge(into, cell + own);
@@ -133,7 +138,7 @@ final class SliceMerger {
         cells.slab.free(cell);
     }
 
-    /** For a key that has no cell left. */
+    /** Drops a key's partial merges. */
     void forget(int key) {
         if (stacked && back(key) != NONE) {
             free(back(key));

@@ -11,11 +11,15 @@ import org.jspecify.annotations.Nullable;
 abstract sealed class TimelineWindows extends Windows permits GridWindows, SessionWindows {
     final Timelines timelines;
     final long latenessNanos;
+    final boolean complete;
 
     /** Takes the loads that warm the cache, which would otherwise be optimised away. */
     long warmed;
 
+    /** The keys that a restored query gives at its next trigger. In complete mode that is all of them. */
     private final @Nullable TouchedKeys touched;
+    /** The keys that have had events since the last trigger. In the other modes it is the same list. */
+    private final @Nullable TouchedKeys changed;
 
     TimelineWindows(Parts parts) {
         super(parts);
@@ -23,6 +27,8 @@ abstract sealed class TimelineWindows extends Windows permits GridWindows, Sessi
         timelines = new Timelines(keys, cells.slab, parts.budget());
         own = cells.addState();
         touched = parts.plan().triggerNanos() == QueryPlan.OFF ? null : new TouchedKeys(keys, parts.budget());
+        complete = parts.plan().mode() == QueryPlan.OutputMode.COMPLETE;
+        changed = complete ? new TouchedKeys(keys, parts.budget()) : touched;
     }
 
     @Override
@@ -44,37 +50,42 @@ abstract sealed class TimelineWindows extends Windows permits GridWindows, Sessi
 
     @Override
     public final void giveChanged() {
-        giveTouched(Change.OPEN);
-        if (touched != null) {
-            touched.clear();
+        if (changed != null) {
+            give(changed, Change.OPEN);
+            changed.clear();
         }
     }
 
     @Override
     public final void giveAll(Change change) {
-        if (touched != null && touched.size() == 0) {
-            giveEmptyTotal(change);
+        if (touched != null) {
+            give(touched, change);
         }
-        giveTouched(change);
     }
 
     /** Gives the one row of a query with neither keys nor a window, which has had no event. */
     void giveEmptyTotal(Change change) {}
 
-    private void giveTouched(Change change) {
+    private void give(TouchedKeys listed, Change change) {
+        if (complete && touched != null && touched.size() == 0) {
+            giveEmptyTotal(change);
+        }
         cells.settle();
-        for (int i = 0; touched != null && i < touched.size(); i++) {
-            int key = touched.key(i);
-            giveOpen(key, touched.from(key), touched.to(key), change);
+        for (int i = 0; i < listed.size(); i++) {
+            int key = listed.key(i);
+            giveOpen(key, listed.from(key), listed.to(key), change);
         }
     }
 
-    /** Gives the key's open windows that hold any position from {@code from} to {@code to}. */
+    /** Gives at least the key's open windows that hold any position from {@code from} to {@code to}. */
     abstract void giveOpen(int key, long from, long to, Change change);
 
     final void touch(int key, long position) {
         if (touched != null) {
             touched.add(key, position);
+        }
+        if (complete && changed != null) {
+            changed.add(key, position);
         }
     }
 
@@ -93,6 +104,9 @@ abstract sealed class TimelineWindows extends Windows permits GridWindows, Sessi
         readKeys(in);
         if (touched != null) {
             touched.read(in);
+        }
+        if (complete && touched != null && changed != null) {
+            changed.addAll(touched);
         }
     }
 

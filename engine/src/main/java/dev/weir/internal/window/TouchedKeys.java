@@ -6,7 +6,7 @@ import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
 
-/** The keys that have had events since the last trigger, in order of arrival, each with the span of those events. */
+/** The keys that have had events since it was last cleared, in order of arrival, each with the span of those events. */
 final class TouchedKeys {
     private static final int FROM = 1;
     private static final int TO = 2;
@@ -33,6 +33,14 @@ final class TouchedKeys {
         } else {
             words[at + FROM] = Math.min(words[at + FROM], position);
             words[at + TO] = Math.max(words[at + TO], position);
+        }
+    }
+
+    void addAll(TouchedKeys others) {
+        for (int i = 0; i < others.size(); i++) {
+            int key = others.key(i);
+            add(key, others.from(key));
+            add(key, others.to(key));
         }
     }
 
