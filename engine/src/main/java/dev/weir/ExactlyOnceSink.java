@@ -7,7 +7,8 @@ import java.time.Duration;
  *
  * <p>The engine calls {@link #committed} once, then any number of times gives some batches and calls {@link #commit}.
  * Whatever came after the last commit must be gone after a crash or {@link #close}. Numbers rise but can skip: the
- * start of a table takes one too. A sink that is ahead of the journal is refused.
+ * start of a table takes one too. A sink that the journal cannot continue is refused, unless it agrees to {@link
+ * #rollBack} or {@link #acceptsGap}.
  */
 public interface ExactlyOnceSink<T> extends Sink<T> {
     /** The number of the last commit that took effect, or 0. */
@@ -19,5 +20,18 @@ public interface ExactlyOnceSink<T> extends Sink<T> {
     /** The least time between commits, besides those before a snapshot and at the end. */
     default Duration commitInterval() {
         return Duration.ZERO;
+    }
+
+    /**
+     * Asked at a start if the sink has items that the journal has lost. A sink that returns true drops those after this
+     * number at its next {@link #flush}, and not before, since the start can still be refused.
+     */
+    default boolean rollBack(long number) throws Exception {
+        return false;
+    }
+
+    /** Whether to go on, with a warning, if the sink lacks items that retention has made impossible to give again. */
+    default boolean acceptsGap() {
+        return false;
     }
 }

@@ -47,6 +47,20 @@ final class SinkDelivery<T> extends Delivery {
     }
 
     @Override
+    protected boolean askToRollBack(long number) {
+        try {
+            return sink instanceof ExactlyOnceSink<T> exact && exact.rollBack(number);
+        } catch (Exception e) {
+            throw failed(e);
+        }
+    }
+
+    @Override
+    protected boolean acceptsGap() {
+        return sink instanceof ExactlyOnceSink<T> exact && exact.acceptsGap();
+    }
+
+    @Override
     protected boolean wantsHistory() {
         return sink instanceof ResultTable;
     }

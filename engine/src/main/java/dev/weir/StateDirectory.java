@@ -3,6 +3,7 @@ package dev.weir;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.runtime.Definition;
 import dev.weir.internal.runtime.Inspector;
+import dev.weir.internal.runtime.OutputCommits;
 import dev.weir.internal.runtime.Refusal;
 import dev.weir.journal.JournalException;
 import dev.weir.journal.Store;
@@ -41,6 +42,11 @@ public final class StateDirectory {
         }
     }
 
+    /** Whether the journal still has its first record, which a replay needs and which retention deletes. */
+    public static boolean canReplay(Path directory) {
+        return read(directory, store -> store.journal().firstSequence() == 1);
+    }
+
     /** What was given to {@link Weir.Builder#property}. */
     public static Map<String, String> properties(Path directory) {
         return read(directory, store -> Definition.read(store).properties());
@@ -75,7 +81,11 @@ public final class StateDirectory {
 
     /** Copies all that precedes the first damage into a new directory, and returns the last record that it kept. */
     public static long salvage(Path from, Path to) {
-        return explained(() -> Stores.salvage(from, to));
+        return explained(() -> {
+            long last = Stores.salvage(from, to);
+            OutputCommits.salvage(from, to);
+            return last;
+        });
     }
 
     private static <T> T read(Path directory, Reading<T> reading) {

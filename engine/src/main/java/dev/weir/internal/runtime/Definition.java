@@ -84,7 +84,8 @@ public record Definition(List<Node.Field> columns, Map<String, String> propertie
         if (!differences.isEmpty()) {
             throw new Refusal("the state directory was made for another query or other options:\n"
                     + String.join("\n", differences)
-                    + "\nUse what it was made for, or a new directory; a replay runs any query over its journal.");
+                    + "\nUse what it was made for, or a new directory"
+                    + (store.journal().firstSequence() == 1 ? "; a replay runs any query over its journal." : "."));
         }
     }
 

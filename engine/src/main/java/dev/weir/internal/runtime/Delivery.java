@@ -20,6 +20,10 @@ public abstract class Delivery {
 
     protected abstract long commitIntervalNanos();
 
+    protected abstract boolean askToRollBack(long number);
+
+    protected abstract boolean acceptsGap();
+
     /** Whether the sink forgets all at a restart, and so wants whatever the journal can still give. */
     protected abstract boolean wantsHistory();
 
@@ -58,6 +62,15 @@ public abstract class Delivery {
         committed = number;
         batched = number;
         flushed = number;
+    }
+
+    /** Returns whether the sink has agreed to drop its items after this number. */
+    final boolean rollBack(long number) {
+        boolean agreed = askToRollBack(number);
+        if (agreed) {
+            skipThrough(number);
+        }
+        return agreed;
     }
 
     final long committed() {

@@ -137,17 +137,28 @@ public final class RunningQuery {
                 || setup.rejects().committed() > machine.counters().lastRejectNumber();
     }
 
-    /** Refuses a sink that has items which the whole journal has not given. */
+    /** Refuses a sink that has items which the whole journal has not given, unless it drops them. */
     void checkSinksAreNotAhead() {
-        checkNotAhead("row", setup.rows().committed(), machine.counters().lastRowNumber());
-        checkNotAhead("reject", setup.rejects().committed(), machine.counters().lastRejectNumber());
+        List<String> warnings = new ArrayList<>();
+        checkNotAhead(setup.rows(), "row", machine.counters().lastRowNumber(), warnings);
+        checkNotAhead(setup.rejects(), "reject", machine.counters().lastRejectNumber(), warnings);
+        if (!warnings.isEmpty()) {
+            // The items must be gone before new events can give other items the same numbers.
+            settleSinks(settings.clock().getAsLong());
+            warnings.forEach(settings.host()::warn);
+        }
     }
 
-    private void checkNotAhead(String item, long committed, long given) {
-        if (committed > given) {
-            throw new Refusal("the sink of query '" + setup.name() + "' is ahead of the journal: it has " + item + " "
-                    + committed + ", and the journal ends at " + item + " " + given
-                    + ". It was written from another state directory, or the journal lost its end; use a new sink");
+    private void checkNotAhead(Delivery sink, String item, long given, List<String> warnings) {
+        if (sink.committed() <= given) {
+            return;
         }
+        String ahead = "the sink of query '" + setup.name() + "' is ahead of the journal: it has " + item + " "
+                + sink.committed() + ", and the journal ends at " + item + " " + given;
+        if (!sink.rollBack(given)) {
+            throw new Refusal(ahead + ". It was written from another state directory, or the journal lost its end;"
+                    + " use a new sink, which after retention must accept a gap (acceptsGap, --output-from oldest)");
+        }
+        warnings.add(ahead + "; it goes back to that " + item);
     }
 }

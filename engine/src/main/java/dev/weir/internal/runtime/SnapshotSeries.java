@@ -83,10 +83,28 @@ final class SnapshotSeries {
                 return;
             }
         }
-        throw new Refusal(
-                "a sink of query '" + query.setup.name() + "' is behind (at row " + rows.committed() + " and reject "
-                        + rejects.committed()
-                        + "), and retention has deleted the part of the journal that would fill it; restore the sink, or start a new state directory");
+        long oldest = starts.get(starts.size() - 1);
+        Counters gone = countersAt(oldest);
+        List<String> warnings = new ArrayList<>();
+        allowGap(rows, "row", gone.lastRowNumber(), warnings);
+        allowGap(rejects, "reject", gone.lastRejectNumber(), warnings);
+        warnings.forEach(settings.host()::warn);
+        load(oldest);
+    }
+
+    /** Refuses a sink that lacks items which can no longer be given, unless it accepts that. */
+    private void allowGap(Delivery sink, String item, long lastGone, List<String> warnings) {
+        if (sink.canResumeAfter(lastGone)) {
+            return;
+        }
+        String gap = "a sink of query '" + query.setup.name() + "' is behind: it lacks " + item + "s "
+                + (sink.committed() + 1) + " to " + lastGone
+                + ", and retention has deleted the part of the journal that would give them";
+        if (!sink.acceptsGap()) {
+            throw new Refusal(gap + "; restore the sink, or go on without them in a new or empty one"
+                    + " (acceptsGap, --output-from oldest)");
+        }
+        warnings.add(gap + "; it goes on without them");
     }
 
     private List<Long> usableSnapshots() {
