@@ -1,74 +1,135 @@
 package dev.weir.formats.write;
 
 import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.zip.CRC32C;
 
 /** A growing file. Its length is committed after its bytes are written, and whatever lies past that is cut off. */
 final class CommittedFile implements Output.Committing {
-    /** A file is recognised by this much of each end, so that neither a commit nor a start reads all of it. */
+    /** A commit of format 1 has the checksum of only this much of each end. */
     private static final int END_BYTES = 4096;
 
-    private final OpenFile file;
+    private static final int BLOCK_BYTES = 64 << 10;
+
+    private final LockedFile file;
     private final CommitFile commits;
     private final boolean force;
-    private final ByteBuffer end = ByteBuffer.allocateDirect(END_BYTES);
-    private final CRC32C crc = new CRC32C();
-    private long length;
-    /** Whether a commit failed, and so may or may not be on disk. The next start finds out, and cuts the file then. */
-    private boolean inDoubt;
+    private boolean inspected;
+    private long resumesAfter;
+    /** Not before it is opened, nor after a commit that failed: only the next start can tell whether that is on disk. */
+    private boolean cutsAtClose;
 
-    CommittedFile(Path path, CommitFile commits, boolean force) {
-        this.file = new OpenFile(path);
+    CommittedFile(LockedFile file, CommitFile commits, boolean force) {
+        this.file = file;
         this.commits = commits;
         this.force = force;
     }
 
     @Override
     public long committed() throws IOException {
+        if (!inspected) {
+            resumesAfter = inspect();
+            inspected = true;
+        }
+        return resumesAfter;
+    }
+
+    private long inspect() throws IOException {
+        boolean present = file.lockIfPresent();
         commits.read();
-        if (commits.number == 0 || !Files.exists(file.path)) {
+        if (commits.number == 0 || !present) {
             return 0;
         }
-        try (FileChannel existing = FileChannel.open(file.path, READ)) {
-            if (existing.size() < commits.length) {
-                throw Failures.changed(
-                        file.path, "has " + existing.size() + " bytes, but " + commits.length + " were written to it");
-            }
-            if (fingerprint(existing, commits.length) != commits.fingerprint) {
-                throw Failures.changed(file.path, "was edited or replaced since it was written");
-            }
+        if (file.fileBytes() < commits.length) {
+            throw Failures.changed(
+                    file.path(), "has " + file.fileBytes() + " bytes, but " + commits.length + " were written to it");
+        }
+        file.accept(commits.length);
+        if (commits.isFormatOne() ? !endsMatch() : file.checksum() != commits.checksum) {
+            throw Failures.changed(file.path(), "was edited or replaced since it was written");
         }
         return commits.number;
     }
 
+    /** A writer of format 1 went on after its file was truncated, and committed the NUL bytes that this left. */
+    private boolean endsMatch() throws IOException {
+        int count = (int) Math.min(commits.length, END_BYTES);
+        ByteBuffer end = ByteBuffer.allocate(count);
+        CRC32C crc = new CRC32C();
+        crc.update(file.read(end, 0, count));
+        boolean startsWithHole = count > 0 && end.get(0) == 0;
+        crc.update(file.read(end, commits.length - count, count));
+        return !startsWithHole && (int) crc.getValue() == commits.checksum;
+    }
+
+    /** Each item is a line, and the numbers of a growing file have no gaps, so the cut is found by counting back. */
+    @Override
+    public boolean rollBack(long number, boolean quotesLineEnds) throws IOException {
+        if (commits.isSalvaged()) {
+            file.accept(startOfLastLines(commits.number - number, quotesLineEnds));
+            resumesAfter = number;
+        }
+        return commits.isSalvaged();
+    }
+
+    private long startOfLastLines(long lines, boolean quotesLineEnds) throws IOException {
+        ByteBuffer block = ByteBuffer.allocate(BLOCK_BYTES);
+        long lineEnds = 0;
+        boolean inQuotes = false;
+        for (long end = commits.length; end > 0; end -= BLOCK_BYTES) {
+            long start = Math.max(0, end - BLOCK_BYTES);
+            file.read(block, start, (int) (end - start));
+            for (int i = block.limit() - 1; i >= 0; i--) {
+                inQuotes ^= quotesLineEnds && block.get(i) == '"';
+                if (block.get(i) == '\n' && !inQuotes && lineEnds++ == lines) {
+                    return start + i + 1;
+                }
+            }
+        }
+        return 0;
+    }
+
     @Override
     public boolean open() throws IOException {
-        boolean empty = committed() == 0;
-        if (empty) {
-            // First, or a crash would leave a new file that seems to have been shortened.
-            commits.write(0, 0, 0);
+        committed();
+        boolean rolledBack = file.isLocked() && resumesAfter < commits.number;
+        if (rolledBack) {
+            saveLinesAfterContent();
         }
-        length = commits.length;
-        file.open(CREATE, READ, WRITE);
-        file.channel().truncate(length).position(length);
+        if (rolledBack || resumesAfter == 0) {
+            // Before the file is made or cut, or a crash would leave one that seems to have been shortened.
+            commits.write(resumesAfter, file.contentBytes(), file.checksum());
+        }
+        commits.forgetSalvage();
+        file.lockOrCreate();
+        file.cutAfterContent();
+        cutsAtClose = true;
         if (force) {
-            file.forceDirectory();
+            OpenFile.forceDirectoryOf(file.path());
         }
-        return empty;
+        return file.contentBytes() == 0;
+    }
+
+    /** The journal has lost their events, so unless the input gives those again, these lines are all that is left. */
+    private void saveLinesAfterContent() throws IOException {
+        try (OpenFile saved = new OpenFile(commits.cutLinesPath())) {
+            saved.open(CREATE, WRITE, TRUNCATE_EXISTING);
+            ByteBuffer block = ByteBuffer.allocate(BLOCK_BYTES);
+            for (long at = file.contentBytes(); at < commits.length; at += BLOCK_BYTES) {
+                saved.write(file.read(block, at, (int) Math.min(commits.length - at, BLOCK_BYTES)));
+            }
+            saved.force();
+            OpenFile.forceDirectoryOf(saved.path);
+        }
     }
 
     @Override
     public void write(Bytes bytes) throws IOException {
-        file.write(bytes.view());
-        length += bytes.length();
+        file.append(bytes);
     }
 
     @Override
@@ -76,14 +137,15 @@ final class CommittedFile implements Output.Committing {
 
     @Override
     public void commit(long number) throws IOException {
-        if (number != commits.number || length != commits.length) {
+        if (number != commits.number || file.contentBytes() != commits.length) {
             if (force) {
                 file.force();
             }
-            int fingerprint = fingerprint(file.channel(), length);
-            inDoubt = true;
-            commits.write(number, length, fingerprint);
-            inDoubt = false;
+            file.checkUnchanged();
+            cutsAtClose = false;
+            commits.write(number, file.contentBytes(), file.checksum());
+            cutsAtClose = true;
+            resumesAfter = number;
         }
     }
 
@@ -91,27 +153,10 @@ final class CommittedFile implements Output.Committing {
     public void close() throws IOException {
         try (file;
                 commits) {
-            if (file.isOpen() && !inDoubt) {
-                file.channel().truncate(commits.length);
+            if (cutsAtClose && !file.hasChanged()) {
+                file.checkAtClose();
+                file.cutAt(commits.length);
             }
         }
-    }
-
-    private int fingerprint(FileChannel channel, long size) throws IOException {
-        int count = (int) Math.min(size, END_BYTES);
-        crc.reset();
-        digest(channel, 0, count);
-        digest(channel, size - count, count);
-        return (int) crc.getValue();
-    }
-
-    private void digest(FileChannel channel, long position, int count) throws IOException {
-        end.clear().limit(count);
-        while (end.hasRemaining()) {
-            if (channel.read(end, position + end.position()) < 0) {
-                throw Failures.changed(file.path, "was shortened while it was written");
-            }
-        }
-        crc.update(end.flip());
     }
 }

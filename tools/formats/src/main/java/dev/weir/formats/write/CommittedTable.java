@@ -1,12 +1,6 @@
 package dev.weir.formats.write;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.zip.CRC32C;
-import java.util.zip.CheckedInputStream;
 
 /**
  * A file that holds the latest committed table. A table is written as a draft, then committed with its checksum, and
@@ -16,8 +10,9 @@ final class CommittedTable implements Output.Committing {
     private final TableFile table;
     private final CommitFile commits;
     private final boolean force;
-    private final CRC32C crc = new CRC32C();
-    private long length;
+    private boolean inspected;
+    private boolean draftIsCommitted;
+    private long resumesAfter;
 
     CommittedTable(TableFile table, CommitFile commits, boolean force) {
         this.table = table;
@@ -27,29 +22,51 @@ final class CommittedTable implements Output.Committing {
 
     @Override
     public long committed() throws IOException {
+        if (!inspected) {
+            resumesAfter = inspect();
+            inspected = true;
+        }
+        return resumesAfter;
+    }
+
+    private long inspect() throws IOException {
+        boolean present = table.shown().lockIfPresent();
         commits.read();
-        if (commits.number == 0 || isCommitted(table.path) || isCommitted(table.draft.path)) {
+        if (commits.number == 0 || isCommitted(table.shown())) {
             return commits.number;
         }
-        if (Files.exists(table.path)) {
+        draftIsCommitted = isCommitted(table.draft());
+        if (present && !draftIsCommitted) {
             throw Failures.changed(table.path, "was edited or replaced since it was written");
         }
-        return 0;
+        return draftIsCommitted ? commits.number : 0;
+    }
+
+    /** The file keeps its table, which the next one replaces whole. */
+    @Override
+    public boolean rollBack(long number, boolean quotesLineEnds) {
+        if (commits.isSalvaged()) {
+            resumesAfter = number;
+        }
+        return commits.isSalvaged();
     }
 
     @Override
     public boolean open() throws IOException {
-        if (committed() == 0) {
+        boolean empty = committed() == 0;
+        if (empty) {
+            table.beginTable();
             commits.write(0, 0, 0);
-            beginTable();
-            return true;
-        }
-        if (isCommitted(table.path)) {
-            Files.deleteIfExists(table.draft.path);
         } else {
-            publish();
+            if (draftIsCommitted) {
+                publish();
+            } else {
+                table.discardDraft();
+            }
+            commit(resumesAfter);
         }
-        return false;
+        commits.forgetSalvage();
+        return empty;
     }
 
     @Override
@@ -60,15 +77,11 @@ final class CommittedTable implements Output.Committing {
     @Override
     public void beginTable() throws IOException {
         table.beginTable();
-        crc.reset();
-        length = 0;
     }
 
     @Override
     public void write(Bytes bytes) throws IOException {
         table.write(bytes);
-        crc.update(bytes.array(), 0, bytes.length());
-        length += bytes.length();
     }
 
     /** Only a commit shows a table. */
@@ -77,18 +90,21 @@ final class CommittedTable implements Output.Committing {
 
     @Override
     public void commit(long number) throws IOException {
-        if (table.draft.isOpen()) {
+        table.checkUnchanged();
+        if (table.isDrafting()) {
+            LockedFile draft = table.draft();
             if (force) {
-                table.draft.force();
-                table.draft.forceDirectory();
+                draft.force();
+                OpenFile.forceDirectoryOf(table.path);
             }
-            // A closed draft is kept even if the commit fails, as that can have reached the disk all the same.
-            table.draft.close();
-            commits.write(number, length, (int) crc.getValue());
+            // Even a commit that fails can have reached the disk.
+            table.keepDraft();
+            commits.write(number, draft.contentBytes(), draft.checksum());
             publish();
         } else if (number != commits.number) {
-            commits.write(number, commits.length, commits.fingerprint);
+            commits.write(number, commits.length, commits.checksum);
         }
+        resumesAfter = number;
     }
 
     @Override
@@ -101,18 +117,15 @@ final class CommittedTable implements Output.Committing {
     private void publish() throws IOException {
         table.publish();
         if (force) {
-            table.draft.forceDirectory();
+            OpenFile.forceDirectoryOf(table.path);
         }
     }
 
-    private boolean isCommitted(Path file) throws IOException {
-        if (!Files.isRegularFile(file) || Files.size(file) != commits.length) {
+    private boolean isCommitted(LockedFile file) throws IOException {
+        if (!file.lockIfPresent() || file.fileBytes() != commits.length) {
             return false;
         }
-        CRC32C found = new CRC32C();
-        try (InputStream in = new CheckedInputStream(Files.newInputStream(file), found)) {
-            in.transferTo(OutputStream.nullOutputStream());
-        }
-        return (int) found.getValue() == commits.fingerprint;
+        file.accept(commits.length);
+        return file.checksum() == commits.checksum;
     }
 }

@@ -17,6 +17,11 @@ final class CsvEncoder implements Encoder<Row> {
     }
 
     @Override
+    public boolean quotesLineEnds() {
+        return true;
+    }
+
+    @Override
     public void begin(Bytes out) {
         if (spreadsheet && !afterTable) {
             out.add(Bytes.of(BYTE_ORDER_MARK));

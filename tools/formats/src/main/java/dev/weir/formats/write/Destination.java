@@ -7,7 +7,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Function;
 
-/** Where one sink's bytes go. Nothing is created, cut or written until a running engine calls that sink. */
+/**
+ * Where one sink's bytes go. Nothing is created, cut or written until a running engine calls that sink. From then on a
+ * regular file is locked against other runs, and the sink fails if anything else changes it. On most systems a process
+ * that opens and closes its own output loses the lock, but not that check.
+ */
 public final class Destination {
     /** Forcing takes milliseconds, and rows show in the file before they are committed. */
     private static final Duration FORCED_COMMIT_INTERVAL = Duration.ofMillis(100);
@@ -38,14 +42,23 @@ public final class Destination {
     /** A file that each run writes anew. In complete mode it holds the latest table, and is replaced atomically. */
     public static Destination file(Path file) {
         return new Destination(
-                tables -> tables && !isSpecial(file) ? new TableFile(file) : new FileOutput(new OpenFile(file)), false);
+                tables -> {
+                    if (isSpecial(file)) {
+                        return new DeviceOutput(new OpenFile(file));
+                    }
+                    return tables
+                            ? new TableFile(file, Failures.RUN_AGAIN)
+                            : new FileOutput(new LockedFile(file, Failures.RUN_AGAIN));
+                },
+                false);
     }
 
     /**
      * A file that gets each item exactly once, whatever dies: its sink is an {@link dev.weir.ExactlyOnceSink}. A file
-     * that was shortened or replaced since the last commit is refused; a missing one starts again from the first item.
+     * that was changed since the last commit is refused; a missing one starts again from the first item.
      *
-     * @param commitFile a small file of this sink's own, inside the state directory
+     * @param commitFile a small file of this sink's own, inside the state directory. If its name ends in {@code
+     *     .commit}, a salvage copies it, and the next run cuts the file back to the items that the journal still gives.
      * @param force whether each commit is forced to disk, to survive a power cut
      */
     public static Destination exactlyOnce(Path file, Path commitFile, boolean force) {
@@ -57,8 +70,8 @@ public final class Destination {
                 tables -> {
                     CommitFile commits = new CommitFile(commitFile, force);
                     return tables
-                            ? new CommittedTable(new TableFile(file), commits, force)
-                            : new CommittedFile(file, commits, force);
+                            ? new CommittedTable(new TableFile(file, Failures.WRITE_AGAIN), commits, force)
+                            : new CommittedFile(new LockedFile(file, Failures.WRITE_AGAIN), commits, force);
                 },
                 force);
     }

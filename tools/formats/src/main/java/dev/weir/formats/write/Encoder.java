@@ -5,6 +5,11 @@ package dev.weir.formats.write;
 interface Encoder<T> {
     void add(T item, Bytes out);
 
+    /** Whether an item can hold a line end, between double quotes. Otherwise each item is one line. */
+    default boolean quotesLineEnds() {
+        return false;
+    }
+
     /** Starts a file or a table. */
     default void begin(Bytes out) {}
 

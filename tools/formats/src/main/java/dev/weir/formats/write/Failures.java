@@ -11,6 +11,14 @@ import java.util.Objects;
 
 /** Words for what can go wrong with an output. */
 final class Failures {
+    /** What to do about a file that something else has changed, if no journal stands behind it. */
+    static final String RUN_AGAIN = "Keep other programs from changing it, and run again.";
+
+    /** The same, for a file that is written exactly once. */
+    static final String WRITE_AGAIN =
+            "Put the original back, or move this file away to have it written again from the journal."
+                    + " After retention, add --output-from oldest to get the rows that are left.";
+
     private Failures() {}
 
     static IOException writing(Object output, IOException cause) {
@@ -30,8 +38,7 @@ final class Failures {
     }
 
     static IOException changed(Path file, String how) {
-        return new IOException(file + " " + how + ", so it cannot be continued.\n"
-                + "Put the original back, or move this file away to have it written again from the journal.");
+        return new IOException(file + " " + how + ", so it cannot be continued.\n" + WRITE_AGAIN);
     }
 
     /** Java tells only the system's words for it, in the user's language; so break a pipe, and compare. */

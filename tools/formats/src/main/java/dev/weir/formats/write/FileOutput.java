@@ -1,29 +1,30 @@
 package dev.weir.formats.write;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import java.io.IOException;
 
-/** A file that is written from its start. */
-record FileOutput(OpenFile file) implements Output {
+/** A regular file that is written from its start. */
+record FileOutput(LockedFile file) implements Output {
     @Override
     public boolean open() throws IOException {
-        file.open(CREATE, WRITE, TRUNCATE_EXISTING);
+        file.lockOrCreate();
+        file.cutAfterContent();
         return true;
     }
 
     @Override
     public void write(Bytes bytes) throws IOException {
-        file.write(bytes.view());
+        file.append(bytes);
     }
 
     @Override
-    public void flush() {}
+    public void flush() throws IOException {
+        file.checkUnchanged();
+    }
 
     @Override
     public void close() throws IOException {
-        file.close();
+        try (file) {
+            file.checkAtClose();
+        }
     }
 }

@@ -56,7 +56,7 @@ final class OpenFile implements Closeable {
     }
 
     /** Makes the file's name survive a power cut. Windows cannot open a directory, and needs no such step. */
-    void forceDirectory() throws IOException {
+    static void forceDirectoryOf(Path path) throws IOException {
         Path directory = path.toAbsolutePath().getParent();
         if (directory != null
                 && path.getFileSystem().supportedFileAttributeViews().contains("posix")) {

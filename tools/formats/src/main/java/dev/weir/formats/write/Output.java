@@ -26,6 +26,13 @@ interface Output extends Closeable {
         /** Changes nothing, since the engine can still refuse to start. */
         long committed() throws IOException;
 
+        /**
+         * Agrees, if a salvage allows it, to drop the items after this number when it is opened.
+         *
+         * @param quotesLineEnds whether a line end between double quotes belongs to a cell
+         */
+        boolean rollBack(long number, boolean quotesLineEnds) throws IOException;
+
         void commit(long number) throws IOException;
     }
 }

@@ -1,22 +1,29 @@
 package dev.weir.formats.write;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A file that holds the latest table. Each is written to a hidden draft beside it, which then takes its name. */
+/**
+ * A file that holds the latest table. Each is written to a hidden draft beside it, which then takes its name. A draft
+ * is locked from its start, so the file is never without a lock; until there is a file, the draft's lock stands for it.
+ */
 final class TableFile implements Output {
     final Path path;
-    final OpenFile draft;
 
-    TableFile(Path file) {
+    private final Path draftPath;
+    private final String remedy;
+    private LockedFile shown;
+    private LockedFile draft;
+    private boolean drafting;
+
+    TableFile(Path file, String remedy) {
+        this.remedy = remedy;
         path = target(file);
-        draft = new OpenFile(path.resolveSibling("." + path.getFileName() + ".weir-draft"));
+        draftPath = path.resolveSibling("." + path.getFileName() + ".weir-draft");
+        shown = new LockedFile(path, remedy);
+        draft = new LockedFile(draftPath, remedy);
     }
 
     /** Where a link leads, so that the link is kept. */
@@ -26,6 +33,20 @@ final class TableFile implements Output {
         } catch (IOException e) {
             throw new UncheckedIOException(Failures.writing(file, e));
         }
+    }
+
+    /** The file that readers see. */
+    LockedFile shown() {
+        return shown;
+    }
+
+    LockedFile draft() {
+        return draft;
+    }
+
+    /** Whether a table has been begun, and is neither kept nor published. */
+    boolean isDrafting() {
+        return drafting;
     }
 
     /** Starts a draft, since even a table with no bytes replaces the file. */
@@ -42,44 +63,74 @@ final class TableFile implements Output {
 
     @Override
     public void beginTable() throws IOException {
-        if (draft.isOpen()) {
-            draft.channel().truncate(0);
-            return;
+        if (!drafting) {
+            boolean replaces = shown.lockIfPresent();
+            if (Files.isSymbolicLink(draftPath)) {
+                Files.delete(draftPath);
+            }
+            draft.lockOrCreate();
+            drafting = true;
+            if (replaces && path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+                shown.checkUnchanged();
+                Files.setPosixFilePermissions(draftPath, Files.getPosixFilePermissions(path));
+            }
         }
-        Files.deleteIfExists(draft.path);
-        draft.open(CREATE_NEW, WRITE);
-        if (Files.exists(path)
-                && path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            Files.setPosixFilePermissions(draft.path, Files.getPosixFilePermissions(path));
-        }
+        draft.accept(0);
+        draft.cutAfterContent();
     }
 
     @Override
     public void write(Bytes bytes) throws IOException {
-        draft.write(bytes.view());
+        draft.append(bytes);
     }
 
     @Override
     public void flush() throws IOException {
-        if (draft.isOpen()) {
+        if (drafting) {
+            checkUnchanged();
             publish();
         }
     }
 
+    void checkUnchanged() throws IOException {
+        if (shown.lockIfPresent()) {
+            shown.checkUnchanged();
+        }
+        if (drafting) {
+            draft.checkUnchanged();
+        }
+    }
+
+    /** From now on, closing leaves the draft where it is. */
+    void keepDraft() {
+        drafting = false;
+    }
+
     void publish() throws IOException {
-        draft.close();
-        try {
-            Files.move(draft.path, path, ATOMIC_MOVE);
-        } catch (IOException e) {
-            throw Failures.writing(path, e);
+        draft.moveTo(path);
+        try (LockedFile replaced = shown) {
+            shown = draft;
+            draft = new LockedFile(draftPath, remedy);
+            drafting = false;
+        }
+    }
+
+    void discardDraft() throws IOException {
+        try (LockedFile discarded = draft) {
+            draft = new LockedFile(draftPath, remedy);
+            drafting = false;
+            Files.deleteIfExists(draftPath);
         }
     }
 
     @Override
     public void close() throws IOException {
-        if (draft.isOpen()) {
-            draft.close();
-            Files.deleteIfExists(draft.path);
+        try (LockedFile closingShown = shown;
+                LockedFile closingDraft = draft) {
+            if (drafting) {
+                discardDraft();
+            }
+            shown.checkAtClose();
         }
     }
 }

@@ -109,16 +109,23 @@ class TextSink<T> implements Sink<T> {
     static final class ExactlyOnce<T> extends TextSink<T> implements ExactlyOnceSink<T> {
         private final Output.Committing output;
         private final Duration commitInterval;
+        private final boolean quotesLineEnds;
 
         ExactlyOnce(Encoder<T> encoder, Output.Committing output, Duration commitInterval) {
             super(encoder, output);
             this.output = output;
             this.commitInterval = commitInterval;
+            quotesLineEnds = encoder.quotesLineEnds();
         }
 
         @Override
         public long committed() throws IOException {
             return output.committed();
+        }
+
+        @Override
+        public boolean rollBack(long number) throws IOException {
+            return output.rollBack(number, quotesLineEnds);
         }
 
         @Override

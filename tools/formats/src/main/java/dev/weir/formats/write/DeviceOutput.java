@@ -1,0 +1,27 @@
+package dev.weir.formats.write;
+
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+
+/** A device or a named pipe, which keeps no bytes and which any number of runs may share. */
+record DeviceOutput(OpenFile file) implements Output {
+    @Override
+    public boolean open() throws IOException {
+        file.open(WRITE);
+        return true;
+    }
+
+    @Override
+    public void write(Bytes bytes) throws IOException {
+        file.write(bytes.view());
+    }
+
+    @Override
+    public void flush() {}
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}
