@@ -25,8 +25,12 @@ final class Child implements AutoCloseable {
     private final Path errors;
 
     Child(Path dir, String heap, Object... args) throws IOException {
-        var command = new ArrayList<>(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        this(dir, List.of(), heap, args);
+    }
+
+    private Child(Path dir, List<String> wrapper, String heap, Object[] args) throws IOException {
+        var command = new ArrayList<>(wrapper);
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of(CommandTest.words(
                 FLAGS.split(" "),
                 "-Xmx" + heap,
@@ -44,6 +48,11 @@ final class Child implements AutoCloseable {
 
     static Child start(Path dir, Object... args) throws IOException {
         return new Child(dir, "256m", args);
+    }
+
+    /** Runs the command as "$@" of this shell script, in the C locale. */
+    static Child inShell(Path dir, String script, Object... args) throws IOException {
+        return new Child(dir, List.of("env", "LC_ALL=C", "sh", "-c", script, "sh"), "256m", args);
     }
 
     static void await(Callable<Boolean> condition) throws Exception {

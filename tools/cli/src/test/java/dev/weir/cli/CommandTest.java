@@ -7,6 +7,7 @@ import dev.weir.cli.internal.Console;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -72,6 +73,15 @@ abstract class CommandTest {
                 weir("generate", "trades", "--events", events, options)
                         .succeeds()
                         .out());
+    }
+
+    static void flipAByte(Path file, long at) throws IOException {
+        try (var bytes = new RandomAccessFile(file.toFile(), "rw")) {
+            bytes.seek(at);
+            int old = bytes.read();
+            bytes.seek(at);
+            bytes.write(old ^ 0x10);
+        }
     }
 
     static Map<Path, Long> checksums(Path directory) throws IOException {

@@ -1,14 +1,13 @@
 package dev.weir.cli;
 
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -51,15 +50,6 @@ class FaultTest extends CommandTest {
                     .toList();
             assertThat(found).hasSizeGreaterThan(1);
             return found;
-        }
-    }
-
-    private static void flipAByte(Path file, long at) throws IOException {
-        try (var bytes = new RandomAccessFile(file.toFile(), "rw")) {
-            bytes.seek(at);
-            int old = bytes.read();
-            bytes.seek(at);
-            bytes.write(old ^ 0x10);
         }
     }
 
@@ -111,7 +101,7 @@ class FaultTest extends CommandTest {
         Path original = Files.move(in, dir.resolve("original.csv"));
         trades(6000, "--seed=2");
         run().fails(1, "trades.csv");
-        Files.move(original, in, StandardCopyOption.REPLACE_EXISTING);
+        Files.move(original, in, REPLACE_EXISTING);
         finishesExactly();
     }
 
@@ -129,7 +119,8 @@ class FaultTest extends CommandTest {
         Path backup = dir.resolve("backup");
         weir("salvage", state, backup).succeeds();
         finishesExactly();
-        Files.copy(state.resolve("rows-csv.commit"), backup.resolve("rows-csv.commit"));
+        Files.copy(state.resolve("rows-csv.commit"), backup.resolve("rows-csv.commit"), REPLACE_EXISTING);
+        Files.delete(backup.resolve("rows-csv.commit.salvaged"));
         state = backup;
         run().fails(1, "ahead");
         assertThat(out).hasContent(expected);

@@ -19,7 +19,8 @@ public final class Errors {
             return 0;
         }
         Optional<Failure> failure = cause(thrown, Failure.class);
-        console.say("weir: " + describe(failure.isPresent() ? failure.get() : thrown));
+        String message = describe(failure.isPresent() ? failure.get() : thrown);
+        console.say("weir: " + SystemLimits.nativeCode(message).orElseGet(() -> SystemLimits.withRemedy(message)));
         if (verbose) {
             console.stackTrace(thrown);
         }
@@ -40,6 +41,14 @@ public final class Errors {
         }
         if (thrown instanceof UncheckedIOException unchecked && unchecked.getCause() != null) {
             return describe(unchecked.getCause());
+        }
+        // An output's failure names its file. The engine adds which query's sink that was, and a command has only one.
+        if (thrown instanceof WeirException
+                && thrown.getCause() instanceof IOException output
+                && String.valueOf(thrown.getMessage()).endsWith(" failed: " + output.getMessage())) {
+            return describe(cause(output, StandardOutput.WriteFailed.class)
+                    .map(IOException.class::cast)
+                    .orElse(output));
         }
         if (thrown instanceof NoSuchFileException missing && missing.getReason() == null) {
             return missing.getFile() + ": no such file or directory";

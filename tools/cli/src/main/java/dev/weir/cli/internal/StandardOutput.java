@@ -14,6 +14,13 @@ final class StandardOutput extends OutputStream {
         }
     }
 
+    /** Any other failure. */
+    static final class WriteFailed extends IOException {
+        WriteFailed(IOException cause) {
+            super("cannot write to standard output: " + cause.getMessage(), cause);
+        }
+    }
+
     private final FileOutputStream out = new FileOutputStream(FileDescriptor.out);
 
     @Override
@@ -26,9 +33,7 @@ final class StandardOutput extends OutputStream {
         try {
             out.write(bytes, offset, length);
         } catch (IOException e) {
-            throw isPipe()
-                    ? new ReaderLeft(e)
-                    : new IOException("cannot write to standard output: " + e.getMessage(), e);
+            throw isPipe() ? new ReaderLeft(e) : new WriteFailed(e);
         }
     }
 

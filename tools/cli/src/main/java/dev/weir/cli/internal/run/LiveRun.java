@@ -19,6 +19,7 @@ final class LiveRun {
     private final OutputOptions output;
     private final @Nullable Path state;
     private volatile @Nullable WeirException engineFailure;
+    private volatile boolean drained;
 
     LiveRun(Console console, Plan plan, Input input, OutputOptions output, @Nullable Path state) {
         this.console = console;
@@ -31,26 +32,32 @@ final class LiveRun {
     void run(Weir.Builder engine, UiOptions ui) throws InterruptedException {
         Weir weir = engine.onWarning(console::warn).onFailure(this::stopReading).start();
         boolean wasFinished = weir.hasEnded();
-        try (StopSignal signal = new StopSignal(input)) {
+        try (StopSignal signal = new StopSignal(input, () -> isClosing(weir), () -> sayItWasCutShort(weir))) {
             try (ProgressBar progress =
                             new ProgressBar(console, weir, input, plan.query().zone());
                     weir;
                     Panel panel = ui.serve(weir, console)) {
+                if (output.rowsFile().isPresent() || output.rejects != null) {
+                    // A flush opens and locks the files, so that a second run is refused before this one has a row.
+                    weir.drain();
+                }
                 if (!wasFinished) {
                     input.feed(weir, plan.binding());
                 }
                 if (!weir.hasEnded() && plan.hasDefaultTrigger()) {
-                    awaitTrigger(weir);
+                    // Such a query gives rows only by the clock, and a short run would pause without giving any.
+                    Thread.sleep(PAST_DEFAULT_TRIGGER_MILLIS);
                 }
+                weir.drain();
+                drained = true;
             } catch (RuntimeException e) {
                 throw withStats(weir, e);
             }
             Summary summary = new Summary(weir.metrics(), plan, output);
             console.say(summary.text());
-            if (wasFinished) {
-                console.say(
-                        state + " is finished: its input has ended, so there is nothing to do. `weir replay --state "
-                                + state + "` gives its rows again.");
+            if (wasFinished && state != null) {
+                console.say(state + " is finished: its input has ended, so there is nothing to do."
+                        + StoredRun.replayAdvice(state, "", "gives its rows again"));
             } else {
                 sayHowItEnded(weir.hasEnded(), signal.wasReceived());
             }
@@ -58,10 +65,17 @@ final class LiveRun {
         }
     }
 
-    /** Such a query gives rows only by the clock, and a short run would otherwise pause without giving any. */
-    private static void awaitTrigger(Weir weir) throws InterruptedException {
-        Thread.sleep(PAST_DEFAULT_TRIGGER_MILLIS);
-        weir.drain();
+    /** A connector's last commit can take seconds, but text that is still on its way has a reader that has stalled. */
+    private boolean isClosing(Weir weir) {
+        return drained || (!output.isText() && weir.metrics().queries().get(0).lag() == 0);
+    }
+
+    private void sayItWasCutShort(Weir weir) {
+        writeStatsOrWarn(weir);
+        console.say("Stopped before the output had taken every row. "
+                + (state == null
+                        ? "With --state DIR the rest would have been kept."
+                        : "Nothing is lost: the same command goes on from " + state + "."));
     }
 
     /** The reader may be waiting on a quiet pipe, and would not learn of the failure. */
@@ -73,12 +87,16 @@ final class LiveRun {
     /** The engine works behind the reader, so if both failed, its failure is the earlier in the input. */
     private RuntimeException withStats(Weir weir, RuntimeException thrown) {
         RuntimeException first = Objects.requireNonNullElse(engineFailure, thrown);
+        writeStatsOrWarn(weir);
+        return first;
+    }
+
+    private void writeStatsOrWarn(Weir weir) {
         try {
             new Summary(weir.metrics(), plan, output).writeStats();
         } catch (RuntimeException e) {
             console.warn(String.valueOf(e.getMessage()));
         }
-        return first;
     }
 
     private void sayHowItEnded(boolean ended, boolean signalled) {

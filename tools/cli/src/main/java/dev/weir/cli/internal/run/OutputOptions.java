@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -45,6 +46,16 @@ public final class OutputOptions {
 
     @Mixin
     public ServerOptions server = new ServerOptions();
+
+    /** Whether rows go to standard output or to a text file, and not through a connector. */
+    boolean isText() {
+        return !ServerOptions.isServer(target) && !LakeOptions.isLake(target);
+    }
+
+    /** The text file that rows go to, if they do. */
+    Optional<Path> rowsFile() {
+        return isText() && !target.equals(STANDARD_OUTPUT) ? Optional.of(Path.of(target)) : Optional.empty();
+    }
 
     /** The figures are written last, and a long run should not learn only then that they cannot be. */
     void checkStats(@Nullable Path stateToBeMade) {

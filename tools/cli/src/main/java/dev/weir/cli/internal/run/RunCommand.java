@@ -93,7 +93,10 @@ public final class RunCommand extends Subcommand {
                 run.writeTo(engine);
                 input.sourceNames().forEach(engine::source);
                 engine.query(
-                        Plan.QUERY, plan.query(), rows.open(plan, directory == null ? null : run), sinks.rejects());
+                        Plan.QUERY,
+                        plan.query(),
+                        sinks.fromChosenRow(rows.open(plan, directory == null ? null : run)),
+                        sinks.rejects());
             } catch (IllegalArgumentException refusal) {
                 throw Failure.wrongUse(refusal);
             }

@@ -12,6 +12,11 @@ import picocli.CommandLine.Option;
 
 /** Whether and how a run is journaled. These may change from one run to the next. */
 final class StateOptions {
+    enum OutputFrom {
+        START,
+        OLDEST
+    }
+
     @Option(
             names = "--state",
             paramLabel = "DIR",
@@ -36,7 +41,18 @@ final class StateOptions {
     @Nullable
     String retain;
 
+    @Option(
+            names = "--output-from",
+            paramLabel = "start|oldest",
+            description = "Where a new or empty output begins: at the first row (the default), or at the oldest "
+                    + "that --retain has left.")
+    @Nullable
+    OutputFrom outputFrom;
+
     void check() {
+        if (directory == null && outputFrom != null) {
+            throw Failure.wrongUse("--output-from needs --state DIR");
+        }
         if (directory == null && (durability != null || snapshotEvery != null || retain != null)) {
             throw Failure.wrongUse("--durability, --snapshot-every and --retain need --state DIR");
         }

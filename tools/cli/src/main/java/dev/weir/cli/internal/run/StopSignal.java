@@ -1,24 +1,42 @@
 package dev.weir.cli.internal.run;
 
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns SIGTERM and Ctrl-C into a clean stop. That is the proper end of an endless input, with status 0; any other run
  * was cut short, and exits as the signal would have it, so that a script does not go on with half a result.
+ *
+ * <p>One record can give rows for hours, and a sink can block for ever, so the wait has an end. To give up is as safe as
+ * a crash, and the process then also exits as the signal would have it.
  */
 public final class StopSignal implements AutoCloseable {
-    /** A sink can block for ever. To give up on it is as safe as a crash. */
-    private static final long PATIENCE_SECONDS = 30;
+    private static final Duration WAIT_FOR_ROWS = Duration.ofSeconds(3);
+    private static final Duration WAIT_FOR_CLOSE = Duration.ofSeconds(27);
+    /** Standard error can be the very pipe that nobody reads. */
+    private static final Duration WAIT_FOR_LAST_WORDS = Duration.ofSeconds(1);
 
-    private static final int GAVE_UP = 1;
-    private static final CompletableFuture<Integer> STATUS = new CompletableFuture<>();
+    private static final CompletableFuture<@Nullable Integer> STATUS = new CompletableFuture<>();
 
-    private final Thread hook;
+    private final Input input;
+    private final BooleanSupplier isClosing;
+    private final Runnable onGivingUp;
+    private final Thread hook = new Thread(this::stop, "weir-stop");
     private volatile boolean received;
 
+    /** For a command that gives no rows while it runs. */
     public StopSignal(Input input) {
-        hook = new Thread(() -> stop(input), "weir-stop");
+        this(input, () -> true, () -> {});
+    }
+
+    /** @param isClosing whether all that is left is a last commit or snapshot, which is worth a longer wait */
+    StopSignal(Input input, BooleanSupplier isClosing, Runnable onGivingUp) {
+        this.input = input;
+        this.isClosing = isClosing;
+        this.onGivingUp = onGivingUp;
         try {
             Runtime.getRuntime().addShutdownHook(hook);
         } catch (IllegalStateException alreadySignalled) {
@@ -37,14 +55,25 @@ public final class StopSignal implements AutoCloseable {
         return received;
     }
 
-    private void stop(Input input) {
+    private void stop() {
         received = true;
         input.stop();
-        int status = STATUS.completeOnTimeout(GAVE_UP, PATIENCE_SECONDS, TimeUnit.SECONDS)
-                .join();
-        if (status != 0 || input.isEndless()) {
+        Integer status = await(STATUS, WAIT_FOR_ROWS);
+        if (status == null && isClosing.getAsBoolean()) {
+            status = await(STATUS, WAIT_FOR_CLOSE);
+        }
+        if (status == null) {
+            await(CompletableFuture.runAsync(onGivingUp), WAIT_FOR_LAST_WORDS);
+        } else if (status != 0 || input.isEndless()) {
             Runtime.getRuntime().halt(status);
         }
+    }
+
+    /** Returns null if the time runs out. */
+    private static <T extends @Nullable Object> @Nullable T await(CompletableFuture<T> result, Duration limit) {
+        return result.copy()
+                .completeOnTimeout(null, limit.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
     }
 
     @Override

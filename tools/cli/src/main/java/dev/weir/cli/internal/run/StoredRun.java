@@ -22,8 +22,15 @@ public record StoredRun(String sql, Settings settings, String inputs, Header hea
 
     public static StoredRun read(Path directory) {
         return find(directory)
-                .orElseThrow(() -> Failure.of(directory + " was written through the Java API, and holds no SQL. "
-                        + "`weir replay --state " + directory + " SQL` runs a query over its fields."));
+                .orElseThrow(() -> Failure.of(directory + " was written through the Java API, and holds no SQL."
+                        + replayAdvice(directory, " SQL", "runs a query over its fields")));
+    }
+
+    /** A sentence to add to a message, or nothing if retention has ruled a replay out. */
+    static String replayAdvice(Path directory, String arguments, String effect) {
+        return StateDirectory.canReplay(directory)
+                ? " `weir replay --state " + directory + arguments + "` " + effect + "."
+                : "";
     }
 
     static Optional<StoredRun> find(Path directory) {
@@ -75,8 +82,8 @@ public record StoredRun(String sql, Settings settings, String inputs, Header hea
         if (!changes.isEmpty()) {
             throw Failure.of(directory + " was made by a command that differs from this one:\n  "
                     + String.join("\n  ", changes)
-                    + "\nRepeat that command, or name a new --state directory. `weir replay --state " + directory
-                    + "` runs any query over the events that it holds.");
+                    + "\nRepeat that command, or name a new --state directory."
+                    + replayAdvice(directory, "", "runs any query over the events that it holds"));
         }
     }
 

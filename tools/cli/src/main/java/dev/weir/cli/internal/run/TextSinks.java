@@ -1,6 +1,7 @@
 package dev.weir.cli.internal.run;
 
 import dev.weir.Reject;
+import dev.weir.Row;
 import dev.weir.Sink;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
@@ -38,10 +39,26 @@ public final class TextSinks {
         return state.directory != null;
     }
 
+    /** A new file needs no leave to start late, since the rejects before it were counted and never meant for a file. */
     Sink<Reject> rejects() {
-        return options.rejects == null
-                ? TextSinks::stopAtBadRecord
-                : Writers.rejects(file(options.rejects, "rejects"), TextSinks::fileOf);
+        Path file = options.rejects;
+        if (file == null) {
+            return TextSinks::stopAtBadRecord;
+        }
+        Sink<Reject> sink = Writers.rejects(file(file, "rejects"), TextSinks::fileOf);
+        return isEmpty(file) ? GapAcceptingSink.of(sink) : sink;
+    }
+
+    /** Applies {@code --output-from} to any output, but never lets a part of the rows replace a file that has more. */
+    Sink<Row> fromChosenRow(Sink<Row> rows) {
+        boolean mayStartLate = state.outputFrom == StateOptions.OutputFrom.OLDEST
+                && options.rowsFile().map(TextSinks::isEmpty).orElse(true);
+        return mayStartLate ? GapAcceptingSink.of(rows) : rows;
+    }
+
+    /** A missing file is empty too. */
+    private static boolean isEmpty(Path file) {
+        return file.toFile().length() == 0;
     }
 
     private Format streamFormat() {
