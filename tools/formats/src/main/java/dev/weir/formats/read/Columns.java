@@ -16,11 +16,13 @@ public record Columns(String file, InputFormat format, List<String> names) {
     }
 
     /**
-     * The columns that a source's context describes, or nothing if this package did not write it. Only CSV has its
+     * The columns that a source's context describes, or nothing if it describes none. Only CSV has its
      * names there.
      */
     public static Optional<Columns> ofContext(String context) {
-        return Context.parse(context).map(parsed -> parsed.layout().columns(parsed.file()));
+        return Context.parse(context)
+                .filter(Context::hasLayout)
+                .map(parsed -> parsed.layout().columns(parsed.file()));
     }
 
     /** Whether there can be no other columns, as in CSV. */

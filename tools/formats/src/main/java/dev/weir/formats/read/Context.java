@@ -22,8 +22,13 @@ final class Context {
 
     private Context() {}
 
-    Context(String file, Layout layout, Facts facts) {
+    /** For a file that has shown nothing yet. No record is journaled under it. */
+    Context(String file) {
         entries.put("file", file);
+    }
+
+    Context(String file, Layout layout, Facts facts) {
+        this(file);
         entries.put("format", layout.format().label());
         if (layout.format() == InputFormat.CSV) {
             entries.put("delimiter", Character.toString(layout.delimiter()));
@@ -51,6 +56,10 @@ final class Context {
 
     String file() {
         return entries.getOrDefault("file", "");
+    }
+
+    boolean hasLayout() {
+        return entries.containsKey("format");
     }
 
     Layout layout() {

@@ -74,6 +74,11 @@ final class Decoder {
         }
     }
 
+    /** Makes the event malformed without looking at its record. */
+    void refuse(String fault, Event event) {
+        write(fault, event);
+    }
+
     /** Advice on the last record's time, if it may not be what its writer meant. */
     @Nullable
     String doubt() {

@@ -16,7 +16,10 @@ final class FileBytes implements Bytes {
     final Path path;
 
     /** What the file system knows the file by, under any name. */
-    final @Nullable Object identity;
+    final @Nullable String identity;
+
+    /** Of the bytes that have been read so far. */
+    final Fingerprint fingerprint = new Fingerprint();
 
     private final RandomAccessFile file;
     private final @Nullable ParquetOpener parquet;
@@ -30,6 +33,7 @@ final class FileBytes implements Bytes {
     private boolean isParquet;
     private boolean reachedEnd;
     private boolean stalled;
+    private boolean exhausted;
     private boolean rewritten;
     private volatile long position;
 
@@ -44,8 +48,19 @@ final class FileBytes implements Bytes {
         }
     }
 
-    static @Nullable Object identityOf(Path path) throws IOException {
-        return Files.readAttributes(path, BasicFileAttributes.class).fileKey();
+    static @Nullable String identityOf(Path path) throws IOException {
+        Object key = Files.readAttributes(path, BasicFileAttributes.class).fileKey();
+        return key == null ? null : key.toString();
+    }
+
+    /** False where the file system has no identities. */
+    static boolean hasIdentity(Path path, @Nullable String identity) throws IOException {
+        return identity != null && identity.equals(identityOf(path));
+    }
+
+    /** How long the file was when its end was read. A decoder may leave some last bytes aside. */
+    long lengthRead() throws IOException {
+        return compression == Compression.NONE && !isParquet ? position : file.length();
     }
 
     /** For any thread. */
@@ -70,6 +85,18 @@ final class FileBytes implements Bytes {
 
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {
+        int count = exhausted ? END : readContent(into, offset, length);
+        fingerprint.add(into, offset, Math.max(count, 0));
+        if (count == END && decompressed != null) {
+            // A decoder can hold megabytes, and this file may wait long among many others for its turn.
+            exhausted = true;
+            decompressed.close();
+            decompressed = null;
+        }
+        return count;
+    }
+
+    private int readContent(byte[] into, int offset, int length) throws IOException {
         if (compression == null) {
             if (growing && (file.length() < Compression.MAGIC_BYTES || ParquetMagic.mayBegin(file))) {
                 return 0;

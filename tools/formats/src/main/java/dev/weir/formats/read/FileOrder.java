@@ -3,11 +3,12 @@ package dev.weir.formats.read;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -16,25 +17,46 @@ import org.jspecify.annotations.Nullable;
  * come before it, oldest first, since the name that is being written to must be the last.
  */
 final class FileOrder {
-    private static final long RELIST_NANOS = 200_000_000;
-
     /** The name that is being read, or whose rotations are. Empty before the first. */
     String base = "";
 
+    /** Whether names such as app.log.1 count as rotations, and not as files in their own right. */
+    boolean rotates;
+
     final boolean isDirectory;
+    private final Path input;
     private final Path directory;
     private final InputOptions options;
+    private final Listings listings;
+    private final FinishedFiles finished;
     private final Deque<String> queued = new ArrayDeque<>();
-    private @Nullable Folder listing;
-    private long listedAtNanos;
+    private Rotations rotations;
 
-    FileOrder(Path input, InputOptions options) throws IOException {
+    /** The name that the file being read was last seen under. */
+    private String current = "";
+
+    /** The identity of each rotation, and of the base name, when the queue was made. */
+    private Map<String, String> identities = Map.of();
+
+    /** Rotations that were queued before any state could say which of them are done with. */
+    private List<RotationName> unchecked = List.of();
+
+    /** Only a directory keeps its listing. */
+    private @Nullable Folder listing;
+
+    FileOrder(Path input, InputOptions options, Listings listings) throws IOException {
+        this.input = input;
         this.options = options;
+        this.listings = listings;
+        rotates = options.mode != InputOptions.Mode.TO_END;
         isDirectory = Files.isDirectory(input);
         directory = isDirectory ? input : input.resolveSibling("");
+        base = isDirectory ? "" : String.valueOf(input.getFileName());
+        finished = new FinishedFiles(directory, options.onWarning);
+        rotations = new Rotations(directory, base, options);
         if (!isDirectory) {
-            base = String.valueOf(input.getFileName());
-            queued.add(base);
+            look(false);
+            startOver();
             return;
         }
         if (folder().names.contains("_delta_log")) {
@@ -53,9 +75,37 @@ final class FileOrder {
         return directory.resolve(name);
     }
 
+    void save(Context context) throws IOException {
+        context.entries.put("base", base);
+        context.entries.put("earlier", Integer.toString(earlier().size()));
+        if (rotates) {
+            rotations.save(context);
+        }
+        if (rotates && isDirectory) {
+            finished.save(context);
+        }
+    }
+
+    /** Goes back to the context's base name. The caller says where to go on from there. */
+    void restore(Context context) throws IOException {
+        base = context.entries.getOrDefault("base", base);
+        // A last run that ends the input must see the rotations as the runs before it did.
+        rotates |= context.entries.containsKey(Rotations.PASSED);
+        rotations = new Rotations(directory, base, options);
+        rotations.restore(context);
+        unchecked = List.of();
+        listing = null;
+        if (earlier().size() > Long.parseLong(context.entries.getOrDefault("earlier", "0"))) {
+            options.onWarning.accept(input + " has new files that come before " + base
+                    + " in name order. They are not read, since their turn has passed.");
+        }
+        finished.restore(context, rotates ? earlier() : List.of());
+    }
+
     boolean hasNext() throws IOException {
-        if (queued.isEmpty() && options.mode == InputOptions.Mode.FOLLOW && isDirectory) {
-            relistNowAndThen();
+        if (queued.isEmpty() && options.mode == InputOptions.Mode.FOLLOW && isDirectory && folder().isStale()) {
+            relist();
+            finished.check();
         }
         return !queued.isEmpty() || nextBase(base) != null;
     }
@@ -65,66 +115,97 @@ final class FileOrder {
         String next = queued.isEmpty() ? nextBase(base) : null;
         if (next != null) {
             base = next;
-            queued.addAll(family(next));
+            rotations = new Rotations(directory, base, options);
+            look(false);
+            unchecked = rotations.allUnread(false);
+            queue(unchecked);
         }
-        return queued.isEmpty() ? null : path(queued.remove());
+        if (queued.isEmpty()) {
+            return null;
+        }
+        current = queued.remove();
+        return path(current);
     }
 
-    /** The files that {@link #next} would give now. */
+    /** Refuses rotations of a directory's file whose names give no order. */
+    void check() {
+        rotations.checkOrder(unchecked);
+        unchecked = List.of();
+    }
+
+    /** Notes that the file being read has had its turn. */
+    void finish(FileBytes file) throws IOException {
+        rotations.pass(file.fingerprint.text());
+        if (rotates && isDirectory) {
+            finished.add(current, file.lengthRead(), queued.isEmpty() ? null : file.identity);
+        }
+    }
+
+    /** The files that lie ahead, with any copies among them. */
     List<Path> remaining() throws IOException {
         List<String> names = new ArrayList<>(queued);
         for (String name = nextBase(base); name != null; name = nextBase(name)) {
-            names.addAll(family(name));
+            names.addAll(rotates ? folder().rotationsOf(name) : List.of());
+            names.add(name);
         }
         return names.stream().map(this::path).toList();
     }
 
-    /** Where the file that had the base name may be now: under that name, or else under another. */
-    List<String> candidates() throws IOException {
-        listing = null;
-        List<String> names = new ArrayList<>(folder().relativesOf(base));
-        if (Files.isRegularFile(path(base))) {
-            names.add(0, base);
+    /**
+     * Looks at the base name's rotations. The methods that say where to go on use what this found.
+     *
+     * @param justMoved whether a listing from a moment ago is known to be out of date
+     */
+    Rotations look(boolean justMoved) throws IOException {
+        if (rotates) {
+            List<String> names = (justMoved ? relist() : folder()).relativesOf(base);
+            identities = identify(names);
+            rotations.look(names);
         }
-        return names;
+        return rotations;
+    }
+
+    /** The rotation that the file system knows by this identity, if there is one. */
+    @Nullable
+    String rotationWith(@Nullable String identity) {
+        return identities.entrySet().stream()
+                .filter(file ->
+                        file.getValue().equals(identity) && !file.getKey().equals(base))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(null);
     }
 
     /** Goes on after the file that has this name now: with the base name, or first with any later rotations. */
     void continueAfter(String name) throws IOException {
-        queued.clear();
-        if (name.equals(base)) {
-            return;
-        }
-        List<String> rotations = folder().rotationsOf(base);
-        FileTime time = Files.getLastModifiedTime(path(name));
-        int place = rotations.indexOf(name);
-        for (int i = place + 1; i < rotations.size(); i++) {
-            String rotation = rotations.get(i);
-            boolean isCopy = rotation.replaceFirst("\\.(gz|zst|xz)$", "").equals(name);
-            if (!isCopy
-                    && (place >= 0 || Files.getLastModifiedTime(path(rotation)).compareTo(time) > 0)) {
-                queued.add(rotation);
-            }
-        }
-        if (Files.exists(path(base))) {
-            queued.add(base);
-        }
+        queue(rotations.after(name));
+        queued.remove(name);
+        current = name;
+    }
+
+    /** Goes on with the file of this name, from its start. */
+    void startWith(String name) throws IOException {
+        continueAfter(name);
+        queued.addFirst(name);
+    }
+
+    /** Goes on with every rotation that has not been passed. The identity is that of the file last opened. */
+    void startWithUnread(@Nullable String identity) {
+        boolean wasReplaced = identity != null && !identity.equals(identities.get(base));
+        List<RotationName> unread = rotations.unread();
+        List<RotationName> toRead = rotations.allUnread(wasReplaced);
+        rotations.checkOrder(toRead);
+        unread.stream()
+                .filter(rotation -> !toRead.contains(rotation))
+                .forEach(rotation -> options.onWarning.accept(path(rotation.name())
+                        + " is not read: it is new or has changed, but nothing shows that it is a rotation of " + base
+                        + "."));
+        queue(toRead);
     }
 
     /** Goes on with whatever has the base name now. */
-    void startOver() {
-        queued.clear();
-        if (Files.exists(path(base))) {
-            queued.add(base);
-        }
-    }
-
-    /** Goes on with the file of this name, if it is still there. */
-    void startWith(String name) throws IOException {
-        if (Files.exists(path(name))) {
-            continueAfter(name);
-            queued.addFirst(name);
-        }
+    void startOver() throws IOException {
+        queue(rotations.after(base));
     }
 
     /** Whether the base name, or a rotation of it, is waiting for its turn. */
@@ -132,15 +213,42 @@ final class FileOrder {
         return !queued.isEmpty();
     }
 
-    /** How many files of a directory sort before the base name. */
-    long countEarlier() throws IOException {
-        return isDirectory ? folder().countBefore(base) : 0;
+    /** Whether another rotation has happened since the queue was made, so that its next name is another file's. */
+    boolean isOutOfDate() throws IOException {
+        String next = queued.peek();
+        if (next == null || !rotates) {
+            return false;
+        }
+        return next.equals(base)
+                ? !identify(relist().relativesOf(base)).equals(identities)
+                : !String.valueOf(identities.get(next))
+                        .equals(identify(List.of(next)).get(next));
     }
 
-    private List<String> family(String name) throws IOException {
-        List<String> names = new ArrayList<>(mayGrow() ? folder().rotationsOf(name) : List.of());
-        names.add(name);
-        return names;
+    private void queue(List<RotationName> first) {
+        queued.clear();
+        first.forEach(rotation -> queued.add(rotation.name()));
+        if (Files.exists(path(base))) {
+            queued.add(base);
+        }
+    }
+
+    /** The identities of these files and of the base name, as far as they exist. */
+    private Map<String, String> identify(List<String> relatives) throws IOException {
+        List<String> names = new ArrayList<>(relatives);
+        names.add(base);
+        Map<String, String> found = new HashMap<>();
+        for (String name : names) {
+            if (Files.exists(path(name))) {
+                found.put(name, String.valueOf(FileBytes.identityOf(path(name))));
+            }
+        }
+        return found;
+    }
+
+    /** The files of a directory that sort before the base name. */
+    private List<String> earlier() throws IOException {
+        return isDirectory ? folder().before(base) : List.of();
     }
 
     private @Nullable String nextBase(String after) throws IOException {
@@ -148,7 +256,7 @@ final class FileOrder {
             Folder folder = folder();
             for (String name : folder.names.tailSet(after, false)) {
                 boolean rotated =
-                        mayGrow() && (folder.isRotation(name) || (!after.isEmpty() && Folder.isRotation(name, after)));
+                        rotates && (folder.isRotation(name) || (!after.isEmpty() && Folder.isRotation(name, after)));
                 if (!rotated && folder.isInput(name)) {
                     return name;
                 }
@@ -157,9 +265,9 @@ final class FileOrder {
         return null;
     }
 
-    private void relistNowAndThen() throws IOException {
-        if (System.nanoTime() - listedAtNanos < RELIST_NANOS) {
-            return;
+    private Folder relist() throws IOException {
+        if (!isDirectory) {
+            return listings.fresh(directory);
         }
         Set<String> known = folder().names;
         listing = null;
@@ -169,16 +277,15 @@ final class FileOrder {
                         path(name) + " is not read: it appeared after " + base + ", which follows it in name order.");
             }
         }
-    }
-
-    private boolean mayGrow() {
-        return options.mode != InputOptions.Mode.TO_END;
+        return folder();
     }
 
     private Folder folder() throws IOException {
+        if (!isDirectory) {
+            return listings.recent(directory);
+        }
         if (listing == null) {
-            listing = new Folder(directory.toAbsolutePath());
-            listedAtNanos = System.nanoTime();
+            listing = listings.fresh(directory);
         }
         return listing;
     }

@@ -5,7 +5,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +17,18 @@ import org.jspecify.annotations.Nullable;
 final class FileSeries implements Series {
     private record Open(FileBytes bytes, RecordReader reader) {}
 
+    /** What is known of a file that was partly read, by which to find it again. */
+    private record Trail(
+            Layout layout,
+            Position head,
+            Position position,
+            Path path,
+            @Nullable String identity) {}
+
+    private static final String IDENTITY = "identity";
+
     private final String name;
+    private final int bufferBytes;
     private final InputOptions options;
     private final Signal signal;
     private final FileOrder order;
@@ -22,11 +36,13 @@ final class FileSeries implements Series {
     private volatile @Nullable Open open;
     private final AtomicLong bytesBefore = new AtomicLong();
 
-    FileSeries(String name, Path path, InputOptions options, Signal signal) throws IOException {
+    FileSeries(String name, Path path, InputOptions options, Signal signal, Listings listings, int bufferBytes)
+            throws IOException {
         this.name = name;
+        this.bufferBytes = bufferBytes;
         this.options = options;
         this.signal = signal;
-        order = new FileOrder(path, options);
+        order = new FileOrder(path, options, listings);
         bytesAtStart = bytesRemaining();
         openNext();
     }
@@ -41,17 +57,13 @@ final class FileSeries implements Series {
     public boolean resume(Context context, Position head, Position position) {
         try {
             close();
-            order.base = context.entries.getOrDefault("base", order.base);
-            if (order.countEarlier() > Long.parseLong(context.entries.getOrDefault("earlier", "0"))) {
-                options.onWarning.accept(name + " has new files that come before " + order.base
-                        + " in name order. They are not read, since their turn has passed.");
+            order.restore(context);
+            Rotations rotations = order.look(false);
+            boolean found = position.offset() > 0 && findOrRefuse(rotations, context, head, position);
+            if (position.offset() == 0) {
+                startAgain(rotations, context, head);
             }
-            boolean found = position.offset() > 0 && findOrRefuse(context, head, position);
             if (!found) {
-                order.startOver();
-                if (position.offset() == 0) {
-                    order.startWith(String.valueOf(Path.of(context.file()).getFileName()));
-                }
                 openNext();
             }
             Open file = open;
@@ -71,8 +83,8 @@ final class FileSeries implements Series {
             if (file != null && follows && file.bytes.needsReopening()) {
                 return reopen(file, head, position);
             }
-            if (file != null && follows) {
-                noticeRename(file);
+            if (file != null && follows && !order.hasQueued()) {
+                noticeRename(file, head);
             }
             if (!order.hasNext()) {
                 return follows ? Turn.NOTHING_NOW : Turn.EXHAUSTED;
@@ -84,6 +96,13 @@ final class FileSeries implements Series {
                 file.bytes.stopGrowing();
                 return Turn.SAME_FILE;
             }
+            if (file != null && order.isOutOfDate()) {
+                continueAfterMove(file, head);
+                return Turn.SAME_FILE;
+            }
+            if (file != null) {
+                order.finish(file.bytes);
+            }
             openNext();
             return Turn.NEXT_FILE;
         } catch (IOException e) {
@@ -92,10 +111,23 @@ final class FileSeries implements Series {
     }
 
     @Override
+    public boolean savesStart() {
+        return order.rotates && !order.isDirectory;
+    }
+
+    @Override
+    public void checkOrder() {
+        order.check();
+    }
+
+    @Override
     public void save(Context context) {
+        Open file = open;
         try {
-            context.entries.put("base", order.base);
-            context.entries.put("earlier", Long.toString(order.countEarlier()));
+            order.save(context);
+            if (order.rotates && file != null && file.bytes.identity != null) {
+                context.entries.put(IDENTITY, file.bytes.identity);
+            }
         } catch (IOException e) {
             throw InputException.reading(name, e);
         }
@@ -142,14 +174,34 @@ final class FileSeries implements Series {
         }
     }
 
-    private boolean findOrRefuse(Context context, Position head, Position position) throws IOException {
-        String difference = find(context.layout(), head, position, options.mode != InputOptions.Mode.TO_END);
+    /** Goes on where no record of the context's file had been committed. */
+    private void startAgain(Rotations rotations, Context context, Position head) throws IOException {
+        if (context.entries.containsKey(Rotations.PASSED)) {
+            order.startWithUnread(context.entries.get(IDENTITY));
+            return;
+        }
+        String named = String.valueOf(Path.of(context.file()).getFileName());
+        boolean isThere = Files.exists(order.path(named));
+        String moved = isThere && hasHead(named, head) ? null : rotationWithHead(rotations, head);
+        if (moved != null || isThere) {
+            order.startWith(moved != null ? moved : named);
+        } else {
+            order.startOver();
+        }
+    }
+
+    private boolean findOrRefuse(Rotations rotations, Context context, Position head, Position position)
+            throws IOException {
+        Trail trail =
+                new Trail(context.layout(), head, position, Path.of(context.file()), context.entries.get(IDENTITY));
+        String difference = find(rotations, trail);
         if (difference == null || signal.isStopped()) {
             return true;
         }
-        if (order.isDirectory && !Files.exists(order.path(order.base))) {
+        if (order.isDirectory && !Files.exists(order.path(order.base)) && !rotations.hasNew()) {
             options.onWarning.accept(
                     context.file() + " is gone. Any records after its line " + position.line() + " are not read.");
+            order.startOver();
             return false;
         }
         throw new InputException(context.file() + " is not the file that this state has read: " + difference
@@ -157,73 +209,114 @@ final class FileSeries implements Series {
     }
 
     /** Opens the file that has the data up to the position. If none has, returns how the one of its name differs. */
-    private @Nullable String find(Layout layout, Position head, Position position, boolean mayHaveMoved)
-            throws IOException {
-        String difference = "it is gone";
-        for (String candidate : order.candidates()) {
-            boolean isBase = candidate.equals(order.base);
-            if (!isBase && !mayHaveMoved) {
-                break;
+    private @Nullable String find(Rotations rotations, Trail trail) throws IOException {
+        Map<String, Open> matches = new LinkedHashMap<>();
+        try {
+            Path base = order.path(order.base);
+            String difference = Files.isRegularFile(base) ? match(order.base, trail, matches) : "it is gone";
+            boolean baseIsIntact =
+                    difference == null && (trail.identity == null || FileBytes.hasIdentity(base, trail.identity));
+            for (RotationName rotation : rotations.unread()) {
+                if (rotation.isSuffixed() || !baseIsIntact) {
+                    match(rotation.name(), trail, matches);
+                }
             }
-            Open file = open(order.path(candidate));
-            open = file;
-            String differs = isBase || beginsWith(file, head) ? file.reader.skipTo(position, layout, signal) : "";
-            if (differs == null) {
-                order.continueAfter(candidate);
-                return null;
+            // Files that differ only after their fingerprints' end look alike, so the file may seem to be passed.
+            if (matches.isEmpty() && trail.position.offset() > Fingerprint.BYTES) {
+                for (RotationName rotation : rotations.known()) {
+                    match(rotation.name(), trail, matches);
+                }
             }
-            open = null;
+            if (matches.isEmpty() || signal.isStopped()) {
+                return Objects.requireNonNullElse(difference, "the search was stopped");
+            }
+            List<String> names = new ArrayList<>(matches.keySet());
+            // The base name is the newest, and a file that has lost that name does not get it back.
+            if (names.remove(order.base) && (names.isEmpty() || trail.path.endsWith(order.base))) {
+                names.add(order.base);
+            }
+            String chosen = rotations.choose(names, trail.identity);
+            order.continueAfter(chosen);
+            open = matches.remove(chosen);
+            return null;
+        } finally {
+            matches.values().forEach(file -> file.reader.close());
+        }
+    }
+
+    /** Adds the file to the matches, read up to the position, or else returns how it differs. */
+    private @Nullable String match(String candidate, Trail trail, Map<String, Open> matches) throws IOException {
+        if (!candidate.equals(order.base) && !hasHead(candidate, trail.head)) {
+            return "it begins otherwise";
+        }
+        Open file = open(order.path(candidate));
+        matches.put(candidate, file);
+        String difference = file.reader.skipTo(trail.position, trail.layout, signal);
+        if (difference != null) {
+            matches.remove(candidate);
             file.reader.close();
-            difference = isBase ? differs : difference;
         }
         return difference;
     }
 
-    private boolean beginsWith(Open file, Position head) {
-        try {
-            return file.reader.beginsWith(head, signal);
-        } catch (InputException unreadable) {
+    private boolean hasHead(String candidate, Position head) {
+        try (RecordReader reader = open(order.path(candidate)).reader) {
+            return reader.beginsWith(head, signal);
+        } catch (IOException | InputException unreadable) {
             return false; // a neighbour that cannot be read is not the file; if none is, that is reported
         }
+    }
+
+    /** The oldest unread rotation that begins with the head, if a record has fixed that. */
+    private @Nullable String rotationWithHead(Rotations rotations, Position head) {
+        return rotations.unread().stream()
+                .map(RotationName::name)
+                .filter(candidate -> head.offset() > 0 && hasHead(candidate, head))
+                .findFirst()
+                .orElse(null);
     }
 
     private Turn reopen(Open file, Position head, Position position) throws IOException {
         Layout layout = position.offset() == 0 ? null : file.reader.layout();
         close();
-        if (layout != null) {
-            if (find(layout, head, position, true) == null) {
-                return Turn.REOPENED;
-            }
-            if (signal.isStopped()) {
-                return Turn.NOTHING_NOW;
-            }
+        Rotations rotations = order.look(true);
+        if (layout == null) {
+            order.startWithUnread(file.bytes.identity);
+        } else if (find(rotations, new Trail(layout, head, position, file.bytes.path, file.bytes.identity)) == null) {
+            return Turn.REOPENED;
+        } else if (signal.isStopped()) {
+            return Turn.NOTHING_NOW;
+        } else {
             options.onWarning.accept(file.reader.name + " was truncated after line " + position.line()
                     + ", and no copy lies beside it. It is read from its new start.");
+            order.startOver();
         }
-        order.startOver();
         openNext();
         return Turn.NEXT_FILE;
     }
 
     /** A writer keeps its old file until it opens the new one, so only bytes in the new one say that the old is done. */
-    private void noticeRename(Open file) throws IOException {
+    private void noticeRename(Open file, Position head) throws IOException {
         try {
             Path path = order.path(order.base);
-            if (Objects.equals(FileBytes.identityOf(path), file.bytes.identity)
-                    || (Files.size(path) == 0 && !order.hasNext())) {
-                return;
-            }
-            for (String candidate : order.candidates()) {
-                if (Objects.equals(FileBytes.identityOf(order.path(candidate)), file.bytes.identity)) {
-                    order.continueAfter(candidate);
-                    return;
-                }
-            }
-            if (!order.hasQueued()) {
-                order.startOver();
+            if (!Objects.equals(FileBytes.identityOf(path), file.bytes.identity)
+                    && (Files.size(path) > 0 || order.hasNext())) {
+                continueAfterMove(file, head);
             }
         } catch (NoSuchFileException expected) {
             // A rotation is under way. The next look will find the names settled.
+        }
+    }
+
+    /** Finds the name that the open file has now, and so the files that follow it. */
+    private void continueAfterMove(Open file, Position head) throws IOException {
+        Rotations rotations = order.look(true);
+        String renamed = order.rotationWith(file.bytes.identity);
+        String moved = renamed != null ? renamed : rotationWithHead(rotations, head);
+        if (moved == null) {
+            order.startWithUnread(file.bytes.identity);
+        } else {
+            order.continueAfter(moved);
         }
     }
 
@@ -235,7 +328,7 @@ final class FileSeries implements Series {
 
     private Open open(Path path) throws IOException {
         FileBytes bytes = new FileBytes(path, options.mode, options.parquet);
-        return new Open(bytes, new RecordReader(path.toString(), bytes, options));
+        return new Open(bytes, new RecordReader(path.toString(), bytes, options, bufferBytes));
     }
 
     private long bytesRemaining() throws IOException {

@@ -4,13 +4,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -21,9 +16,12 @@ final class Folder {
     /** What rotation adds to a name: app.log.1, app.log-20240325, app.log.2.gz, app.log.old. */
     private static final Pattern ROTATED = Pattern.compile("([.\\-_](\\d[\\d.\\-_T]*|old))?(\\.(gz|zst|xz))?");
 
+    private static final long FRESH_NANOS = 200_000_000;
+
     final NavigableSet<String> names = new TreeSet<>();
     private final Path directory;
     private final List<String> visible;
+    private final long listedAtNanos;
 
     Folder(Path directory) throws IOException {
         this.directory = directory;
@@ -35,6 +33,12 @@ final class Folder {
         visible = names.stream()
                 .filter(name -> isVisible(name) && !isRotation(name))
                 .toList();
+        listedAtNanos = System.nanoTime();
+    }
+
+    /** The name without its extension. */
+    static String stemOf(String name) {
+        return name.lastIndexOf('.') > 0 ? name.substring(0, name.lastIndexOf('.')) : name;
     }
 
     static boolean isRotation(String name, String of) {
@@ -48,9 +52,14 @@ final class Folder {
         return !name.startsWith(".") && !name.startsWith("_") && !name.endsWith(".tmp") && !name.endsWith(".part");
     }
 
-    int countBefore(String name) {
+    boolean isStale() {
+        return System.nanoTime() - listedAtNanos >= FRESH_NANOS;
+    }
+
+    /** The visible names that sort before this one, without rotations. */
+    List<String> before(String name) {
         int place = Collections.binarySearch(visible, name);
-        return place < 0 ? -place - 1 : place;
+        return visible.subList(0, place < 0 ? -place - 1 : place);
     }
 
     boolean isInput(String name) {
@@ -69,25 +78,17 @@ final class Folder {
         return false;
     }
 
-    /** The rotations of a file, oldest first. Of two as old, app.log.2 comes before app.log.1. */
-    List<String> rotationsOf(String base) throws IOException {
-        Map<String, FileTime> times = new HashMap<>();
-        for (String name : names.subSet(base, false, base + Character.MAX_VALUE, false)) {
-            if (isRotation(name, base) && Files.isRegularFile(directory.resolve(name))) {
-                times.put(name, Files.getLastModifiedTime(directory.resolve(name)));
-            }
-        }
-        List<String> rotations = new ArrayList<>(times.keySet());
-        rotations.sort(Comparator.<String, FileTime>comparing(times::get).thenComparing(Comparator.reverseOrder()));
-        return rotations;
+    List<String> rotationsOf(String base) {
+        return names.subSet(base, false, base + Character.MAX_VALUE, false).stream()
+                .filter(name -> isRotation(name, base) && Files.isRegularFile(directory.resolve(name)))
+                .toList();
     }
 
     /** The files that might once have had this name: its rotations, also as in app-2024-03-25.log. A backup is none. */
     List<String> relativesOf(String base) {
-        int dot = base.lastIndexOf('.') > 0 ? base.lastIndexOf('.') : base.length();
-        String stem = base.substring(0, dot);
+        String stem = stemOf(base);
         Pattern numberInside = Pattern.compile(Pattern.quote(stem) + "[.\\-_]\\d[\\d.\\-_T]*"
-                + Pattern.quote(base.substring(dot)) + "(\\.(gz|zst|xz))?");
+                + Pattern.quote(base.substring(stem.length())) + "(\\.(gz|zst|xz))?");
         return names.subSet(stem, false, stem + Character.MAX_VALUE, false).stream()
                 .filter(name ->
                         isRotation(name, base) || numberInside.matcher(name).matches())

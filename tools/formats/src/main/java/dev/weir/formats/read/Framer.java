@@ -28,6 +28,22 @@ abstract class Framer {
      */
     abstract int frame(byte[] bytes, int from, int limit, boolean last);
 
+    /**
+     * Goes on with a record that {@link #frame} found incomplete, in the bytes that follow those it saw, and adds to
+     * {@link #lines}. It is for a record that is too long to keep. By default that ends with its line.
+     */
+    int skipRest(byte[] bytes, int from, int limit, boolean last) {
+        end = from;
+        while (end < limit && bytes[end] != '\n' && bytes[end] != '\r') {
+            end++;
+        }
+        if (end == limit) {
+            return last ? limit : INCOMPLETE;
+        }
+        lines++;
+        return end + 1;
+    }
+
     /** Whether the input would be cut short if it ended after what has been framed. */
     boolean expectsMore() {
         return false;

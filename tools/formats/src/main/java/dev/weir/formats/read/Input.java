@@ -60,10 +60,14 @@ final class Input {
         Optional<Context> saved = Context.parse(source.context());
         if (saved.isEmpty()) {
             startFile();
+            RecordReader first = reader;
+            if (options.resumable && first != null && series.savesStart()) {
+                writeContext(new Context(first.name));
+            }
             return;
         }
         Context context = saved.get();
-        resumed = true;
+        resumed = context.hasLayout();
         facts.restore(context.entries);
         Position position = source.position().orElse(context.position("from"));
         if (!options.resumable || !context.entries.containsKey("from")) {
@@ -76,8 +80,22 @@ final class Input {
         mark = position.mark();
         if (series.resume(context, headOrPosition(), position)) {
             reader = series.current();
+            noteChanges(context);
         } else {
             startFile();
+        }
+    }
+
+    /** Journals what has become of the files since the last run, even if this run finds no record in them. */
+    private void noteChanges(Context context) {
+        RecordReader found = reader;
+        if (found != null) {
+            String before = context.toString();
+            context.entries.put("file", found.name);
+            series.save(context);
+            if (!context.toString().equals(before)) {
+                writeContext(context);
+            }
         }
     }
 
@@ -109,21 +127,22 @@ final class Input {
         boolean fixesHead = head.offset() == 0
                 && (current.time != Long.MIN_VALUE || binding.timeColumn == null || from.offset() > HEAD_BYTES);
         if (fixesHead) {
-            head = new Position(from.offset(), from.lines(), from.mark());
+            head = from.head();
             String doubt = greatestTime == Long.MIN_VALUE ? current.doubt() : null;
             if (doubt != null) {
                 options.onWarning.accept(from.name + ", line " + from.recordLine + ": " + doubt);
             }
         }
         if (fixesHead || facts.changed) {
-            writeContext(current, from);
+            writeContext(new Context(from.name, current.layout, facts));
+            facts.changed = false;
             event = decode(current, from);
         }
-        byte[] transcoded = current.transcoded;
-        if (transcoded == null) {
+        byte[] substitute = from.overlong != null ? from.overlong : current.transcoded;
+        if (substitute == null) {
             event.raw(from.buffer, record.start, record.end - record.start, from.recordLine);
         } else {
-            event.raw(transcoded, 0, transcoded.length, from.recordLine);
+            event.raw(substitute, 0, substitute.length, from.recordLine);
         }
         offset = from.offset();
         lines = from.lines();
@@ -139,7 +158,11 @@ final class Input {
         while (true) {
             try {
                 Event event = source.event();
-                current.decodeFramed(from.buffer, from.framer(), event);
+                if (from.overlong != null) {
+                    current.refuse(Limits.TOO_LONG, event);
+                } else {
+                    current.decodeFramed(from.buffer, from.framer(), event);
+                }
                 return event;
             } catch (Ambiguity ambiguity) {
                 ambiguity.settle(current.layout, series::show, from.name + ", line " + from.recordLine);
@@ -148,21 +171,20 @@ final class Input {
     }
 
     private Decoder newDecoder(RecordReader from) {
+        series.checkOrder();
         Layout layout = Objects.requireNonNull(from.layout(), "a record was read without a layout");
         decoder = new Decoder(layout, from.name, options, binding, facts);
         return decoder;
     }
 
     /** A new context clears the source's position, so it carries the one that it replaces. */
-    private void writeContext(Decoder current, RecordReader from) {
-        Context context = new Context(from.name, current.layout, facts);
+    private void writeContext(Context context) {
         if (options.resumable) {
             context.put("from", new Position(offset, lines, mark));
             context.put("head", head);
             series.save(context);
         }
         source.context(context.toString());
-        facts.changed = false;
     }
 
     private void turn() {

@@ -11,7 +11,9 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -22,14 +24,23 @@ public final class Inputs implements AutoCloseable {
     /** Bytes as they lie on disk. The total is -1 if it cannot be known, as for a pipe. */
     public record Progress(long bytesDone, long bytesTotal) {}
 
+    /** The files share this much for their buffers, as long as each gets the least. */
+    private static final int ALL_BUFFERS_BYTES = 32 << 20;
+
+    private static final int LEAST_BUFFER_BYTES = 4 << 10;
+
     private final InputOptions options;
+    private final int bufferBytes;
+    private final Listings listings = new Listings();
     private final Signal signal = new Signal();
     private final List<Series> series = new ArrayList<>();
-    private final List<String> sourceNames = new ArrayList<>();
+    private final Set<String> sourceNames = new LinkedHashSet<>();
     private List<String> missingFields = List.of();
 
-    private Inputs(InputOptions options) {
+    private Inputs(InputOptions options, int count) {
         this.options = options;
+        int share = Integer.highestOneBit(ALL_BUFFERS_BYTES / Math.max(count, 1));
+        bufferBytes = Math.max(LEAST_BUFFER_BYTES, Math.min(share, RecordReader.USUAL_BUFFER_BYTES));
     }
 
     /**
@@ -37,7 +48,7 @@ public final class Inputs implements AutoCloseable {
      * wrong rate is an {@link IllegalArgumentException}.
      */
     public static Inputs open(List<String> names, InputOptions options) {
-        Inputs inputs = new Inputs(options);
+        Inputs inputs = new Inputs(options, names.size());
         try {
             names.forEach(inputs::add);
             return inputs;
@@ -90,8 +101,8 @@ public final class Inputs implements AutoCloseable {
     /** The same, into sources of your own, which the function finds by their names. */
     public void feed(Function<String, Source> sources, Binding binding) {
         List<Input> inputs = new ArrayList<>();
-        for (int i = 0; i < series.size(); i++) {
-            inputs.add(new Input(series.get(i), sources.apply(sourceNames.get(i)), options, binding));
+        for (String name : sourceNames) {
+            inputs.add(new Input(series.get(inputs.size()), sources.apply(name), options, binding));
         }
         new Interleaver(inputs, options.mode == InputOptions.Mode.TO_END, signal).run();
         if (inputs.stream().anyMatch(Input::hasRead)) {
@@ -168,7 +179,7 @@ public final class Inputs implements AutoCloseable {
             if (Files.readAttributes(path, BasicFileAttributes.class).isOther()) {
                 return new PipeSeries(name, () -> new FileInputStream(name), options, signal);
             }
-            return new FileSeries(name, path, options, signal);
+            return new FileSeries(name, path, options, signal, listings, bufferBytes);
         } catch (InvalidPathException e) {
             throw new InputException("Cannot read " + name + ": " + e.getReason() + ".", e);
         } catch (IOException e) {

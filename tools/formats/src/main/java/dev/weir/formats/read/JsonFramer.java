@@ -4,6 +4,11 @@ package dev.weir.formats.read;
 final class JsonFramer extends Framer {
     private boolean inArray;
 
+    // Where the search for a value's end stood when the bytes ran out.
+    private int openBrackets;
+    private boolean endedInString;
+    private boolean endedInEscape;
+
     JsonFramer(boolean inArray) {
         this.inArray = inArray;
     }
@@ -25,7 +30,26 @@ final class JsonFramer extends Framer {
         start = at;
         linesBefore = lines;
         blank = at == limit;
-        end = blank ? at : endOfValue(bytes, at, limit);
+        openBrackets = 0;
+        endedInString = false;
+        end = blank ? at : endOfValue(bytes, at, at, limit);
+        if (end == INCOMPLETE && !last && start > from) {
+            // What comes before the value is passed over by itself, so that it does not count towards its length.
+            blank = true;
+            lines = linesBefore;
+            end = start;
+        }
+        return finish(open, limit, last);
+    }
+
+    @Override
+    int skipRest(byte[] bytes, int from, int limit, boolean last) {
+        boolean isEscaped = endedInEscape && from < limit && bytes[from] >= ' ';
+        end = from == limit ? INCOMPLETE : endOfValue(bytes, -1, isEscaped ? from + 1 : from, limit);
+        return finish(inArray, limit, last);
+    }
+
+    private int finish(boolean open, int limit, boolean last) {
         if (end == INCOMPLETE && !last) {
             return INCOMPLETE;
         }
@@ -40,10 +64,12 @@ final class JsonFramer extends Framer {
         return inArray;
     }
 
-    private int endOfValue(byte[] bytes, int from, int limit) {
-        int depth = 0;
+    /** @param first where the value begins, or -1 if that is before these bytes */
+    private int endOfValue(byte[] bytes, int first, int from, int limit) {
+        int depth = openBrackets;
         int seen = 0;
-        boolean inString = false;
+        boolean inString = endedInString;
+        endedInEscape = false;
         surelyAscii = false;
         for (int at = from; at < limit; at++) {
             byte next = bytes[at];
@@ -51,8 +77,9 @@ final class JsonFramer extends Framer {
             if (next == '"') {
                 inString = !inString;
             } else if (inString && next != '\n') {
+                endedInEscape = next == '\\' && at + 1 == limit;
                 at += next == '\\' && at + 1 < limit && bytes[at + 1] >= ' ' ? 1 : 0;
-            } else if (depth == 0 && at > from && (next == ',' || next == ']' || next == '\n' || next == '\r')) {
+            } else if (depth == 0 && at > first && (next == ',' || next == ']' || next == '\n' || next == '\r')) {
                 return at;
             } else if (next == '\n') {
                 inString = false; // no string holds a line end, so a lost quote spoils only its own record
@@ -64,6 +91,8 @@ final class JsonFramer extends Framer {
                 return at + 1;
             }
         }
+        openBrackets = depth;
+        endedInString = inString;
         return INCOMPLETE;
     }
 }

@@ -28,12 +28,12 @@ final class LineFramer extends Framer {
             }
             seen |= bytes[at++];
         }
+        lines = at < limit ? 1 : 0;
         if (at == limit && !last) {
             return INCOMPLETE;
         }
         start = from;
         end = at;
-        lines = at < limit ? 1 : 0;
         surelyAscii = (seen & Words.TOP_BITS) == 0;
         int first = Text.skipSpaces(bytes, from, at);
         blank = first == at || (hasComments && bytes[first] == '#');

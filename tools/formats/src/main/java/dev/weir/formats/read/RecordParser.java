@@ -69,7 +69,7 @@ public final class RecordParser {
      */
     public void parse(byte[] utf8, int offset, int length, Event event) {
         if (length > Limits.RECORD_BYTES) {
-            event.malformed("the record is longer than the limit of " + (Limits.RECORD_BYTES >> 20) + " MiB");
+            event.malformed(Limits.TOO_LONG);
             return;
         }
         if (decoder == null) {

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * CRC32C of them all.
  */
 final class RecordReader implements AutoCloseable {
-    private static final int FIRST_BUFFER_BYTES = 256 << 10;
+    static final int USUAL_BUFFER_BYTES = 256 << 10;
+
     private static final int LAST_BUFFER_BYTES = 4 << 20;
     private static final int RECORDS_FOR_NAMES = 1000;
 
@@ -24,6 +25,12 @@ final class RecordReader implements AutoCloseable {
 
     /** The line, from 1, on which the last record began. */
     long recordLine;
+
+    /**
+     * The beginning of the last record if that was too long, in which case the framer does not describe it. It is one
+     * byte past the limit itself, so that a replay cannot take it for a whole record.
+     */
+    byte @Nullable [] overlong;
 
     private final Bytes bytes;
     private final InputOptions options;
@@ -38,12 +45,21 @@ final class RecordReader implements AutoCloseable {
     private boolean afterReturn;
     private boolean complete;
     private boolean isCopy;
+    private boolean isSkipping;
+
+    /** Where the last record ceased to be kept, if it was too long for the buffer. */
+    private @Nullable Position cut;
 
     RecordReader(String name, Bytes bytes, InputOptions options) {
+        this(name, bytes, options, USUAL_BUFFER_BYTES);
+    }
+
+    /** @param bufferBytes the buffer's first size, a power of two; it grows for a longer record */
+    RecordReader(String name, Bytes bytes, InputOptions options, int bufferBytes) {
         this.name = name;
-        this.bytes = new Utf8Bytes(bytes);
+        this.bytes = new Utf8Bytes(bytes, bufferBytes);
         this.options = options;
-        buffer = new byte[FIRST_BUFFER_BYTES];
+        buffer = new byte[bufferBytes];
         checksum = options.resumable || options.mode == InputOptions.Mode.FOLLOW ? new CRC32C() : null;
     }
 
@@ -85,6 +101,11 @@ final class RecordReader implements AutoCloseable {
         if (layout == null && layout() == null) {
             return false;
         }
+        if (isSkipping) {
+            return skipOverlong();
+        }
+        overlong = null;
+        cut = null;
         while (true) {
             if (afterReturn && at < limit) {
                 afterReturn = false;
@@ -92,22 +113,28 @@ final class RecordReader implements AutoCloseable {
             }
             int next = at == limit ? Framer.INCOMPLETE : framer.frame(buffer, at, limit, complete);
             if (next == Framer.INCOMPLETE) {
+                if (limit - at > Limits.RECORD_BYTES && !isCopy) {
+                    return startSkipping();
+                }
                 if (!readMore()) {
                     return false;
                 }
                 continue;
             }
             recordLine = lines + framer.linesBefore + 1;
-            if (framer.end - framer.start > Limits.RECORD_BYTES) {
-                throw tooLong(recordLine);
-            }
-            lines += framer.lines;
-            at = next;
-            afterReturn = buffer[next - 1] == '\r' && framer.end < next;
+            passRecord(next);
             if (!framer.blank) {
+                if (framer.end - framer.start > Limits.RECORD_BYTES) {
+                    keepBeginning(framer.start);
+                }
                 return true;
             }
         }
+    }
+
+    /** The position after the last record, or within it if it was too long for {@link #beginsWith} to check. */
+    Position head() {
+        return cut != null ? cut : new Position(offset(), lines, mark());
     }
 
     /** Whether there will be no more records, once {@link #next} has found none. */
@@ -178,6 +205,9 @@ final class RecordReader implements AutoCloseable {
         do {
             RecordReader ahead = buffered();
             while (records < RECORDS_FOR_NAMES && names.size() <= Limits.COLUMNS && ahead.next()) {
+                if (ahead.overlong != null) {
+                    continue;
+                }
                 records++;
                 String text = Text.decode(ahead.buffer, ahead.framer.start, ahead.framer.end);
                 byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
@@ -215,10 +245,15 @@ final class RecordReader implements AutoCloseable {
         boolean full = limit == LAST_BUFFER_BYTES;
         LayoutDetector.Found found =
                 new LayoutDetector(name, options, buffer, limit, complete).detect(mayWait && !full);
-        if (found != null) {
+        if (found == null && full) {
+            // A first record that fills the buffer still shows its format, but a header has to be whole.
+            found = new LayoutDetector(name, options, buffer, limit, true).detect(false);
+        }
+        if (full && (found == null || found.offset() == limit)) {
+            throw new InputException(name + ", line 1: " + Limits.TOO_LONG
+                    + ". Check that the file has line ends, and give its --input-format.");
+        } else if (found != null) {
             start(found.layout(), found.offset(), found.lines());
-        } else if (full) {
-            throw tooLong(1);
         } else if (complete
                 && !Text.decode(buffer, 0, limit)
                         .replaceAll("sep=.|[\\s,;|\\uFEFF]|\"\"", "")
@@ -235,6 +270,43 @@ final class RecordReader implements AutoCloseable {
         afterReturn = offset > 0 && buffer[offset - 1] == '\r';
     }
 
+    private void passRecord(int next) {
+        lines += framer.lines;
+        at = next;
+        afterReturn = framer.end < next && buffer[next - 1] == '\r';
+    }
+
+    private void keepBeginning(int from) {
+        overlong = Arrays.copyOfRange(buffer, from, from + Limits.RECORD_BYTES + 1);
+    }
+
+    private boolean startSkipping() {
+        recordLine = lines + 1;
+        keepBeginning(at);
+        at += Limits.RECORD_BYTES;
+        cut = new Position(offset(), lines, mark());
+        at = limit;
+        isSkipping = true;
+        return skipOverlong();
+    }
+
+    /** Passes over the rest of a record that is too long. Returns whether its end has come. */
+    private boolean skipOverlong() {
+        while (true) {
+            int next = framer.skipRest(buffer, at, limit, complete);
+            if (next != Framer.INCOMPLETE) {
+                passRecord(next);
+                isSkipping = false;
+                return true;
+            }
+            at = limit;
+            discardTaken();
+            if (!fill() && !complete) {
+                return false;
+            }
+        }
+    }
+
     /** Whether framing is worth another try. */
     private boolean readMore() {
         if (isCopy) {
@@ -242,9 +314,6 @@ final class RecordReader implements AutoCloseable {
         }
         if (complete && framer.expectsMore()) {
             throw new InputException(name + " is cut off after line " + lines + ": its JSON array is never closed.");
-        }
-        if (limit - at > Limits.RECORD_BYTES + 2) {
-            throw tooLong(lines + 1);
         }
         if (complete) {
             return false;
@@ -296,10 +365,5 @@ final class RecordReader implements AutoCloseable {
         } catch (IOException e) {
             throw InputException.reading(lines == 0 ? name : name + " after line " + lines, e);
         }
-    }
-
-    private InputException tooLong(long line) {
-        return new InputException(name + ", line " + line + ": the record is longer than the limit of "
-                + (Limits.RECORD_BYTES >> 20) + " MiB. Check that the file has line ends, and its --input-format.");
     }
 }

@@ -31,6 +31,14 @@ interface Series extends AutoCloseable {
     /** Called when the current reader has no record. The positions are those in its file. */
     Turn turn(Position head, Position position);
 
+    /** Whether a restart must know how things stood before the first record, as when a file may be rotated. */
+    default boolean savesStart() {
+        return false;
+    }
+
+    /** Called before the first record of a file is taken. Refuses if it may not be that file's turn. */
+    default void checkOrder() {}
+
     /** Adds what {@link #resume} will need. */
     default void save(Context context) {}
 

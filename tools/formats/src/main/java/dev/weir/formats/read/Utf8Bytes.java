@@ -13,13 +13,14 @@ final class Utf8Bytes implements Bytes {
     private static final int CHUNK_BYTES = 16 << 10;
 
     private final Bytes source;
-    private final ByteBuffer input = ByteBuffer.allocate(CHUNK_BYTES);
+    private final ByteBuffer input;
     private ByteBuffer output = ByteBuffer.allocate(0);
     private @Nullable CharsetDecoder utf16;
     private boolean decided;
     private boolean ended;
 
-    Utf8Bytes(Bytes source) {
+    Utf8Bytes(Bytes source, int mostBufferBytes) {
+        input = ByteBuffer.allocate(Math.min(CHUNK_BYTES, mostBufferBytes));
         this.source = source;
     }
 

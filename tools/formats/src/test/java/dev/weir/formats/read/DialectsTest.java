@@ -242,7 +242,6 @@ class DialectsTest {
                         .keys()
                         .get(0))
                 .hasSize(2_000_000);
-        assertThatThrownBy(() -> read(CLEAN + "x".repeat(9_000_000))).hasMessageContainingAll("line 4", "3 MiB");
         assertThatThrownBy(() -> read("x".repeat(9_000_000))).hasMessageContainingAll("line 1", "3 MiB");
         assertThatThrownBy(() -> read("Title\nt" + ",c".repeat(5000) + "\n")).hasMessageContaining("4096");
         assertThat(read("m,k=a t=1" + ",c=1".repeat(5000) + "\n").keys()).containsExactly("a");

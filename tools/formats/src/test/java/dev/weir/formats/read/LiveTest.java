@@ -113,6 +113,22 @@ class LiveTest {
     }
 
     @Test
+    void followWarnsOnceOfAFinishedFileThatGrows() throws Exception {
+        Path first = Files.writeString(directory.resolve("a.csv"), HEADER + "1,a,0\n");
+        Path second = Files.writeString(directory.resolve("b.csv"), HEADER + "2,b,0\n");
+        CompletableFuture<Reading> run = reading.mode(Mode.FOLLOW).start(directory);
+        reading.awaitKeys("a", "b");
+        Compressed.append(first, "3,missed,0\n");
+        Reading.await(() -> !reading.warnings.isEmpty());
+        Compressed.append(first, "4,missed,0\n");
+        Compressed.append(second, "5,c,0\n");
+        Compressed.append(directory.resolve("c.csv"), HEADER + "6,d,0\n");
+        reading.awaitKeys("a", "b", "c", "d");
+        stop(run);
+        assertThat(reading.warnings).singleElement().asString().contains("a.csv has grown from 12 to 23 bytes");
+    }
+
+    @Test
     void aRateCountsOnAfterARestart() throws Exception {
         Schema.Builder fields = Schema.builder();
         Expr.OfInteger value = fields.integer("value");

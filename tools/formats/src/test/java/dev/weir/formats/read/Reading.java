@@ -20,6 +20,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.function.Executable;
 
 /** Feeds a real engine from columns t, k and v, and keeps its rows as "time k v" and its rejects. */
 final class Reading {
@@ -36,7 +37,8 @@ final class Reading {
     private final Expr.OfText key = fields.text("k");
     private final Expr.OfDecimal value = fields.decimal("v");
     private Path state;
-    private long eventsUntilStop = -1;
+    private long eventsUntilAction = -1;
+    private Executable action;
 
     Reading state(Path directory) {
         state = directory;
@@ -44,8 +46,22 @@ final class Reading {
     }
 
     Reading stopAfter(long events) {
-        eventsUntilStop = events;
+        eventsUntilAction = events;
+        action = () -> inputs.stop();
         return this;
+    }
+
+    Reading atFirstEvent(Executable change) {
+        eventsUntilAction = 1;
+        action = change;
+        return this;
+    }
+
+    /** Leaves a state whose source has this context and no event. */
+    void journalContext(Object name, String context) {
+        try (Weir weir = engine().source(name.toString()).journal(state).start()) {
+            weir.source(name.toString()).context(context);
+        }
     }
 
     Reading mode(Mode mode) {
@@ -97,15 +113,15 @@ final class Reading {
         }
     }
 
-    /** Passes every call on, and asks for the stop when its time has come. */
+    /** Passes every call on, and runs the action when its time has come. */
     private Source counting(Source real) {
-        if (eventsUntilStop < 0) {
+        if (eventsUntilAction < 0) {
             return real;
         }
         return (Source) Proxy.newProxyInstance(
                 Source.class.getClassLoader(), new Class<?>[] {Source.class}, (proxy, method, arguments) -> {
-                    if (method.getName().equals("event") && --eventsUntilStop == 0) {
-                        inputs.stop();
+                    if (method.getName().equals("event") && --eventsUntilAction == 0) {
+                        action.execute();
                     }
                     return method.invoke(real, arguments);
                 });
