@@ -124,6 +124,11 @@ final class InputScope implements Scope {
         return time != null || usesProcessingTime;
     }
 
+    @Override
+    public SqlException tooManyColumns() {
+        return input.selfTyped ? Limits.tooManyUntypedFields() : Limits.tooManyColumns();
+    }
+
     private String timeName() {
         return time == null ? PROCESSING_TIME : time.name();
     }
@@ -194,6 +199,9 @@ final class InputScope implements Scope {
     }
 
     private <E extends Expr> E declare(Source source, String companionSuffix, Function<String, E> declaration) {
+        if (fields.size() == Schema.MAX_FIELDS) {
+            throw tooManyColumns();
+        }
         String name = source.name() + companionSuffix;
         for (int copy = 2; !fieldNames.add(name); copy++) {
             name = source.name() + companionSuffix + ":" + copy;

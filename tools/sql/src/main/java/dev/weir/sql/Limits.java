@@ -1,5 +1,7 @@
 package dev.weir.sql;
 
+import dev.weir.Schema;
+
 /** How large a query can be, so that neither planning nor running it can exhaust a stack or the heap. */
 final class Limits {
     static final int TEXT_CHARS = 1_000_000;
@@ -10,7 +12,19 @@ final class Limits {
     /** Operators and operands, counting each as often as it is evaluated. */
     static final int TERMS = 200_000;
 
+    /** A field that the query gives no type takes three of an event's fields: a text, a number and a boolean. */
+    static final int UNTYPED_FIELDS = Schema.MAX_FIELDS / 3;
+
     private Limits() {}
+
+    static SqlException tooManyColumns() {
+        return new SqlException("the query is too large: it can select at most " + Schema.MAX_FIELDS + " columns");
+    }
+
+    static SqlException tooManyUntypedFields() {
+        return new SqlException("the query is too large: it can use at most " + UNTYPED_FIELDS
+                + " fields of JSON or line protocol, also through *; name only the fields that you need");
+    }
 
     static SqlException tooDeep() {
         return new SqlException("the query is nested too deeply: an expression can chain at most " + DEPTH

@@ -72,8 +72,7 @@ final class Planner {
                 }
             }
             if (items.size() > Schema.MAX_FIELDS) {
-                throw new SqlException(
-                        "the query is too large: it can select at most " + Schema.MAX_FIELDS + " columns");
+                throw item.term() instanceof Term.Star ? scope.tooManyColumns() : Limits.tooManyColumns();
             }
         }
     }

@@ -26,6 +26,11 @@ interface Scope {
 
     boolean hasTime();
 
+    /** The refusal of a query that uses more of these columns than an event can hold. */
+    default SqlException tooManyColumns() {
+        return Limits.tooManyColumns();
+    }
+
     static SqlException unknown(Term.Name name, List<String> columns) {
         return new SqlException("there is no column " + Names.quoted(name.text())
                 + (columns.isEmpty() ? "" : "; the nearest are " + Names.nearest(name.text(), columns)));

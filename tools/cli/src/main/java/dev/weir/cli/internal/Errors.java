@@ -37,7 +37,8 @@ public final class Errors {
         if (cause(thrown, OutOfMemoryError.class).isPresent()) {
             return "out of memory: the heap is "
                     + Words.bytes(Runtime.getRuntime().maxMemory())
-                    + ". Give Java more, as in JAVA_OPTS=-Xmx8g, or group by fewer keys.";
+                    + ". Give Java more, as in JAVA_OPTS=-Xmx8g, or group by fewer keys. If there are thousands of"
+                    + " inputs, name their directory, whose files are read one at a time.";
         }
         if (thrown instanceof UncheckedIOException unchecked && unchecked.getCause() != null) {
             return describe(unchecked.getCause());
