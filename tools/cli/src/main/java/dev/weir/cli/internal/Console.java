@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.function.UnaryOperator;
 
 /** The standard streams. Results go to {@link #out}; messages and progress, from any thread, to standard error. */
 public final class Console {
@@ -18,6 +19,7 @@ public final class Console {
     private final PrintStream err;
     private final boolean outIsTerminal;
     private final boolean errIsTerminal;
+    private volatile UnaryOperator<String> advice = UnaryOperator.identity();
     private boolean showsStatus;
     private boolean inMidRow;
 
@@ -71,7 +73,16 @@ public final class Console {
     }
 
     public void warn(String message) {
-        say("weir: warning: " + message);
+        say("weir: warning: " + advice.apply(message));
+    }
+
+    public void error(String message) {
+        say("weir: " + advice.apply(message));
+    }
+
+    /** Lets the command add what only it knows to each later warning and error. */
+    public void completeAdviceWith(UnaryOperator<String> completion) {
+        advice = completion;
     }
 
     /** Shows a line that the next status or message replaces. */

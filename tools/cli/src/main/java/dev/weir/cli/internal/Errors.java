@@ -20,7 +20,7 @@ public final class Errors {
         }
         Optional<Failure> failure = cause(thrown, Failure.class);
         String message = describe(failure.isPresent() ? failure.get() : thrown);
-        console.say("weir: " + SystemLimits.nativeCode(message).orElseGet(() -> SystemLimits.withRemedy(message)));
+        console.error(SystemLimits.nativeCode(message).orElseGet(() -> SystemLimits.withRemedy(message)));
         if (verbose) {
             console.stackTrace(thrown);
         }

@@ -74,6 +74,10 @@ public final class RunCommand extends Subcommand {
         List<String> names = arguments.subList(sqlFile != null ? 0 : 1, arguments.size());
         Sql sql = Sql.parse(text);
         state.check();
+        Path directory = state.directory;
+        if (directory != null) {
+            console.completeAdviceWith(message -> StoredOptions.completeAdvice(message, directory));
+        }
         output.checkStats(state.directory);
         ui.check();
         Overwrites.check(output.files(), filesRead(names));
@@ -82,7 +86,6 @@ public final class RunCommand extends Subcommand {
         InputOptions.Builder reading =
                 options.reading.builder(options.mentioned(sql)).resumable(state.directory != null);
         try (Input input = Connectors.input(names, reading, readingMode(), topics(), console)) {
-            Path directory = state.directory;
             StoredRun run = directory != null && StateDirectory.exists(directory)
                     ? resume(directory, text, input)
                     : begin(text, sql, input);
