@@ -1,14 +1,18 @@
 package dev.weir;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -19,23 +23,49 @@ class ArchitectureTest {
             .withImportOption(location -> !location.contains("tests.jar"))
             .importPackages("dev.weir");
 
-    private static final String[] OUTSIDE_THE_CORE = {
-        "dev.weir", "dev.weir.internal.runtime", "dev.weir.internal.watch", "dev.weir.journal.."
-    };
+    /**
+     * Every package, from the top, one layer to a line. A package may use only those on later lines. The core is all that
+     * follows the blank line.
+     */
+    private static final String LAYERS = """
+            dev.weir
+            dev.weir.internal.runtime
+            dev.weir.internal.watch      dev.weir.journal
 
-    @Test
-    void packagesHaveNoCycles() {
-        slices().matching("dev.(**)").should().beFreeOfCycles().check(CLASSES);
+            dev.weir.internal.core
+            dev.weir.internal.window     dev.weir.internal.expr     dev.weir.internal.record
+            dev.weir.internal.aggregate
+            dev.weir.internal.sketch     dev.weir.internal.state    dev.weir.internal.plan
+            dev.weir.internal.value
+            """;
+
+    private static final String[] OUTSIDE_THE_CORE = packagesIn(LAYERS.substring(0, LAYERS.indexOf("\n\n")));
+
+    private static String[] packagesIn(String lines) {
+        return lines.strip().split("\\s+");
     }
 
     @Test
-    void theCoreKnowsNothingAboveIt() {
-        noClasses()
-                .that()
-                .resideOutsideOfPackages(OUTSIDE_THE_CORE)
-                .should()
-                .dependOnClassesThat(resideInAnyPackage(OUTSIDE_THE_CORE))
-                .check(CLASSES);
+    void theTableNamesEachPackageOnce() {
+        assertThat(CLASSES.stream().map(JavaClass::getPackageName).distinct())
+                .containsExactlyInAnyOrder(packagesIn(LAYERS));
+    }
+
+    @Test
+    void aPackageUsesOnlyTheLayersBelowIt() {
+        List<String> notBelow = new ArrayList<>();
+        for (String layer : LAYERS.split("\n+")) {
+            notBelow.addAll(List.of(packagesIn(layer)));
+            for (String user : packagesIn(layer)) {
+                noClasses()
+                        .that()
+                        .resideInAPackage(user)
+                        .should()
+                        .dependOnClassesThat(resideInAnyPackage(notBelow.toArray(String[]::new))
+                                .and(resideOutsideOfPackage(user)))
+                        .check(CLASSES);
+            }
+        }
     }
 
     @Test

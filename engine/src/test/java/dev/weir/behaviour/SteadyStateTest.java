@@ -2,8 +2,10 @@ package dev.weir.behaviour;
 
 import static dev.weir.Aggregates.count;
 import static dev.weir.behaviour.Trades.FEED;
+import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 
@@ -17,9 +19,7 @@ import dev.weir.Source;
 import dev.weir.Weir;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
@@ -32,8 +32,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SteadyStateTest {
     private static final double BYTES_PER_EVENT = 0.01;
     private static final int ROUND = 200_000;
-    /** Pools grow and the JIT compiles in the first rounds. Garbage for each event, commit or row shows in all. */
-    private static final int MOST_ROUNDS = 20;
+    /**
+     * The limit must hold over this many rounds in a row. Garbage that recurs within them shows in every such stretch.
+     * What happens only once, as when a pool grows or the JIT replaces code, is left behind by a later one.
+     */
+    private static final int STRETCH = 8;
+
+    private static final int MOST_ROUNDS = 5 * STRETCH;
 
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
@@ -54,20 +59,20 @@ class SteadyStateTest {
     @ParameterizedTest
     @MethodSource("dev.weir.behaviour.Workloads#all")
     void noQueryAllocates(Query query) {
-        assertThat(bytesPerEvent(engine(query).journal(state))).last().matches(bytes -> bytes < BYTES_PER_EVENT);
+        assertThat(bytesPerEvent(journaled(query))).isLessThan(BYTES_PER_EVENT);
     }
 
     @ParameterizedTest
     @MethodSource("options")
     void noOptionAllocates(UnaryOperator<Weir.Builder> option) {
-        Weir.Builder engine = option.apply(engine(Workloads.candles()).journal(state));
+        Weir.Builder engine = option.apply(journaled(Workloads.candles()));
 
-        assertThat(bytesPerEvent(engine)).last().matches(bytes -> bytes < BYTES_PER_EVENT);
+        assertThat(bytesPerEvent(engine)).isLessThan(BYTES_PER_EVENT);
     }
 
     @Test
     void norDoesAnEngineWithoutAJournal() {
-        assertThat(bytesPerEvent(engine(Workloads.candles()))).last().matches(bytes -> bytes < BYTES_PER_EVENT);
+        assertThat(bytesPerEvent(engine(Workloads.candles()))).isLessThan(BYTES_PER_EVENT);
     }
 
     /** Opening a file does allocate, so each round here is long enough to hold a new journal file and a snapshot. */
@@ -77,11 +82,9 @@ class SteadyStateTest {
         Query counts = Query.groupBy(Trades.SYMBOL).tumbling(ofSeconds(1)).select(count());
         Weir.Builder engine = engine(counts).journal(state).snapshotEvery(ofMillis(eventsPerFile));
 
-        List<Double> rounds = bytesPerEvent(engine, eventsPerFile, 5);
-
-        assertThat(rounds).last().matches(bytes -> bytes < BYTES_PER_EVENT);
+        assertThat(bytesPerEvent(engine, eventsPerFile, 2, 6)).isLessThan(BYTES_PER_EVENT);
         assertThat(state.resolve("journal").toFile().list((directory, name) -> name.endsWith(".cq4")))
-                .hasSizeGreaterThan(rounds.size());
+                .hasSizeGreaterThan(2);
     }
 
     @Test
@@ -90,7 +93,22 @@ class SteadyStateTest {
         Weir.Builder engine =
                 engine(Workloads.candles()).query("copies", Workloads.candles(), row -> kept[0] = row.copy());
 
-        assertThat(bytesPerEvent(engine, ROUND, 2)).allMatch(bytes -> bytes > 1);
+        assertThat(bytesPerEvent(engine, ROUND, 1, 2)).isGreaterThan(1);
+    }
+
+    @Test
+    void theMeterSeesGarbageThatMostRoundsAreFreeOf() {
+        long[] dueAt = {0};
+        byte[][] kept = new byte[1][];
+        Weir.Builder engine = engine(Workloads.candles()).query("litter", Workloads.candles(), row -> {
+            if (row.windowEnd() >= dueAt[0]) {
+                // An event is a millisecond.
+                dueAt[0] = row.windowEnd() + MILLISECONDS.toNanos(5L * ROUND);
+                kept[0] = new byte[32 << 10];
+            }
+        });
+
+        assertThat(bytesPerEvent(engine)).isGreaterThan(BYTES_PER_EVENT);
     }
 
     @ParameterizedTest
@@ -120,28 +138,42 @@ class SteadyStateTest {
                 .query("q", query, new Reader(query), reject -> reject.get(Trades.SYMBOL));
     }
 
-    private List<Double> bytesPerEvent(Weir.Builder engine) {
-        return bytesPerEvent(engine, ROUND, MOST_ROUNDS);
+    /** Snapshots by need come by the speed of the machine, so they have a test of their own. */
+    private Weir.Builder journaled(Query query) {
+        return engine(query).journal(state).snapshotEvery(ofDays(1));
     }
 
-    /** The figure of each round, up to the first that is within the limit. */
-    private List<Double> bytesPerEvent(Weir.Builder engine, int eventsPerRound, int mostRounds) {
-        List<Double> rounds = new ArrayList<>();
+    private double bytesPerEvent(Weir.Builder engine) {
+        return bytesPerEvent(engine, ROUND, STRETCH, MOST_ROUNDS);
+    }
+
+    /** The figure of the best stretch of rounds. It stops at the first that is within the limit. */
+    private double bytesPerEvent(Weir.Builder engine, int eventsPerRound, int stretch, int mostRounds) {
+        double best = Double.POSITIVE_INFINITY;
+        long[] bytesBefore = new long[mostRounds + 1];
         try (Weir weir = engine.start()) {
-            Source[] sources = {weir.source(FEED), weir.source("second")};
-            do {
-                long[] threads = THREADS.getAllThreadIds();
-                long[] before = THREADS.getThreadAllocatedBytes(threads);
-                feed.send(eventsPerRound, sources);
-                weir.drain();
-                long[] after = THREADS.getThreadAllocatedBytes(threads);
-                Arrays.setAll(after, i -> Math.max(0, after[i] - before[i]));
-                rounds.add((double) Arrays.stream(after).sum() / eventsPerRound);
-            } while (rounds.get(rounds.size() - 1) >= BYTES_PER_EVENT && rounds.size() < mostRounds);
+            for (int rounds = 1; rounds <= mostRounds && best >= BYTES_PER_EVENT; rounds++) {
+                bytesBefore[rounds] = bytesBefore[rounds - 1] + bytesOfARound(eventsPerRound, weir);
+                if (rounds >= stretch) {
+                    long bytes = bytesBefore[rounds] - bytesBefore[rounds - stretch];
+                    best = Math.min(best, (double) bytes / stretch / eventsPerRound);
+                }
+            }
             weir.end();
             assertThat(weir.metrics().queries().get(0).rows()).isPositive();
         }
-        return rounds;
+        return best;
+    }
+
+    private long bytesOfARound(int events, Weir weir) {
+        Source[] sources = {weir.source(FEED), weir.source("second")};
+        long[] threads = THREADS.getAllThreadIds();
+        long[] before = THREADS.getThreadAllocatedBytes(threads);
+        feed.send(events, sources);
+        weir.drain();
+        long[] after = THREADS.getThreadAllocatedBytes(threads);
+        Arrays.setAll(after, i -> Math.max(0, after[i] - before[i]));
+        return Arrays.stream(after).sum();
     }
 
     /** Reads every column, as a gateway would. */
