@@ -106,7 +106,7 @@ final class Head {
         return fields.getLong(FIRST_SEQUENCE);
     }
 
-    /** The newest record that was forced, or that a clean close left. Nothing excuses its loss. */
+    /** The newest record that was forced to disk. Nothing excuses its loss. */
     long settled() {
         return fields.getLong(SETTLED);
     }

@@ -8,9 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A journal with its writer. Forcing and retention share this object's lock, which an append never waits for. */
 final class WritableJournal implements Journal, Closeable {
-    /** Past this, a close leaves the writing to the operating system rather than keep its caller for seconds. */
-    private static final long MAX_BYTES_FORCED_AT_CLOSE = 64 << 20;
-
     private final Disk disk;
     private final Layout layout;
     private final Head head;
@@ -21,7 +18,6 @@ final class WritableJournal implements Journal, Closeable {
     private final AtomicLong deletedBytes = new AtomicLong();
     private Disk.@Nullable OpenFile forcedFile;
     private long forcedSequence = -1;
-    private long forcedBytes;
     private @Nullable IOException forceFailure;
     private boolean closed;
 
@@ -76,7 +72,6 @@ final class WritableJournal implements Journal, Closeable {
     }
 
     private long forceAppended() throws IOException {
-        long bytes = writer.writtenBytes();
         long sequence = extent.lastSequence;
         int newest = extent.lastSegment;
         if (sequence == forcedSequence || newest < head.firstSegment()) {
@@ -91,7 +86,6 @@ final class WritableJournal implements Journal, Closeable {
         head.settle(sequence, newest);
         head.writeTo(headFile);
         forcedSequence = sequence;
-        forcedBytes = bytes;
         return sequence;
     }
 
@@ -170,17 +164,8 @@ final class WritableJournal implements Journal, Closeable {
                 Closeable forced = this::closeForcedFile) {
             writer.close();
             if (!writer.hasFailed() && forceFailure == null && head.settled() < extent.lastSequence) {
-                settle();
+                forceAppended();
             }
-        }
-    }
-
-    private void settle() throws IOException {
-        if (writer.writtenBytes() - forcedBytes <= MAX_BYTES_FORCED_AT_CLOSE) {
-            forceAppended();
-        } else {
-            head.settle(extent.lastSequence, head.unforcedSegment());
-            head.writeTo(headFile);
         }
     }
 }

@@ -34,6 +34,25 @@ class CrashSimulationTest {
     }
 
     @Test
+    void aPowerCutAfterACleanCloseTakesNothingHoweverMuchWasUnforced() {
+        var disk = new SimulatedDisk(1);
+        byte[] megabyte = new byte[1 << 20];
+        new SplittableRandom(1).nextBytes(megabyte);
+        try (Store store = disk.open(4 << 20)) {
+            for (int record = 0; record < 70; record++) {
+                store.journal().append(megabyte, megabyte.length);
+            }
+        }
+
+        disk.cutPower();
+
+        assertThat(disk.verify()).isEmpty();
+        try (Store store = disk.open()) {
+            assertThat(store.journal().lastSequence()).isEqualTo(70);
+        }
+    }
+
+    @Test
     void aDeadProcessWritesNoMore() {
         var disk = new SimulatedDisk(1);
         Store dead = disk.open();
