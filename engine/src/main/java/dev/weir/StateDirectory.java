@@ -3,6 +3,7 @@ package dev.weir;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.runtime.Definition;
 import dev.weir.internal.runtime.Inspector;
+import dev.weir.internal.runtime.JournalCheck;
 import dev.weir.internal.runtime.OutputCommits;
 import dev.weir.internal.runtime.Refusal;
 import dev.weir.journal.JournalException;
@@ -12,8 +13,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -66,9 +69,12 @@ public final class StateDirectory {
         return read(directory, Inspector::describe);
     }
 
-    /** Checks every checksum, and returns the problems. */
+    /** Checks every checksum, decodes every record, and returns the problems. */
     public static List<String> verify(Path directory) {
-        return explained(() -> Stores.verify(directory));
+        Set<String> problems = new LinkedHashSet<>();
+        problems.addAll(explained(() -> Stores.verify(
+                directory, snapshots -> JournalCheck.reporting(snapshots, Decimal.MAX_SCALE, problems::add))));
+        return List.copyOf(problems);
     }
 
     /** Prints the journal: a line for each record, and one for each of its events. A failure of {@code out} is an {@link UncheckedIOException}. */
@@ -79,10 +85,13 @@ public final class StateDirectory {
         });
     }
 
-    /** Copies all that precedes the first damage into a new directory, and returns the last record that it kept. */
+    /**
+     * Copies all that precedes the first damage into a new directory, and returns the last record that it kept. If no
+     * engine could start on the copy, it throws and writes nothing.
+     */
     public static long salvage(Path from, Path to) {
         return explained(() -> {
-            long last = Stores.salvage(from, to);
+            long last = Stores.salvage(from, to, snapshots -> new JournalCheck(snapshots, Decimal.MAX_SCALE));
             OutputCommits.salvage(from, to);
             return last;
         });

@@ -2,6 +2,7 @@ package dev.weir.journal;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
@@ -14,6 +15,7 @@ import net.openhft.chronicle.queue.RollCycles;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueueBuilder;
 import net.openhft.chronicle.wire.DocumentContext;
+import net.openhft.chronicle.wire.WriteAfterEOFException;
 
 /** Writes segments as the cycles of a Chronicle Queue. */
 final class ChronicleAppender implements Disk.Appender {
@@ -52,7 +54,9 @@ final class ChronicleAppender implements Disk.Appender {
     }
 
     static ChronicleAppender open(Path directory, int firstSegment, int segmentBytes) throws IOException {
+        int blockBytes = Math.max(MIN_BLOCK_BYTES, segmentBytes) + BLOCK_SLACK_BYTES;
         deleteTable(directory);
+        requireRoomToGrow(directory, blockBytes);
         var clock = new SegmentClock();
         clock.segment = firstSegment;
         SingleChronicleQueue queue = null;
@@ -60,7 +64,7 @@ final class ChronicleAppender implements Disk.Appender {
             queue = SingleChronicleQueueBuilder.binary(directory)
                     .rollCycle(RollCycles.FIVE_MINUTELY)
                     .timeProvider(clock)
-                    .blockSize(Math.max(MIN_BLOCK_BYTES, segmentBytes) + BLOCK_SLACK_BYTES)
+                    .blockSize(blockBytes)
                     .indexCount(INDEX_COUNT)
                     .forceDirectoryListingRefreshIntervalMs(Long.MAX_VALUE)
                     .build();
@@ -70,6 +74,27 @@ final class ChronicleAppender implements Disk.Appender {
                 queue.close();
             }
             throw Layout.failure("open", directory, e);
+        }
+    }
+
+    /**
+     * Chronicle makes each segment a sparse file of a block and a quarter, and hides the reason if it cannot. The trial
+     * file has the table's name, so that the next writer deletes it after a crash.
+     */
+    private static void requireRoomToGrow(Path directory, int blockBytes) throws IOException {
+        long megabytes = (blockBytes * 5L / 4 >> 20) + 1;
+        Path trial = directory.resolve(SingleChronicleQueue.QUEUE_METADATA_FILE);
+        try (var file = new RandomAccessFile(trial.toFile(), "rw")) {
+            try {
+                file.setLength(megabytes << 20);
+            } catch (IOException e) {
+                throw new IOException(
+                        "its files must be able to grow to " + megabytes + " MB, and cannot (" + e.getMessage()
+                                + "). Raise the limit on the size of a file (ulimit -f), or use another disk.",
+                        e);
+            }
+        } finally {
+            deleteTable(directory);
         }
     }
 
@@ -98,13 +123,18 @@ final class ChronicleAppender implements Disk.Appender {
         return Uninterrupted.call(() -> write(frame, length));
     }
 
-    private int write(byte[] frame, int length) {
+    private int write(byte[] frame, int length) throws IOException {
         int start;
         // Not writeBytes, which copies a word at a time. A partial frame that a failure commits fails its checksum.
         try (DocumentContext document = appender.writingDocument()) {
             Bytes<?> body = document.wire().bytes();
             start = (int) body.writePosition();
             body.write(frame, 0, length);
+        } catch (WriteAfterEOFException e) {
+            throw new IOException(
+                    "another writer has taken the directory over, which can happen only once its lock is deleted. "
+                            + "Stop that one before you start again.",
+                    e);
         }
         Bytes<?> file = appender.wire().bytes();
         requireWritten(file, start, frame, length);

@@ -10,17 +10,23 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 
-/** Keeps a second writer out. The operating system lets go when the process dies, so the lock is never stale. */
+/**
+ * Keeps a second writer out. The operating system lets go when the process dies, so the lock is never stale. People
+ * delete a file named {@code lock} all the same, so a second file, among the journal's own, is locked too.
+ */
 final class DirectoryLock implements Closeable {
     private final String claim;
-    private final FileChannel channel;
+    private final FileChannel outer;
+    private final FileChannel inner;
 
-    private DirectoryLock(String claim, FileChannel channel) {
+    private DirectoryLock(String claim, FileChannel outer, FileChannel inner) {
         this.claim = claim;
-        this.channel = channel;
+        this.outer = outer;
+        this.inner = inner;
     }
 
-    static DirectoryLock acquire(Path directory) throws IOException {
+    static DirectoryLock acquire(Layout layout) throws IOException {
+        Path directory = layout.root();
         // Closing any handle of a file drops the process's lock on it, so a second open in this JVM must be stopped
         // before it opens the file. System properties are the one map that every class loader shares.
         Object identity =
@@ -30,15 +36,22 @@ final class DirectoryLock implements Closeable {
             throw inUse(directory, "this process");
         }
         try {
-            return new DirectoryLock(claim, lockedChannel(directory));
+            FileChannel outer = lockedChannel(directory, directory.resolve("lock"));
+            try {
+                return new DirectoryLock(
+                        claim, outer, lockedChannel(directory, layout.journal().resolve("writer")));
+            } catch (IOException | RuntimeException e) {
+                outer.close();
+                throw e;
+            }
         } catch (IOException | RuntimeException e) {
             System.clearProperty(claim);
             throw e;
         }
     }
 
-    private static FileChannel lockedChannel(Path directory) throws IOException {
-        var channel = FileChannel.open(directory.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    private static FileChannel lockedChannel(Path directory, Path file) throws IOException {
+        var channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         try {
             if (channel.tryLock() == null) {
                 throw inUse(directory, "another process");
@@ -57,8 +70,8 @@ final class DirectoryLock implements Closeable {
 
     @Override
     public void close() throws IOException {
-        try {
-            channel.close();
+        try (outer) {
+            inner.close();
         } finally {
             System.clearProperty(claim);
         }

@@ -1,6 +1,9 @@
 package dev.weir.journal;
 
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
@@ -8,6 +11,8 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
 
 /** Where a state directory keeps what, and the messages that point into it. */
 record Layout(Path root, Path journal, Path snapshots) {
@@ -44,10 +49,21 @@ record Layout(Path root, Path journal, Path snapshots) {
 
     private static int segmentNumber(String name) {
         try {
-            return (int) (LocalDateTime.parse(name, SEGMENT_NAME).toEpochSecond(ZoneOffset.UTC) / SECONDS_PER_SEGMENT);
+            long seconds = LocalDateTime.parse(name, SEGMENT_NAME).toEpochSecond(ZoneOffset.UTC);
+            return seconds % SECONDS_PER_SEGMENT == 0 ? (int) (seconds / SECONDS_PER_SEGMENT) : -1;
         } catch (DateTimeException notASegment) {
             return -1;
         }
+    }
+
+    /** Chronicle takes every name with a segment's ending for a segment, and fails on one that is not. */
+    Optional<String> strayFile(List<String> names) {
+        return names.stream()
+                .filter(name -> name.endsWith(".cq4") && segmentNumber(name) < 0)
+                .sorted()
+                .findFirst()
+                .map(name -> journal.resolve(name)
+                        + " is not a file of the journal, but is named like one. Move it out of " + journal + ".");
     }
 
     JournalException damage(Path file, long position, String what) {
@@ -69,11 +85,24 @@ record Layout(Path root, Path journal, Path snapshots) {
                 + "). Use the Weir that wrote it, or a later one.");
     }
 
-    /** An {@link InternalError} is how the JVM reports a mapped page that the disk cannot supply. */
     static JournalException failure(String action, Path place, Throwable cause) {
-        String reason = cause instanceof InternalError
-                ? "the disk is full or failing, or a file was cut while in use"
-                : cause.getClass() == IOException.class ? cause.getMessage() : cause.toString();
-        return new JournalException("Cannot " + action + " " + place + ": " + reason, cause);
+        return new JournalException("Cannot " + action + " " + place + ": " + reason(cause), cause);
+    }
+
+    /** In words, without the name of a class. Chronicle wraps the system's reason in exceptions of its own. */
+    private static String reason(Throwable thrown) {
+        if (thrown instanceof InternalError) {
+            // That is how the JVM reports a mapped page that the disk cannot supply.
+            return "the disk is full or failing, or a file was cut while in use";
+        } else if (thrown instanceof NoSuchFileException missing) {
+            return missing.getFile() + " is missing";
+        } else if (thrown instanceof AccessDeniedException denied) {
+            return denied.getFile() + ": permission denied";
+        } else if (thrown instanceof FileAlreadyExistsException taken) {
+            return taken.getFile() + " is in the way";
+        } else if (thrown.getCause() != null && !(thrown instanceof IOException)) {
+            return reason(thrown.getCause());
+        }
+        return Objects.requireNonNullElse(thrown.getMessage(), thrown.toString());
     }
 }

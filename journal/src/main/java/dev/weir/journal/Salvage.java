@@ -25,19 +25,32 @@ final class Salvage {
         }
     }
 
-    /** Returns the last sequence kept. */
-    static long copy(Disk disk, Layout from, Extent.Start start, Store to) throws IOException {
+    /** The last record before the first damage. */
+    static long findEnd(Disk disk, Layout from, Extent.Start start, PayloadCheck check) throws IOException {
+        try (var cursor = new SegmentCursor(disk, from, check)) {
+            cursor.enter(start.segment(), start.sequence());
+            while (cursor.stepToEnd() == Step.END) {
+                cursor.enter(cursor.segment() + 1, cursor.expected());
+            }
+            return cursor.expected() - 1;
+        }
+    }
+
+    static void copy(Disk disk, Layout from, Extent.Start start, long last, Store to) throws IOException {
         try (var cursor = new SegmentCursor(disk, from)) {
             cursor.enter(start.segment(), start.sequence());
-            for (Step step = cursor.step(); step == Step.RECORD || step == Step.END; step = cursor.step()) {
-                if (step == Step.END) {
-                    cursor.enter(cursor.segment() + 1, cursor.expected());
-                } else {
-                    to.journal().append(cursor.frame().bytes(), cursor.frame().payloadLength());
+            while (cursor.expected() <= last) {
+                Step step = cursor.step();
+                switch (step) {
+                    case RECORD ->
+                        to.journal()
+                                .append(cursor.frame().bytes(), cursor.frame().payloadLength());
+                    case END -> cursor.enter(cursor.segment() + 1, cursor.expected());
+                    default -> throw cursor.damage(step);
                 }
             }
         }
-        long last = to.journal().force();
+        to.journal().force();
         var snapshots = new SnapshotFiles(disk, from, false);
         for (SnapshotFiles.Id id : snapshots.all()) {
             if (id.sequence() <= last && snapshots.isSound(id.series(), id.sequence())) {
@@ -46,6 +59,5 @@ final class Salvage {
                 }
             }
         }
-        return last;
     }
 }

@@ -26,7 +26,8 @@ final class SegmentCursor implements AutoCloseable {
         BLANK("nothing is written there"),
         BAD_LENGTH("its length is impossible"),
         BAD_CHECKSUM("its checksum is wrong"),
-        BAD_SEQUENCE("another record is in its place");
+        BAD_SEQUENCE("another record is in its place"),
+        BAD_PAYLOAD("");
 
         private final String reason;
 
@@ -37,13 +38,20 @@ final class SegmentCursor implements AutoCloseable {
 
     private final Disk disk;
     private final Layout layout;
+    private final PayloadCheck check;
     private final Frame frame = new Frame();
+    private @Nullable String flaw;
     private @Nullable ByteBuffer view;
     private int segment;
     private int position;
     private long expected;
 
     SegmentCursor(Disk disk, Layout layout) {
+        this(disk, layout, (sequence, payload, length) -> null);
+    }
+
+    SegmentCursor(Disk disk, Layout layout, PayloadCheck check) {
+        this.check = check;
         this.disk = disk;
         this.layout = layout;
     }
@@ -123,6 +131,10 @@ final class SegmentCursor implements AutoCloseable {
         if (frame.sequence() != expected && expected != ANY_SEQUENCE) {
             return Step.BAD_SEQUENCE;
         }
+        flaw = check.flaw(frame.sequence(), frame.bytes(), frame.payloadLength());
+        if (flaw != null) {
+            return Step.BAD_PAYLOAD;
+        }
         expected = frame.sequence() + 1;
         position = Documents.align(position + PREFIX_BYTES + length);
         return Step.RECORD;
@@ -140,7 +152,8 @@ final class SegmentCursor implements AutoCloseable {
 
     JournalException damage(Step step) {
         String record = expected == ANY_SEQUENCE ? "the first record" : "record " + expected;
-        return layout.damage(file(), position, record + " cannot be read, as " + step.reason);
+        return layout.damage(
+                file(), position, record + " cannot be read, as " + (step == Step.BAD_PAYLOAD ? flaw : step.reason));
     }
 
     Frame frame() {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 
 /** Opens, checks and salvages state directories. Every failure is a {@link JournalException}. */
 public final class Stores {
@@ -32,9 +33,12 @@ public final class Stores {
         Layout layout = Layout.of(dir);
         try {
             createDirectories(layout);
-            var lock = DirectoryLock.acquire(dir);
+            var lock = DirectoryLock.acquire(layout);
             try {
                 requireSpace(layout);
+                layout.strayFile(DISK.list(layout.journal())).ifPresent(problem -> {
+                    throw new JournalException(problem);
+                });
                 return WritableStore.open(DISK, layout, (int) segmentBytes, lock);
             } catch (IOException | RuntimeException | Error e) {
                 lock.close();
@@ -54,10 +58,14 @@ public final class Stores {
         }
     }
 
-    /** Checks every record and snapshot, and returns the problems with file and position; none if all is sound. */
-    public static List<String> verify(Path dir) {
+    /**
+     * Checks every record and snapshot, and returns the problems with file and position; none if all is sound. The check
+     * of payloads is made from the directory's snapshots.
+     */
+    public static List<String> verify(Path dir, Function<Snapshots, PayloadCheck> payloads) {
         try {
-            return Verifier.verify(DISK, existing(dir));
+            Layout layout = existing(dir);
+            return Verifier.verify(DISK, layout, payloads.apply(new SnapshotFiles(DISK, layout, false)));
         } catch (IOException | InternalError e) {
             throw Layout.failure("read", dir, e);
         }
@@ -65,9 +73,9 @@ public final class Stores {
 
     /**
      * Copies the records before the first damage, and the sound snapshots that they cover, into a new or empty
-     * directory. Returns the last sequence kept.
+     * directory. Returns the last sequence kept. If the check refuses, nothing is written.
      */
-    public static long salvage(Path from, Path to) {
+    public static long salvage(Path from, Path to, Function<Snapshots, PayloadCheck> payloads) {
         ChronicleRuntime.prepare();
         try {
             Layout source = existing(from);
@@ -75,12 +83,16 @@ public final class Stores {
                 throw new JournalException("Cannot salvage into " + to + ": it is not empty. Name a new directory.");
             }
             Extent.Start start = Salvage.findStart(DISK, source);
+            PayloadCheck check = payloads.apply(new SnapshotFiles(DISK, source, false));
+            long last = Salvage.findEnd(DISK, source, start, check);
+            check.requireEnough(start.sequence(), last);
             Layout target = Layout.of(to);
             createDirectories(target);
             Head.create(DISK, target, start.sequence());
             try (Store store = open(to)) {
-                return Salvage.copy(DISK, source, start, store);
+                Salvage.copy(DISK, source, start, last, store);
             }
+            return last;
         } catch (IOException | InternalError e) {
             throw Layout.failure("salvage " + from + " into", to, e);
         }

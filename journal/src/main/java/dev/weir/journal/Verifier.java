@@ -10,15 +10,18 @@ import java.util.Set;
 final class Verifier {
     private final Disk disk;
     private final Layout layout;
+    private final PayloadCheck check;
     private final Set<String> problems = new LinkedHashSet<>();
 
-    private Verifier(Disk disk, Layout layout) {
+    private Verifier(Disk disk, Layout layout, PayloadCheck check) {
+        this.check = check;
         this.disk = disk;
         this.layout = layout;
     }
 
-    static List<String> verify(Disk disk, Layout layout) throws IOException {
-        var verifier = new Verifier(disk, layout);
+    static List<String> verify(Disk disk, Layout layout, PayloadCheck check) throws IOException {
+        var verifier = new Verifier(disk, layout, check);
+        layout.strayFile(disk.list(layout.journal())).ifPresent(verifier.problems::add);
         verifier.checkJournal();
         verifier.checkSnapshots();
         return List.copyOf(verifier.problems);
@@ -41,6 +44,11 @@ final class Verifier {
             long next = store.journal().firstSequence();
             try (JournalReader reader = store.journal().readFrom(next)) {
                 while (reader.next()) {
+                    if (check.flaw(next, reader.payload(), reader.length()) != null) {
+                        // That walk knows the file and the byte.
+                        checkEachSegment();
+                        break;
+                    }
                     next++;
                 }
                 return true;
@@ -60,7 +68,7 @@ final class Verifier {
         }
         int newest = segments.get(segments.size() - 1);
         long expected = SegmentCursor.ANY_SEQUENCE;
-        try (var cursor = new SegmentCursor(disk, layout)) {
+        try (var cursor = new SegmentCursor(disk, layout, check)) {
             for (int segment = segments.get(0); segment <= newest; segment++) {
                 cursor.enter(segment, expected);
                 expected = SegmentCursor.ANY_SEQUENCE;

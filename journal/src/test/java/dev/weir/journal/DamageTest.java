@@ -75,9 +75,9 @@ class DamageTest {
                     .hasMessageContaining("weir salvage " + dir + " NEW_DIR");
         }
         assertThat(segments(dir)).isEqualTo(before);
-        assertThat(Stores.verify(dir)).isNotEmpty().allMatch(problem -> problem.contains(file + " at byte "));
+        assertThat(Fixtures.verify(dir)).isNotEmpty().allMatch(problem -> problem.contains(file + " at byte "));
 
-        long kept = Stores.salvage(dir, rescue);
+        long kept = Fixtures.salvage(dir, rescue);
         assertThat(kept == RECORDS).isEqualTo(which.equals("head"));
         assertThat(kept == 0).isEqualTo(which.equals("oldest") && !harm.equals("cut"));
         Fixtures.write(rescue, 1);
@@ -110,7 +110,7 @@ class DamageTest {
         for (int i : new int[] {0, 2}) {
             flip(files.get(i), Files.size(files.get(i)) - 12);
         }
-        assertThat(Stores.verify(dir))
+        assertThat(Fixtures.verify(dir))
                 .satisfiesExactly(
                         problem -> assertThat(problem).contains(files.get(0) + " at byte ", "checksum"),
                         problem -> assertThat(problem).contains(files.get(2) + " at byte ", "checksum"));
@@ -136,7 +136,7 @@ class DamageTest {
         flip(newestSegment(dir), Files.size(newestSegment(dir)) - 12);
         var before = Fixtures.fingerprint(dir);
 
-        assertThat(Stores.salvage(dir, rescue)).isEqualTo(RECORDS - 1);
+        assertThat(Fixtures.salvage(dir, rescue)).isEqualTo(RECORDS - 1);
 
         assertThat(Fixtures.fingerprint(dir)).isEqualTo(before);
         try (Store store = Stores.open(rescue)) {
@@ -144,7 +144,7 @@ class DamageTest {
             assertThat(readAll(store.journal())).isEqualTo(RECORDS - 1);
             assertThat(store.snapshots().list("query-1")).containsExactly(40L, 0L);
         }
-        assertThatThrownBy(() -> Stores.salvage(dir, rescue)).hasMessageContaining("not empty");
+        assertThatThrownBy(() -> Fixtures.salvage(dir, rescue)).hasMessageContaining("not empty");
     }
 
     @Test

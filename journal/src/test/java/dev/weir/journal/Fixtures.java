@@ -18,7 +18,17 @@ final class Fixtures {
     /** About twenty records to a file, after Chronicle's header. */
     static final int SMALL_SEGMENT = 11_000;
 
+    static final PayloadCheck ANY_PAYLOAD = (sequence, payload, length) -> null;
+
     private Fixtures() {}
+
+    static List<String> verify(Path dir) {
+        return Stores.verify(dir, snapshots -> ANY_PAYLOAD);
+    }
+
+    static long salvage(Path from, Path to) {
+        return Stores.salvage(from, to, snapshots -> ANY_PAYLOAD);
+    }
 
     static byte[] payload(long sequence) {
         var random = new SplittableRandom(sequence);

@@ -35,7 +35,7 @@ class FullDiskTest {
             append(store.journal(), 10);
             assertThat(readAll(store.journal())).isEqualTo(last + 10);
         }
-        assertThat(Stores.verify(dir)).isEmpty();
+        assertThat(Fixtures.verify(dir)).isEmpty();
     }
 
     @Test

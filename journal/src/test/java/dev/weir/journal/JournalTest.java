@@ -41,7 +41,7 @@ class JournalTest {
         assertThat(segments(dir))
                 .hasSizeGreaterThan(9)
                 .allMatch(file -> file.toFile().length() < SMALL_SEGMENT + 16);
-        assertThat(Stores.verify(dir)).isEmpty();
+        assertThat(Fixtures.verify(dir)).isEmpty();
     }
 
     @Test
@@ -112,7 +112,7 @@ class JournalTest {
             var writing = CompletableFuture.runAsync(() -> append(journal, count), task -> new Thread(task).start());
             Runnable verify = () -> {
                 while (!writing.isDone()) {
-                    assertThat(Stores.verify(dir)).isEmpty();
+                    assertThat(Fixtures.verify(dir)).isEmpty();
                 }
             };
             var verifying = CompletableFuture.runAsync(verify, task -> new Thread(task).start());
@@ -185,7 +185,7 @@ class JournalTest {
             assertThatThrownBy(() -> append(store.journal(), 1)).hasMessageContaining("not open for writing");
             assertThatThrownBy(() -> store.snapshots().delete("a", 1)).hasMessageContaining("not open for writing");
         }
-        assertThat(Stores.verify(dir)).isEmpty();
+        assertThat(Fixtures.verify(dir)).isEmpty();
         assertThat(Fixtures.fingerprint(dir)).isEqualTo(before);
     }
 
@@ -203,7 +203,7 @@ class JournalTest {
     void refusesWhatIsNoStateDirectory() throws IOException {
         Path file = Files.createFile(dir.resolve("trades.csv"));
         assertThatThrownBy(() -> Stores.read(dir)).hasMessageContaining("is not a state directory");
-        assertThatThrownBy(() -> Stores.verify(dir.resolve("none"))).hasMessageContaining("does not exist");
+        assertThatThrownBy(() -> Fixtures.verify(dir.resolve("none"))).hasMessageContaining("does not exist");
         assertThatThrownBy(() -> Stores.open(file)).hasMessageContaining("it is a file");
     }
 

@@ -51,7 +51,7 @@ class ProcessTest {
                 assertThat(readAll(live.journal())).isGreaterThanOrEqualTo(acknowledged);
                 assertThat(readAll(dir)).isGreaterThanOrEqualTo(live.journal().lastSequence());
             }
-            assertThat(Stores.verify(dir)).isEmpty();
+            assertThat(Fixtures.verify(dir)).isEmpty();
         }
         long last = readAll(dir);
         Fixtures.write(dir, 10);
@@ -114,6 +114,46 @@ class ProcessTest {
     }
 
     @Test
+    void deletingTheLockLetsNoSecondWriterIn() throws Exception {
+        try (Store first = Stores.open(dir)) {
+            Fixtures.append(first.journal(), 1);
+            Files.delete(dir.resolve("lock"));
+            assertThat(run(FLAGS, 1)).contains(dir + " is in use by another process");
+            Fixtures.append(first.journal(), 1);
+        }
+        assertThat(run(FLAGS, 1)).isEmpty();
+        assertThat(readAll(dir)).isEqualTo(3);
+    }
+
+    @Test
+    void aWriterThatHasLostEveryLockSaysWhatHappened() throws Exception {
+        try (Store first = Stores.open(dir)) {
+            Fixtures.append(first.journal(), 1);
+            Files.delete(dir.resolve("lock"));
+            Files.deleteIfExists(dir.resolve("journal/writer"));
+            assertThat(run(FLAGS, 1)).isEmpty();
+            assertThatThrownBy(() -> Fixtures.append(first.journal(), 1))
+                    .hasMessageContainingAll("another writer", "lock is deleted")
+                    .hasMessageNotContaining("Exception");
+        }
+        assertThat(readAll(dir)).isEqualTo(2);
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aLimitOnTheSizeOfFilesIsNamedWithTheSizeThatWillDo() throws Exception {
+        Fixtures.write(dir, 10);
+        for (int kilobytes : new int[] {10, 1000, 61 << 10}) {
+            assertThat(runWithFilesUpTo(kilobytes))
+                    .hasLineCount(1)
+                    .contains("62 MB", "ulimit -f")
+                    .doesNotContain("Exception");
+        }
+        assertThat(runWithFilesUpTo(62 << 10)).endsWith("5000\n");
+        assertThat(readAll(dir)).isEqualTo(5010);
+    }
+
+    @Test
     void namesEveryMissingFlag() throws Exception {
         assertThat(run(List.of(), 1)).hasLineCount(1).contains("java.lang.reflect", "sun.nio.ch", "jdk.internal.ref");
         assertThat(dir).isEmptyDirectory();
@@ -128,14 +168,19 @@ class ProcessTest {
         }
     }
 
-    private String run(List<String> flags, long records) throws IOException {
-        Process child = start(flags, records);
+    private String runWithFilesUpTo(int kilobytes) throws IOException {
+        // The shell counts blocks of 512 bytes.
+        return run(FLAGS, 5000, "sh", "-c", "ulimit -f " + 2 * kilobytes + " && exec \"$@\"", "sh");
+    }
+
+    private String run(List<String> flags, long records, String... launcher) throws IOException {
+        Process child = start(flags, records, launcher);
         child.getOutputStream().close();
         return new String(child.getInputStream().readAllBytes(), UTF_8);
     }
 
-    private Process start(List<String> flags, long records) throws IOException {
-        var command = new ArrayList<String>();
+    private Process start(List<String> flags, long records, String... launcher) throws IOException {
+        var command = new ArrayList<>(List.of(launcher));
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(flags);
         if (Runtime.version().feature() >= 24) {

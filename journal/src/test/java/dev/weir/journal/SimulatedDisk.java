@@ -78,7 +78,7 @@ public final class SimulatedDisk {
     /** As {@link Stores#verify}. */
     public List<String> verify() {
         try {
-            return Verifier.verify(process, LAYOUT);
+            return Verifier.verify(process, LAYOUT, Fixtures.ANY_PAYLOAD);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -72,7 +72,7 @@ class SnapshotsTest {
     void clearsAwayAHalfWrittenSnapshot() throws IOException {
         store.close();
         Path draft = Files.write(dir.resolve("snapshots/query-1.12.snapshot.tmp"), new byte[7]);
-        assertThat(Stores.verify(dir)).isEmpty();
+        assertThat(Fixtures.verify(dir)).isEmpty();
         store = Stores.open(dir);
         assertThat(draft).doesNotExist();
     }
@@ -87,7 +87,7 @@ class SnapshotsTest {
             assertThat(snapshots.isSound("query-1", 9)).isFalse();
         }
         assertThatThrownBy(() -> content(9)).hasMessageContaining(file + " is damaged");
-        assertThat(Stores.verify(dir)).singleElement().asString().contains(file.toString());
+        assertThat(Fixtures.verify(dir)).singleElement().asString().contains(file.toString());
         Files.write(file.resolveSibling("query-1.8.snapshot"), sound);
         assertThat(snapshots.isSound("query-1", 8)).isFalse();
     }

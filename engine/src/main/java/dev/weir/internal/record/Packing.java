@@ -21,6 +21,7 @@ import java.util.Arrays;
  */
 final class Packing {
     private static final long[] UNITS = {1, 1_000, 1_000_000, 1_000_000_000};
+    static final int GREATEST_POWER = UNITS.length - 1;
     /** Multiplying by one of these divides a multiple of the unit's odd part, 125^power, by that. */
     private static final long[] ODD_INVERSES = Arrays.stream(UNITS)
             .map(unit -> BigInteger.valueOf(unit >> Long.numberOfTrailingZeros(unit))
@@ -73,7 +74,7 @@ final class Packing {
             out.putByte(0);
             return;
         }
-        int power = spread > 0 ? UNITS.length - 1 : 0;
+        int power = spread > 0 ? GREATEST_POWER : 0;
         while (power > 0 && !(spread % UNITS[power] == 0 && divide(values, count, power))) {
             power--;
         }

@@ -4,6 +4,7 @@ import dev.weir.internal.plan.Node;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
 import dev.weir.internal.value.Type;
+import dev.weir.journal.Snapshots;
 import dev.weir.journal.Store;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,6 +25,7 @@ public record Definition(List<Node.Field> columns, Map<String, String> propertie
     /** Of the records' payloads, the queries' snapshots and the definition itself. */
     private static final int FORMAT = 1;
 
+    private static final String COLUMNS = "columns of ";
     private static final String AGGREGATORS = "aggregators of ";
 
     static Definition of(Settings settings) {
@@ -49,12 +51,16 @@ public record Definition(List<Node.Field> columns, Map<String, String> propertie
     }
 
     public static Definition read(Store store) {
-        if (!existsIn(store) || !store.snapshots().isSound(SERIES, 0)) {
+        return read(store.snapshots());
+    }
+
+    static Definition read(Snapshots snapshots) {
+        if (!snapshots.isSound(SERIES, 0)) {
             throw new Refusal("the state directory's definition (snapshots/" + SERIES
                     + ".0.snapshot) is missing or damaged; restore it from a copy, "
                     + "or take it from a new directory that was started with the same queries and options");
         }
-        try (InputStream stream = store.snapshots().read(SERIES, 0)) {
+        try (InputStream stream = snapshots.read(SERIES, 0)) {
             return read(new StateReader(stream), "state directory");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -100,8 +106,7 @@ public record Definition(List<Node.Field> columns, Map<String, String> propertie
     private Definition assumingAggregatorsOf(Definition wanted) {
         Map<String, String> all = new LinkedHashMap<>(parts);
         wanted.parts.forEach((name, value) -> {
-            if (name.startsWith(AGGREGATORS)
-                    && parts.containsKey("columns of " + name.substring(AGGREGATORS.length()))) {
+            if (name.startsWith(AGGREGATORS) && parts.containsKey(COLUMNS + name.substring(AGGREGATORS.length()))) {
                 all.putIfAbsent(name, value.replaceAll(" words, version -?\\d+\\)", " words, version 1)"));
             }
         });
@@ -121,6 +126,14 @@ public record Definition(List<Node.Field> columns, Map<String, String> propertie
                 .skip(Node.Field.FIRST)
                 .map(field -> field.name() + " " + field.type().label())
                 .collect(Collectors.joining(", ", "(", ")"));
+    }
+
+    /** In the order of their series of snapshots. */
+    List<String> queryNames() {
+        return parts.keySet().stream()
+                .filter(part -> part.startsWith(COLUMNS))
+                .map(part -> part.substring(COLUMNS.length()))
+                .toList();
     }
 
     List<Type> types() {

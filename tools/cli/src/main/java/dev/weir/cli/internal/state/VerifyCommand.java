@@ -11,7 +11,7 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "verify",
-        description = "Check every checksum of a state directory. The exit status is 1 if any is wrong.",
+        description = "Check every record and checksum of a state directory. The exit status is 1 if any is wrong.",
         footer = "%nExample:%n  weir verify state")
 public final class VerifyCommand extends StateCommand {
     @Override

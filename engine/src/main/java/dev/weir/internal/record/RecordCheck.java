@@ -1,0 +1,173 @@
+package dev.weir.internal.record;
+
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.value.ByteInput;
+import dev.weir.internal.value.Bytes;
+import dev.weir.internal.value.Type;
+import dev.weir.internal.value.Vector;
+import java.util.Arrays;
+import java.util.List;
+
+/** Decodes all of a record and doubts every byte, which {@link RecordView} has no time for. */
+public final class RecordCheck {
+    /** What is wrong with a record. The message is a clause, such as "it is cut short". */
+    public static final class Flaw extends Exception {
+        Flaw(String clause) {
+            super(clause);
+        }
+    }
+
+    private static final RecordKind[] KINDS = RecordKind.values();
+    private static final int ALL_FLAGS = BatchFormat.HAS_POSITION | BatchFormat.HAS_NOTES | BatchFormat.HAS_RAW;
+    private static final int POSITION_PARTS = 3;
+
+    private final List<Node.Field> columns;
+    private final int maxScale;
+    private final ByteInput in = new ByteInput();
+    private final Packing packing;
+    private final long[] numbers;
+    private final byte[] states;
+    private int count;
+
+    public RecordCheck(List<Node.Field> columns, int maxScale) {
+        this.columns = columns;
+        this.maxScale = maxScale;
+        int capacity = BatchFormat.capacity(columns.size());
+        packing = new Packing(capacity);
+        numbers = new long[capacity];
+        states = new byte[capacity];
+    }
+
+    /** Returns the kind of a sound record, which may name any of the first {@code sources} sources. */
+    public RecordKind check(byte[] payload, int length, int sources) throws Flaw {
+        // In a copy of just this length, a read past the end fails instead of finding an earlier record's bytes.
+        in.open(Arrays.copyOf(payload, length), 0);
+        RecordKind kind;
+        try {
+            kind = checkRecord(sources);
+        } catch (IndexOutOfBoundsException pastTheEnd) {
+            throw new Flaw("its content is cut short");
+        }
+        if (in.at < length) {
+            throw new Flaw("its content ends at byte " + in.at + " of " + length);
+        }
+        return kind;
+    }
+
+    private RecordKind checkRecord(int sources) throws Flaw {
+        RecordKind kind = KINDS[within(in.getByte(), 0, KINDS.length - 1, "its kind")];
+        in.getWord();
+        long source = in.getVarint();
+        boolean namesSource = switch (kind) {
+            case START, TICK, SOURCE -> false;
+            case END -> source != RecordKind.ALL_SOURCES;
+            case EVENTS, CONTEXT, WATERMARK -> true;
+        };
+        if (namesSource && (source < 0 || source >= sources)) {
+            throw new Flaw("it names source " + source + ", which does not exist");
+        }
+        switch (kind) {
+            case START, TICK, END -> {}
+            case SOURCE, CONTEXT -> checkText();
+            case WATERMARK -> in.getVarint();
+            case EVENTS -> checkBatch();
+        }
+        return kind;
+    }
+
+    private void checkBatch() throws Flaw {
+        count = within(in.getVarint(), 1, numbers.length, "its number of events");
+        int flags = within(in.getByte(), 0, ALL_FLAGS, "its byte of flags");
+        for (int part = 0; (flags & BatchFormat.HAS_POSITION) != 0 && part < POSITION_PARTS; part++) {
+            in.getVarint();
+        }
+        for (Node.Field column : columns) {
+            if (column.index() != Node.Field.PROCESSING_TIME.index()) {
+                checkColumn(column.type());
+            }
+        }
+        if ((flags & BatchFormat.HAS_NOTES) != 0) {
+            checkNotes();
+        }
+        if ((flags & BatchFormat.HAS_RAW) != 0) {
+            unpack();
+            checkTexts();
+        }
+    }
+
+    private void checkColumn(Type type) throws Flaw {
+        int shape = within(in.getByte(), BatchFormat.ALL_PRESENT, BatchFormat.MIXED, "the shape of a column");
+        if (shape == BatchFormat.ALL_NULL) {
+            return;
+        }
+        for (int lane = 0; lane < count; lane++) {
+            int state = shape == BatchFormat.MIXED ? in.getByte() : Vector.PRESENT;
+            states[lane] = (byte) within(state, Vector.PRESENT, Vector.BAD, "the state of a value");
+        }
+        switch (type) {
+            case INTEGER, DOUBLE, TIMESTAMP -> unpack();
+            case BOOLEAN -> unpackWithin(0, 1, "a boolean");
+            case TEXT -> checkTexts();
+            case DECIMAL -> {
+                unpack();
+                unpackWithin(-maxScale, maxScale, "the scale of a decimal");
+            }
+        }
+    }
+
+    private void checkNotes() throws Flaw {
+        for (int left = within(in.getVarint(), 0, in.bytes.length, "its number of notes"); left > 0; left--) {
+            within(in.getVarint(), 0, count - 1, "the event of a note");
+            within(in.getVarint(), BatchFormat.MALFORMED, columns.size() - 1, "the column of a note");
+            checkText();
+        }
+    }
+
+    private void checkTexts() throws Flaw {
+        unpack();
+        long total = 0;
+        for (int lane = 0; lane < count; lane++) {
+            total += within(numbers[lane], 0, in.bytes.length, "the length of a text");
+        }
+        if (in.getVarint() != total) {
+            throw new Flaw("the lengths of its texts do not add up to their total");
+        }
+        skip(total);
+    }
+
+    private void checkText() throws Flaw {
+        int length = Bytes.getInt(in.bytes, in.at);
+        in.at += Integer.BYTES;
+        skip(length);
+    }
+
+    private void skip(long textBytes) throws Flaw {
+        in.at += within(textBytes, 0, in.bytes.length - in.at, "the length of a text");
+    }
+
+    private void unpackWithin(int least, int greatest, String what) throws Flaw {
+        unpack();
+        for (int lane = 0; lane < count; lane++) {
+            if (states[lane] == Vector.PRESENT) {
+                within(numbers[lane], least, greatest, what);
+            }
+        }
+    }
+
+    private void unpack() throws Flaw {
+        int start = in.at;
+        in.getVarint();
+        if (count > 1 && within(in.getByte(), 0, Long.SIZE, "the width of a column") > 0) {
+            within(in.getByte(), 0, Packing.GREATEST_POWER, "the unit of a column");
+        }
+        in.at = start;
+        packing.read(in, numbers, count);
+    }
+
+    private static int within(long value, int least, int greatest, String what) throws Flaw {
+        if (value < least || value > greatest) {
+            throw new Flaw(what + " is " + value + ", and must be from " + least + " to " + greatest);
+        }
+        return (int) value;
+    }
+}
