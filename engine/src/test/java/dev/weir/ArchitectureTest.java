@@ -54,7 +54,7 @@ class ArchitectureTest {
     @Test
     void aPackageUsesOnlyTheLayersBelowIt() {
         List<String> notBelow = new ArrayList<>();
-        for (String layer : LAYERS.split("\n+")) {
+        for (String layer : LAYERS.lines().filter(line -> !line.isEmpty()).toList()) {
             notBelow.addAll(List.of(packagesIn(layer)));
             for (String user : packagesIn(layer)) {
                 noClasses()

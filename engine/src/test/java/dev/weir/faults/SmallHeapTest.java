@@ -33,12 +33,16 @@ class SmallHeapTest {
             Query.builder().select(countDistinct(TEXT)),
             Query.builder().dedup(TEXT).select(ID));
 
+    /**
+     * The collector is one that moves every object, so the outcome depends only on how much is live. G1 never moves a
+     * large array, and by the chance of where those lie it can find no room for the next with a third of the heap free.
+     */
     @Test
     void theDefaultLimitStopsTheEngineBeforeTheHeapIsFull() throws Exception {
         Process child = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx48m",
-                        "-XX:+UseG1GC",
+                        "-XX:+UseSerialGC",
                         "-XX:+ExitOnOutOfMemoryError",
                         "-cp",
                         System.getProperty("java.class.path"),

@@ -82,7 +82,7 @@ final class ChronicleAppender implements Disk.Appender {
      * file has the table's name, so that the next writer deletes it after a crash.
      */
     private static void requireRoomToGrow(Path directory, int blockBytes) throws IOException {
-        long megabytes = (blockBytes * 5L / 4 >> 20) + 1;
+        long megabytes = ((blockBytes * 5L / 4) >> 20) + 1;
         Path trial = directory.resolve(SingleChronicleQueue.QUEUE_METADATA_FILE);
         try (var file = new RandomAccessFile(trial.toFile(), "rw")) {
             try {
