@@ -87,7 +87,8 @@ public final class StateDirectory {
 
     /**
      * Copies all that precedes the first damage into a new directory, and returns the last record that it kept. If no
-     * engine could start on the copy, it throws and writes nothing.
+     * engine could start on the copy, it throws and writes nothing. After retention, if every snapshot lies past the
+     * damage, it copies from the newest one on.
      */
     public static long salvage(Path from, Path to) {
         return explained(() -> {

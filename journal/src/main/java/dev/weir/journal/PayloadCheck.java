@@ -11,6 +11,14 @@ public interface PayloadCheck {
     @Nullable
     String flaw(long sequence, byte[] payload, int length);
 
+    /**
+     * Where a salvage begins, if the sound records from the journal's start are these. If they are of no use, because
+     * every snapshot lies past the damage, that is the record after a snapshot.
+     */
+    default long firstToKeep(long firstSequence, long lastSequence) {
+        return firstSequence;
+    }
+
     /** Throws if a directory with only these records, and the snapshots that they cover, would be of no use. */
     default void requireEnough(long firstSequence, long lastSequence) {}
 }

@@ -7,28 +7,54 @@ import java.util.List;
 
 /** Copies what is sound of a damaged state directory. */
 final class Salvage {
+    /** Where in the old directory the first record to keep lies. */
+    record Place(int segment, int position, long sequence) {}
+
     private Salvage() {}
 
     /** Where the journal starts: by its head, or failing that by its oldest file. */
-    static Extent.Start findStart(Disk disk, Layout layout) throws IOException {
+    static Place findStart(Disk disk, Layout layout) throws IOException {
         try {
             Head head = Head.read(disk, layout);
-            return new Extent.Start(head.firstSegment(), head.firstSequence());
+            return new Place(head.firstSegment(), 0, head.firstSequence());
         } catch (JournalException damagedHead) {
             List<Integer> segments = Layout.segmentNumbers(disk.list(layout.journal()));
             int oldest = segments.isEmpty() ? 0 : segments.get(0);
             try (var cursor = new SegmentCursor(disk, layout)) {
                 cursor.enter(oldest, SegmentCursor.ANY_SEQUENCE);
-                return new Extent.Start(
-                        oldest, cursor.step() == Step.RECORD ? cursor.frame().sequence() : 1);
+                return new Place(
+                        oldest, 0, cursor.step() == Step.RECORD ? cursor.frame().sequence() : 1);
             }
         }
     }
 
+    /** Looks for a record that lies past damage. If it is not found, nothing is at the place that this returns. */
+    static Place find(Disk disk, Layout layout, long sequence) throws IOException {
+        int pastLast = 0;
+        try (var cursor = new SegmentCursor(disk, layout)) {
+            for (int segment : Layout.segmentNumbers(disk.list(layout.journal()))) {
+                cursor.enter(segment, SegmentCursor.ANY_SEQUENCE);
+                while (true) {
+                    int position = cursor.position();
+                    Step step = cursor.step();
+                    if (step == Step.BAD_CHECKSUM || step == Step.BAD_SEQUENCE) {
+                        cursor.stepOverDamage();
+                    } else if (step != Step.RECORD) {
+                        break;
+                    } else if (cursor.frame().sequence() == sequence) {
+                        return new Place(segment, position, sequence);
+                    }
+                }
+                pastLast = segment + 1;
+            }
+        }
+        return new Place(pastLast, 0, sequence);
+    }
+
     /** The last record before the first damage. */
-    static long findEnd(Disk disk, Layout from, Extent.Start start, PayloadCheck check) throws IOException {
+    static long findEnd(Disk disk, Layout from, Place start, PayloadCheck check) throws IOException {
         try (var cursor = new SegmentCursor(disk, from, check)) {
-            cursor.enter(start.segment(), start.sequence());
+            cursor.enter(start.segment(), start.position(), start.sequence());
             while (cursor.stepToEnd() == Step.END) {
                 cursor.enter(cursor.segment() + 1, cursor.expected());
             }
@@ -36,9 +62,9 @@ final class Salvage {
         }
     }
 
-    static void copy(Disk disk, Layout from, Extent.Start start, long last, Store to) throws IOException {
+    static void copy(Disk disk, Layout from, Place start, long last, Store to) throws IOException {
         try (var cursor = new SegmentCursor(disk, from)) {
-            cursor.enter(start.segment(), start.sequence());
+            cursor.enter(start.segment(), start.position(), start.sequence());
             while (cursor.expected() <= last) {
                 Step step = cursor.step();
                 switch (step) {

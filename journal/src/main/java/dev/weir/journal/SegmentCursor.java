@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +63,20 @@ final class SegmentCursor implements AutoCloseable {
         segment = number;
         position = 0;
         expected = sequence;
+    }
+
+    /** Moves to a place in a segment at which an earlier walk found this record. */
+    void enter(int number, int at, long sequence) {
+        enter(number, sequence);
+        position = at;
+    }
+
+    /** After {@link Step#BAD_CHECKSUM} or {@link Step#BAD_SEQUENCE}, trusts the record's length to find the next. */
+    void stepOverDamage() {
+        position = Documents.align(position
+                + PREFIX_BYTES
+                + Documents.length(Objects.requireNonNull(view).getInt(position)));
+        expected = ANY_SEQUENCE;
     }
 
     /** Loads and checks the next record. After anything but {@link Step#RECORD} the cursor stays at the cause. */

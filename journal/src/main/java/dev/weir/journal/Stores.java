@@ -82,9 +82,14 @@ public final class Stores {
             if (!DISK.list(to).isEmpty()) {
                 throw new JournalException("Cannot salvage into " + to + ": it is not empty. Name a new directory.");
             }
-            Extent.Start start = Salvage.findStart(DISK, source);
+            Salvage.Place start = Salvage.findStart(DISK, source);
             PayloadCheck check = payloads.apply(new SnapshotFiles(DISK, source, false));
             long last = Salvage.findEnd(DISK, source, start, check);
+            long first = check.firstToKeep(start.sequence(), last);
+            if (first != start.sequence()) {
+                start = Salvage.find(DISK, source, first);
+                last = Salvage.findEnd(DISK, source, start, check);
+            }
             check.requireEnough(start.sequence(), last);
             Layout target = Layout.of(to);
             createDirectories(target);

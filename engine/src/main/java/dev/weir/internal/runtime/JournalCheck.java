@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the records of a journal that an engine could not take. */
@@ -90,11 +91,30 @@ public final class JournalCheck implements PayloadCheck {
     }
 
     @Override
+    public long firstToKeep(long firstSequence, long lastSequence) {
+        boolean enough = true;
+        long earliest = Long.MAX_VALUE;
+        for (int query = 0; query < queries.size(); query++) {
+            enough &= canStart(query, firstSequence, lastSequence);
+            earliest = Math.min(earliest, soundSnapshots(query).max().orElse(0));
+        }
+        return enough || earliest <= lastSequence ? firstSequence : earliest + 1;
+    }
+
+    private boolean canStart(int query, long firstSequence, long lastSequence) {
+        return firstSequence == 1
+                || soundSnapshots(query).anyMatch(at -> at >= firstSequence - 1 && at <= lastSequence);
+    }
+
+    private LongStream soundSnapshots(int query) {
+        String series = SnapshotSeries.name(query);
+        return snapshots.list(series).stream().mapToLong(at -> at).filter(at -> snapshots.isSound(series, at));
+    }
+
+    @Override
     public void requireEnough(long firstSequence, long lastSequence) {
-        for (int query = 0; firstSequence > 1 && query < queries.size(); query++) {
-            String series = SnapshotSeries.name(query);
-            if (snapshots.list(series).stream()
-                    .noneMatch(at -> at >= firstSequence - 1 && at <= lastSequence && snapshots.isSound(series, at))) {
+        for (int query = 0; query < queries.size(); query++) {
+            if (!canStart(query, firstSequence, lastSequence)) {
                 throw new Refusal("nothing that could start can be salvaged: retention has deleted the records before "
                         + firstSequence + ", the sound ones end at " + lastSequence + ", and query '"
                         + queries.get(query) + "' has no sound snapshot between them; "

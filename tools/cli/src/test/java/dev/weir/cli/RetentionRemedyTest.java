@@ -13,6 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Follows the advice of each message about a state directory, once retention has deleted the journal's start. */
 class RetentionRemedyTest extends CommandTest {
@@ -180,6 +181,24 @@ class RetentionRemedyTest extends CommandTest {
         assertThat(run(database, "later", "--output-from=oldest").succeeds().err())
                 .contains("lacks rows 1 to ");
         assertThat(run(database, "later").succeeds().err()).contains("finished");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void damageBeforeEverySnapshotLosesNothing(boolean recordsFollowTheLastSnapshot) throws IOException {
+        runUntilTheStartIsGone("-o", out);
+        for (int step = 0; step < 2; step++) {
+            weir("run", "--state", state, "--available-now", "-o", out, query, in)
+                    .succeeds();
+            addEvents();
+        }
+        if (recordsFollowTheLastSnapshot) {
+            Files.delete(stateFiles(".snapshot").get(2));
+        }
+        damageJournalAt(STEPS * EVENTS_PER_STEP - 2);
+        salvage();
+        assertThat(run("-o", out).succeeds().err()).doesNotContain("goes back");
+        assertThat(out).hasContent(unbroken());
     }
 
     @Test
