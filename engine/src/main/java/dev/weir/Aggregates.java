@@ -1,5 +1,6 @@
 package dev.weir;
 
+import dev.weir.internal.api.UserCode;
 import dev.weir.internal.plan.AggregateKind;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.value.Type;

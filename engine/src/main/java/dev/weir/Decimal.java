@@ -1,5 +1,6 @@
 package dev.weir;
 
+import dev.weir.internal.record.BatchFormat;
 import dev.weir.internal.value.Decimal128;
 import dev.weir.internal.value.Vector;
 import java.math.BigDecimal;
@@ -10,7 +11,7 @@ import java.math.BigDecimal;
  */
 public final class Decimal {
     /** The greatest scale, and the negative of the least, that an event's decimal may have. */
-    public static final int MAX_SCALE = 1000;
+    public static final int MAX_SCALE = BatchFormat.MAX_SCALE;
 
     private final Decimal128 value = new Decimal128();
 

@@ -4,7 +4,7 @@ package dev.weir;
  * An event that does not count in a query, with the values of its fields and of {@link Expressions#eventTime}. A view,
  * valid only during the callback. {@link #detail} and {@link #raw} allocate.
  */
-public sealed interface Reject extends Values permits RejectView {
+public sealed interface Reject extends Values permits Bridge.SealedReject {
     /** Why an event does not count. */
     enum Reason {
         /** All of its windows were dropped. */

@@ -1,7 +1,7 @@
 package dev.weir;
 
 /** One result of a query. It holds the selected columns and the keys. A view: {@link #copy} it to keep it. */
-public sealed interface Row extends Values permits RowView {
+public sealed interface Row extends Values permits Bridge.SealedRow {
     /** Why a row is given. */
     enum Change {
         /** Its window just closed. Every row of append mode is this. */

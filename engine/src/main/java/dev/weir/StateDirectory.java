@@ -1,11 +1,12 @@
 package dev.weir;
 
+import dev.weir.internal.catalog.Catalog;
+import dev.weir.internal.checkpoint.StoredCatalog;
+import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.plan.Node;
-import dev.weir.internal.runtime.Definition;
 import dev.weir.internal.runtime.Inspector;
 import dev.weir.internal.runtime.JournalCheck;
 import dev.weir.internal.runtime.OutputCommits;
-import dev.weir.internal.runtime.Refusal;
 import dev.weir.journal.JournalException;
 import dev.weir.journal.Store;
 import dev.weir.journal.Stores;
@@ -52,13 +53,13 @@ public final class StateDirectory {
 
     /** What was given to {@link Weir.Builder#property}. */
     public static Map<String, String> properties(Path directory) {
-        return read(directory, store -> Definition.read(store).properties());
+        return read(directory, store -> catalog(store).properties());
     }
 
     /** The journal's schema, with which {@link Weir.Builder#replay} can run any query over it. */
     public static Schema schema(Path directory) {
         Schema.Builder schema = Schema.builder();
-        read(directory, Definition::read).columns().stream()
+        read(directory, StateDirectory::catalog).stream().columns().stream()
                 .skip(Node.Field.FIRST)
                 .forEach(field -> schema.add(field.name(), field.type()));
         return schema.build();
@@ -72,8 +73,8 @@ public final class StateDirectory {
     /** Checks every checksum, decodes every record, and returns the problems. */
     public static List<String> verify(Path directory) {
         Set<String> problems = new LinkedHashSet<>();
-        problems.addAll(explained(() -> Stores.verify(
-                directory, snapshots -> JournalCheck.reporting(snapshots, Decimal.MAX_SCALE, problems::add))));
+        problems.addAll(explained(
+                () -> Stores.verify(directory, snapshots -> JournalCheck.reporting(snapshots, problems::add))));
         return List.copyOf(problems);
     }
 
@@ -92,10 +93,14 @@ public final class StateDirectory {
      */
     public static long salvage(Path from, Path to) {
         return explained(() -> {
-            long last = Stores.salvage(from, to, snapshots -> new JournalCheck(snapshots, Decimal.MAX_SCALE));
+            long last = Stores.salvage(from, to, JournalCheck::new);
             OutputCommits.salvage(from, to);
             return last;
         });
+    }
+
+    private static Catalog catalog(Store store) {
+        return StoredCatalog.read(store.snapshots()).catalog();
     }
 
     private static <T> T read(Path directory, Reading<T> reading) {

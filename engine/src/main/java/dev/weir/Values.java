@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * that call and on that thread; so is any {@link Decimal} or text read from it. Only {@link #value} allocates. An
  * expression that it does not hold is an {@link IllegalArgumentException}.
  */
-public sealed interface Values permits Row, Reject, Lanes {
+public sealed interface Values permits Row, Reject, Bridge.SealedValues {
     boolean isNull(Expr column);
 
     /** 0 if null. */

@@ -4,7 +4,7 @@ package dev.weir;
  * A view of one running query, from {@link Weir#watch}. It changes no row, count or snapshot; the query's thread never
  * waits for it, and allocates nothing for it. Safe for any thread.
  */
-public sealed interface Watch extends AutoCloseable permits QueryWatch {
+public sealed interface Watch extends AutoCloseable permits Bridge.SealedWatch {
     Query query();
 
     /**

@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  * <p>An interrupted thread waits at most a second more for a slow sink. Then its call throws a {@link WeirException},
  * and a source keeps the events that it could not commit.
  */
-public sealed interface Weir extends AutoCloseable permits RunningWeir {
+public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
     static Builder builder(Schema schema) {
-        return new EngineBuilder(schema);
+        return new Bridge.SealedBuilder(schema);
     }
 
     /** A source that was declared, added, or recovered from the journal. */
@@ -87,7 +87,7 @@ public sealed interface Weir extends AutoCloseable permits RunningWeir {
     }
 
     /** An engine's options. A wrong one is an {@link IllegalArgumentException}. */
-    sealed interface Builder permits EngineBuilder {
+    sealed interface Builder permits Bridge.SealedBuilder {
         /** The state directory, for the journal and snapshots. Without one, nothing survives a restart. */
         Builder journal(Path directory);
 

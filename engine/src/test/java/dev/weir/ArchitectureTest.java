@@ -9,11 +9,13 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Data flows one way: the API, the runtime, the core, then its parts. */
@@ -28,21 +30,34 @@ class ArchitectureTest {
      * follows the blank line.
      */
     private static final String LAYERS = """
+            .api
+            .ingest
+            .access
             dev.weir
-            dev.weir.internal.runtime
-            dev.weir.internal.watch      dev.weir.journal
+            .runtime
+            .watch  .delivery  .checkpoint
+            dev.weir.journal
 
-            dev.weir.internal.core
-            dev.weir.internal.window     dev.weir.internal.expr     dev.weir.internal.record
-            dev.weir.internal.aggregate
-            dev.weir.internal.sketch     dev.weir.internal.state    dev.weir.internal.plan
-            dev.weir.internal.value
+            .checkpoint.format1
+            .graph  .catalog
+            .operator.result
+            .operator.filter  .operator.dedup  .operator.window
+            .operator
+            .time  .expr  .aggregate
+            .record  .sketch  .state
+            .plan
+            .value  .failure
             """;
+
+    /** The API's classes that hand a call to its implementation, which in turn implements the API. */
+    private static final String ENTRY_POINTS = "dev\\.weir\\.(Bridge.*|Aggregates|Expressions)";
 
     private static final String[] OUTSIDE_THE_CORE = packagesIn(LAYERS.substring(0, LAYERS.indexOf("\n\n")));
 
     private static String[] packagesIn(String lines) {
-        return lines.strip().split("\\s+");
+        return Stream.of(lines.strip().split("\\s+"))
+                .map(name -> name.startsWith(".") ? "dev.weir.internal" + name : name)
+                .toArray(String[]::new);
     }
 
     @Test
@@ -60,12 +75,23 @@ class ArchitectureTest {
                 noClasses()
                         .that()
                         .resideInAPackage(user)
+                        .and()
+                        .haveNameNotMatching(ENTRY_POINTS)
                         .should()
                         .dependOnClassesThat(resideInAnyPackage(notBelow.toArray(String[]::new))
                                 .and(resideOutsideOfPackage(user)))
                         .check(CLASSES);
             }
         }
+    }
+
+    @Test
+    void theApisPackageHidesNothingButItsBridge() {
+        assertThat(CLASSES.stream()
+                        .filter(type -> type.getPackageName().equals("dev.weir") && type.isTopLevelClass())
+                        .filter(type -> !type.getModifiers().contains(JavaModifier.PUBLIC))
+                        .map(JavaClass::getSimpleName))
+                .containsExactlyInAnyOrder("Bridge", "package-info");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.weir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.internal.api.EngineBuilder;
 import dev.weir.internal.value.Bytes;
 import dev.weir.journal.JournalReader;
 import dev.weir.journal.SimulatedDisk;

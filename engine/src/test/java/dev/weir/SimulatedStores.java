@@ -1,5 +1,6 @@
 package dev.weir;
 
+import dev.weir.internal.api.EngineBuilder;
 import dev.weir.journal.SimulatedDisk;
 
 /** Lets tests in other packages run an engine on a simulated disk. */

@@ -45,7 +45,7 @@ class UndecodableRecordsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            07 01                                      | its kind is 7
+            08 01                                      | its kind is 8
             02 01 00                                   | ends at byte 10 of 11
             00 02 02 00  0000 000e 00020261            | source 1
             00 01 02 00  0000 000e 00020261            | source -1
@@ -82,6 +82,17 @@ class UndecodableRecordsTest {
         assertThat(StateDirectory.verify(rescued)).isEmpty();
         run(echo(rescued), 8, 9);
         assertThat(given).containsExactly(0L, 1L, 2L, 7L, 8L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"7f 00", "00 0a 02 00  0000 000e 00020261", "00 00 ff7f 00"})
+    void aStartNamesTheRecordAndTheWayOut(String payload) {
+        run(echo(state), 0, 3);
+        long record = append(payload);
+
+        assertThatThrownBy(() -> echo(state).start())
+                .isInstanceOf(WeirException.class)
+                .hasMessageContainingAll("record " + record + " of the journal cannot be decoded", "weir salvage");
     }
 
     @ParameterizedTest

@@ -17,7 +17,7 @@ import java.util.Optional;
 /** Where a state directory keeps what, and the messages that point into it. */
 record Layout(Path root, Path journal, Path snapshots) {
     /** The version of the head, the records and the snapshots. */
-    static final int FORMAT = 1;
+    static final int FORMAT = 2;
 
     /** Chronicle names a file after a time. Segment n is the n-th roll cycle since 1970, whatever the clock says. */
     static final long SECONDS_PER_SEGMENT = 300;

@@ -96,7 +96,7 @@ final class SnapshotFiles implements Snapshots {
             if (format > Layout.FORMAT) {
                 throw Layout.newerFormat(file, format);
             }
-            return Arrays.equals(header, header(sequence));
+            return format > 0 && Arrays.equals(header, header(format, sequence));
         } catch (NoSuchFileException e) {
             return false;
         } catch (IOException e) {
@@ -157,7 +157,7 @@ final class SnapshotFiles implements Snapshots {
                 @Override
                 public void close() {}
             };
-            out.write(header(sequence));
+            out.write(header(Layout.FORMAT, sequence));
             content.writeTo(out);
             out.flush();
             file.write(trailer(crc));
@@ -213,9 +213,9 @@ final class SnapshotFiles implements Snapshots {
         }
     }
 
-    private static byte[] header(long sequence) {
+    private static byte[] header(int format, long sequence) {
         var header = ByteBuffer.allocate(HEADER_BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        return header.put(MAGIC).putInt(Layout.FORMAT).putLong(sequence).array();
+        return header.put(MAGIC).putInt(format).putLong(sequence).array();
     }
 
     private static byte[] trailer(CRC32C crc) {

@@ -150,7 +150,7 @@ class DamageTest {
     @Test
     void refusesAHeadOfANewerFormat() throws IOException {
         flip(dir.resolve("journal/head"), 8);
-        assertThatThrownBy(() -> Stores.open(dir)).hasMessageContaining("newer format (17)");
+        assertThatThrownBy(() -> Stores.open(dir)).hasMessageContaining("newer format (18)");
     }
 
     @Test
@@ -159,11 +159,11 @@ class DamageTest {
         byte[] bytes = Files.readAllBytes(file);
         int length = Fixtures.payload(RECORDS).length + Frame.TRAILER_BYTES;
         int start = bytes.length - Documents.PREFIX_BYTES - Documents.align(length);
-        bytes[start + length - 5] = 2;
+        bytes[start + length - 5] = 3;
         var crc = new CRC32C();
         crc.update(bytes, start, length - 4);
         ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).putInt(start + length - 4, (int) crc.getValue());
         Files.write(file, bytes);
-        assertThatThrownBy(() -> Stores.open(dir)).hasMessageContaining(file + " has a newer format (2)");
+        assertThatThrownBy(() -> Stores.open(dir)).hasMessageContaining(file + " has a newer format (3)");
     }
 }

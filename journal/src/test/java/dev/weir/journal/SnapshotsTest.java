@@ -95,12 +95,12 @@ class SnapshotsTest {
     @Test
     void refusesANewerFormat() throws IOException {
         byte[] bytes = Files.readAllBytes(file);
-        bytes[8] = 2;
+        bytes[8] = 3;
         var crc = new CRC32C();
         crc.update(bytes, 0, bytes.length - 4);
         ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).putInt(bytes.length - 4, (int) crc.getValue());
         Files.write(file, bytes);
-        assertThatThrownBy(() -> snapshots.isSound("query-1", 9)).hasMessageContaining("newer format (2)");
+        assertThatThrownBy(() -> snapshots.isSound("query-1", 9)).hasMessageContaining("newer format (3)");
     }
 
     @Test

@@ -43,9 +43,21 @@ public abstract class Accumulator {
     /** Writes the aggregate's value to a lane. The words stay as they are. */
     public abstract void finish(long[] cells, int at, Vector result, int lane);
 
+    /** Finishes each lane from {@code from} up to {@code to} with the words at {@code bases[lane] + offset}. */
+    public final void finishAll(long[] cells, int offset, int[] bases, int from, int to, Vector result) {
+        for (int lane = from; lane < to; lane++) {
+            finish(cells, bases[lane] + offset, result, lane);
+        }
+    }
+
     /** Whether the words can refer to a pool, so that {@link #release} must be called. */
     public boolean isPooled() {
         return false;
+    }
+
+    /** Whether any words may do so now. Some pools hold only values so rare that they mostly stay empty. */
+    public boolean usesItsPool() {
+        return isPooled();
     }
 
     /** Frees what the words refer to. The caller then zeroes them. */

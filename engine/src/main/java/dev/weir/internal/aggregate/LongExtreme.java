@@ -63,6 +63,11 @@ final class LongExtreme extends NullSkipping {
     }
 
     @Override
+    public boolean usesItsPool() {
+        return pool.words().length > 0;
+    }
+
+    @Override
     public void release(long[] cells, int at) {
         if (cells[at] != 0 && !isInline(cells[at])) {
             pool.free((int) cells[at], 1);

@@ -4,9 +4,9 @@ import dev.weir.internal.plan.Node;
 import dev.weir.internal.value.ByteOutput;
 import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /**
  * Stages one source's events by column. The event being written is lane {@link #count}.
@@ -25,8 +25,6 @@ public final class BatchBuilder {
     private static final int MAX_NOTE_CHARS = 500;
     private static final int TIME = Node.Field.EVENT_TIME.index();
     private static final int POSITION_PARTS = 3;
-    private static final AtomicIntegerFieldUpdater<BatchBuilder> ADDED =
-            AtomicIntegerFieldUpdater.newUpdater(BatchBuilder.class, "added");
 
     /** Its elements are replaced when the batch grows. */
     public final Vector[] columns;
@@ -35,7 +33,6 @@ public final class BatchBuilder {
 
     private final int capacity;
     private final ByteOutput notes = new ByteOutput();
-    private volatile int added;
     private int room = FIRST_ROOM;
     private ColumnEncoder encoder = new ColumnEncoder(room);
 
@@ -133,12 +130,16 @@ public final class BatchBuilder {
             keepNotes();
         }
         textBytesKept = textBytes;
-        ADDED.lazySet(this, ++count);
+        // The event must be whole before another thread can see it counted.
+        VarHandle.releaseFence();
+        count++;
     }
 
     /** How many events are whole, as any thread may rely on. */
     public int added() {
-        return added;
+        int whole = count;
+        VarHandle.acquireFence();
+        return whole;
     }
 
     private void keepNotes() {
@@ -187,7 +188,6 @@ public final class BatchBuilder {
             Arrays.fill(hasPosition, 0, count + 1, false);
         }
         count = 0;
-        ADDED.lazySet(this, 0);
         textBytes = 0;
         textBytesKept = 0;
         notes.length = 0;

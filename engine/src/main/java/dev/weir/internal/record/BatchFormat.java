@@ -13,6 +13,8 @@ package dev.weir.internal.record;
  */
 public final class BatchFormat {
     public static final int MAX_EVENTS = 1024;
+    /** The greatest scale of a decimal, and the negative of the least. */
+    public static final int MAX_SCALE = 1000;
 
     static final int HAS_POSITION = 1;
     static final int HAS_NOTES = 2;

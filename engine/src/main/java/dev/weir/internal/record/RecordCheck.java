@@ -22,16 +22,14 @@ public final class RecordCheck {
     private static final int POSITION_PARTS = 3;
 
     private final List<Node.Field> columns;
-    private final int maxScale;
     private final ByteInput in = new ByteInput();
     private final Packing packing;
     private final long[] numbers;
     private final byte[] states;
     private int count;
 
-    public RecordCheck(List<Node.Field> columns, int maxScale) {
+    public RecordCheck(List<Node.Field> columns) {
         this.columns = columns;
-        this.maxScale = maxScale;
         int capacity = BatchFormat.capacity(columns.size());
         packing = new Packing(capacity);
         numbers = new long[capacity];
@@ -59,7 +57,7 @@ public final class RecordCheck {
         in.getWord();
         long source = in.getVarint();
         boolean namesSource = switch (kind) {
-            case START, TICK, SOURCE -> false;
+            case START, CATALOG, TICK, SOURCE -> false;
             case END -> source != RecordKind.ALL_SOURCES;
             case EVENTS, CONTEXT, WATERMARK -> true;
         };
@@ -69,6 +67,7 @@ public final class RecordCheck {
         switch (kind) {
             case START, TICK, END -> {}
             case SOURCE, CONTEXT -> checkText();
+            case CATALOG -> skip(in.getVarint());
             case WATERMARK -> in.getVarint();
             case EVENTS -> checkBatch();
         }
@@ -110,7 +109,7 @@ public final class RecordCheck {
             case TEXT -> checkTexts();
             case DECIMAL -> {
                 unpack();
-                unpackWithin(-maxScale, maxScale, "the scale of a decimal");
+                unpackWithin(-BatchFormat.MAX_SCALE, BatchFormat.MAX_SCALE, "the scale of a decimal");
             }
         }
     }

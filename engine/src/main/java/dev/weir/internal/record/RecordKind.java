@@ -24,7 +24,9 @@ public enum RecordKind {
     /** The body is a source's watermark. */
     WATERMARK,
     /** A source has ended. */
-    END;
+    END,
+    /** The engine started, and the body is the catalog that holds from here on. */
+    CATALOG;
 
     /** In place of a source's index: no one source, or for {@link #END} all of them. */
     public static final int ALL_SOURCES = -1;

@@ -72,6 +72,12 @@ public final class RecordView {
         return in.open(in.bytes, bodyAt).getText();
     }
 
+    /** The body of a catalog record. */
+    public byte[] bytes() {
+        int length = in.open(in.bytes, bodyAt).getCount();
+        return Arrays.copyOfRange(in.bytes, in.at, in.at + length);
+    }
+
     /** The body of a watermark record. */
     public long watermark() {
         return in.open(in.bytes, bodyAt).getVarint();

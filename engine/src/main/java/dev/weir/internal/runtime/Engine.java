@@ -1,8 +1,9 @@
 package dev.weir.internal.runtime;
 
-import dev.weir.internal.core.Watermarks;
+import dev.weir.internal.checkpoint.StoredCatalog;
 import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.record.RecordKind;
+import dev.weir.internal.time.Watermarks;
 import dev.weir.internal.value.ByteOutput;
 import dev.weir.internal.value.Vector;
 import dev.weir.internal.watch.Watcher;
@@ -28,6 +29,7 @@ public final class Engine {
     private final @Nullable Store store;
     private final Failure failure;
     private final List<RunningQuery> queries;
+    private final StoredCatalog catalog;
     private final Ring ring;
     private final Recorder recorder;
     private final Handler[] handlers;
@@ -44,7 +46,8 @@ public final class Engine {
         this.store = store;
         failure = new Failure(settings.host());
         queries = RunningQuery.allOf(settings);
-        List<@Nullable SnapshotSeries> series = restore(settings, store, queries);
+        catalog = establishCatalog(settings, store);
+        List<@Nullable SnapshotSeries> series = restore();
         if (saved != null) {
             SavedState.read(settings, queries, saved);
         }
@@ -62,24 +65,49 @@ public final class Engine {
         recorder = new Recorder(settings, journal, ring, failure, this::wakeQueries);
     }
 
-    private static List<@Nullable SnapshotSeries> restore(
-            Settings settings, @Nullable Store store, List<RunningQuery> queries) {
-        if (store != null) {
-            Definition.of(settings).establish(store);
+    /** Stores the catalog of a new directory, and refuses one that was made for anything else. */
+    private static StoredCatalog establishCatalog(Settings settings, @Nullable Store store) {
+        if (store == null
+                || (!StoredCatalog.existsIn(store.snapshots())
+                        && store.journal().lastSequence() == 0)) {
+            StoredCatalog first = new StoredCatalog(settings.catalog(), 1);
+            if (store != null) {
+                first.write(store.snapshots());
+            }
+            return first;
         }
+        StoredCatalog stored = StoredCatalog.read(store.snapshots());
+        String advice = "a new directory"
+                + (store.journal().firstSequence() == 1 ? "; a replay runs any query over its journal." : ".");
+        return new StoredCatalog(settings.agreedWith(stored.catalog(), "state directory", advice), stored.record());
+    }
+
+    private List<@Nullable SnapshotSeries> restore() {
         List<@Nullable SnapshotSeries> all = new ArrayList<>();
         for (RunningQuery query : queries) {
             query.openSinks(settings.clock().getAsLong());
-            SnapshotSeries series = store == null ? null : new SnapshotSeries(store, settings, query, all.size());
+            int id = catalog.catalog().query(query.setup.name()).orElseThrow().id();
+            SnapshotSeries series = store == null ? null : new SnapshotSeries(store, settings, query, id);
             if (series != null) {
                 series.restore();
             }
             all.add(series);
         }
-        if (store != null) {
-            Definition.of(settings).complete(store);
-        }
         return all;
+    }
+
+    /** Journals that the engine has started, with the catalog if the journal lacks it. That also upgrades format 1. */
+    public void writeStart() {
+        if (store == null || catalog.record() <= store.journal().lastSequence()) {
+            write(RecordKind.START, RecordKind.ALL_SOURCES);
+            return;
+        }
+        StoredCatalog next =
+                new StoredCatalog(catalog.catalog(), store.journal().lastSequence() + 1);
+        if (!next.equals(catalog)) {
+            next.write(store.snapshots());
+        }
+        write(next.toRecord());
     }
 
     /** Opens the store, if there is one, and replays what the snapshots lack. If that fails, all is closed. */
@@ -126,7 +154,7 @@ public final class Engine {
 
     /** What the journal says of the sources. Only between {@link #recover} and {@link #start} is it sure to be current. */
     public Watermarks recovered() {
-        return queries.get(0).machine.watermarks();
+        return queries.get(0).graph.watermarks();
     }
 
     /** Goes live. Until now the caller's thread has done all the work. */
@@ -160,7 +188,7 @@ public final class Engine {
 
     /** Waits for room, where there is no journal. */
     public void write(ByteOutput record) {
-        long waited = Patience.UNTRIED;
+        long waited = InterruptGrace.UNTRIED;
         while (!recorder.tryWrite(record)) {
             waited = awaitQueries(waited);
         }
@@ -214,7 +242,7 @@ public final class Engine {
             handler.askToSettle(target);
         }
         wakeQueries();
-        long waited = Patience.UNTRIED;
+        long waited = InterruptGrace.UNTRIED;
         for (Handler handler : handlers) {
             while (!handler.hasSettled(target)) {
                 waited = awaitQueries(waited);
@@ -231,7 +259,7 @@ public final class Engine {
         SavedState.write(settings, queries, out);
     }
 
-    /** Lets the queries go on a little. It takes and returns what {@link Patience#pause} does. */
+    /** Lets the queries go on a little. It takes and returns what {@link InterruptGrace#pause} does. */
     public long awaitQueries(long waited) {
         if (threads.length == 0) {
             poll();
@@ -239,10 +267,10 @@ public final class Engine {
         }
         checkUsable();
         checkNotInSink();
-        if (Patience.hasRunOut(waited)) {
+        if (InterruptGrace.hasRunOut(waited)) {
             throw settings.host().error("interrupted while waiting for a query whose sink is slow or stuck", null);
         }
-        return Patience.pause(waited);
+        return InterruptGrace.pause(waited);
     }
 
     /** A sink that waited for the queries would wait for itself. */
@@ -316,9 +344,9 @@ public final class Engine {
         if (closer.compareAndSet(null, Thread.currentThread())) {
             closeOnce(lastWrites);
         } else if (!failure.isReporting() && !Thread.currentThread().equals(closer.get())) {
-            long waited = Patience.UNTRIED;
-            while (!closeIsOver && !Patience.hasRunOut(waited)) {
-                waited = Patience.pause(waited);
+            long waited = InterruptGrace.UNTRIED;
+            while (!closeIsOver && !InterruptGrace.hasRunOut(waited)) {
+                waited = InterruptGrace.pause(waited);
             }
         }
         if (!failure.isReporting()) {

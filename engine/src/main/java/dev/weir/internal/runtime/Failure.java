@@ -1,5 +1,6 @@
 package dev.weir.internal.runtime;
 
+import dev.weir.internal.failure.Refusal;
 import dev.weir.journal.JournalException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;

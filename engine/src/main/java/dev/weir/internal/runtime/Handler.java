@@ -1,6 +1,7 @@
 package dev.weir.internal.runtime;
 
 import com.lmax.disruptor.EventPoller;
+import dev.weir.internal.delivery.Delivery;
 import dev.weir.internal.value.Vector;
 import dev.weir.internal.watch.Tap;
 import dev.weir.internal.watch.Taps;
@@ -48,7 +49,7 @@ final class Handler implements EventPoller.Handler<Ring.Slot> {
         this.ring = ring;
         this.clock = clock;
         this.afterSnapshot = afterSnapshot;
-        taps = new Taps(query.machine, ring::countWatches);
+        taps = new Taps(query.graph, ring::countWatches);
         poller = ring.newPoller();
         rows = query.setup.rows();
         rejects = query.setup.rejects();
@@ -71,7 +72,7 @@ final class Handler implements EventPoller.Handler<Ring.Slot> {
         int refilled = records == 0 ? ring.refill() : 0;
         blocked = wasBehind && records + refilled == 0;
         if (snapshots != null && records > 0) {
-            snapshots.noteWork(System.nanoTime() - beganAt, bytes);
+            snapshots.schedule.noteWork(System.nanoTime() - beganAt, bytes);
         }
         return records + refilled;
     }
@@ -83,7 +84,7 @@ final class Handler implements EventPoller.Handler<Ring.Slot> {
         }
         // In a recovery the ring starts with the query that is furthest behind.
         if (slot.sequence > query.position()) {
-            query.apply(slot.bytes);
+            query.apply(slot.bytes, slot.length);
             taps.afterRecord(slot.offeredAt);
             query.reach(slot.sequence);
             bytes += slot.length + FRAME_BYTES;
@@ -122,7 +123,7 @@ final class Handler implements EventPoller.Handler<Ring.Slot> {
 
     /** From any thread. */
     Watcher watch(Settings settings, Vector @Nullable [] key, Runnable wake, BooleanSupplier running) {
-        Tap tap = new Tap(query.machine, query.setup.plan(), clock, key);
+        Tap tap = new Tap(query.graph, query.setup.plan(), clock, key);
         return new Watcher(settings.stream(), taps, tap, () -> {
             wake.run();
             return settings.threading() != Settings.Threading.THREADLESS && running.getAsBoolean();

@@ -58,7 +58,7 @@ final class HandlerThread {
             return;
         }
         long began = System.nanoTime();
-        boolean busy = lastWaitNanos < BUSY_SPIN_NANOS && handler.query.machine.lastBatchSize() >= BUSY_BATCH;
+        boolean busy = lastWaitNanos < BUSY_SPIN_NANOS && handler.query.graph.lastBatchSize() >= BUSY_BATCH;
         if (!justWorked || !spin(busy ? BUSY_SPIN_NANOS : QUIET_SPIN_NANOS)) {
             sleep();
         }
@@ -107,10 +107,12 @@ final class HandlerThread {
     void stop() {
         stopping = true;
         LockSupport.unpark(thread);
-        for (long waited = Patience.UNTRIED; thread.isAlive() && !isCurrent(); waited = Patience.pause(waited)) {
-            if (Patience.hasRunOut(waited)) {
+        for (long waited = InterruptGrace.UNTRIED;
+                thread.isAlive() && !isCurrent();
+                waited = InterruptGrace.pause(waited)) {
+            if (InterruptGrace.hasRunOut(waited)) {
                 thread.interrupt();
-                waited = Patience.UNTRIED;
+                waited = InterruptGrace.UNTRIED;
             }
         }
     }

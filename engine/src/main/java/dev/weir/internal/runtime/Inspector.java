@@ -1,12 +1,13 @@
 package dev.weir.internal.runtime;
 
-import dev.weir.internal.core.Counters;
-import dev.weir.internal.core.SourceState;
-import dev.weir.internal.core.Watermarks;
+import dev.weir.internal.catalog.Catalog;
+import dev.weir.internal.checkpoint.QuerySnapshot;
+import dev.weir.internal.checkpoint.StoredCatalog;
+import dev.weir.internal.operator.Counters;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.record.RecordKind;
 import dev.weir.internal.record.RecordView;
-import dev.weir.internal.state.StateReader;
+import dev.weir.internal.time.SourceState;
 import dev.weir.internal.value.Decimal128;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Vector;
@@ -25,7 +26,7 @@ public final class Inspector {
     private Inspector() {}
 
     public static String describe(Store store) throws IOException {
-        Definition definition = Definition.read(store);
+        Catalog catalog = StoredCatalog.read(store.snapshots()).catalog();
         Journal journal = store.journal();
         StringBuilder text = new StringBuilder();
         text.append("journal: records ")
@@ -33,21 +34,20 @@ public final class Inspector {
                 .append(" to ")
                 .append(journal.lastSequence());
         text.append(", ").append(journal.sizeBytes()).append(" bytes\n");
-        text.append("schema: ").append(escape(definition.schema())).append('\n');
-        definition
-                .properties()
+        text.append("schema: ").append(escape(catalog.schema())).append('\n');
+        catalog.properties()
                 .forEach((name, value) -> text.append((name + ": " + value)
                                 .lines()
                                 .map(Inspector::escape)
                                 .collect(Collectors.joining("\n    ")))
                         .append('\n'));
-        definition
-                .parts()
+        catalog.parts()
                 .forEach((name, value) ->
                         text.append(escape(name + ": " + value)).append('\n'));
-        for (int query = 0; !store.snapshots().list(SnapshotSeries.name(query)).isEmpty(); query++) {
-            for (long sequence : store.snapshots().list(SnapshotSeries.name(query))) {
-                describeSnapshot(store, SnapshotSeries.name(query), sequence, text);
+        for (Catalog.Query query : catalog.queries()) {
+            String series = QuerySnapshot.series(query.id());
+            for (long sequence : store.snapshots().list(series)) {
+                describeSnapshot(store, series, sequence, text);
             }
         }
         return text.toString();
@@ -65,15 +65,15 @@ public final class Inspector {
             return;
         }
         try (InputStream stream = store.snapshots().read(series, sequence)) {
-            StateReader in = new StateReader(stream);
-            Counters counters = new Counters().read(in);
+            QuerySnapshot.Summary summary = QuerySnapshot.summarize(stream);
+            Counters counters = summary.counters();
             text.append(counters.events)
                     .append(" events, ")
                     .append(counters.rows)
                     .append(" rows, ")
                     .append(counters.lastRejectNumber())
                     .append(" rejects\n");
-            for (SourceState source : Watermarks.readSources(in)) {
+            for (SourceState source : summary.sources()) {
                 text.append("  source ")
                         .append(quote(source.name))
                         .append(": ")
@@ -88,8 +88,8 @@ public final class Inspector {
     }
 
     public static void dump(Store store, Appendable out) throws IOException {
-        Definition definition = Definition.read(store);
-        RecordView record = new RecordView(definition.types());
+        Catalog catalog = StoredCatalog.read(store.snapshots()).catalog();
+        RecordView record = new RecordView(catalog.types());
         try (JournalReader reader = store.journal().readFrom(store.journal().firstSequence())) {
             while (reader.next()) {
                 record.read(reader.payload());
@@ -99,7 +99,7 @@ public final class Inspector {
                         .append(body(record))
                         .append('\n');
                 for (int lane = 0; lane < record.count; lane++) {
-                    out.append(event(definition.columns(), record, lane)).append('\n');
+                    out.append(event(catalog.stream().columns(), record, lane)).append('\n');
                 }
             }
         }
@@ -108,6 +108,12 @@ public final class Inspector {
     private static String body(RecordView record) {
         return switch (record.kind) {
             case START, TICK, END -> "";
+            case CATALOG ->
+                " queries="
+                        + escape(StoredCatalog.fromRecord(record).queries().stream()
+                                .map(query -> query.id() + ":" + query.name())
+                                .toList()
+                                .toString());
             case SOURCE, CONTEXT -> " " + quote(record.text());
             case WATERMARK -> " " + Times.instant(record.watermark());
             case EVENTS -> " count=" + record.count + (record.hasPosition() ? " offset=" + record.position[0] : "");

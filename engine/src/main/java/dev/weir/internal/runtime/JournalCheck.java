@@ -1,10 +1,11 @@
 package dev.weir.internal.runtime;
 
-import dev.weir.internal.core.Counters;
-import dev.weir.internal.core.Watermarks;
+import dev.weir.internal.catalog.Catalog;
+import dev.weir.internal.checkpoint.QuerySnapshot;
+import dev.weir.internal.checkpoint.StoredCatalog;
+import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.record.RecordCheck;
 import dev.weir.internal.record.RecordKind;
-import dev.weir.internal.state.StateReader;
 import dev.weir.journal.JournalException;
 import dev.weir.journal.PayloadCheck;
 import dev.weir.journal.Snapshots;
@@ -24,28 +25,28 @@ public final class JournalCheck implements PayloadCheck {
     private static final int UNKNOWN = Integer.MAX_VALUE;
 
     private final Snapshots snapshots;
-    private final List<String> queries;
+    private final List<Catalog.Query> queries;
     private final RecordCheck records;
     private final Map<Long, String> seriesBySequence = new HashMap<>();
     private long expected;
     private int sources;
 
     /** Refuses a directory without a sound definition, since no record can be decoded without its schema. */
-    public JournalCheck(Snapshots snapshots, int maxScale) {
+    public JournalCheck(Snapshots snapshots) {
         this.snapshots = snapshots;
-        Definition definition = Definition.read(snapshots);
-        queries = definition.queryNames();
-        records = new RecordCheck(definition.columns(), maxScale);
-        for (int query = 0; query < queries.size(); query++) {
-            String series = SnapshotSeries.name(query);
+        Catalog catalog = StoredCatalog.read(snapshots).catalog();
+        queries = catalog.queries();
+        records = new RecordCheck(catalog.stream().columns());
+        for (Catalog.Query query : queries) {
+            String series = QuerySnapshot.series(query.id());
             snapshots.list(series).forEach(sequence -> seriesBySequence.put(sequence, series));
         }
     }
 
     /** Tells of a lost definition instead, if there is any record that needs it, and lets the checksums be checked. */
-    public static PayloadCheck reporting(Snapshots snapshots, int maxScale, Consumer<String> problems) {
+    public static PayloadCheck reporting(Snapshots snapshots, Consumer<String> problems) {
         try {
-            return new JournalCheck(snapshots, maxScale);
+            return new JournalCheck(snapshots);
         } catch (Refusal noDefinition) {
             return (sequence, payload, length) -> {
                 problems.accept("No record can be decoded: " + noDefinition.getMessage());
@@ -79,9 +80,7 @@ public final class JournalCheck implements PayloadCheck {
             return UNKNOWN;
         }
         try (InputStream stream = snapshots.read(series, sequence)) {
-            StateReader in = new StateReader(stream);
-            new Counters().read(in);
-            return Watermarks.readSources(in).length;
+            return QuerySnapshot.summarize(stream).sources().size();
         } catch (JournalException damagedOrDeleted) {
             // Damage to a snapshot is reported on its own, and a live engine deletes old ones.
             return UNKNOWN;
@@ -94,30 +93,30 @@ public final class JournalCheck implements PayloadCheck {
     public long firstToKeep(long firstSequence, long lastSequence) {
         boolean enough = true;
         long earliest = Long.MAX_VALUE;
-        for (int query = 0; query < queries.size(); query++) {
+        for (Catalog.Query query : queries) {
             enough &= canStart(query, firstSequence, lastSequence);
             earliest = Math.min(earliest, soundSnapshots(query).max().orElse(0));
         }
         return enough || earliest <= lastSequence ? firstSequence : earliest + 1;
     }
 
-    private boolean canStart(int query, long firstSequence, long lastSequence) {
+    private boolean canStart(Catalog.Query query, long firstSequence, long lastSequence) {
         return firstSequence == 1
                 || soundSnapshots(query).anyMatch(at -> at >= firstSequence - 1 && at <= lastSequence);
     }
 
-    private LongStream soundSnapshots(int query) {
-        String series = SnapshotSeries.name(query);
+    private LongStream soundSnapshots(Catalog.Query query) {
+        String series = QuerySnapshot.series(query.id());
         return snapshots.list(series).stream().mapToLong(at -> at).filter(at -> snapshots.isSound(series, at));
     }
 
     @Override
     public void requireEnough(long firstSequence, long lastSequence) {
-        for (int query = 0; query < queries.size(); query++) {
+        for (Catalog.Query query : queries) {
             if (!canStart(query, firstSequence, lastSequence)) {
                 throw new Refusal("nothing that could start can be salvaged: retention has deleted the records before "
                         + firstSequence + ", the sound ones end at " + lastSequence + ", and query '"
-                        + queries.get(query) + "' has no sound snapshot between them; "
+                        + query.name() + "' has no sound snapshot between them; "
                         + "if the directory no longer starts, restore it from a copy, or start a new one");
             }
         }

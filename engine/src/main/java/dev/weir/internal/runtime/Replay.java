@@ -1,5 +1,8 @@
 package dev.weir.internal.runtime;
 
+import dev.weir.internal.catalog.Catalog;
+import dev.weir.internal.checkpoint.StoredCatalog;
+import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.record.RecordKind;
 import dev.weir.internal.record.RecordView;
@@ -16,7 +19,7 @@ public final class Replay {
     /** Makes records of another schema from the journal's. */
     public interface Translator {
         /** Sees every record. For one with events it passes on the records that replace it. */
-        void translate(RecordView record, Consumer<byte[]> replacements);
+        void translate(RecordView record, Consumer<ByteOutput> replacements);
     }
 
     private final Settings settings;
@@ -48,12 +51,12 @@ public final class Replay {
     private void replay(Store opened) {
         store = opened;
         journalBytes = opened.journal().sizeBytes();
-        Definition stored = Definition.read(opened);
+        Catalog stored = StoredCatalog.read(opened.snapshots()).catalog();
         check(stored, opened.journal().firstSequence());
         queries = RunningQuery.allOf(settings);
         queries.forEach(query -> query.openSinks(settings.clock().getAsLong()));
         RecordView view = new RecordView(stored.types());
-        Consumer<byte[]> apply = this::apply;
+        Consumer<ByteOutput> apply = this::apply;
         try (JournalReader reader = opened.journal().readFrom(1)) {
             while (reader.next()) {
                 if (translator != null) {
@@ -61,34 +64,39 @@ public final class Replay {
                     translator.translate(view, apply);
                 }
                 if (translator == null || view.kind != RecordKind.EVENTS) {
-                    apply(reader.payload());
+                    apply(reader.payload(), reader.length());
                 }
                 reach(reader.sequence());
             }
         }
         if (settings.stream().driver() == StreamPlan.Driver.BATCH) {
-            apply(RecordKind.END.begin(new ByteOutput(), RecordKind.ALL_SOURCES).bytes);
+            apply(RecordKind.END.begin(new ByteOutput(), RecordKind.ALL_SOURCES));
             reach(opened.journal().lastSequence() + 1);
         }
         queries.forEach(RunningQuery::checkSinksAreNotAhead);
         queries.forEach(query -> query.settleSinks(settings.clock().getAsLong()));
     }
 
-    private void check(Definition stored, long firstSequence) {
+    private void check(Catalog stored, long firstSequence) {
         if (firstSequence > 1) {
             throw new Refusal("the start of the journal is gone: retention has deleted the records before "
                     + firstSequence + ", and a replay needs them all");
         }
-        Definition wanted = Definition.of(settings);
-        if (translator == null && !stored.columns().equals(wanted.columns())) {
+        Catalog wanted = settings.catalog();
+        if (translator == null
+                && !stored.stream().columns().equals(wanted.stream().columns())) {
             throw new Refusal("the journal has the schema " + stored.schema() + ", not " + wanted.schema()
                     + "; replay it with its own, or with a reparser");
         }
     }
 
-    private void apply(byte[] record) {
+    private void apply(ByteOutput record) {
+        apply(record.bytes, record.length);
+    }
+
+    private void apply(byte[] record, int length) {
         for (int i = 0; i < queries.size(); i++) {
-            queries.get(i).apply(record);
+            queries.get(i).apply(record, length);
         }
     }
 

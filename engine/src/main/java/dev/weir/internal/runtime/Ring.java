@@ -3,6 +3,7 @@ package dev.weir.internal.runtime;
 import com.lmax.disruptor.BusySpinWaitStrategy;
 import com.lmax.disruptor.EventPoller;
 import com.lmax.disruptor.RingBuffer;
+import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.watch.Taps;
 import dev.weir.journal.JournalReader;
 import java.util.concurrent.atomic.AtomicBoolean;

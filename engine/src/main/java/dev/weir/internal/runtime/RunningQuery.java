@@ -1,21 +1,31 @@
 package dev.weir.internal.runtime;
 
-import dev.weir.internal.core.QueryMachine;
-import dev.weir.internal.plan.UserCodeFailure;
+import dev.weir.internal.checkpoint.QuerySnapshot;
+import dev.weir.internal.delivery.Delivery;
+import dev.weir.internal.failure.Refusal;
+import dev.weir.internal.failure.UserCodeFailure;
+import dev.weir.internal.graph.QueryGraph;
+import dev.weir.internal.record.RecordCheck;
 import dev.weir.internal.state.MemoryBudget;
-import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
 import dev.weir.journal.JournalException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A query's machine, joined to its sinks and to its place in the journal. */
+/** A query's graph, joined to its sinks and to its place in the journal. */
 public final class RunningQuery {
+    /** Fills a graph from a snapshot. */
+    interface Loader {
+        void load(QueryGraph graph) throws IOException;
+    }
+
     public final QuerySetup setup;
-    public final QueryMachine machine;
+    public final QueryGraph graph;
 
     private final MemoryBudget budget;
     private final Settings settings;
@@ -26,7 +36,7 @@ public final class RunningQuery {
         this.settings = settings;
         budget = new MemoryBudget(change -> sharedBytes.addAndGet(change) <= settings.maxMemoryBytes() || change <= 0);
         try {
-            machine = new QueryMachine(settings.stream(), setup.plan(), setup.output(), budget);
+            graph = new QueryGraph(settings.stream(), setup.plan(), setup.output(), budget);
         } catch (MemoryBudget.Exceeded e) {
             throw overLimit(0);
         }
@@ -56,30 +66,45 @@ public final class RunningQuery {
         setup.rejects().open(now);
     }
 
-    void apply(byte[] record) {
+    void apply(byte[] record, int length) {
         try {
-            machine.apply(record);
+            graph.apply(record);
         } catch (UserCodeFailure e) {
             throw new Refusal(
                     "in query '" + setup.name() + "', " + e.getMessage()
                             + "; mend it and keep its name, and with a journal the query goes on from there",
                     e.getCause());
         } catch (MemoryBudget.Exceeded e) {
-            throw overLimit(machine.keyCount());
+            throw overLimit(graph.keyCount());
+        } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
+            refuseIfFlawed(record, length, e);
+            throw e;
         }
     }
 
-    /** Reads a snapshot into a query that has had no record. If it is the last thing in the stream, it must end there. */
-    void load(StateReader in, boolean last) {
+    /** Decoding trusts a record whose checksum is sound, and doubts it only once it has gone wrong. */
+    private void refuseIfFlawed(byte[] record, int length, RuntimeException symptom) {
         try {
-            machine.read(in);
-            if (last) {
-                in.checkEnd();
-            }
+            new RecordCheck(settings.stream().columns())
+                    .check(record, length, graph.watermarks().sources().size());
+        } catch (RecordCheck.Flaw flaw) {
+            throw new Refusal(
+                    "record " + (position() + 1) + " of the journal cannot be decoded, as " + flaw.getMessage()
+                            + "; `weir salvage DIR NEW_DIR` keeps the records before it",
+                    symptom);
+        }
+    }
+
+    /** Reads a snapshot into a query that has had no record. */
+    void load(Loader loader) {
+        try {
+            loader.load(graph);
         } catch (MemoryBudget.Exceeded e) {
-            throw overLimit(machine.keyCount());
+            throw overLimit(graph.keyCount());
         } catch (Refusal | JournalException e) {
             throw e;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         } catch (RuntimeException e) {
             throw new Refusal(
                     "the stored state of query '" + setup.name() + "' does not fit that query, as when an aggregator's"
@@ -90,20 +115,22 @@ public final class RunningQuery {
 
     /** Goes on after a record whose state has been loaded. */
     void resumeAt(long sequence) {
-        if (setup.rows().wantsHistory() && machine.counters().lastRowNumber() > 0) {
+        if (setup.rows().wantsHistory() && graph.counters().lastRowNumber() > 0) {
             recallRows();
         }
         reach(sequence);
     }
 
-    /** Giving rows changes a machine's counters and partial merges, so a copy of it gives them. */
+    /** Giving rows changes a graph's counters and partial merges, so a copy of it gives them. */
     private void recallRows() {
         ByteArrayOutputStream state = new ByteArrayOutputStream();
-        StateWriter out = new StateWriter().open(state);
-        machine.write(out);
-        out.flush();
-        QueryMachine copy = new QueryMachine(settings.stream(), setup.plan(), setup.output(), MemoryBudget.unlimited());
-        copy.read(new StateReader(new ByteArrayInputStream(state.toByteArray())));
+        QueryGraph copy = new QueryGraph(settings.stream(), setup.plan(), setup.output(), MemoryBudget.unlimited());
+        try {
+            QuerySnapshot.write(graph, state, new StateWriter());
+            QuerySnapshot.read(new ByteArrayInputStream(state.toByteArray()), copy);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         if (!copy.recallRows()) {
             setup.rows().onHistoryLost();
             settings.host()
@@ -114,8 +141,8 @@ public final class RunningQuery {
 
     /** Ends a journal record. */
     void reach(long sequence) {
-        setup.rows().endBatch(machine.counters().lastRowNumber(), sequence);
-        setup.rejects().endBatch(machine.counters().lastRejectNumber(), sequence);
+        setup.rows().endBatch(graph.counters().lastRowNumber(), sequence);
+        setup.rejects().endBatch(graph.counters().lastRejectNumber(), sequence);
         position.lazySet(sequence);
     }
 
@@ -133,15 +160,15 @@ public final class RunningQuery {
     }
 
     boolean hasSinkAhead() {
-        return setup.rows().committed() > machine.counters().lastRowNumber()
-                || setup.rejects().committed() > machine.counters().lastRejectNumber();
+        return setup.rows().committed() > graph.counters().lastRowNumber()
+                || setup.rejects().committed() > graph.counters().lastRejectNumber();
     }
 
     /** Refuses a sink that has items which the whole journal has not given, unless it drops them. */
     void checkSinksAreNotAhead() {
         List<String> warnings = new ArrayList<>();
-        checkNotAhead(setup.rows(), "row", machine.counters().lastRowNumber(), warnings);
-        checkNotAhead(setup.rejects(), "reject", machine.counters().lastRejectNumber(), warnings);
+        checkNotAhead(setup.rows(), "row", graph.counters().lastRowNumber(), warnings);
+        checkNotAhead(setup.rejects(), "reject", graph.counters().lastRejectNumber(), warnings);
         if (!warnings.isEmpty()) {
             // The items must be gone before new events can give other items the same numbers.
             settleSinks(settings.clock().getAsLong());

@@ -1,6 +1,13 @@
 package dev.weir.internal.runtime;
 
-import dev.weir.internal.core.Counters;
+import dev.weir.internal.catalog.Catalog;
+import dev.weir.internal.checkpoint.CheckedBlocks;
+import dev.weir.internal.checkpoint.QuerySnapshot;
+import dev.weir.internal.checkpoint.StoredCatalog;
+import dev.weir.internal.checkpoint.format1.Format1;
+import dev.weir.internal.delivery.Delivery;
+import dev.weir.internal.failure.Refusal;
+import dev.weir.internal.operator.Counters;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
 import java.io.DataInputStream;
@@ -16,55 +23,78 @@ import java.util.List;
  * The whole state of an engine without a journal, for a host that does the storing.
  *
  * <pre>
- * | magic | in checked blocks: | definition, with the format | position | each query's snapshot |
+ * | "WEIR" | format | in checked blocks: | catalog | position | then each query's snapshot, in the catalog's order |
  * </pre>
+ *
+ * In format 1 the snapshots lay inside those blocks.
  */
 final class SavedState {
-    private static final byte[] MAGIC = {'W', 'E', 'I', 'R', 1};
+    private static final byte[] MAGIC = {'W', 'E', 'I', 'R'};
 
     private SavedState() {}
 
     /** All queries are at the same record. */
     static void write(Settings settings, List<RunningQuery> queries, OutputStream stream) throws IOException {
         stream.write(MAGIC);
-        OutputStream blocks = new CheckedBlocks.Writer(new DataOutputStream(stream));
+        stream.write(QuerySnapshot.FORMAT);
         try {
+            OutputStream blocks = new CheckedBlocks.Writer(new DataOutputStream(stream));
             StateWriter out = new StateWriter().open(blocks);
-            Definition.of(settings).write(out);
+            new StoredCatalog(settings.catalog(), 0).write(out);
             out.writeLong(queries.get(0).position());
-            queries.forEach(query -> query.machine.write(out));
             out.flush();
+            blocks.close();
+            for (RunningQuery query : queries) {
+                QuerySnapshot.write(query.graph, stream, out);
+            }
         } catch (UncheckedIOException e) {
             throw new IOException("cannot save the state: " + e.getMessage(), e);
         }
-        blocks.close();
     }
 
     static void read(Settings settings, List<RunningQuery> queries, InputStream stream) {
+        int format = readFormat(stream);
+        StateReader in = new StateReader(new CheckedBlocks.Reader(new DataInputStream(stream)));
+        Catalog catalog = settings.agreedWith(
+                StoredCatalog.read(in, "saved state").catalog(), "saved state", "start without it.");
+        long position = in.readLong();
+        for (Catalog.Query stored : catalog.queries()) {
+            boolean last = stored.id() == queries.size() - 1;
+            named(stored.name(), queries).load(graph -> {
+                if (format == Format1.NUMBER) {
+                    Format1.readQuery(in, graph);
+                } else {
+                    QuerySnapshot.readSections(stream, graph);
+                }
+                if (last) {
+                    in.checkEnd();
+                }
+            });
+        }
+        queries.forEach(query -> resume(query, position));
+    }
+
+    private static int readFormat(InputStream stream) {
         try {
-            if (!Arrays.equals(MAGIC, stream.readNBytes(MAGIC.length))) {
+            int format = Arrays.equals(MAGIC, stream.readNBytes(MAGIC.length)) ? stream.read() : 0;
+            if (format < Format1.NUMBER || format > QuerySnapshot.FORMAT) {
                 throw new Refusal("this is not a state that this version of Weir can have saved");
             }
-            InputStream blocks = new CheckedBlocks.Reader(new DataInputStream(stream));
-            StateReader in = new StateReader(blocks);
-            List<String> differences = Definition.of(settings).differencesFrom(Definition.read(in, "saved state"));
-            if (!differences.isEmpty()) {
-                throw new Refusal("the saved state was made for another query or other options:\n"
-                        + String.join("\n", differences)
-                        + "\nUse what it was made for, or start without it.");
-            }
-            long position = in.readLong();
-            for (int i = 0; i < queries.size(); i++) {
-                queries.get(i).load(in, i == queries.size() - 1);
-            }
-            queries.forEach(query -> resume(query, position));
+            return format;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
+    private static RunningQuery named(String name, List<RunningQuery> queries) {
+        return queries.stream()
+                .filter(query -> query.setup.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
     private static void resume(RunningQuery query, long position) {
-        Counters counters = query.machine.counters();
+        Counters counters = query.graph.counters();
         resume(query, query.setup.rows(), counters.lastRowNumber());
         resume(query, query.setup.rejects(), counters.lastRejectNumber());
         query.resumeAt(position);

@@ -1,6 +1,11 @@
 package dev.weir.internal.runtime;
 
+import dev.weir.internal.catalog.Catalog;
+import dev.weir.internal.checkpoint.SnapshotSchedule;
+import dev.weir.internal.failure.Refusal;
+import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.StreamPlan;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -24,13 +29,41 @@ public record Settings(
         long maxMemoryBytes,
         Host host) {
     /** For an interval or a limit that is not set. */
-    public static final long NEVER = Long.MAX_VALUE;
+    public static final long NEVER = SnapshotSchedule.NEVER;
 
     /** How queries get their time on a core. */
     public enum Threading {
         BLOCK,
         SPIN,
         THREADLESS
+    }
+
+    /** What a new state directory would be made for. */
+    Catalog catalog() {
+        Map<String, QueryPlan> plans = new LinkedHashMap<>();
+        queries.forEach(query -> plans.put(query.name(), query.plan()));
+        return Catalog.of(properties, stream, plans);
+    }
+
+    /** The stored catalog, as these settings complete it. One that was made for anything else is refused, with the advice. */
+    Catalog agreedWith(Catalog stored, String holder, String advice) {
+        Catalog wanted = catalog();
+        Catalog completed = stored.assumingAggregatorsOf(wanted);
+        List<String> differences = wanted.differencesFrom(completed);
+        if (!differences.isEmpty()) {
+            throw new Refusal("the " + holder + " was made for another query or other options:\n"
+                    + String.join("\n", differences) + "\nUse what it was made for, or " + advice);
+        }
+        return completed;
+    }
+
+    /** Retention deletes only what lies before both of a query's snapshots, so they must keep up with it. */
+    SnapshotSchedule newSnapshotSchedule() {
+        return new SnapshotSchedule(
+                snapshotEveryNanos == NEVER,
+                Math.min(snapshotEveryNanos, retainNanos == NEVER ? NEVER : retainNanos / 4),
+                Math.max(journalFileBytes(), retainBytes / 4),
+                clock);
     }
 
     public boolean retains() {

@@ -1,56 +1,38 @@
 package dev.weir.internal.runtime;
 
-import dev.weir.internal.core.Counters;
+import dev.weir.internal.checkpoint.QuerySnapshot;
+import dev.weir.internal.checkpoint.SnapshotSchedule;
+import dev.weir.internal.delivery.Delivery;
+import dev.weir.internal.failure.Refusal;
+import dev.weir.internal.operator.Counters;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
-import dev.weir.internal.value.Times;
 import dev.weir.journal.Store;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 
-/** One query's snapshots: which to start from, when to take the next, and which two to keep. */
+/** One query's snapshots: which to start from, and which two to keep. */
 final class SnapshotSeries {
-    /** By need, a snapshot follows this much work, which is about what a recovery then has to repeat. */
-    private static final long LEAST_WORK_NANOS = 3 * Times.SECOND / 4;
-    /** With a large state, the work is at least this many times the cost of a snapshot. */
-    private static final long WORK_PER_SNAPSHOT = 4;
+    final SnapshotSchedule schedule;
 
     private final Store store;
     private final Settings settings;
     private final RunningQuery query;
     private final String series;
     private final StateWriter writer = new StateWriter();
-    private final long intervalNanos;
-
     private long newest;
     private volatile long older;
-    private long takenAt;
-    /** How long the last snapshot took, by the system's timer and by the engine's clock, and how large it was. */
-    private long costNanos;
-
-    private long costOnClock;
     private long sizeBytes;
-    private long workNanos;
-    private long journalBytes;
 
-    SnapshotSeries(Store store, Settings settings, RunningQuery query, int index) {
+    SnapshotSeries(Store store, Settings settings, RunningQuery query, int queryId) {
         this.store = store;
         this.settings = settings;
         this.query = query;
-        series = name(index);
-        // Retention deletes only what lies before both snapshots, so they must keep up with it.
-        intervalNanos = Math.min(
-                settings.snapshotEveryNanos(),
-                settings.retainNanos() == Settings.NEVER ? Settings.NEVER : settings.retainNanos() / 4);
-        takenAt = settings.clock().getAsLong();
-    }
-
-    static String name(int queryIndex) {
-        return "query-" + queryIndex;
+        series = QuerySnapshot.series(queryId);
+        schedule = settings.newSnapshotSchedule();
     }
 
     /** The first record that a recovery could need. */
@@ -126,54 +108,35 @@ final class SnapshotSeries {
     }
 
     private Counters countersAt(long sequence) {
-        Counters counters = new Counters();
-        read(sequence, counters::read);
-        return counters;
-    }
-
-    private void load(long sequence) {
-        read(sequence, in -> query.load(in, true));
-        query.resumeAt(sequence);
-    }
-
-    private void read(long sequence, Consumer<StateReader> reader) {
         if (sequence == 0) {
-            return;
+            return new Counters();
         }
         try (InputStream in = store.snapshots().read(series, sequence)) {
-            reader.accept(new StateReader(in));
+            return QuerySnapshot.summarize(in).counters();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    void noteWork(long nanos, long bytes) {
-        workNanos += nanos;
-        journalBytes += bytes;
+    private void load(long sequence) {
+        if (sequence > 0) {
+            query.load(graph -> {
+                try (InputStream in = store.snapshots().read(series, sequence)) {
+                    QuerySnapshot.read(in, graph);
+                    new StateReader(in).checkEnd();
+                }
+            });
+        }
+        query.resumeAt(sequence);
     }
 
     /** Whether a snapshot will fall due by the clock alone. */
     boolean awaitsClock() {
-        return intervalNanos != Settings.NEVER && query.position() > newest;
+        return schedule.followsClock() && query.position() > newest;
     }
 
     boolean isDue() {
-        if (query.position() <= newest) {
-            return false;
-        }
-        boolean byNeed = settings.snapshotEveryNanos() == Settings.NEVER
-                && workNanos >= Math.max(LEAST_WORK_NANOS, WORK_PER_SNAPSHOT * costNanos);
-        return byNeed
-                || journalBytes
-                        >= Math.max(sizeBytes, Math.max(settings.journalFileBytes(), settings.retainBytes() / 4))
-                || (intervalNanos != Settings.NEVER && intervalHasPassed());
-    }
-
-    /** The interval starts when a snapshot ends, and stretches for a large state, or the query would do nothing else. */
-    private boolean intervalHasPassed() {
-        long now = settings.clock().getAsLong();
-        return now < takenAt
-                || Times.minus(now, takenAt) >= Math.max(intervalNanos, Times.times(WORK_PER_SNAPSHOT, costOnClock));
+        return query.position() > newest && schedule.isDue();
     }
 
     /** Takes a snapshot, unless there is one of this state. The sinks go first, since a recovery from it skips their items. */
@@ -190,10 +153,8 @@ final class SnapshotSeries {
         if (force) {
             store.journal().force();
         }
-        store.snapshots().write(series, sequence, force, out -> {
-            query.machine.write(writer.open(out));
-            writer.flush();
-        });
+        store.snapshots()
+                .write(series, sequence, force, out -> sizeBytes = QuerySnapshot.write(query.graph, out, writer));
         for (long kept : store.snapshots().list(series)) {
             if (kept != sequence && kept != newest) {
                 store.snapshots().delete(series, kept);
@@ -201,11 +162,6 @@ final class SnapshotSeries {
         }
         older = newest;
         newest = sequence;
-        costNanos = System.nanoTime() - began;
-        takenAt = settings.clock().getAsLong();
-        costOnClock = Times.minus(takenAt, beganOnClock);
-        sizeBytes = writer.flushedBytes();
-        workNanos = 0;
-        journalBytes = 0;
+        schedule.noteSnapshot(beganOnClock, System.nanoTime() - began, sizeBytes);
     }
 }

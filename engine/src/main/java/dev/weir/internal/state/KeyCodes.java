@@ -11,7 +11,8 @@ final class KeyCodes {
 
     private static final int INLINE_BYTES = 7;
     private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
-    private static final long TAG_MULTIPLIER = 0xD6E8_FEB8_6659_FD93L;
+    private static final int FIRST_SALT_MULTIPLIER = 0x2C1B_3C6D;
+    private static final int SECOND_SALT_MULTIPLIER = 0x297A_2D39;
     private static final int DENSE_BITS = 12;
     private static final long DENSE_MASK = (1 << DENSE_BITS) - 1;
 
@@ -47,11 +48,13 @@ final class KeyCodes {
     }
 
     /**
-     * The hash of a key with a tag. It stays odd or even, and the tag 0 leaves it as it is. The tag is scrambled in a way
-     * of its own, or else a step from one key to the next could undo a step from one tag to the next.
+     * What a pane adds to the hashes of its keys. No two numbers below 2^31 give the same, and all are even, so that null
+     * keeps its mark. It is scrambled in a way of its own, or a step from key to key could undo one from pane to pane.
      */
-    static int tagged(int hash, long tag) {
-        return hash + ((int) ((fold(tag * TAG_MULTIPLIER) * TAG_MULTIPLIER) >>> 32) & ~1);
+    static int salt(int number) {
+        int bits = number * FIRST_SALT_MULTIPLIER & Integer.MAX_VALUE;
+        bits = (bits ^ bits >>> 15) * SECOND_SALT_MULTIPLIER & Integer.MAX_VALUE;
+        return (bits ^ bits >>> 15) << 1;
     }
 
     static boolean isNull(int hash) {

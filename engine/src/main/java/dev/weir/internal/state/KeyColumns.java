@@ -40,13 +40,6 @@ final class KeyColumns {
         }
     }
 
-    /** Mixes each lane's tag into its hash. */
-    void tag(int[] lanes, int count, long[] tagsByLane) {
-        for (int i = 0; i < count; i++) {
-            hashes[i] = KeyCodes.tagged(hashes[i], tagsByLane[lanes[i]]);
-        }
-    }
-
     private void encodeTuples(int[] lanes, int count) {
         encoded.reset();
         for (int i = 0; i < count; i++) {

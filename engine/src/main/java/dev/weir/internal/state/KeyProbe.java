@@ -1,7 +1,5 @@
 package dev.weir.internal.state;
 
-import org.jspecify.annotations.Nullable;
-
 /** Finds, without a branch, those keys of a batch that are in their first slot, and lists the others. */
 final class KeyProbe {
     /** Places among the lanes. */
@@ -37,29 +35,26 @@ final class KeyProbe {
         warmed = sum;
     }
 
-    /** Sets each lane's key, or {@link Slab#NONE}, and returns how many it missed. Keys without tags have null. */
-    int probe(int[] lanes, int count, long @Nullable [] tagsByLane, int[] keys) {
+    /** Sets the record of each hashed key, or {@link Slab#NONE}, and returns how many it missed. */
+    int probe(int count, int[] found) {
         long[] slots = index.slots;
         long[] words = records.words;
         int anyMissed = 0;
         for (int i = 0; i < count; i++) {
             long entry = slots[index.home(hashes[i])];
             long difference = (words[(int) entry] ^ codes[i]) | (KeyIndex.hashOf(entry) ^ hashes[i]);
-            if (tagsByLane != null) {
-                difference |= words[(int) entry + KeyTable.TAG] ^ tagsByLane[lanes[i]];
-            }
-            int key = (int) entry & Slab.allOnesIfZero(difference);
-            keys[lanes[i]] = key;
-            anyMissed |= key - 1;
+            int record = (int) entry & Slab.allOnesIfZero(difference);
+            found[i] = record;
+            anyMissed |= record - 1;
         }
-        return anyMissed < 0 ? listMissed(lanes, count, keys) : 0;
+        return anyMissed < 0 ? listMissed(count, found) : 0;
     }
 
-    private int listMissed(int[] lanes, int count, int[] keys) {
+    private int listMissed(int count, int[] found) {
         int listed = 0;
         for (int i = 0; i < count; i++) {
             missed[listed] = i;
-            listed += (keys[lanes[i]] - 1) >>> 31;
+            listed += (found[i] - 1) >>> 31;
         }
         return listed;
     }

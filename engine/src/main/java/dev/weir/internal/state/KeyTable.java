@@ -1,37 +1,22 @@
 package dev.weir.internal.state;
 
 import dev.weir.internal.value.Vector;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each distinct value of some columns a record, in which others keep their words for that key. A key lives while
  * it is held; one that is not goes at the next {@link #sweep}. Records are reused, so nothing may be ordered by them.
  *
  * <pre>
- * record:  | code | hash | doomed, holds | tag, if any | others' words ...
+ * record:  | code | hash | doomed, holds | others' words ...
  * </pre>
  */
-public final class KeyTable {
-    static final int TAG = 2;
-
+public final class KeyTable extends HashedRecords {
     private static final int STATUS = 1;
     private static final int SWEEP_GROUP = 64;
     private static final long DOOMED = 1L << 31;
     private static final long HOLDS = DOOMED - 1;
 
-    public final Slab records;
-
-    private final KeyIndex index;
-    private final KeyColumns columns;
-    private final boolean numeric;
-    private final KeyValues values;
     private final IntList doomed;
-    private final long[] codes;
-    private final int[] hashes;
-    private final KeyProbe probe;
-    private long @Nullable [] tagsByLane;
-    private int firstFresh;
-    private int size;
     private int[] restored = new int[0];
 
     /** Takes the loads that warm the cache, which would otherwise be optimised away. */
@@ -39,136 +24,29 @@ public final class KeyTable {
     private long warmed;
 
     public KeyTable(Vector[] columns, int capacity, MemoryBudget budget) {
-        index = new KeyIndex(budget);
-        this.columns = new KeyColumns(columns, capacity);
-        numeric = this.columns.numeric;
-        codes = this.columns.codes;
-        hashes = this.columns.hashes;
-        records = new Slab(budget);
-        records.addWords(2);
-        values = new KeyValues(this.columns, budget);
-        doomed = new IntList(budget);
-        probe = new KeyProbe(this.columns, index, records);
-    }
-
-    /** Makes each lane's number in this array part of its key. Comes before any other words are added. */
-    public void tagWith(long[] byLane) {
-        tagsByLane = byLane;
+        super(columns, capacity, budget);
         records.addWords(1);
+        doomed = new IntList(budget);
     }
 
-    private boolean isTagged() {
-        return tagsByLane != null;
-    }
-
-    public long tag(int key) {
-        return records.words[key + TAG];
-    }
-
-    public int size() {
-        return size;
-    }
-
-    public boolean outgrowsCache() {
-        return size > KeyIndex.CACHED_KEYS;
-    }
-
-    /** Sets {@code keys[lane]} for each of the lanes, a step at a time, so that their cache misses overlap. */
+    /** Sets {@code keys[i]} to the key of {@code lanes[i]}, which is made if it is new. */
     public void resolve(int[] lanes, int count, int[] keys) {
         columns.hash(lanes, count);
-        if (tagsByLane != null) {
-            columns.tag(lanes, count, tagsByLane);
-        }
-        if (outgrowsCache()) {
-            probe.warm(count);
-        }
-        firstFresh = doomed.size();
-        findTheRest(lanes, probe.probe(lanes, count, tagsByLane, keys), keys);
+        findAll(lanes, count, keys);
     }
 
-    /** How many keys the last {@link #resolve} made, if none was released since. */
-    public int freshCount() {
-        return doomed.size() - firstFresh;
-    }
-
-    /** They are in the order of their first lanes. */
-    public int fresh(int place) {
-        return doomed.get(firstFresh + place);
-    }
-
-    private void findTheRest(int[] lanes, int missedCount, int[] keys) {
-        Vector encoded = columns.encoded;
-        for (int next = 0; next < missedCount; next++) {
-            int i = probe.missed[next];
-            int lane = lanes[i];
-            long tag = tagsByLane == null ? 0 : tagsByLane[lane];
-            keys[lane] = !numeric && codes[i] == KeyCodes.TOO_LONG
-                    ? findLong(hashes[i], tag, encoded.bytes, encoded.textOffset(lane), encoded.textLength(lane))
-                    : find(hashes[i], tag, codes[i]);
-        }
-    }
-
-    private int find(int hash, long tag, long code) {
-        for (int slot = index.home(hash); ; slot = index.next(slot)) {
-            long entry = index.slots[slot];
-            if (entry == 0) {
-                return insert(slot, hash, tag, code);
-            }
-            if (mayBe(entry, hash, tag) && code((int) entry) == code) {
-                return (int) entry;
-            }
-        }
-    }
-
-    private int findLong(int hash, long tag, byte[] bytes, int offset, int length) {
-        for (int slot = index.home(hash); ; slot = index.next(slot)) {
-            long entry = index.slots[slot];
-            if (entry == 0) {
-                return insert(slot, hash, tag, values.add(bytes, offset, length));
-            }
-            int key = (int) entry;
-            if (mayBe(entry, hash, tag) && values.holds(code(key), bytes, offset, length)) {
-                return key;
-            }
-        }
-    }
-
-    private boolean mayBe(long entry, int hash, long tag) {
-        return KeyIndex.hashOf(entry) == hash && (!isTagged() || tag((int) entry) == tag);
-    }
-
-    private long code(int key) {
-        return records.words[key];
+    @Override
+    int newRecord(int hash, int lane) {
+        int key = records.allocate();
+        records.words[key + STATUS] = (long) hash << 32 | DOOMED;
+        // Room for every key, so that the day when most of them go at once allocates nothing.
+        doomed.reserve(size + 1);
+        doomed.add(key);
+        return key;
     }
 
     private int hash(int key) {
         return records.high(key + STATUS);
-    }
-
-    private int insert(int slot, int hash, long tag, long code) {
-        int key = records.allocate();
-        records.words[key] = code;
-        records.words[key + STATUS] = (long) hash << 32 | DOOMED;
-        if (isTagged()) {
-            records.words[key + TAG] = tag;
-        }
-        doomed.add(key);
-        index.put(slot, hash, key);
-        growIndexFor(++size);
-        return key;
-    }
-
-    /** Makes room in an empty table. */
-    public void reserve(int count) {
-        records.reserve(count);
-        growIndexFor(count);
-    }
-
-    private void growIndexFor(int count) {
-        while (index.isCrowdedBy(count)) {
-            doomed.reserve(index.slots.length);
-            index.grow();
-        }
     }
 
     /** Loads these keys' records into the cache together. */
@@ -197,9 +75,11 @@ public final class KeyTable {
 
     /** Frees the keys that nothing holds. Called between batches, when no lane or waiting row refers to one. */
     public void sweep() {
+        if (doomed.size() == 0) {
+            return;
+        }
         int count = listUnheld();
-        // When this many go, it is quicker to index the others anew.
-        boolean anew = count > Math.max(SWEEP_GROUP, Math.max(size / 2, index.slots.length / 16));
+        boolean anew = isWorthReindexing(count);
         for (int start = 0; start < count; start += SWEEP_GROUP) {
             int end = Math.min(count, start + SWEEP_GROUP);
             if (!anew) {
@@ -249,14 +129,7 @@ public final class KeyTable {
 
     /** Writes a key's values to a lane of vectors like its columns. */
     public void load(int key, Vector[] into, int lane) {
-        if (into.length == 0) {
-            return;
-        }
-        if (isNull(key)) {
-            into[0].setNull(lane);
-        } else {
-            values.load(code(key), into, lane);
-        }
+        load(key, isNull(key), into, lane);
     }
 
     private boolean isNull(int key) {
@@ -278,40 +151,20 @@ public final class KeyTable {
         out.writeLong(size);
         for (int key = after(Slab.NONE); key != Slab.NONE; key = after(key)) {
             writeReference(key, out);
-            writeKey(key, out);
+            out.writeBoolean(isNull(key));
+            values.write(code(key), out);
         }
     }
 
     public void read(StateReader in) {
         restored = new int[in.readInt()];
         int count = in.readInt();
-        reserve(count);
+        records.reserve(count);
+        growIndexFor(count);
         for (int left = count; left > 0; left--) {
             int reference = in.readInt();
-            restored[reference] = readKey(in);
+            restored[reference] = readKey(in, in.readBoolean(), 0);
         }
-    }
-
-    /** For an owner that writes each key beside its words, in place of {@link #write}. */
-    public void writeKey(int key, StateWriter out) {
-        out.writeBoolean(isNull(key));
-        if (isTagged()) {
-            out.writeLong(tag(key));
-        }
-        values.write(code(key), out);
-    }
-
-    public int readKey(StateReader in) {
-        boolean isNull = in.readBoolean();
-        long tag = isTagged() ? in.readLong() : 0;
-        if (numeric) {
-            long code = in.readLong();
-            return find(KeyCodes.tagged(isNull ? KeyCodes.NULL_HASH : KeyCodes.hash(code), tag), tag, code);
-        }
-        byte[] bytes = in.readBytes();
-        long code = KeyCodes.code(bytes, 0, bytes.length);
-        int hash = KeyCodes.tagged(isNull ? KeyCodes.NULL_HASH : KeyCodes.hash(code, bytes, 0, bytes.length), tag);
-        return code == KeyCodes.TOO_LONG ? findLong(hash, tag, bytes, 0, bytes.length) : find(hash, tag, code);
     }
 
     public void writeReference(int key, StateWriter out) {

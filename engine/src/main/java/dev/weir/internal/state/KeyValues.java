@@ -30,6 +30,19 @@ final class KeyValues {
         }
     }
 
+    /** The hash that the key had when it was added, unless it is null. */
+    int hash(long code) {
+        if (columns.numeric) {
+            return KeyCodes.hash(code);
+        }
+        return KeyCodes.hash(isPooled(code) ? KeyCodes.TOO_LONG : code, bytes(code), offset(code), length(code));
+    }
+
+    /** Whether any key can have something to {@link #free}. */
+    boolean usesPool() {
+        return pool.bytes().length > 0;
+    }
+
     void load(long code, Vector[] into, int lane) {
         if (columns.numeric) {
             into[0].setLong(lane, code);

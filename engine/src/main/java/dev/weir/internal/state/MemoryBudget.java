@@ -62,7 +62,7 @@ public final class MemoryBudget {
             throw new Exceeded();
         }
         // Large arrays grow in smaller steps, since their slack is most of the state's waste.
-        long step = (long) length * elementBytes < 8 << 20 ? length : length / 2;
+        long step = (long) length * elementBytes < 8 << 20 ? length : length / 4;
         int grown = (int) Math.min(MAX_LENGTH, Math.max(needed, length + Math.max(16, step)));
         replace((long) length * elementBytes, (long) grown * elementBytes);
         return grown;

@@ -47,6 +47,17 @@ public final class Slab {
         words = budget.ensure(words, top + (long) count * width);
     }
 
+    /** The first of some new records in a row. They are the caller's to reuse, and are never freed. */
+    int appendRun(int count) {
+        reserve(count);
+        top += count * width;
+        return top - count * width;
+    }
+
+    int width() {
+        return width;
+    }
+
     private int reuse() {
         while (unused[cursor] == 0) {
             cursor = cursor == (slots - 1) / Long.SIZE ? 0 : cursor + 1;

@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** Reads what a {@link StateWriter} wrote. It reads ahead, so the stream must hold nothing else. */
 public final class StateReader {
@@ -54,6 +56,14 @@ public final class StateReader {
 
     public String readString() {
         return new String(readBytes(), StandardCharsets.UTF_8);
+    }
+
+    public Map<String, String> readMap() {
+        Map<String, String> map = new LinkedHashMap<>();
+        for (int left = readInt(); left > 0; left--) {
+            map.put(readString(), readString());
+        }
+        return map;
     }
 
     /** Refuses what is left over, which means that the state was read otherwise than it was written. */

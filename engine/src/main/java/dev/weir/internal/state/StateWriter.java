@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
 
 /** Writes a snapshot: numbers as zigzag varints, eight-byte words, and byte strings after their length. */
 public final class StateWriter {
@@ -58,6 +59,14 @@ public final class StateWriter {
     public void writeString(String text) {
         byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
         writeBytes(utf8, 0, utf8.length);
+    }
+
+    public void writeMap(Map<String, String> map) {
+        writeLong(map.size());
+        map.forEach((name, value) -> {
+            writeString(name);
+            writeString(value);
+        });
     }
 
     public void flush() {

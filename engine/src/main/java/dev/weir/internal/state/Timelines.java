@@ -132,45 +132,42 @@ public final class Timelines {
     }
 
     /**
-     * Finds for each lane the record at its position if that is one of its key's last two, else {@link Slab#NONE}.
-     * Returns whether it found them all. If all lanes have one position, the last alone is likely to do.
+     * Sets {@code found[i]} to the record of {@code keyOf[from + i]} at the position of {@code lanes[i]} if that is one of
+     * the key's last two, else to {@link Slab#NONE}. Returns whether it found them all.
      */
-    public boolean findRecent(int[] keysByLane, long[] positions, boolean onePosition, int count, int[] found) {
-        return (onePosition && findLast(keysByLane, positions, count, found))
-                || findLastTwo(keysByLane, positions, count, found);
-    }
-
-    private boolean findLast(int[] keysByLane, long[] positions, int count, int[] found) {
+    public boolean findRecent(int[] keyOf, int from, int[] lanes, long[] positionsByLane, int count, int[] found) {
         long[] keyWords = keys.words;
         long[] words = records.words;
         int missed = 0;
-        for (int lane = 0; lane < count; lane++) {
-            int last = (int) keyWords[keysByLane[lane] + ends];
-            found[lane] = last & Slab.allOnesIfZero(words[last + POSITION] ^ positions[lane]);
-            missed |= found[lane] - 1;
+        for (int i = 0; i < count; i++) {
+            long position = positionsByLane[lanes[i]];
+            int last = (int) keyWords[keyOf[from + i] + ends];
+            int previous = (int) (words[last + LINKS] >>> 32) & (-last >> 31);
+            found[i] = (last & Slab.allOnesIfZero(words[last + POSITION] ^ position))
+                    | (previous & Slab.allOnesIfZero(words[previous + POSITION] ^ position));
+            missed |= found[i] - 1;
         }
         return missed >= 0;
     }
 
-    private boolean findLastTwo(int[] keysByLane, long[] positions, int count, int[] found) {
+    /** The same for events that all have one position, where the last record alone is likely to do. */
+    public boolean findLast(int[] keyOf, int from, long position, int count, int[] found) {
         long[] keyWords = keys.words;
         long[] words = records.words;
         int missed = 0;
-        for (int lane = 0; lane < count; lane++) {
-            int last = (int) keyWords[keysByLane[lane] + ends];
-            int previous = (int) (words[last + LINKS] >>> 32) & (-last >> 31);
-            found[lane] = (last & Slab.allOnesIfZero(words[last + POSITION] ^ positions[lane]))
-                    | (previous & Slab.allOnesIfZero(words[previous + POSITION] ^ positions[lane]));
-            missed |= found[lane] - 1;
+        for (int i = 0; i < count; i++) {
+            int last = (int) keyWords[keyOf[from + i] + ends];
+            found[i] = last & Slab.allOnesIfZero(words[last + POSITION] ^ position);
+            missed |= found[i] - 1;
         }
         return missed >= 0;
     }
 
     /** Loads these keys' newest records into the cache together. The result means nothing. */
-    public long warm(int[] keysByLane, int[] lanes, int count) {
+    public long warm(int[] someKeys, int count) {
         long sum = 0;
         for (int i = 0; i < count; i++) {
-            sum += records.touch(last(keysByLane[lanes[i]]));
+            sum += records.touch(last(someKeys[i]));
         }
         return sum;
     }

@@ -2,6 +2,7 @@ package dev.weir.internal.value;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.OptionalLong;
 
 /** Nanoseconds since 1970, in arithmetic that saturates. */
 public final class Times {
@@ -52,6 +53,11 @@ public final class Times {
             throw new IllegalArgumentException(what + " must be longer than 0");
         }
         return nanos(duration, what);
+    }
+
+    /** Empty at minus infinity. */
+    public static OptionalLong finite(long time) {
+        return time == MINUS_INFINITY ? OptionalLong.empty() : OptionalLong.of(time);
     }
 
     public static Instant instant(long epochNanos) {

@@ -1,14 +1,13 @@
 package dev.weir.internal.watch;
 
-import static dev.weir.internal.state.Slab.NONE;
-
-import dev.weir.internal.core.Insight;
+import dev.weir.internal.graph.Insight;
+import dev.weir.internal.operator.Change;
+import dev.weir.internal.operator.window.Cells;
+import dev.weir.internal.operator.window.OpenCells;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.sketch.ValueHash;
-import dev.weir.internal.state.KeyTable;
 import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
-import dev.weir.internal.window.Change;
 import org.jspecify.annotations.Nullable;
 
 /** The one key whose rows and sketch a watch keeps. It is known by a 64-bit hash of its values. */
@@ -20,11 +19,12 @@ final class FollowedKey {
     private final Vector[] values;
     private final Vector[] loaded;
     private final Vector exact = new Vector(Type.INTEGER, 1);
+    private final @Nullable OpenCells cursor;
     private boolean chosen;
     private long hash;
-    private int cursor = NONE;
 
-    FollowedKey(QueryPlan plan, Vector @Nullable [] key, Frame first) {
+    FollowedKey(QueryPlan plan, Vector @Nullable [] key, Insight.@Nullable Sketches sketches, Frame first) {
+        cursor = sketches == null ? null : sketches.windows().newCursor();
         values = new Vector[plan.keys().size()];
         loaded = plan.keys().stream().map(node -> new Vector(node.type(), 1)).toArray(Vector[]::new);
         if (key != null) {
@@ -50,33 +50,33 @@ final class FollowedKey {
 
     /** Copies the sketch of one of the key's open windows. It merges nothing, since a merge would change the query's state. */
     void copySketch(Insight.Sketches from, Frame into) {
-        int cell = find(from.keys(), into) ? from.windows().openCell(cursor) : NONE;
-        into.hasSketch = cell != NONE;
-        if (into.hasSketch) {
-            int state = from.windows().stateOf(cell);
-            into.sketchStart = from.windows().startOf(cell);
-            into.sketchEnd = from.windows().endOf(cell);
-            from.cells().copyRegisters(from.sketch(), state, into.registers);
+        into.hasSketch = false;
+        if (cursor != null && find(cursor, from.windows().keyCount(), into)) {
+            Cells cells = from.windows().cells;
+            into.hasSketch = true;
+            into.sketchStart = cursor.start();
+            into.sketchEnd = cursor.end();
+            cells.copyRegisters(from.sketch(), cursor.state(), into.registers);
             if (from.exact() != Insight.ABSENT) {
-                from.cells().finish(from.exact(), state, exact, 0);
+                cells.finish(from.exact(), cursor.state(), exact, 0);
                 into.exactCount = exact.values[0];
             }
         }
     }
 
     /** Leaves the cursor at the key. It seldom moves, so the search starts where it was. */
-    private boolean find(KeyTable keys, Frame frame) {
-        for (int left = Math.min(KEYS_PER_SEARCH, keys.size() + 2); left > 0; left--) {
-            if (cursor != NONE && keys.isHeld(cursor)) {
-                for (Vector column : loaded) {
-                    column.reset();
-                }
-                keys.load(cursor, loaded, 0);
+    private boolean find(OpenCells open, int keyCount, Frame frame) {
+        for (int left = keyCount == 0 ? 0 : KEYS_PER_SEARCH, unseen = keyCount; left > 0 && unseen > 0; left--) {
+            for (Vector column : loaded) {
+                column.reset();
+            }
+            if (open.loadKey(loaded)) {
                 if (matches(loaded, 0, frame)) {
                     return true;
                 }
+                unseen--;
             }
-            cursor = keys.after(cursor);
+            open.next();
         }
         return false;
     }

@@ -1,10 +1,10 @@
 package dev.weir.internal.watch;
 
-import dev.weir.internal.core.Insight;
+import dev.weir.internal.graph.Insight;
+import dev.weir.internal.operator.window.Grid;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.sketch.Registers;
 import dev.weir.internal.value.Times;
-import dev.weir.internal.window.Grid;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 

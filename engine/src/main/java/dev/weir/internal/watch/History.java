@@ -1,12 +1,12 @@
 package dev.weir.internal.watch;
 
-import dev.weir.internal.core.Insight;
+import dev.weir.internal.graph.Insight;
+import dev.weir.internal.operator.Change;
+import dev.weir.internal.operator.window.Grid;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.sketch.Registers;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Vector;
-import dev.weir.internal.window.Change;
-import dev.weir.internal.window.Grid;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,7 +1,7 @@
 package dev.weir.internal.watch;
 
+import dev.weir.internal.operator.Change;
 import dev.weir.internal.value.Vector;
-import dev.weir.internal.window.Change;
 import java.util.List;
 
 /** A row whose values are the first lane of vectors that no longer change. */

@@ -1,9 +1,9 @@
 package dev.weir.internal.watch;
 
+import dev.weir.internal.operator.Change;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
-import dev.weir.internal.window.Change;
 import java.util.ArrayList;
 import java.util.List;
 

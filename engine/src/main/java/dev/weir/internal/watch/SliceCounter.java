@@ -9,25 +9,11 @@ final class SliceCounter {
 
     /** The lanes rise, and there is at least one. */
     static void count(long[] slices, int[] lanes, int count, Tally into, long present) {
-        if (lanes[count - 1] == count - 1 && allAlike(slices, count)) {
-            into.add(slices[0], count, present);
-        } else if (!countNear(slices, lanes, count, into, present)) {
+        if (!countNear(slices, lanes, count, into, present)) {
             for (int i = 0; i < count; i++) {
                 into.add(slices[lanes[i]], 1, present);
             }
         }
-    }
-
-    private static boolean allAlike(long[] slices, int count) {
-        long first = slices[0];
-        long differences = first ^ slices[count / 2];
-        if (differences != 0) {
-            return false;
-        }
-        for (int lane = 0; lane < count; lane++) {
-            differences |= slices[lane] ^ first;
-        }
-        return differences == 0;
     }
 
     /** Keeps four counts in one long. False, having counted nothing, if the events are spread wider. */

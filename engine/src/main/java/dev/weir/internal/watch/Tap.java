@@ -1,16 +1,17 @@
 package dev.weir.internal.watch;
 
-import dev.weir.internal.core.Insight;
-import dev.weir.internal.core.Observer;
-import dev.weir.internal.core.QueryMachine;
-import dev.weir.internal.core.Verdict;
-import dev.weir.internal.core.Watermarks;
+import dev.weir.internal.graph.Insight;
+import dev.weir.internal.graph.QueryGraph;
+import dev.weir.internal.operator.Batch;
+import dev.weir.internal.operator.Change;
+import dev.weir.internal.operator.Observer;
+import dev.weir.internal.operator.Verdict;
+import dev.weir.internal.operator.window.Grid;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.Window;
+import dev.weir.internal.time.Watermarks;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Vector;
-import dev.weir.internal.window.Change;
-import dev.weir.internal.window.Grid;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,12 +26,14 @@ public final class Tap implements Observer {
     /** Set by the query's thread, taken by the watcher. */
     volatile @Nullable Frame full;
 
-    private final QueryMachine machine;
+    private final QueryGraph graph;
     private final LongSupplier clock;
     private final @Nullable Grid grid;
     private final FollowedKey key;
     /** For each lane, the number of the last batch in which it did not wholly count. */
     private final long[] leftOutIn;
+
+    private final long[] slices;
 
     private Frame frame;
     private boolean attached;
@@ -39,16 +42,17 @@ public final class Tap implements Observer {
     private long unseenThrough;
 
     /** Called on the watcher's thread, so that the query's allocates nothing. */
-    public Tap(QueryMachine machine, QueryPlan plan, LongSupplier clock, Vector @Nullable [] key) {
-        this.machine = machine;
+    public Tap(QueryGraph graph, QueryPlan plan, LongSupplier clock, Vector @Nullable [] key) {
+        this.graph = graph;
         this.plan = plan;
         this.clock = clock;
-        watermarks = machine.watermarks();
-        insight = machine.insight(plan);
+        watermarks = graph.watermarks();
+        insight = new Insight(graph);
         grid = gridOf(plan);
         leftOutIn = new long[insight.record.capacity];
+        slices = new long[insight.record.capacity];
         frame = new Frame(plan, grid, insight.sketches);
-        this.key = new FollowedKey(plan, key, frame);
+        this.key = new FollowedKey(plan, key, insight.sketches, frame);
     }
 
     /** A grid is for one thread. */
@@ -67,7 +71,7 @@ public final class Tap implements Observer {
     void serve() {
         if (!attached) {
             attached = true;
-            seenEvents = machine.counters().events;
+            seenEvents = graph.counters().events;
             unseenThrough = watermarks.greatestTime();
         }
         Frame next = empty;
@@ -93,7 +97,7 @@ public final class Tap implements Observer {
     }
 
     void afterRecord(long offeredAt) {
-        long events = machine.counters().events - seenEvents;
+        long events = graph.counters().events - seenEvents;
         if (events == 0) {
             return;
         }
@@ -102,9 +106,13 @@ public final class Tap implements Observer {
                 ? Times.minus(clock.getAsLong(), insight.record.stamp)
                 : System.nanoTime() - offeredAt;
         frame.latency.recordValueWithCount(Math.max(0, Math.min(Frame.LONGEST_LATENCY_NANOS, latency)), events);
-        if (grid != null && insight.takenCount() > 0) {
-            SliceCounter.count(
-                    insight.slices, insight.taken(), insight.takenCount(), frame.enteredBySlice, presentSlice(grid));
+        Batch taken = insight.taken;
+        if (grid != null && taken.count > 0) {
+            if (grid.slicesAt(insight.times.values, taken.lanes, taken.count, taken.times, slices)) {
+                frame.enteredBySlice.add(slices[0], taken.count, presentSlice(grid));
+            } else {
+                SliceCounter.count(slices, taken.lanes, taken.count, frame.enteredBySlice, presentSlice(grid));
+            }
         }
         sampleCounted(frame.counted);
         batch++;
@@ -116,19 +124,19 @@ public final class Tap implements Observer {
 
     private void sampleCounted(EventSample sample) {
         long next = sample.skip;
-        for (; next < insight.takenCount(); next += sample.skip + 1) {
-            int lane = insight.taken()[(int) next];
+        for (; next < insight.taken.count; next += sample.skip + 1) {
+            int lane = insight.taken.lanes[(int) next];
             sample.skip = 0;
             if (leftOutIn[lane] != batch) {
-                add(lane, Fate.COUNTED, sample);
+                add(lane, Fate.COUNTED, watermarks.watermark(), sample);
             }
         }
-        sample.skip = next - insight.takenCount();
+        sample.skip = next - insight.taken.count;
     }
 
-    private void add(int lane, Fate fate, EventSample sample) {
+    private void add(int lane, Fate fate, long watermark, EventSample sample) {
         if (insight.times.isPresent(lane)) {
-            sample.add(insight.times.values[lane], insight.record.stamp, watermarks.watermark(), fate);
+            sample.add(insight.times.values[lane], insight.record.stamp, watermark, fate);
         }
     }
 
@@ -137,7 +145,7 @@ public final class Tap implements Observer {
         if (frame.leftOut.skip > 0) {
             frame.leftOut.skip--;
         } else {
-            add(lane, fate, frame.leftOut);
+            add(lane, fate, insight.taken.watermarks.before(lane), frame.leftOut);
         }
     }
 
@@ -157,17 +165,18 @@ public final class Tap implements Observer {
         leaveOut(lane, reason == Verdict.LATE ? Fate.LATE : Fate.REJECTED);
         if (grid != null && reason == Verdict.LATE) {
             long present = presentSlice(grid);
-            frame.enteredBySlice.add(insight.slices[lane], -1, present);
-            frame.lateBySlice.add(insight.slices[lane], 1, present);
+            frame.enteredBySlice.add(grid.sliceAt(insight.times.values[lane]), -1, present);
+            frame.lateBySlice.add(grid.sliceAt(insight.times.values[lane]), 1, present);
         }
     }
 
     @Override
-    public void onPartlyLate(int lane) {
+    public void onPartlyLate(int lane, long watermark) {
         leaveOut(lane, Fate.PARTLY_LATE);
         if (grid != null) {
-            long last = grid.lastEndedBy(Times.minus(watermarks.watermark(), plan.latenessNanos()));
-            long first = Math.max(grid.firstWindow(insight.slices[lane]), last - WindowCounts.CLOSED_SHOWN);
+            long last = grid.lastEndedBy(Times.minus(watermark, plan.latenessNanos()));
+            long first = Math.max(
+                    grid.firstWindow(grid.sliceAt(insight.times.values[lane])), last - WindowCounts.CLOSED_SHOWN);
             for (long window = first; window <= last; window++) {
                 frame.partlyLateByWindow.add(window, 1, last);
             }
@@ -178,7 +187,7 @@ public final class Tap implements Observer {
     public void onDuplicate(int lane) {
         leaveOut(lane, Fate.DUPLICATE);
         if (grid != null) {
-            frame.enteredBySlice.add(insight.slices[lane], -1, presentSlice(grid));
+            frame.enteredBySlice.add(grid.sliceAt(insight.times.values[lane]), -1, presentSlice(grid));
         }
     }
 }

@@ -1,10 +1,10 @@
 package dev.weir.internal.watch;
 
-import dev.weir.internal.core.Observer;
-import dev.weir.internal.core.QueryMachine;
-import dev.weir.internal.core.Verdict;
+import dev.weir.internal.graph.QueryGraph;
+import dev.weir.internal.operator.Change;
+import dev.weir.internal.operator.Observer;
+import dev.weir.internal.operator.Verdict;
 import dev.weir.internal.value.Vector;
-import dev.weir.internal.window.Change;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
 
@@ -13,16 +13,16 @@ public final class Taps implements Observer {
     /** For a record whose commit is known only by its stamp. */
     public static final long UNTIMED = Long.MIN_VALUE;
 
-    private final QueryMachine machine;
+    private final QueryGraph graph;
     private final IntConsumer onCountChange;
     private Tap[] active = new Tap[0];
     private volatile Tap[] wanted = active;
     private volatile boolean asked;
     private volatile boolean stopped;
 
-    public Taps(QueryMachine machine, IntConsumer onCountChange) {
+    public Taps(QueryGraph graph, IntConsumer onCountChange) {
         this.onCountChange = onCountChange;
-        this.machine = machine;
+        this.graph = graph;
     }
 
     synchronized void add(Tap tap) {
@@ -63,7 +63,7 @@ public final class Taps implements Observer {
         if (asked) {
             asked = false;
             active = wanted;
-            machine.observe(active.length == 0 ? null : this);
+            graph.observe(active.length == 0 ? null : this);
             for (Tap tap : active) {
                 tap.serve();
             }
@@ -91,9 +91,9 @@ public final class Taps implements Observer {
     }
 
     @Override
-    public void onPartlyLate(int lane) {
+    public void onPartlyLate(int lane, long watermark) {
         for (Tap tap : active) {
-            tap.onPartlyLate(lane);
+            tap.onPartlyLate(lane, watermark);
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.weir.internal.watch;
 
-import dev.weir.internal.core.SourceState;
 import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.plan.StreamPlan.Driver;
+import dev.weir.internal.time.SourceState;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;

@@ -1,8 +1,8 @@
 package dev.weir.internal.watch;
 
+import dev.weir.internal.operator.window.Grid;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.value.Times;
-import dev.weir.internal.window.Grid;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;

@@ -17,7 +17,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 class KeySpreadTest {
     private static final int KEYS = 1 << 15;
     private static final double MOST_PROBES = 2.5;
-    private static final long MINUTE_OF_2024 = 28_400_000;
 
     /** The values of the key with a given number. */
     record Pattern(String name, List<Type> types, LongFunction<List<Object>> values) {
@@ -57,25 +56,22 @@ class KeySpreadTest {
     @MethodSource("patterns")
     void regularKeysInRegularWindowsTakeFewProbes(Pattern pattern) {
         for (int windows : new int[] {1, 8, 256, 4096, KEYS}) {
-            for (long step : new long[] {1, 60}) {
-                assertThat(meanProbes(pattern, KEYS / windows, windows, step))
-                        .as("in %d windows, %d apart", windows, step)
-                        .isLessThan(MOST_PROBES);
-            }
+            assertThat(meanProbes(pattern, KEYS / windows, windows))
+                    .as("in %d windows", windows)
+                    .isLessThan(MOST_PROBES);
         }
     }
 
     @Test
     void aThousandConsecutiveKeysAreAllInTheirFirstSlots() {
-        assertThat(meanProbes(single("dense", Type.INTEGER, i -> i), 1000, 1, 1))
-                .isEqualTo(1);
+        assertThat(meanProbes(single("dense", Type.INTEGER, i -> i), 1000, 1)).isEqualTo(1);
     }
 
     private static Pattern single(String name, Type type, LongFunction<Object> value) {
         return new Pattern(name, List.of(type), i -> List.of(value.apply(i)));
     }
 
-    private static double meanProbes(Pattern pattern, int keys, int windows, long windowStep) {
+    private static double meanProbes(Pattern pattern, int keys, int windows) {
         Vector[] vectors =
                 pattern.types.stream().map(type -> new Vector(type, 1)).toArray(Vector[]::new);
         KeyColumns columns = new KeyColumns(vectors, 1);
@@ -92,7 +88,7 @@ class KeySpreadTest {
             }
             for (int window = 0; window < windows; window++) {
                 columns.hash(lanes, 1);
-                columns.tag(lanes, 1, new long[] {MINUTE_OF_2024 + window * windowStep});
+                columns.hashes[0] += KeyCodes.salt(window);
                 int slot = index.home(columns.hashes[0]);
                 for (probes++; index.slots[slot] != 0; probes++) {
                     slot = index.next(slot);

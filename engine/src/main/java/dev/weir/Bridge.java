@@ -1,0 +1,126 @@
+package dev.weir;
+
+import dev.weir.internal.access.ApiAccess;
+import dev.weir.internal.api.EngineBuilder;
+import dev.weir.internal.api.Lanes;
+import dev.weir.internal.api.QueryWatch;
+import dev.weir.internal.api.RejectView;
+import dev.weir.internal.api.RowView;
+import dev.weir.internal.api.RunningWeir;
+import dev.weir.internal.api.SealedTypes;
+import dev.weir.internal.operator.Rejection;
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.runtime.Engine;
+import dev.weir.internal.value.Vector;
+import dev.weir.internal.watch.Watcher;
+import java.util.List;
+
+/** All that the implementation needs from inside this package: its private members, and classes for its sealed interfaces. */
+final class Bridge implements ApiAccess, SealedTypes {
+    static final class SealedValues extends Lanes implements Values {
+        SealedValues(List<Expr> columns, Vector[] vectors) {
+            super(columns, vectors);
+        }
+    }
+
+    static final class SealedRow extends RowView implements Row {
+        SealedRow(List<Expr> columns, int selected, Vector[] vectors) {
+            super(columns, selected, vectors);
+        }
+    }
+
+    static final class SealedReject extends RejectView implements Reject {
+        SealedReject(Schema schema, String query, Rejection rejection) {
+            super(schema, query, rejection);
+        }
+    }
+
+    static final class SealedWeir extends RunningWeir implements Weir {
+        SealedWeir(Schema schema, Engine engine, long delayNanos) {
+            super(schema, engine, delayNanos);
+        }
+    }
+
+    static final class SealedWatch extends QueryWatch implements Watch {
+        SealedWatch(Query query, Watcher watcher) {
+            super(query, watcher);
+        }
+    }
+
+    static final class SealedBuilder extends EngineBuilder implements Weir.Builder {
+        SealedBuilder(Schema schema) {
+            super(schema);
+        }
+    }
+
+    @Override
+    public Lanes newValues(List<Expr> columns, Vector[] vectors) {
+        return new SealedValues(columns, vectors);
+    }
+
+    @Override
+    public RowView newRow(List<Expr> columns, int selected, Vector[] vectors) {
+        return new SealedRow(columns, selected, vectors);
+    }
+
+    @Override
+    public RejectView newReject(Schema schema, String query, Rejection rejection) {
+        return new SealedReject(schema, query, rejection);
+    }
+
+    @Override
+    public RunningWeir newWeir(Schema schema, Engine engine, long delayNanos) {
+        return new SealedWeir(schema, engine, delayNanos);
+    }
+
+    @Override
+    public Watch newWatch(Query query, Watcher watcher) {
+        return new SealedWatch(query, watcher);
+    }
+
+    @Override
+    public Node node(Expr expr) {
+        return expr.node;
+    }
+
+    @Override
+    public int column(Expr expr) {
+        return expr.field;
+    }
+
+    @Override
+    public QueryPlan plan(Query query) {
+        return query.plan;
+    }
+
+    @Override
+    public List<Expr> columns(Schema schema) {
+        return schema.columns();
+    }
+
+    @Override
+    public void checkFields(Schema schema, Query query) {
+        schema.checkHasFieldsOf(query);
+    }
+
+    @Override
+    public void checkScale(int scale) {
+        Decimal.checkScale(scale);
+    }
+
+    @Override
+    public Decimal newDecimal() {
+        return new Decimal();
+    }
+
+    @Override
+    public Decimal show(Decimal view, Vector decimals, int lane) {
+        return view.of(decimals, lane);
+    }
+
+    @Override
+    public void markIncomplete(ResultTable table) {
+        table.markIncomplete();
+    }
+}

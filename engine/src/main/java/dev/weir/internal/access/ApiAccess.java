@@ -1,0 +1,52 @@
+package dev.weir.internal.access;
+
+import dev.weir.Decimal;
+import dev.weir.Expr;
+import dev.weir.Query;
+import dev.weir.ResultTable;
+import dev.weir.Schema;
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.value.Vector;
+import java.lang.reflect.Constructor;
+import java.util.List;
+
+/** The members of the API's classes that are not public, for the engine's own packages. */
+public interface ApiAccess {
+    /** A constant, so that the JIT compiles a call on it to the access itself. */
+    ApiAccess API = load();
+
+    private static ApiAccess load() {
+        try {
+            Constructor<? extends ApiAccess> bridge = Class.forName(Expr.class.getPackageName() + ".Bridge")
+                    .asSubclass(ApiAccess.class)
+                    .getDeclaredConstructor();
+            bridge.setAccessible(true);
+            return bridge.newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("the engine's jar lacks a class", e);
+        }
+    }
+
+    Node node(Expr expr);
+
+    /** The column of an event that the expression is, or -1. */
+    int column(Expr expr);
+
+    QueryPlan plan(Query query);
+
+    /** The two times and the fields, each at its index. */
+    List<Expr> columns(Schema schema);
+
+    /** Refuses a query that uses a field of another schema. */
+    void checkFields(Schema schema, Query query);
+
+    void checkScale(int scale);
+
+    Decimal newDecimal();
+
+    /** Makes a view show the decimal in a lane, and returns it. */
+    Decimal show(Decimal view, Vector decimals, int lane);
+
+    void markIncomplete(ResultTable table);
+}

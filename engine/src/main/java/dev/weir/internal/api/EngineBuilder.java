@@ -1,0 +1,324 @@
+package dev.weir.internal.api;
+
+import static dev.weir.internal.access.ApiAccess.API;
+import static dev.weir.internal.api.SealedTypes.SEALED;
+
+import dev.weir.ExactlyOnceSink;
+import dev.weir.Metrics;
+import dev.weir.Query;
+import dev.weir.Reject;
+import dev.weir.Reparser;
+import dev.weir.ResultTable;
+import dev.weir.Row;
+import dev.weir.Schema;
+import dev.weir.Sink;
+import dev.weir.Weir;
+import dev.weir.WeirException;
+import dev.weir.internal.ingest.Reparsing;
+import dev.weir.internal.ingest.SourceWriter;
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.plan.StreamPlan;
+import dev.weir.internal.plan.StreamPlan.Driver;
+import dev.weir.internal.runtime.Engine;
+import dev.weir.internal.runtime.QuerySetup;
+import dev.weir.internal.runtime.Replay;
+import dev.weir.internal.runtime.Settings;
+import dev.weir.internal.value.Times;
+import dev.weir.journal.Store;
+import dev.weir.journal.Stores;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Collects and checks an engine's options. */
+public abstract class EngineBuilder {
+    private record Declared(
+            String name,
+            Query query,
+            Sink<Row> rows,
+            @Nullable Sink<Reject> rejects) {}
+
+    private final Schema schema;
+    private final List<Declared> queries = new ArrayList<>();
+    private final List<String> sources = new ArrayList<>();
+    private final Map<String, String> properties = new LinkedHashMap<>();
+    /** Opens the store, given the size of a journal file. */
+    private @Nullable LongFunction<Store> opener;
+
+    private Sink<Reject> otherRejects = QueryOutput.COUNTED;
+    private Callbacks callbacks = Callbacks.LOGGING;
+    private Driver driver = Driver.EVENTS;
+    private boolean batch;
+    private boolean processingTime;
+    private long delayNanos;
+    private long idleNanos = QueryPlan.OFF;
+    private long maxAheadNanos = Duration.ofHours(1).toNanos();
+    private LongSupplier clock = () -> System.currentTimeMillis() * 1_000_000;
+    private Weir.Durability durability = Weir.Durability.PROCESS;
+    private Weir.Waiting waiting = Weir.Waiting.BLOCK;
+    private long snapshotEveryNanos = Settings.NEVER;
+    private long retainNanos = Settings.NEVER;
+    private long retainBytes = Settings.NEVER;
+    private long maxMemoryBytes = Runtime.getRuntime().maxMemory() / 5 * 2;
+
+    protected EngineBuilder(Schema schema) {
+        this.schema = schema;
+    }
+
+    public Weir.Builder journal(Path directory) {
+        Objects.requireNonNull(directory, "the state directory is null");
+        opener = fileBytes -> Stores.open(directory, fileBytes);
+        return self();
+    }
+
+    /** In place of a directory, for simulations. */
+    public Weir.Builder store(Store store) {
+        opener = fileBytes -> store;
+        return self();
+    }
+
+    public Weir.Builder source(String name) {
+        SourceWriter.checkName(name);
+        refuseIf(sources.contains(name), "the source '" + name + "' is declared twice");
+        sources.add(name);
+        return self();
+    }
+
+    public Weir.Builder query(String name, Query query, Sink<Row> rows) {
+        return add(new Declared(name, query, rows, null));
+    }
+
+    public Weir.Builder query(String name, Query query, Sink<Row> rows, Sink<Reject> rejects) {
+        return add(new Declared(name, query, rows, rejects));
+    }
+
+    private Weir.Builder add(Declared declared) {
+        refuseIf(
+                queries.stream().anyMatch(other -> other.name.equals(declared.name)),
+                "there are two queries named '" + declared.name + "'");
+        Objects.requireNonNull(declared.rows, "the sink is null");
+        for (Declared other : queries) {
+            refuseIf(
+                    servesOneQuery(declared.rows, other.rows) || servesOneQuery(declared.rejects, other.rejects),
+                    "the queries '" + other.name + "' and '" + declared.name
+                            + "' share a sink that keeps track of one query's items; give each its own");
+        }
+        API.checkFields(schema, declared.query);
+        queries.add(declared);
+        return self();
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean servesOneQuery(@Nullable Sink<?> sink, @Nullable Sink<?> other) {
+        return sink == other && (sink instanceof ExactlyOnceSink || sink instanceof ResultTable);
+    }
+
+    public Weir.Builder onReject(Consumer<Reject> handler) {
+        Objects.requireNonNull(handler, "the handler is null");
+        Object oneAtATime = new Object();
+        otherRejects = reject -> {
+            synchronized (oneAtATime) {
+                handler.accept(reject);
+            }
+        };
+        return self();
+    }
+
+    public Weir.Builder onFailure(Consumer<WeirException> handler) {
+        Objects.requireNonNull(handler, "the handler is null");
+        callbacks = new Callbacks(handler, callbacks.warnings());
+        return self();
+    }
+
+    public Weir.Builder onWarning(Consumer<String> handler) {
+        Objects.requireNonNull(handler, "the handler is null");
+        callbacks = new Callbacks(callbacks.failures(), handler);
+        return self();
+    }
+
+    public Weir.Builder delay(Duration delay) {
+        delayNanos = Times.nonNegative(delay, "the delay");
+        return self();
+    }
+
+    public Weir.Builder idle(Duration timeout) {
+        idleNanos = Times.positive(timeout, "the idle timeout");
+        return self();
+    }
+
+    public Weir.Builder clockWatermark() {
+        return drivenBy(Driver.CLOCK);
+    }
+
+    public Weir.Builder explicitWatermarks() {
+        return drivenBy(Driver.EXPLICIT);
+    }
+
+    public Weir.Builder processingTime() {
+        processingTime = true;
+        return drivenBy(Driver.CLOCK);
+    }
+
+    private Weir.Builder drivenBy(Driver chosen) {
+        refuseIf(
+                driver != Driver.EVENTS && driver != chosen,
+                "the watermark follows either the clock or explicit calls; choose one");
+        driver = chosen;
+        return self();
+    }
+
+    public Weir.Builder maxAhead(Duration limit) {
+        maxAheadNanos = Times.nonNegative(limit, "max-ahead");
+        return self();
+    }
+
+    public Weir.Builder noMaxAhead() {
+        maxAheadNanos = QueryPlan.OFF;
+        return self();
+    }
+
+    public Weir.Builder batch() {
+        batch = true;
+        return self();
+    }
+
+    public Weir.Builder clock(LongSupplier epochNanos) {
+        clock = epochNanos;
+        return self();
+    }
+
+    public Weir.Builder durability(Weir.Durability durability) {
+        this.durability = durability;
+        return self();
+    }
+
+    public Weir.Builder waiting(Weir.Waiting waiting) {
+        this.waiting = waiting;
+        return self();
+    }
+
+    public Weir.Builder snapshotEvery(Duration interval) {
+        snapshotEveryNanos = Times.positive(interval, "the snapshot interval");
+        return self();
+    }
+
+    public Weir.Builder retain(Duration age) {
+        retainNanos = Times.positive(age, "the age to retain");
+        return self();
+    }
+
+    public Weir.Builder retainBytes(long bytes) {
+        refuseIf(bytes <= 0, "the size to retain must be above 0");
+        retainBytes = bytes;
+        return self();
+    }
+
+    public Weir.Builder maxMemory(long bytes) {
+        refuseIf(bytes <= 0, "the memory limit must be above 0");
+        maxMemoryBytes = bytes;
+        return self();
+    }
+
+    public Weir.Builder property(String name, String value) {
+        properties.put(name, value);
+        return self();
+    }
+
+    public Weir start() {
+        return launch(null);
+    }
+
+    public Weir startFrom(InputStream state) {
+        refuseIf(opener != null, "an engine starts either from its journal or from a saved state; choose one");
+        return launch(state);
+    }
+
+    private Weir launch(@Nullable InputStream saved) {
+        LongFunction<Store> store = opener;
+        Settings settings = settings();
+        refuseIf(
+                store == null && (settings.forced() || settings.retains() || snapshotEveryNanos != Settings.NEVER),
+                "power durability, snapshots and retention need a journal; give a state directory");
+        warnOfEndlessDedup();
+        Engine engine =
+                Engine.recover(settings, () -> store == null ? null : store.apply(settings.journalFileBytes()), saved);
+        return SEALED.newWeir(schema, engine, delayNanos).start(sources);
+    }
+
+    private void warnOfEndlessDedup() {
+        for (Declared declared : queries) {
+            QueryPlan.Dedup dedup = API.plan(declared.query).dedup();
+            if (!dedup.identity().isEmpty() && !dedup.expires() && !batch) {
+                callbacks.warn(
+                        "query '" + declared.name + "' remembers every distinct " + dedup.identity()
+                                + " for ever, so its state only grows; --dedup-within-watermark (dedupWithinWatermark) forgets old ones");
+            }
+        }
+    }
+
+    public Metrics replay(Path directory) {
+        return replay(() -> Stores.read(directory), null);
+    }
+
+    public Metrics replay(Path directory, Reparser reparser) {
+        return replay(() -> Stores.read(directory), new Reparsing(schema, reparser));
+    }
+
+    private Metrics replay(Supplier<Store> store, Replay.@Nullable Translator translator) {
+        Replay replay = new Replay(settings(), translator);
+        replay.run(store);
+        return MetricsView.of(replay.queries(), delayNanos, 0, replay.journalBytes());
+    }
+
+    private Settings settings() {
+        refuseIf(queries.isEmpty(), "an engine needs at least one query");
+        List<Node.Field> columns = API.columns(schema).stream()
+                .map(column -> (Node.Field) API.node(column))
+                .toList();
+        StreamPlan stream = new StreamPlan(
+                columns,
+                batch ? Driver.BATCH : driver,
+                delayNanos,
+                batch ? QueryPlan.OFF : idleNanos,
+                processingTime ? QueryPlan.OFF : maxAheadNanos,
+                processingTime);
+        return new Settings(
+                stream,
+                queries.stream().map(this::setup).toList(),
+                new LinkedHashMap<>(properties),
+                clock,
+                Settings.Threading.valueOf(waiting.name()),
+                durability == Weir.Durability.POWER,
+                snapshotEveryNanos,
+                retainNanos,
+                retainBytes,
+                maxMemoryBytes,
+                callbacks);
+    }
+
+    private QuerySetup setup(Declared declared) {
+        Sink<Reject> rejects = declared.rejects == null ? otherRejects : declared.rejects;
+        return new QueryOutput(schema, declared.name, declared.query, declared.rows, rejects).setup();
+    }
+
+    private Weir.Builder self() {
+        return (Weir.Builder) this;
+    }
+
+    private static void refuseIf(boolean wrong, String message) {
+        if (wrong) {
+            throw new IllegalArgumentException(message);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package dev.weir.internal.api;
+
+import static dev.weir.internal.access.ApiAccess.API;
+import static dev.weir.internal.api.SealedTypes.SEALED;
+
+import dev.weir.Query;
+import dev.weir.Reject;
+import dev.weir.Row;
+import dev.weir.Schema;
+import dev.weir.Sink;
+import dev.weir.internal.operator.Batch;
+import dev.weir.internal.operator.Change;
+import dev.weir.internal.operator.Output;
+import dev.weir.internal.operator.Rejection;
+import dev.weir.internal.runtime.QuerySetup;
+import dev.weir.internal.value.Vector;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a query's rows and rejects to the user's sinks, but for those that they already have. */
+final class QueryOutput implements Output {
+    /** For rejects that are only counted. */
+    static final Sink<Reject> COUNTED = reject -> {};
+
+    private static final Row.Change[] CHANGES = Row.Change.values();
+
+    final Query query;
+
+    private final Schema schema;
+    private final String name;
+    private final SinkDelivery<Row> rows;
+    private final SinkDelivery<Reject> rejects;
+    private final boolean showsRejects;
+    private final RowView row;
+    /** The same object, as the sink knows it. */
+    private final Row shown;
+
+    private @Nullable RejectView reject;
+
+    @SuppressWarnings("ReferenceEquality")
+    QueryOutput(Schema schema, String name, Query query, Sink<Row> rows, Sink<Reject> rejects) {
+        this.schema = schema;
+        this.name = name;
+        this.query = query;
+        this.rows = new SinkDelivery<>(rows, "the sink of query '" + name + "'");
+        this.rejects = new SinkDelivery<>(rejects, "the rejects sink of query '" + name + "'");
+        showsRejects = rejects != COUNTED;
+        row = RowView.of(query);
+        shown = (Row) row;
+    }
+
+    QuerySetup setup() {
+        return new QuerySetup(name, API.plan(query), this, rows, rejects);
+    }
+
+    @Override
+    public void beginTable(long number) {
+        if (rows.isNew(number)) {
+            rows.beginTable();
+        }
+    }
+
+    @Override
+    @SuppressWarnings("EnumOrdinal")
+    public void row(long number, Change change, long windowStart, long windowEnd, Vector[] columns, int lane) {
+        if (!rows.isNew(number)) {
+            return;
+        }
+        // Storing a reference costs a barrier of the collector, and these two seldom change.
+        if (row.vectors != columns || row.change != CHANGES[change.ordinal()]) {
+            row.vectors = columns;
+            row.change = CHANGES[change.ordinal()];
+        }
+        row.number = number;
+        row.windowStart = windowStart;
+        row.windowEnd = windowEnd;
+        row.lane = lane;
+        rows.accept(shown);
+    }
+
+    @Override
+    public void rows(long firstNumber, Batch batch) {
+        for (int i = 0; i < batch.count; i++) {
+            int lane = batch.lanes[i];
+            row(firstNumber + i, batch.change, batch.windowStarts[lane], batch.windowEnds[lane], batch.columns, lane);
+        }
+    }
+
+    @Override
+    public void reject(long number, Rejection rejection) {
+        if (showsRejects && rejects.isNew(number)) {
+            if (reject == null) {
+                reject = SEALED.newReject(schema, name, rejection);
+            }
+            rejects.accept(reject.at(number));
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package dev.weir.internal.catalog;
+
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.plan.StreamPlan;
+import dev.weir.internal.state.StateReader;
+import dev.weir.internal.state.StateWriter;
+import dev.weir.internal.value.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * What a state directory is made for. A field's id is its index, and a source's its place among the journal's records of new
+ * sources. A query is matched by its name, and keeps its id, which names its snapshots, wherever it is declared.
+ */
+public record Catalog(Map<String, String> properties, Stream stream, List<Query> queries) {
+    /** The options that are stored as text are those that decide the rows. */
+    public record Stream(List<Node.Field> columns, Map<String, String> options) {}
+
+    /** One query, with its parts as text. */
+    public record Query(int id, String name, Map<String, String> parts) {}
+
+    /** The part that holds the width and version of each aggregator of the user's. */
+    private static final String AGGREGATORS = "aggregators";
+
+    /** The catalog of a new directory. */
+    public static Catalog of(Map<String, String> properties, StreamPlan stream, Map<String, QueryPlan> plans) {
+        List<Query> queries = new ArrayList<>();
+        plans.forEach((name, plan) -> queries.add(new Query(queries.size(), name, parts(plan))));
+        return new Catalog(properties, new Stream(stream.columns(), stream.definition()), queries);
+    }
+
+    private static Map<String, String> parts(QueryPlan plan) {
+        Map<String, String> parts = new LinkedHashMap<>(plan.definition());
+        if (!plan.userAggregates().isEmpty()) {
+            parts.put(
+                    AGGREGATORS,
+                    plan.userAggregates().stream()
+                            .map(one -> one + " (" + one.words() + " words, version " + one.version() + ")")
+                            .collect(Collectors.joining(", ")));
+        }
+        return parts;
+    }
+
+    public Optional<Query> query(String name) {
+        return queries.stream().filter(query -> query.name.equals(name)).findFirst();
+    }
+
+    /**
+     * This stored catalog, with the aggregators of the wanted one where it has none. Format 1 stored nothing of them: they
+     * all had version 1, and a wrong width shows when their state is read.
+     */
+    public Catalog assumingAggregatorsOf(Catalog wanted) {
+        List<Query> all = new ArrayList<>();
+        for (Query query : queries) {
+            Map<String, String> parts = new LinkedHashMap<>(query.parts);
+            wanted.query(query.name)
+                    .map(same -> same.parts.get(AGGREGATORS))
+                    .map(text -> text.replaceAll(" words, version -?\\d+\\)", " words, version 1)"))
+                    .ifPresent(text -> parts.putIfAbsent(AGGREGATORS, text));
+            all.add(new Query(query.id, query.name, parts));
+        }
+        return new Catalog(properties, stream, all);
+    }
+
+    /** How this differs from a stored catalog, a line for each thing. If a property differs, that says it best. */
+    public List<String> differencesFrom(Catalog stored) {
+        List<String> differences = differences(stored.properties, properties);
+        return differences.isEmpty() ? differences(stored.withSchema(), withSchema()) : differences;
+    }
+
+    /** The fields and their types, in words. */
+    public String schema() {
+        return stream.columns.stream()
+                .skip(Node.Field.FIRST)
+                .map(field -> field.name() + " " + field.type().label())
+                .collect(Collectors.joining(", ", "(", ")"));
+    }
+
+    public List<Type> types() {
+        return stream.columns.stream().map(Node.Field::type).toList();
+    }
+
+    /** The stream's options and the parts of all queries, by names that say whose they are. */
+    public Map<String, String> parts() {
+        Map<String, String> all = new LinkedHashMap<>(stream.options);
+        all.put("queries", queries.stream().map(Query::name).sorted().toList().toString());
+        queries.forEach(query -> query.parts.forEach((name, value) -> all.put(name + " of " + query.name, value)));
+        return all;
+    }
+
+    private Map<String, String> withSchema() {
+        Map<String, String> all = new LinkedHashMap<>(Map.of("schema", schema()));
+        all.putAll(parts());
+        return all;
+    }
+
+    private static List<String> differences(Map<String, String> stored, Map<String, String> wanted) {
+        Set<String> names = new LinkedHashSet<>(stored.keySet());
+        names.addAll(wanted.keySet());
+        return names.stream()
+                .filter(name -> !Objects.equals(stored.get(name), wanted.get(name)))
+                .map(name -> "  " + name + ": was " + stored.getOrDefault(name, "not set") + ", now "
+                        + wanted.getOrDefault(name, "not set"))
+                .toList();
+    }
+
+    public void write(StateWriter out) {
+        out.writeMap(properties);
+        out.writeLong(stream.columns.size());
+        for (Node.Field column : stream.columns) {
+            out.writeString(column.type().name());
+            out.writeString(column.name());
+        }
+        out.writeMap(stream.options);
+        out.writeLong(queries.size());
+        for (Query query : queries) {
+            out.writeLong(query.id);
+            out.writeString(query.name);
+            out.writeMap(query.parts);
+        }
+    }
+
+    public static Catalog read(StateReader in) {
+        Map<String, String> properties = in.readMap();
+        Stream stream = new Stream(readColumns(in), in.readMap());
+        List<Query> queries = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            queries.add(new Query(in.readInt(), in.readString(), in.readMap()));
+        }
+        return new Catalog(properties, stream, queries);
+    }
+
+    public static List<Node.Field> readColumns(StateReader in) {
+        List<Node.Field> columns = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            columns.add(new Node.Field(columns.size(), Type.valueOf(in.readString()), in.readString()));
+        }
+        return columns;
+    }
+}

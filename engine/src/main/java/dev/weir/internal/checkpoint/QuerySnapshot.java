@@ -1,0 +1,151 @@
+package dev.weir.internal.checkpoint;
+
+import dev.weir.internal.checkpoint.format1.Format1;
+import dev.weir.internal.failure.Refusal;
+import dev.weir.internal.graph.QueryGraph;
+import dev.weir.internal.operator.Counters;
+import dev.weir.internal.state.Section;
+import dev.weir.internal.state.StateReader;
+import dev.weir.internal.state.StateWriter;
+import dev.weir.internal.time.SourceState;
+import dev.weir.internal.time.Watermarks;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PushbackInputStream;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query's state as sections, each of which says what it is. So bytes are read as they were written, or not at all.
+ *
+ * <pre>
+ * snapshot:  | 2 * format - 1 | section ... | a section with an empty id |
+ * section:   in checked blocks, which give its length: | id | layout | version | content |
+ * </pre>
+ *
+ * A snapshot of format 1 has no header, but its first byte is always even.
+ */
+public final class QuerySnapshot {
+    /** Of records' payloads, catalogs and snapshots. */
+    public static final int FORMAT = 2;
+
+    /** What a snapshot says that can be read without its query. */
+    public record Summary(Counters counters, List<SourceState> sources) {}
+
+    private QuerySnapshot() {}
+
+    /** The series of snapshots of the query with this id. */
+    public static String series(int queryId) {
+        return "query-" + queryId;
+    }
+
+    static void checkFormat(int format, String holder) {
+        if (format > FORMAT) {
+            throw new Refusal("the " + holder + " has format " + format + ", and this version of Weir reads up to "
+                    + FORMAT + "; use a newer version");
+        }
+    }
+
+    /** Returns about how many bytes it wrote. */
+    public static long write(QueryGraph graph, OutputStream stream, StateWriter out) throws IOException {
+        stream.write(2 * FORMAT - 1);
+        long bytes = 0;
+        for (Map.Entry<String, Section> section : graph.sections().entrySet()) {
+            OutputStream blocks = begin(section.getKey(), stream, out);
+            out.writeString(section.getValue().layout());
+            out.writeLong(section.getValue().version());
+            section.getValue().write(out);
+            bytes += end(blocks, out);
+        }
+        return bytes + end(begin("", stream, out), out);
+    }
+
+    private static OutputStream begin(String id, OutputStream stream, StateWriter out) {
+        OutputStream blocks = new CheckedBlocks.Writer(new DataOutputStream(stream));
+        out.open(blocks).writeString(id);
+        return blocks;
+    }
+
+    private static long end(OutputStream blocks, StateWriter out) throws IOException {
+        out.flush();
+        blocks.close();
+        return out.flushedBytes();
+    }
+
+    /** Restores a graph that has had no record. It reads nothing past a snapshot of sections. */
+    public static void read(InputStream stream, QueryGraph graph) throws IOException {
+        StateReader old = openIfFormat1(stream);
+        if (old != null) {
+            Format1.readQuery(old, graph);
+            old.checkEnd();
+        } else {
+            readEachSection(stream, graph);
+        }
+    }
+
+    /** The same, where the snapshot cannot be of format 1, so that a damaged first byte is not taken for that. */
+    public static void readSections(InputStream stream, QueryGraph graph) throws IOException {
+        int first = stream.read();
+        if (first != 2 * FORMAT - 1) {
+            throw new Refusal(first < 0 ? CheckedBlocks.ENDS_TOO_SOON : CheckedBlocks.DAMAGED);
+        }
+        readEachSection(stream, graph);
+    }
+
+    private static void readEachSection(InputStream stream, QueryGraph graph) {
+        Set<String> unread = new LinkedHashSet<>(graph.sections().keySet());
+        while (true) {
+            StateReader in = nextSection(stream);
+            String id = in.readString();
+            if (id.isEmpty()) {
+                in.checkEnd();
+                break;
+            }
+            graph.section(id, in.readString(), in.readInt()).read(in);
+            in.checkEnd();
+            unread.remove(id);
+        }
+        if (!unread.isEmpty()) {
+            throw new IllegalStateException("the snapshot lacks the sections " + unread);
+        }
+        graph.finishReading();
+    }
+
+    /** The counters and the time come first in every snapshot. */
+    public static Summary summarize(InputStream stream) throws IOException {
+        StateReader old = openIfFormat1(stream);
+        Counters counters = new Counters();
+        StateReader first = old != null ? old : contentOfNextSection(stream);
+        counters.read(first);
+        return new Summary(counters, List.of(Watermarks.readSources(old != null ? old : contentOfNextSection(stream))));
+    }
+
+    private static @Nullable StateReader openIfFormat1(InputStream stream) throws IOException {
+        int first = new DataInputStream(stream).readUnsignedByte();
+        if (first % 2 == 0) {
+            PushbackInputStream whole = new PushbackInputStream(stream);
+            whole.unread(first);
+            return new StateReader(whole);
+        }
+        checkFormat((first + 1) / 2, "snapshot");
+        return null;
+    }
+
+    private static StateReader nextSection(InputStream stream) {
+        return new StateReader(new CheckedBlocks.Reader(new DataInputStream(stream)));
+    }
+
+    private static StateReader contentOfNextSection(InputStream stream) {
+        StateReader in = nextSection(stream);
+        in.readString();
+        in.readString();
+        in.readInt();
+        return in;
+    }
+}

@@ -1,0 +1,123 @@
+package dev.weir.internal.delivery;
+
+import dev.weir.internal.value.Times;
+
+/** Keeps track of what one sink has had, and decides when it flushes and commits. */
+public abstract class Delivery {
+    /** What {@link #askCommitted} gives for a sink that stores no number. */
+    protected static final long KEEPS_NO_NUMBER = -1;
+
+    private boolean exactlyOnce;
+    private long intervalNanos;
+    private long committedAt;
+
+    // Item numbers: the sink needs none up to the first, and has had the end of a batch, and a flush, after the others.
+    private long committed;
+    private long batched;
+    private long flushed;
+
+    protected abstract long askCommitted();
+
+    protected abstract long commitIntervalNanos();
+
+    protected abstract boolean askToRollBack(long number);
+
+    public abstract boolean acceptsGap();
+
+    /** Whether the sink forgets all at a restart, and so wants whatever the journal can still give. */
+    public abstract boolean wantsHistory();
+
+    /** Tells such a sink that some of its rows cannot be given again. */
+    public abstract void onHistoryLost();
+
+    protected abstract void onEndBatch(long batchId);
+
+    protected abstract void onFlush();
+
+    protected abstract void onCommit(long number);
+
+    public abstract void onClose();
+
+    /** Whether the sink has yet to get the item with this number. */
+    public final boolean isNew(long number) {
+        return number > committed;
+    }
+
+    public final void open(long now) {
+        long number = askCommitted();
+        exactlyOnce = number != KEEPS_NO_NUMBER;
+        intervalNanos = commitIntervalNanos();
+        committedAt = now;
+        skipThrough(Math.max(0, number));
+    }
+
+    /** The sink had flushed everything up to here before a snapshot was taken. */
+    public final void assumeDelivered(long number) {
+        if (!exactlyOnce && !wantsHistory()) {
+            skipThrough(number);
+        }
+    }
+
+    private void skipThrough(long number) {
+        committed = number;
+        batched = number;
+        flushed = number;
+    }
+
+    /** Returns whether the sink has agreed to drop its items after this number. */
+    public final boolean rollBack(long number) {
+        boolean agreed = askToRollBack(number);
+        if (agreed) {
+            skipThrough(number);
+        }
+        return agreed;
+    }
+
+    public final long committed() {
+        return committed;
+    }
+
+    /** Whether the sink would miss nothing that it must have, if the query went on after this item. */
+    public final boolean canResumeAfter(long number) {
+        return number <= committed || wantsHistory();
+    }
+
+    public final void endBatch(long lastNumber, long batchId) {
+        if (lastNumber > batched) {
+            batched = lastNumber;
+            onEndBatch(batchId);
+        }
+    }
+
+    public final boolean owesCommit() {
+        return exactlyOnce && batched > committed;
+    }
+
+    public final void flushIfNeeded() {
+        if (batched > flushed) {
+            flushed = batched;
+            onFlush();
+        }
+    }
+
+    public final void commitIfDue(long now) {
+        if (owesCommit() && (now < committedAt || Times.minus(now, committedAt) >= intervalNanos)) {
+            commit(now);
+        }
+    }
+
+    /** Flushes and commits, whatever the interval. */
+    public final void settle(long now) {
+        flushed = batched;
+        onFlush();
+        if (owesCommit()) {
+            commit(now);
+        }
+    }
+
+    private void commit(long now) {
+        onCommit(batched);
+        committed = batched;
+        committedAt = now;
+    }
+}

@@ -1,0 +1,115 @@
+package dev.weir.internal.ingest;
+
+import dev.weir.Source;
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.StreamPlan;
+import dev.weir.internal.record.RecordKind;
+import dev.weir.internal.record.RecordView;
+import dev.weir.internal.record.SourceRecord;
+import dev.weir.internal.runtime.Engine;
+import dev.weir.internal.time.SourceState;
+import dev.weir.internal.value.Times;
+import dev.weir.internal.value.Vector;
+import java.util.ArrayDeque;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One source's records on their way to the journal, and what those that arrived have said. Its source locks it. */
+final class Outbox {
+    /** How much may wait for a feed that never waits itself. */
+    static final long MAX_BYTES = Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 32);
+
+    private final Engine engine;
+    private final StreamPlan stream;
+    private final ArrayDeque<SourceRecord> waiting = new ArrayDeque<>(2);
+    private final ArrayDeque<SourceRecord> spare = new ArrayDeque<>(2);
+    private final long[] position = new long[3];
+    private long waitingBytes;
+    private boolean hasPosition;
+    private String context = "";
+    private long greatestTime = Times.MINUS_INFINITY;
+    private @Nullable RecordView decoder;
+
+    Outbox(Engine engine, StreamPlan stream) {
+        this.engine = engine;
+        this.stream = stream;
+    }
+
+    void resume(SourceState state) {
+        context = state.context;
+        hasPosition = state.hasPosition;
+        System.arraycopy(state.position, 0, position, 0, position.length);
+        greatestTime = state.greatestTime;
+    }
+
+    /** A record to fill and then {@link #post}. */
+    SourceRecord blank() {
+        return spare.isEmpty() ? new SourceRecord() : spare.removeLast();
+    }
+
+    void post(SourceRecord record) {
+        waiting.addLast(record);
+        waitingBytes += record.payload.bytes.length;
+    }
+
+    boolean isFull() {
+        return waitingBytes >= MAX_BYTES;
+    }
+
+    /** Commits as many records as the engine takes without a wait, and returns whether those were all. */
+    boolean flush() {
+        engine.checkNotFailed();
+        while (!waiting.isEmpty()) {
+            SourceRecord record = waiting.getFirst();
+            if (!engine.tryWrite(record.payload)) {
+                return false;
+            }
+            waitingBytes -= record.payload.bytes.length;
+            spare.addLast(waiting.removeFirst());
+            remember(record);
+        }
+        return true;
+    }
+
+    private void remember(SourceRecord record) {
+        if (record.context != null) {
+            context = record.context;
+            hasPosition = false;
+        }
+        if (record.hasPosition) {
+            hasPosition = true;
+            System.arraycopy(record.position, 0, position, 0, position.length);
+        }
+        long limit = stream.latestTimeAt(RecordKind.stampOf(record.payload));
+        greatestTime = Math.max(
+                greatestTime, record.greatestTime <= limit ? record.greatestTime : greatestUpTo(limit, record));
+    }
+
+    /** The limit is known only once the record is stamped, when its times are no longer staged. */
+    private long greatestUpTo(long limit, SourceRecord record) {
+        if (decoder == null) {
+            decoder = new RecordView(stream.types());
+        }
+        decoder.read(record.payload.bytes);
+        Vector times = decoder.columns[Node.Field.EVENT_TIME.index()];
+        long greatest = Times.MINUS_INFINITY;
+        for (int lane = 0; lane < decoder.count; lane++) {
+            if (times.isPresent(lane) && times.values[lane] <= limit) {
+                greatest = Math.max(greatest, times.values[lane]);
+            }
+        }
+        return greatest;
+    }
+
+    String context() {
+        return context;
+    }
+
+    Optional<Source.Position> position() {
+        return hasPosition ? Optional.of(new Source.Position(position[0], position[1], position[2])) : Optional.empty();
+    }
+
+    long greatestTime() {
+        return greatestTime;
+    }
+}

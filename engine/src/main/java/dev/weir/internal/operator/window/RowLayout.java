@@ -1,0 +1,53 @@
+package dev.weir.internal.operator.window;
+
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.QueryPlan;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The inputs of the expressions that make a row: the window's bounds, the keys, the aggregates and their previous values. */
+public final class RowLayout {
+    static final int WINDOW_START = 0;
+    static final int WINDOW_END = 1;
+    static final int FIRST_KEY = 2;
+
+    final List<Node> inputs = new ArrayList<>(List.of(Node.Bound.WINDOW_START, Node.Bound.WINDOW_END));
+    /** Each once, also if only its previous value is used. */
+    public final List<Node.Aggregate> aggregates = new ArrayList<>();
+
+    public RowLayout(QueryPlan plan) {
+        inputs.addAll(plan.keys());
+        plan.rowExpressions().forEach(this::collect);
+    }
+
+    private void collect(Node node) {
+        if (inputs.contains(node)) {
+            return;
+        }
+        if (node instanceof Node.Aggregate || node instanceof Node.Previous) {
+            inputs.add(node);
+            if (!aggregates.contains(aggregateOf(node))) {
+                aggregates.add(aggregateOf(node));
+            }
+        } else {
+            node.children().forEach(this::collect);
+        }
+    }
+
+    static Node.Aggregate aggregateOf(Node input) {
+        return input instanceof Node.Previous previous ? previous.aggregate() : (Node.Aggregate) input;
+    }
+
+    /** The same expression, reading the inputs as its fields. */
+    public Node overInputs(Node node) {
+        int index = inputs.indexOf(node);
+        if (index >= 0) {
+            return new Node.Field(index, node.type(), node.toString());
+        }
+        List<Node> children = node.children().stream().map(this::overInputs).toList();
+        if (node instanceof Node.Call call) {
+            return new Node.Call(call.op(), call.type(), children);
+        }
+        return node instanceof Node.Custom custom ? new Node.Custom(custom.function(), custom.type(), children) : node;
+    }
+}

@@ -1,0 +1,129 @@
+package dev.weir.internal.operator.window;
+
+import dev.weir.internal.operator.Batch;
+import dev.weir.internal.operator.Change;
+import dev.weir.internal.operator.Operator;
+import dev.weir.internal.operator.Outlet;
+import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.state.MemoryBudget;
+import dev.weir.internal.value.Times;
+import dev.weir.internal.value.Vector;
+
+/**
+ * GROUP BY: adds events to the windows of their keys, and gives a window's aggregates when it closes or changes. It cuts a
+ * batch only where the watermark reaches something that is due, or an event is behind it. The rest is added in bulk.
+ */
+public final class WindowOperator extends Operator {
+    public final Windows windows;
+    public final WindowRows rows;
+
+    private final Outlet outlet;
+    private final long[] times;
+    private final boolean triggersOnEvents;
+    /** In complete mode the watermark closes nothing, and finds no event late. */
+    private final boolean complete;
+
+    /** The vectors of {@code keys}, {@code times} and the cells' aggregates are in the lanes of each batch. */
+    public WindowOperator(
+            QueryPlan plan,
+            RowLayout layout,
+            Vector[] keys,
+            Vector times,
+            Cells cells,
+            Outlet outlet,
+            MemoryBudget budget) {
+        this.outlet = outlet;
+        this.times = times.values;
+        triggersOnEvents = plan.triggerNanos() == QueryPlan.EVERY_EVENT;
+        complete = plan.mode() == QueryPlan.OutputMode.COMPLETE;
+        rows = new WindowRows(plan, layout, cells, outlet.counters, batch -> next().push(batch));
+        windows = Windows.of(new Windows.Parts(plan, times, keys, cells, rows, budget));
+    }
+
+    @Override
+    public void push(Batch batch) {
+        windows.prepare(batch);
+        for (int place = 0; place < batch.count; ) {
+            if (batch.watermarks.last() >= windows.dueAt) {
+                reach(batch.watermarks.before(batch.lanes[place]));
+            }
+            int end = triggersOnEvents ? place : windows.addPunctual(batch, place);
+            if (end == place) {
+                addOne(batch, end++);
+            }
+            place = end;
+        }
+        windows.cells.settle();
+        finish();
+    }
+
+    private void addOne(Batch batch, int place) {
+        int lane = batch.lanes[place];
+        long watermark = complete ? Times.MINUS_INFINITY : batch.watermarks.before(lane);
+        Windows.Entry entry = windows.add(place, lane, watermark);
+        if (entry == Windows.Entry.LATE) {
+            // The rows of the events before it come first.
+            rows.flush();
+            outlet.late(lane, times[lane], watermark, windows.takenUntil(times[lane]));
+            return;
+        }
+        if (entry == Windows.Entry.PARTLY_LATE) {
+            outlet.partlyLate(lane, times[lane], watermark);
+        }
+        if (triggersOnEvents) {
+            reach(batch.watermarks.before(lane + 1));
+            giveChanged();
+        }
+    }
+
+    private void reach(long watermark) {
+        if (watermark >= windows.dueAt && !complete) {
+            windows.advance(watermark);
+        }
+    }
+
+    private void finish() {
+        rows.flush();
+        windows.sweep();
+    }
+
+    @Override
+    public void advance(long watermark) {
+        if (watermark >= windows.dueAt) {
+            reach(watermark);
+            finish();
+        }
+        next().advance(watermark);
+    }
+
+    @Override
+    public void trigger() {
+        giveChanged();
+        finish();
+    }
+
+    private void giveChanged() {
+        windows.giveChanged();
+        if (complete) {
+            rows.flush();
+            next().trigger();
+        }
+    }
+
+    @Override
+    public void end(long greatestTime) {
+        if (complete) {
+            windows.giveAll(Change.CLOSED);
+        } else {
+            windows.end(greatestTime);
+        }
+        finish();
+        next().end(greatestTime);
+    }
+
+    /** Gives the closed windows that allowed lateness keeps once more. */
+    public void recallClosed() {
+        windows.giveClosed();
+        finish();
+    }
+}

@@ -1,0 +1,122 @@
+package dev.weir.internal.state;
+
+import dev.weir.internal.value.Vector;
+
+/** Finds a record for each lane's key, and has a subclass make the records of new keys. A record starts with its key's code. */
+abstract sealed class HashedRecords permits KeyTable, PaneTable {
+    public final Slab records;
+
+    final KeyIndex index;
+    final KeyColumns columns;
+    final KeyValues values;
+    int size;
+
+    private final KeyProbe probe;
+
+    HashedRecords(Vector[] columns, int capacity, MemoryBudget budget) {
+        this.columns = new KeyColumns(columns, capacity);
+        index = new KeyIndex(budget);
+        records = new Slab(budget);
+        records.addWords(1);
+        values = new KeyValues(this.columns, budget);
+        probe = new KeyProbe(this.columns, index, records);
+    }
+
+    /** A record of zeros for the new key of a lane. */
+    abstract int newRecord(int hash, int lane);
+
+    public final int size() {
+        return size;
+    }
+
+    public final boolean outgrowsCache() {
+        return size > KeyIndex.CACHED_KEYS;
+    }
+
+    /** Sets {@code found[i]} for each of the lanes just hashed. It goes a step at a time, so that cache misses overlap. */
+    final void findAll(int[] lanes, int count, int[] found) {
+        if (outgrowsCache()) {
+            probe.warm(count);
+        }
+        int missed = probe.probe(count, found);
+        Vector encoded = columns.encoded;
+        for (int next = 0; next < missed; next++) {
+            int i = probe.missed[next];
+            int lane = lanes[i];
+            found[i] = columns.numeric || columns.codes[i] != KeyCodes.TOO_LONG
+                    ? find(columns.hashes[i], columns.codes[i], lane)
+                    : findLong(
+                            columns.hashes[i], encoded.bytes, encoded.textOffset(lane), encoded.textLength(lane), lane);
+        }
+    }
+
+    private int find(int hash, long code, int lane) {
+        for (int slot = index.home(hash); ; slot = index.next(slot)) {
+            long entry = index.slots[slot];
+            if (entry == 0) {
+                return insert(slot, hash, code, lane);
+            }
+            if (KeyIndex.hashOf(entry) == hash && code((int) entry) == code) {
+                return (int) entry;
+            }
+        }
+    }
+
+    private int findLong(int hash, byte[] bytes, int offset, int length, int lane) {
+        for (int slot = index.home(hash); ; slot = index.next(slot)) {
+            long entry = index.slots[slot];
+            if (entry == 0) {
+                return insert(slot, hash, values.add(bytes, offset, length), lane);
+            }
+            if (KeyIndex.hashOf(entry) == hash && values.holds(code((int) entry), bytes, offset, length)) {
+                return (int) entry;
+            }
+        }
+    }
+
+    private int insert(int slot, int hash, long code, int lane) {
+        int record = newRecord(hash, lane);
+        records.words[record] = code;
+        index.put(slot, hash, record);
+        growIndexFor(++size);
+        return record;
+    }
+
+    final void growIndexFor(int count) {
+        while (index.isCrowdedBy(count)) {
+            index.grow();
+        }
+    }
+
+    /** Whether it is quicker to index the other records anew than to take this many out one by one. */
+    final boolean isWorthReindexing(int leaving) {
+        return leaving > Math.max(64, Math.max(size / 2, index.slots.length / 16));
+    }
+
+    final long code(int record) {
+        return records.words[record];
+    }
+
+    final void load(int record, boolean isNull, Vector[] into, int lane) {
+        if (into.length == 0) {
+            return;
+        }
+        if (isNull) {
+            into[0].setNull(lane);
+        } else {
+            values.load(code(record), into, lane);
+        }
+    }
+
+    /** Reads a key's value, and makes its record as if for the first lane. The salt is added to its hash. */
+    final int readKey(StateReader in, boolean isNull, int salt) {
+        if (columns.numeric) {
+            long code = in.readLong();
+            return find(salt + (isNull ? KeyCodes.NULL_HASH : KeyCodes.hash(code)), code, 0);
+        }
+        byte[] bytes = in.readBytes();
+        long code = KeyCodes.code(bytes, 0, bytes.length);
+        int hash = salt + (isNull ? KeyCodes.NULL_HASH : KeyCodes.hash(code, bytes, 0, bytes.length));
+        return code == KeyCodes.TOO_LONG ? findLong(hash, bytes, 0, bytes.length, 0) : find(hash, code, 0);
+    }
+}

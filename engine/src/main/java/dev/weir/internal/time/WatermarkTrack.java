@@ -1,0 +1,88 @@
+package dev.weir.internal.time;
+
+import dev.weir.internal.value.Times;
+import java.util.function.LongUnaryOperator;
+
+/**
+ * Where the watermark stands at each lane of a batch. An event is judged against the watermark before it, and then moves
+ * it. Most batches pass nothing that an operator waits for, so the steps are worked out only when one asks.
+ */
+public final class WatermarkTrack {
+    private static final long[] NO_TIMES = {};
+
+    private final long[] steps;
+    private LongUnaryOperator afterEventAt = time -> time;
+    private long[] times = NO_TIMES;
+    private int size;
+    private long first = Times.MINUS_INFINITY;
+    private long last = Times.MINUS_INFINITY;
+    private boolean worked;
+
+    public WatermarkTrack(int capacity) {
+        steps = new long[capacity + 1];
+    }
+
+    /** For a batch whose lanes move nothing, such as the rows of a window. */
+    public void standAt(long watermark) {
+        first = watermark;
+        last = watermark;
+    }
+
+    /** For a batch of events. One that must not move the watermark has minus infinity as its time. */
+    void follow(long[] eventTimes, int count, long from, long to, LongUnaryOperator rule) {
+        times = eventTimes;
+        size = count;
+        first = from;
+        last = to;
+        afterEventAt = rule;
+        worked = false;
+    }
+
+    /** The watermark that a lane is judged against. The lane may be the one past the last. */
+    public long before(int lane) {
+        return first == last || lane == 0 ? first : steps()[lane];
+    }
+
+    /** The watermark after the whole batch. */
+    public long last() {
+        return last;
+    }
+
+    /** The first place from {@code from} up to {@code to} whose lane meets a watermark of at least this, else {@code to}. */
+    public int firstMeeting(long watermark, int[] lanes, int from, int to) {
+        if (last < watermark) {
+            return to;
+        }
+        int low = from;
+        int high = to;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (before(lanes[middle]) < watermark) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    private long[] steps() {
+        if (!worked) {
+            workOut();
+        }
+        return steps;
+    }
+
+    private void workOut() {
+        long greatest = Times.MINUS_INFINITY;
+        long watermark = first;
+        for (int lane = 0; lane < size; lane++) {
+            if (times[lane] > greatest) {
+                greatest = times[lane];
+                watermark = afterEventAt.applyAsLong(greatest);
+            }
+            steps[lane + 1] = watermark;
+        }
+        worked = true;
+    }
+}

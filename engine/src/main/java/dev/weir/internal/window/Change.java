@@ -1,9 +1,0 @@
-package dev.weir.internal.window;
-
-/** Why a row is given. The API has the same constants, in the same order. */
-public enum Change {
-    CLOSED,
-    REVISED,
-    OPEN,
-    DELETED
-}
