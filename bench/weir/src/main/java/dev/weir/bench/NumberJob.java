@@ -20,13 +20,13 @@ import dev.weir.bench.common.Workload;
 import java.util.Objects;
 
 /** W1 to W5: an integer key and an integer value. */
-public final class NumberJob implements Job {
-    private final Workload workload;
+public sealed class NumberJob implements Job permits FilteredJob, TextKeyJob {
+    final Workload workload;
     private final long sizeMs;
     private final long slideMs;
-    private final Schema.Builder fields = Schema.builder();
-    private final Expr.OfInteger key = fields.integer("key");
-    private final Expr.OfInteger value = fields.integer("value");
+    final Schema.Builder fields = Schema.builder();
+    final Expr.OfInteger key = fields.integer("key");
+    final Expr.OfInteger value = fields.integer("value");
     private final Expr.OfInteger count = count();
     private final Expr.OfDecimal sum = sum(value);
     private final Expr.OfInteger min = min(value);
@@ -51,13 +51,16 @@ public final class NumberJob implements Job {
 
     @Override
     public Query query() {
+        return query(Query.groupBy(key));
+    }
+
+    /** The workload's windows and aggregates, on a query that has its key. */
+    Query query(Query.Builder grouped) {
         if (workload == Workload.W4) {
-            return Query.groupBy(key)
-                    .sessions(ofMillis(Workload.SESSION_GAP_MS))
-                    .select(count, sum);
+            return grouped.sessions(ofMillis(Workload.SESSION_GAP_MS)).select(count, sum);
         }
-        Query.Builder windows = Query.groupBy(key).sliding(ofMillis(sizeMs), ofMillis(slideMs));
-        return workload == Workload.W3 ? windows.select(count, distinct) : windows.select(count, sum, min, max);
+        grouped.sliding(ofMillis(sizeMs), ofMillis(slideMs));
+        return workload == Workload.W3 ? grouped.select(count, distinct) : grouped.select(count, sum, min, max);
     }
 
     @Override
@@ -83,7 +86,7 @@ public final class NumberJob implements Job {
         };
     }
 
-    private int key(Row row) {
+    int key(Row row) {
         return (int) row.get(key);
     }
 

@@ -13,6 +13,10 @@ public final class Throughput {
         PLAIN,
         /** Text keys and decimal candles. */
         CANDLES,
+        /** Text keys, and nothing else changed. */
+        TEXT,
+        /** Behind a WHERE that is always true. */
+        WHERE,
         /** A commit after every event. */
         COMMIT,
         /** The control for COMMIT: no Weir at all. */
@@ -59,6 +63,8 @@ public final class Throughput {
     private Job job(Workload workload) {
         return switch (variant) {
             case CANDLES -> new CandleJob();
+            case TEXT -> new TextKeyJob(workload);
+            case WHERE -> new FilteredJob(workload);
             case OVERLAP_10 -> new NumberJob(workload, 10 * workload.slideMs, workload.slideMs);
             case OVERLAP_1000 -> new NumberJob(workload, 1000 * workload.slideMs, workload.slideMs);
             default -> new NumberJob(workload);
