@@ -90,6 +90,11 @@ final class Bridge implements ApiAccess, SealedTypes {
     }
 
     @Override
+    public int serial(Expr expr) {
+        return expr.serial;
+    }
+
+    @Override
     public QueryPlan plan(Query query) {
         return query.plan;
     }

@@ -8,6 +8,7 @@ import dev.weir.internal.value.Type;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +17,14 @@ import org.jspecify.annotations.Nullable;
  * SQL's rules for null hold. Immutable; build each once, at start-up.
  */
 public abstract sealed class Expr {
+    private static final AtomicInteger SERIALS = new AtomicInteger();
+
     final Node node;
     /** The column of an event that this is, or -1. */
     final int field;
+
+    /** Tells expressions apart cheaply, for the views that cache where each one's values are. It may wrap around. */
+    final int serial = SERIALS.getAndIncrement();
 
     private final @Nullable String alias;
 

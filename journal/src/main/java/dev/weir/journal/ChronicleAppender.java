@@ -3,6 +3,9 @@ package dev.weir.journal;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
@@ -42,9 +45,12 @@ final class ChronicleAppender implements Disk.Appender {
     private final SegmentClock clock;
     private final SingleChronicleQueue queue;
     private final ExcerptAppender appender;
+    private final PageToucher toucher;
+    private final MethodHandle write = findWrite();
     private int openSegment = -1;
 
-    private ChronicleAppender(File directory, SegmentClock clock, SingleChronicleQueue queue) {
+    private ChronicleAppender(File directory, SegmentClock clock, SingleChronicleQueue queue, int segmentBytes) {
+        toucher = new PageToucher(segmentBytes);
         this.directory = directory;
         this.clock = clock;
         this.queue = queue;
@@ -68,7 +74,7 @@ final class ChronicleAppender implements Disk.Appender {
                     .indexCount(INDEX_COUNT)
                     .forceDirectoryListingRefreshIntervalMs(Long.MAX_VALUE)
                     .build();
-            return new ChronicleAppender(directory.toFile(), clock, queue);
+            return new ChronicleAppender(directory.toFile(), clock, queue, segmentBytes);
         } catch (RuntimeException e) {
             if (queue != null) {
                 queue.close();
@@ -115,12 +121,47 @@ final class ChronicleAppender implements Disk.Appender {
     @Override
     public int append(int segment, byte[] frame, int length) throws IOException {
         if (segment == openSegment) {
-            return write(frame, length);
+            return writeApart(frame, length);
         }
         // Only a segment's first record makes Chronicle use a channel.
         clock.segment = segment;
         openSegment = segment;
-        return Uninterrupted.call(() -> write(frame, length));
+        int end = Uninterrupted.call(() -> write(frame, length));
+        toucher.follow(appender.wire().bytes().bytesStore());
+        return end;
+    }
+
+    @Override
+    public boolean prepareAhead() {
+        return toucher.touch();
+    }
+
+    @Override
+    public void leaveSegment() {
+        toucher.follow(null);
+    }
+
+    /**
+     * The JIT cannot see through a handle in a field, so it compiles Chronicle's long path once. Otherwise it copies that
+     * into each caller, and again after each new segment, which costs a short run more time than all its writes do.
+     */
+    private int writeApart(byte[] frame, int length) throws IOException {
+        try {
+            return (int) write.invokeExact(this, frame, length);
+        } catch (IOException | RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new IOException(e);
+        }
+    }
+
+    private static MethodHandle findWrite() {
+        try {
+            return MethodHandles.lookup()
+                    .findVirtual(ChronicleAppender.class, "write", MethodType.methodType(int.class, byte[].class, int.class));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("the journal's jar lacks a method", e);
+        }
     }
 
     private int write(byte[] frame, int length) throws IOException {
@@ -138,6 +179,7 @@ final class ChronicleAppender implements Disk.Appender {
         }
         Bytes<?> file = appender.wire().bytes();
         requireWritten(file, start, frame, length);
+        toucher.noteWritten(start + length);
         return endOfDocuments(file, start + length);
     }
 
@@ -169,6 +211,7 @@ final class ChronicleAppender implements Disk.Appender {
 
     @Override
     public void close() throws IOException {
+        leaveSegment();
         Uninterrupted.call(() -> {
             appender.close();
             queue.close();

@@ -30,6 +30,14 @@ interface Disk {
         /** Adds a document, and returns the position of the next. */
         int append(int segment, byte[] frame, int length) throws IOException;
 
+        /** See {@link Journal#prepareAhead}. It may run beside any other call. */
+        default boolean prepareAhead() {
+            return false;
+        }
+
+        /** Comes before the current segment is cut to its length. */
+        default void leaveSegment() {}
+
         /** The room left on the disk. */
         long freeBytes();
     }

@@ -18,6 +18,14 @@ public interface Journal {
     /** Adds a record, which survives the death of the process once this returns its sequence. Allocates nothing. */
     long append(byte[] payload, int length);
 
+    /**
+     * Has the system set up a few of the pages that the next records will fill, which takes longer than filling them. For a
+     * thread with time to spare. Returns false if enough are ready.
+     */
+    default boolean prepareAhead() {
+        return false;
+    }
+
     /** Makes every record appended so far survive a power cut, and returns the newest one that now does. */
     long force();
 

@@ -100,6 +100,7 @@ final class SegmentWriter implements Closeable {
     }
 
     private void sealSegment() throws IOException {
+        appender.leaveSegment();
         try (Disk.OpenFile file = disk.open(layout.segment(segment))) {
             seal(file, position);
         }
@@ -112,6 +113,14 @@ final class SegmentWriter implements Closeable {
     static void seal(Disk.OpenFile file, int end) throws IOException {
         file.write(end, END_MARK);
         file.truncate((long) end + Documents.PREFIX_BYTES);
+    }
+
+    boolean prepareAhead() {
+        try {
+            return appender.prepareAhead();
+        } catch (InternalError e) {
+            throw Layout.failure("write", layout.journal(), e);
+        }
     }
 
     long writtenBytes() {

@@ -53,6 +53,11 @@ final class WritableJournal implements Journal, Closeable {
     }
 
     @Override
+    public boolean prepareAhead() {
+        return writer.prepareAhead();
+    }
+
+    @Override
     public long sizeBytes() {
         return readable.sizeBytes() + writer.writtenBytes() - deletedBytes.get();
     }

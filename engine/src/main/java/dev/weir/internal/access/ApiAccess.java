@@ -33,6 +33,9 @@ public interface ApiAccess {
     /** The column of an event that the expression is, or -1. */
     int column(Expr expr);
 
+    /** A number that few other expressions have. */
+    int serial(Expr expr);
+
     QueryPlan plan(Query query);
 
     /** The two times and the fields, each at its index. */

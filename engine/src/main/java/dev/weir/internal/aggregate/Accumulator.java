@@ -43,8 +43,11 @@ public abstract class Accumulator {
     /** Writes the aggregate's value to a lane. The words stay as they are. */
     public abstract void finish(long[] cells, int at, Vector result, int lane);
 
-    /** Finishes each lane from {@code from} up to {@code to} with the words at {@code bases[lane] + offset}. */
-    public final void finishAll(long[] cells, int offset, int[] bases, int from, int to, Vector result) {
+    /**
+     * Finishes each lane from {@code from} up to {@code to} with the words at {@code bases[lane] + offset}. An aggregate for
+     * which a call costs more than its work has a loop of its own.
+     */
+    public void finishAll(long[] cells, int offset, int[] bases, int from, int to, Vector result) {
         for (int lane = from; lane < to; lane++) {
             finish(cells, bases[lane] + offset, result, lane);
         }

@@ -16,10 +16,10 @@ public final class Accumulators {
         AggregateKind kind = aggregate.kind();
         return switch (kind) {
             case COUNT -> new Count(arguments);
-            case SUM -> Total.sumOf(arguments[0]);
+            case SUM -> Total.sumOf(arguments[0], budget);
             case MIN, MAX -> extreme(arguments[0], kind == AggregateKind.MAX, budget);
-            case AVG -> new Average(Total.sumOf(arguments[0]), new Count(), arguments);
-            case WAVG -> WeightedAverage.of(arguments[0], arguments[1]);
+            case AVG -> new Average(Total.sumOf(arguments[0], budget), new Count(), arguments);
+            case WAVG -> WeightedAverage.of(arguments[0], arguments[1], budget);
             case VARIANCE, STDDEV, VAR_POP, STDDEV_POP -> new Variance(arguments[0], kind);
             case FIRST, LAST -> endpoint(arguments[0], arguments[1], kind == AggregateKind.LAST, budget);
             case COUNT_DISTINCT -> new ExactDistinct(arguments[0], budget);

@@ -1,5 +1,7 @@
 package dev.weir.internal.aggregate;
 
+import dev.weir.internal.state.StateReader;
+import dev.weir.internal.state.StateWriter;
 import dev.weir.internal.value.Vector;
 
 /** One total over another, divided only at the end. Null if the divisor is zero. */
@@ -43,5 +45,33 @@ class Average extends NullSkipping {
         } else {
             Numbers.setDouble(result, lane, above.over(below));
         }
+    }
+
+    @Override
+    public final boolean isPooled() {
+        return dividend.isPooled() || divisor.isPooled();
+    }
+
+    @Override
+    public final boolean usesItsPool() {
+        return dividend.usesItsPool() || divisor.usesItsPool();
+    }
+
+    @Override
+    public final void release(long[] cells, int at) {
+        dividend.release(cells, at);
+        divisor.release(cells, at + divisorAt);
+    }
+
+    @Override
+    public final void write(long[] cells, int at, StateWriter out) {
+        dividend.write(cells, at, out);
+        divisor.write(cells, at + divisorAt, out);
+    }
+
+    @Override
+    public final void read(long[] cells, int at, StateReader in) {
+        dividend.read(cells, at, in);
+        divisor.read(cells, at + divisorAt, in);
     }
 }

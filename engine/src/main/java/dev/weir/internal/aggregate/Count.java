@@ -31,6 +31,15 @@ final class Count extends Total {
     }
 
     @Override
+    public void finishAll(long[] cells, int offset, int[] bases, int from, int to, Vector result) {
+        long[] counts = result.values;
+        for (int lane = from; lane < to; lane++) {
+            counts[lane] = cells[bases[lane] + offset];
+        }
+        result.setPresent(from, to);
+    }
+
+    @Override
     void load(long[] cells, int at, WideNumber operand) {
         operand.setExact(0, cells[at], 0);
     }

@@ -31,14 +31,30 @@ final class DecimalExtreme extends NullSkipping {
         int[] scales = argument.scales;
         // With these bits flipped, the better of two low halves is the greater signed long.
         long flip = greatest ? Long.MIN_VALUE : Long.MAX_VALUE;
+        if (argument.uniform) {
+            addUniform(cells, offset, bases, lanes, count, flip);
+            return;
+        }
         for (int i = 0; i < count; i++) {
-            int at = bases[i] + offset;
             int lane = lanes[i];
-            if (cells[at + TAG] == Numbers.tag(scales[lane]) && cells[at + HIGH] == highs[lane]) {
-                cells[at + LOW] = Math.max(cells[at + LOW] ^ flip, lows[lane] ^ flip) ^ flip;
-            } else {
-                offer(cells, at, highs[lane], lows[lane], scales[lane]);
-            }
+            add(cells, bases[i] + offset, highs[lane], lows[lane], scales[lane], flip);
+        }
+    }
+
+    private void addUniform(long[] cells, int offset, int[] bases, int[] lanes, int count, long flip) {
+        long[] mantissas = argument.values;
+        int scale = argument.scales[0];
+        for (int i = 0; i < count; i++) {
+            long mantissa = mantissas[lanes[i]];
+            add(cells, bases[i] + offset, mantissa >> 63, mantissa, scale, flip);
+        }
+    }
+
+    private void add(long[] cells, int at, long high, long low, int scale, long flip) {
+        if (cells[at + TAG] != Numbers.tag(scale) || cells[at + HIGH] != high) {
+            offer(cells, at, high, low, scale);
+        } else if ((low ^ flip) > (cells[at + LOW] ^ flip)) {
+            cells[at + LOW] = low;
         }
     }
 

@@ -27,11 +27,32 @@ final class DecimalSum extends Total {
     @Override
     void addPresent(long[] cells, int offset, int[] bases, int[] lanes, int count) {
         long[] lows = argument.values;
+        if (argument.uniform) {
+            addUniform(cells, offset, bases, lanes, count);
+            return;
+        }
         long[] highs = argument.highs;
         int[] scales = argument.scales;
         for (int i = 0; i < count; i++) {
             int lane = lanes[i];
             addDecimal(cells, bases[i] + offset, highs[lane], lows[lane], scales[lane]);
+        }
+    }
+
+    private void addUniform(long[] cells, int offset, int[] bases, int[] lanes, int count) {
+        long[] mantissas = argument.values;
+        int scale = argument.scales[0];
+        long tag = Numbers.tag(scale);
+        for (int i = 0; i < count; i++) {
+            int at = bases[i] + offset;
+            long mantissa = mantissas[lanes[i]];
+            long sum = cells[at + LOW] + mantissa;
+            // Nothing is carried while the low half keeps its top bit.
+            if (cells[at + TAG] == tag && ((cells[at + LOW] ^ sum) | (cells[at + HIGH] + SAFE_HIGH)) >= 0) {
+                cells[at + LOW] = sum;
+            } else {
+                addDecimal(cells, at, mantissa >> 63, mantissa, scale);
+            }
         }
     }
 

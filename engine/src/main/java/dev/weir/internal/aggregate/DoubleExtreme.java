@@ -41,7 +41,7 @@ final class DoubleExtreme extends NullSkipping {
     }
 
     private static void offer(long[] cells, int at, long rank) {
-        cells[at] = Math.max(cells[at] ^ Long.MIN_VALUE, rank ^ Long.MIN_VALUE) ^ Long.MIN_VALUE;
+        cells[at] = Numbers.unsignedMax(cells[at], rank);
     }
 
     /** Turns a double's bits into a long that sorts as it does, and back. */

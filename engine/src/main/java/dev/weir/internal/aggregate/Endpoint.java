@@ -67,6 +67,6 @@ final class Endpoint extends NullSkipping {
     }
 
     private boolean yieldsTo(long[] cells, int at, long time) {
-        return (time >= cells[at + TIME]) == last || cells[at + TAG] == 0;
+        return (last ? time >= cells[at + TIME] : time < cells[at + TIME]) || cells[at + TAG] == 0;
     }
 }

@@ -7,19 +7,22 @@ import dev.weir.internal.state.StateWriter;
 import dev.weir.internal.value.Vector;
 
 /**
- * The least or greatest long, in one word. The word is the value's rank: its unsigned distance from the worst possible
- * value. One word cannot tell 2^64 values and "none" apart, so the 2^31 worst ranks, which real data hardly has, lie in
- * a pool, and a word in that range is the address.
+ * The least or greatest long, in one word. A value within 2^62 of zero is stored as its rank, a positive number that is
+ * higher for a better value, so that no value at all ranks last. Any other lies in a pool, and the word is minus its address.
  */
 final class LongExtreme extends NullSkipping {
+    private static final long RANK_OF_ZERO = 1L << 62;
+
     private final Vector argument;
-    private final long worst;
+    /** With these bits flipped, the better of two values is the greater. */
+    private final long flip;
+
     private final LongPool pool;
 
     LongExtreme(Vector argument, boolean greatest, MemoryBudget budget) {
         super(argument);
         this.argument = argument;
-        worst = greatest ? Long.MIN_VALUE : Long.MAX_VALUE;
+        flip = greatest ? 0 : -1;
         pool = new LongPool(budget);
     }
 
@@ -31,21 +34,54 @@ final class LongExtreme extends NullSkipping {
     @Override
     void addPresent(long[] cells, int offset, int[] bases, int[] lanes, int count) {
         long[] values = argument.values;
-        long worstValue = worst;
-        for (int i = 0; i < count; i++) {
-            int at = bases[i] + offset;
-            long rank = values[lanes[i]] ^ worstValue;
-            if (!isInline(cells[at]) || rank + Long.MIN_VALUE > cells[at] + Long.MIN_VALUE) {
-                offer(cells, at, rank);
+        long bits = flip;
+        int done = 0;
+        for (int end = usesItsPool() ? 0 : count; done < end; done++) {
+            long rank = (values[lanes[done]] ^ bits) + RANK_OF_ZERO;
+            if (rank <= 0) {
+                break;
             }
+            int at = bases[done] + offset;
+            cells[at] = higher(cells[at], rank);
         }
+        for (; done < count; done++) {
+            offer(cells, bases[done] + offset, values[lanes[done]]);
+        }
+    }
+
+    /** It has no branch, since in a window with few events nothing foretells which rank is the higher. */
+    private static long higher(long rank, long other) {
+        long lead = rank - other;
+        return rank - (lead & lead >> 63);
     }
 
     @Override
     public void merge(long[] cells, int into, int from) {
-        if (cells[from] != 0) {
-            offer(cells, into, rank(cells[from]));
+        if ((cells[into] | cells[from]) >= 0) {
+            cells[into] = higher(cells[into], cells[from]);
+        } else if (cells[from] != 0) {
+            offer(cells, into, value(cells[from]));
         }
+    }
+
+    private void offer(long[] cells, int at, long value) {
+        long word = cells[at];
+        if (word != 0 && (value(word) ^ flip) >= (value ^ flip)) {
+            return;
+        }
+        long rank = (value ^ flip) + RANK_OF_ZERO;
+        if (rank > 0) {
+            release(cells, at);
+            cells[at] = rank;
+        } else {
+            int address = word < 0 ? (int) -word : pool.allocate(1);
+            cells[at] = -address;
+            pool.words()[address] = value;
+        }
+    }
+
+    private long value(long word) {
+        return word > 0 ? (word - RANK_OF_ZERO) ^ flip : pool.words()[(int) -word];
     }
 
     @Override
@@ -53,7 +89,23 @@ final class LongExtreme extends NullSkipping {
         if (cells[at] == 0) {
             result.setNull(lane);
         } else {
-            result.setLong(lane, rank(cells[at]) ^ worst);
+            result.setLong(lane, value(cells[at]));
+        }
+    }
+
+    @Override
+    public void finishAll(long[] cells, int offset, int[] bases, int from, int to, Vector result) {
+        long[] extremes = result.values;
+        long bits = flip;
+        long anyWithoutRank = 0;
+        for (int lane = from; lane < to; lane++) {
+            long word = cells[bases[lane] + offset];
+            anyWithoutRank |= word - 1;
+            extremes[lane] = (word - RANK_OF_ZERO) ^ bits;
+        }
+        result.setPresent(from, to);
+        if (anyWithoutRank < 0) {
+            super.finishAll(cells, offset, bases, from, to, result);
         }
     }
 
@@ -69,8 +121,8 @@ final class LongExtreme extends NullSkipping {
 
     @Override
     public void release(long[] cells, int at) {
-        if (cells[at] != 0 && !isInline(cells[at])) {
-            pool.free((int) cells[at], 1);
+        if (cells[at] < 0) {
+            pool.free((int) -cells[at], 1);
         }
     }
 
@@ -78,43 +130,14 @@ final class LongExtreme extends NullSkipping {
     public void write(long[] cells, int at, StateWriter out) {
         out.writeBoolean(cells[at] != 0);
         if (cells[at] != 0) {
-            out.writeLong(rank(cells[at]) ^ worst);
+            out.writeLong(value(cells[at]));
         }
     }
 
     @Override
     public void read(long[] cells, int at, StateReader in) {
         if (in.readBoolean()) {
-            offer(cells, at, in.readLong() ^ worst);
+            offer(cells, at, in.readLong());
         }
-    }
-
-    private void offer(long[] cells, int at, long rank) {
-        long word = cells[at];
-        if (isInline(word) || (word == 0 && isInline(rank))) {
-            cells[at] = Math.max(word ^ Long.MIN_VALUE, rank ^ Long.MIN_VALUE) ^ Long.MIN_VALUE;
-        } else {
-            offerPooled(cells, at, rank);
-        }
-    }
-
-    private void offerPooled(long[] cells, int at, long rank) {
-        if (isInline(rank)) {
-            release(cells, at);
-            cells[at] = rank;
-            return;
-        }
-        if (cells[at] == 0) {
-            cells[at] = pool.allocate(1);
-        }
-        pool.words()[(int) cells[at]] = Math.max(rank(cells[at]), rank);
-    }
-
-    private long rank(long word) {
-        return isInline(word) ? word : pool.words()[(int) word];
-    }
-
-    private static boolean isInline(long word) {
-        return (word >>> 31) != 0;
     }
 }

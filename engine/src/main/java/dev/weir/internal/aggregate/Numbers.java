@@ -38,6 +38,13 @@ final class Numbers {
         return ((a & b) | ((a | b) & ~sum)) >>> 63;
     }
 
+    /** It has no branch, since in a window with few events nothing foretells which is the greater. */
+    static long unsignedMax(long a, long b) {
+        long difference = a - b;
+        long borrow = ((~a & b) | (~(a ^ b) & difference)) >> 63;
+        return a - (difference & borrow);
+    }
+
     /** Exactly what was lost in rounding a + b to {@code sum} (Knuth's two-sum). */
     static double roundingError(double a, double b, double sum) {
         double partOfB = sum - a;

@@ -1,5 +1,6 @@
 package dev.weir.internal.aggregate;
 
+import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.value.Vector;
 
 /** A count or a sum: what an average divides, or divides by. */
@@ -8,9 +9,9 @@ abstract class Total extends NullSkipping {
         super(arguments);
     }
 
-    static Total sumOf(Vector numbers) {
+    static Total sumOf(Vector numbers, MemoryBudget budget) {
         return switch (numbers.type) {
-            case INTEGER -> new IntegerSum(numbers);
+            case INTEGER -> new IntegerSum(numbers, budget);
             case DECIMAL -> new DecimalSum(numbers);
             case DOUBLE -> new DoubleSum(numbers);
             default -> throw new IllegalArgumentException("a sum takes numbers, not " + numbers.type.label());

@@ -1,5 +1,6 @@
 package dev.weir.internal.aggregate;
 
+import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.value.Decimal128;
 import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
@@ -11,23 +12,23 @@ final class WeightedAverage extends Average {
     private final Vector products;
     private final Decimal128 scratch = new Decimal128();
 
-    private WeightedAverage(Vector values, Vector weights, Vector products) {
-        super(Total.sumOf(products), Total.sumOf(weights), values, weights);
+    private WeightedAverage(Vector values, Vector weights, Vector products, MemoryBudget budget) {
+        super(Total.sumOf(products, budget), Total.sumOf(weights, budget), values, weights);
         this.values = values;
         this.weights = weights;
         this.products = products;
     }
 
-    static WeightedAverage of(Vector values, Vector weights) {
+    static WeightedAverage of(Vector values, Vector weights, MemoryBudget budget) {
         Type type = values.type == Type.DOUBLE || weights.type == Type.DOUBLE ? Type.DOUBLE : Type.DECIMAL;
-        return new WeightedAverage(values, weights, new Vector(type, values.values.length));
+        return new WeightedAverage(values, weights, new Vector(type, values.values.length), budget);
     }
 
     @Override
     void addPresent(long[] cells, int offset, int[] bases, int[] lanes, int count) {
         if (products.type == Type.DOUBLE) {
             multiplyDoubles(lanes, count);
-        } else {
+        } else if (!multiplyUniform(lanes, count)) {
             multiplyExactly(lanes, count);
         }
         super.addPresent(cells, offset, bases, lanes, count);
@@ -38,6 +39,27 @@ final class WeightedAverage extends Average {
             int lane = lanes[i];
             products.setDouble(lane, Numbers.toDouble(values, lane) * Numbers.toDouble(weights, lane));
         }
+    }
+
+    /** False unless each factor has one scale, and every product fits in a long. */
+    private boolean multiplyUniform(int[] lanes, int count) {
+        products.uniform = false;
+        if (!(values.uniform || values.type == Type.INTEGER) || !(weights.uniform || weights.type == Type.INTEGER)) {
+            return false;
+        }
+        long[] factors = values.values;
+        long[] others = weights.values;
+        long[] into = products.values;
+        long overflow = 0;
+        for (int i = 0; i < count; i++) {
+            int lane = lanes[i];
+            long product = factors[lane] * others[lane];
+            overflow |= Math.multiplyHigh(factors[lane], others[lane]) ^ product >> 63;
+            into[lane] = product;
+        }
+        products.scales[0] = Numbers.scale(values, 0) + Numbers.scale(weights, 0);
+        products.uniform = overflow == 0;
+        return products.uniform;
     }
 
     private void multiplyExactly(int[] lanes, int count) {

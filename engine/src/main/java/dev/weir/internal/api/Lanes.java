@@ -4,7 +4,6 @@ import static dev.weir.internal.access.ApiAccess.API;
 
 import dev.weir.Decimal;
 import dev.weir.Expr;
-import dev.weir.internal.plan.Node;
 import dev.weir.internal.value.Decimal128;
 import dev.weir.internal.value.Doubles;
 import dev.weir.internal.value.Times;
@@ -17,30 +16,46 @@ import org.jspecify.annotations.Nullable;
 /** A view of one lane across some vectors. */
 public abstract class Lanes {
     final List<Expr> columns;
-    Vector[] vectors;
     int lane;
 
-    /** Each column's node, or an equal one that a caller has used. */
-    private final Node[] nodes;
+    /** The expressions that callers have used, by their serial numbers, and the index of each one's column. */
+    private final @Nullable Expr[] asked;
 
+    private final int[] answers;
+    /** The vector at each of those indexes, which spares every read a step. */
+    private final Vector[] answerVectors;
+
+    private Vector[] vectors;
     private final @Nullable Decimal[] decimals;
     private final @Nullable StringBuilder[] texts;
     private final Decimal128 digits = new Decimal128();
-    private final int[] readAfter;
-    private int lastRead;
 
     protected Lanes(List<Expr> columns, Vector[] vectors) {
         this.columns = columns;
         this.vectors = vectors;
-        nodes = columns.stream().map(column -> API.node(column)).toArray(Node[]::new);
-        // One more, so that a view without columns has an entry to miss.
-        readAfter = new int[nodes.length + 1];
-        decimals = new Decimal[nodes.length];
-        texts = new StringBuilder[nodes.length];
+        asked = new Expr[4 * Integer.highestOneBit(2 * columns.size() + 1)];
+        answers = new int[asked.length];
+        answerVectors = new Vector[asked.length];
+        decimals = new Decimal[columns.size()];
+        texts = new StringBuilder[columns.size()];
+    }
+
+    final Vector[] vectors() {
+        return vectors;
+    }
+
+    /** Shows other vectors from now on. */
+    final void show(Vector[] others) {
+        vectors = others;
+        for (int slot = 0; slot < asked.length; slot++) {
+            if (asked[slot] != null) {
+                answerVectors[slot] = others[answers[slot]];
+            }
+        }
     }
 
     public boolean isNull(Expr column) {
-        return !vectors[indexOf(column)].isPresent(lane);
+        return !vectorOf(column).isPresent(lane);
     }
 
     public long get(Expr.OfInteger column) {
@@ -61,7 +76,7 @@ public abstract class Lanes {
     }
 
     public double get(Expr.OfDouble column) {
-        Vector vector = vectors[indexOf(column)];
+        Vector vector = vectorOf(column);
         return vector.isPresent(lane) ? vector.getDouble(lane) : Double.NaN;
     }
 
@@ -98,7 +113,7 @@ public abstract class Lanes {
     }
 
     public int utf8(Expr.OfText column, byte[] into, int offset) {
-        Vector vector = vectors[indexOf(column)];
+        Vector vector = vectorOf(column);
         if (!vector.isPresent(lane)) {
             return 0;
         }
@@ -107,7 +122,7 @@ public abstract class Lanes {
     }
 
     public @Nullable Object value(Expr column) {
-        Vector vector = vectors[indexOf(column)];
+        Vector vector = vectorOf(column);
         if (!vector.isPresent(lane)) {
             return null;
         }
@@ -133,34 +148,40 @@ public abstract class Lanes {
     }
 
     private long bits(Expr column) {
-        Vector vector = vectors[indexOf(column)];
-        return vector.isPresent(lane) ? vector.values[lane] : 0;
+        Vector vector = vectorOf(column);
+        return vector.dense || vector.isPresent(lane) ? vector.values[lane] : 0;
     }
 
-    /** Callers tend to read the columns in the same order for every row, so each remembers which came after it. */
+    @SuppressWarnings("ReferenceEquality")
+    private Vector vectorOf(Expr column) {
+        int slot = API.serial(column) & (asked.length - 1);
+        return asked[slot] == column ? answerVectors[slot] : vectors[search(column, slot)];
+    }
+
     @SuppressWarnings("ReferenceEquality")
     private int indexOf(Expr column) {
-        int index = readAfter[lastRead];
-        if (index == nodes.length || nodes[index] != API.node(column)) {
-            index = search(column);
-            readAfter[lastRead] = index;
-        }
-        lastRead = index;
-        return index;
+        int slot = API.serial(column) & (asked.length - 1);
+        return asked[slot] == column ? answers[slot] : search(column, slot);
     }
 
+    /** Each slot has a second one beside it, so that two expressions with one slot do not keep evicting each other. */
     @SuppressWarnings("ReferenceEquality")
-    private int search(Expr column) {
-        for (int index = 0; index < nodes.length; index++) {
-            if (nodes[index] == API.node(column)) {
-                return index;
-            }
+    private int search(Expr column, int slot) {
+        if (asked[slot ^ 1] == column) {
+            return answers[slot ^ 1];
         }
-        int index = columns.indexOf(column);
+        int index = 0;
+        while (index < columns.size() && API.node(columns.get(index)) != API.node(column)) {
+            index++;
+        }
+        index = index < columns.size() ? index : columns.indexOf(column);
         if (index < 0) {
             throw new IllegalArgumentException(column + " is not among " + columns);
         }
-        nodes[index] = API.node(column);
+        int free = asked[slot] != null && asked[slot ^ 1] == null ? slot ^ 1 : slot;
+        asked[free] = column;
+        answers[free] = index;
+        answerVectors[free] = vectors[index];
         return index;
     }
 }

@@ -72,7 +72,7 @@ record PictureView(
         List<Row> rows = new ArrayList<>();
         for (KeptRow from : kept) {
             RowView row = RowView.of(query);
-            row.vectors = from.columns().toArray(new Vector[0]);
+            row.show(from.columns().toArray(new Vector[0]));
             row.number = from.number();
             row.change = Row.Change.valueOf(from.change().name());
             row.windowStart = from.windowStart();

@@ -60,16 +60,23 @@ final class QueryOutput implements Output {
     }
 
     @Override
-    @SuppressWarnings("EnumOrdinal")
     public void row(long number, Change change, long windowStart, long windowEnd, Vector[] columns, int lane) {
-        if (!rows.isNew(number)) {
-            return;
+        if (rows.isNew(number)) {
+            show(change, columns);
+            give(number, windowStart, windowEnd, lane);
         }
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private void show(Change change, Vector[] columns) {
         // Storing a reference costs a barrier of the collector, and these two seldom change.
-        if (row.vectors != columns || row.change != CHANGES[change.ordinal()]) {
-            row.vectors = columns;
+        if (row.vectors() != columns || row.change != CHANGES[change.ordinal()]) {
+            row.show(columns);
             row.change = CHANGES[change.ordinal()];
         }
+    }
+
+    private void give(long number, long windowStart, long windowEnd, int lane) {
         row.number = number;
         row.windowStart = windowStart;
         row.windowEnd = windowEnd;
@@ -79,9 +86,10 @@ final class QueryOutput implements Output {
 
     @Override
     public void rows(long firstNumber, Batch batch) {
-        for (int i = 0; i < batch.count; i++) {
+        show(batch.change, batch.columns);
+        for (int i = (int) Math.min(batch.count, Math.max(0, rows.committed() + 1 - firstNumber)); i < batch.count; i++) {
             int lane = batch.lanes[i];
-            row(firstNumber + i, batch.change, batch.windowStarts[lane], batch.windowEnds[lane], batch.columns, lane);
+            give(firstNumber + i, batch.windowStarts[lane], batch.windowEnds[lane], lane);
         }
     }
 

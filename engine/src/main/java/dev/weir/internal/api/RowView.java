@@ -52,8 +52,8 @@ public abstract class RowView extends Lanes {
     public Row copy() {
         Vector[] own = new Vector[columns.size()];
         for (int i = 0; i < own.length; i++) {
-            own[i] = new Vector(vectors[i].type, 1);
-            own[i].copy(0, vectors[i], lane);
+            own[i] = new Vector(vectors()[i].type, 1);
+            own[i].copy(0, vectors()[i], lane);
         }
         RowView copy = SEALED.newRow(columns, selected, own);
         copy.number = number;

@@ -1,14 +1,13 @@
 package dev.weir.internal.operator;
 
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-
 /**
  * One step of a query. It has passed on all that a call makes it give when that call returns, and what it gives depends only
  * on the order of its rows and watermarks, never on how they are cut into batches. By default a call is handed on.
  */
 public abstract class Operator {
-    private @Nullable Operator next;
+    /** A field and not a getter, since the JIT would make one guess at a getter's result for all operators. */
+    @SuppressWarnings("NullAway.Init") // The graph feeds every operator to another, but for the outlet.
+    protected Operator next;
 
     /** Makes another operator the one that takes this one's rows, and returns it. */
     public final <T extends Operator> T feed(T consumer) {
@@ -16,25 +15,21 @@ public abstract class Operator {
         return consumer;
     }
 
-    protected final Operator next() {
-        return Objects.requireNonNull(next);
-    }
-
     /** Takes some rows, each against the watermark that the batch has for its lane. They are valid only during the call. */
     public abstract void push(Batch batch);
 
     /** The watermark has reached this, which is no less than any that came before, in a batch or alone. */
     public void advance(long watermark) {
-        next().advance(watermark);
+        next.advance(watermark);
     }
 
     /** The query's interval has passed. */
     public void trigger() {
-        next().trigger();
+        next.trigger();
     }
 
     /** The input has ended, and this was the greatest time of its events. */
     public void end(long greatestTime) {
-        next().end(greatestTime);
+        next.end(greatestTime);
     }
 }

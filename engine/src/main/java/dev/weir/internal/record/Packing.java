@@ -136,18 +136,20 @@ final class Packing {
         }
     }
 
-    void read(ByteInput in, int[] values, int count) {
+    /** Returns true if the values are known to be all alike. */
+    boolean read(ByteInput in, int[] values, int count) {
         int start = in.at;
         long base = in.getVarint();
         if (count == 1 || in.getByte() == 0) {
             Arrays.fill(values, 0, count, (int) base);
-            return;
+            return true;
         }
         in.at = start;
         read(in, widened, count);
         for (int i = 0; i < count; i++) {
             values[i] = (int) widened[i];
         }
+        return false;
     }
 
     private void readWords(ByteInput in, int count, int width, long base, long[] numbers) {

@@ -206,7 +206,7 @@ public final class RecordView {
         }
         packing.read(in, column.values, count);
         if (column.type == Type.DECIMAL) {
-            packing.read(in, column.scales, count);
+            column.uniform = packing.read(in, column.scales, count);
             extendSigns(column.values, column.highs, count);
         }
     }

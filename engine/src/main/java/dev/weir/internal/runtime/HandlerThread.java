@@ -4,10 +4,14 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Runs a handler on a thread of its own, which spins or sleeps while there is nothing to do. */
 final class HandlerThread {
-    /** If batches this large come quickly the writer is at full tilt, and waking this thread for each would slow it. */
+    /** If batches this large keep coming the writer is at full tilt, and waking this thread for each would slow it. */
     private static final int BUSY_BATCH = 256;
 
-    private static final long BUSY_SPIN_NANOS = 50_000;
+    /** So the thread then sleeps this long at a time, and is not woken. The ring holds far more than arrives meanwhile. */
+    private static final long NAP_NANOS = 100_000;
+
+    private static final long BUSY_WAIT_NANOS = 5 * NAP_NANOS;
+    private static final long SPIN_NANOS = 50_000;
     private static final long QUIET_SPIN_NANOS = 2_000;
     /** While a slower query keeps the ring full, nothing says when that ends. */
     private static final long BLOCKED_SLEEP_NANOS = 100_000;
@@ -42,8 +46,7 @@ final class HandlerThread {
                     justWorked = true;
                 } else {
                     recorder.tick();
-                    awaitWork(justWorked);
-                    justWorked = false;
+                    justWorked = awaitWork(justWorked);
                 }
             }
         } catch (Throwable e) {
@@ -51,18 +54,25 @@ final class HandlerThread {
         }
     }
 
-    private void awaitWork(boolean justWorked) {
+    /** Returns whether it found other work to do instead. */
+    private boolean awaitWork(boolean justWorked) {
         if (spins) {
             // A whole duty cycle reads more cache lines, each of which the writer then has to win back.
-            spin(BUSY_SPIN_NANOS);
-            return;
+            spin(SPIN_NANOS);
+            return false;
         }
         long began = System.nanoTime();
-        boolean busy = lastWaitNanos < BUSY_SPIN_NANOS && handler.query.graph.lastBatchSize() >= BUSY_BATCH;
-        if (!justWorked || !spin(busy ? BUSY_SPIN_NANOS : QUIET_SPIN_NANOS)) {
+        if (justWorked && lastWaitNanos < BUSY_WAIT_NANOS && handler.query.graph.lastBatchSize() >= BUSY_BATCH) {
+            // Spare time first goes to the journal, whose fresh pages would otherwise stall the writer.
+            if (recorder.prepareJournal()) {
+                return true;
+            }
+            LockSupport.parkNanos(NAP_NANOS);
+        } else if (!justWorked || !spin(QUIET_SPIN_NANOS)) {
             sleep();
         }
         lastWaitNanos = System.nanoTime() - began;
+        return false;
     }
 
     private boolean spin(long nanos) {

@@ -84,6 +84,11 @@ final class Recorder {
         announce(sequence);
     }
 
+    /** See {@link Journal#prepareAhead}. Where each commit is forced, that would only give the disk more to write. */
+    boolean prepareJournal() {
+        return journal != null && !forced && journal.prepareAhead();
+    }
+
     /** False if there is no journal, and the ring is full. */
     boolean tryWrite(ByteOutput record) {
         long sequence;

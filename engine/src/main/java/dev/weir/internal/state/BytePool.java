@@ -52,7 +52,17 @@ public final class BytePool {
     }
 
     public boolean holds(int block, byte[] other, int offset, int length) {
-        return Arrays.equals(bytes, offset(block), offset(block) + length(block), other, offset, offset + length);
+        if (length != length(block)) {
+            return false;
+        }
+        if (length < Long.BYTES || length > 2 * Long.BYTES) {
+            return Arrays.equals(bytes, offset(block), offset(block) + length, other, offset, offset + length);
+        }
+        // Most keys are this short, and two words that overlap compare them for less than the library's set-up costs.
+        int last = length - Long.BYTES;
+        return ((Bytes.getLong(bytes, offset(block)) ^ Bytes.getLong(other, offset))
+                        | (Bytes.getLong(bytes, offset(block) + last) ^ Bytes.getLong(other, offset + last)))
+                == 0;
     }
 
     private static int sizeClass(int length) {

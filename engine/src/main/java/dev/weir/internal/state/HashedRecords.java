@@ -1,6 +1,7 @@
 package dev.weir.internal.state;
 
 import dev.weir.internal.value.Vector;
+import java.util.stream.IntStream;
 
 /** Finds a record for each lane's key, and has a subclass make the records of new keys. A record starts with its key's code. */
 abstract sealed class HashedRecords permits KeyTable, PaneTable {
@@ -12,6 +13,7 @@ abstract sealed class HashedRecords permits KeyTable, PaneTable {
     int size;
 
     private final KeyProbe probe;
+    private final int[] allPlaces;
 
     HashedRecords(Vector[] columns, int capacity, MemoryBudget budget) {
         this.columns = new KeyColumns(columns, capacity);
@@ -19,6 +21,7 @@ abstract sealed class HashedRecords permits KeyTable, PaneTable {
         records = new Slab(budget);
         records.addWords(1);
         values = new KeyValues(this.columns, budget);
+        allPlaces = IntStream.range(0, capacity).toArray();
         probe = new KeyProbe(this.columns, index, records);
     }
 
@@ -35,24 +38,36 @@ abstract sealed class HashedRecords permits KeyTable, PaneTable {
 
     /** Sets {@code found[i]} for each of the lanes just hashed. It goes a step at a time, so that cache misses overlap. */
     final void findAll(int[] lanes, int count, int[] found) {
-        if (outgrowsCache()) {
-            probe.warm(count);
+        if (!outgrowsCache()) {
+            findEach(lanes, probe.missed, probe.probe(count, found), found);
+            return;
         }
-        int missed = probe.probe(count, found);
+        probe.warm(count);
+        if (values.usesPool()) {
+            values.warm(records.words, probe.candidates, count);
+        }
+        findEach(lanes, allPlaces, count, found);
+    }
+
+    private void findEach(int[] lanes, int[] places, int count, int[] found) {
+        long[] codes = columns.codes;
+        int[] hashes = columns.hashes;
         Vector encoded = columns.encoded;
-        for (int next = 0; next < missed; next++) {
-            int i = probe.missed[next];
+        boolean numeric = columns.numeric;
+        for (int next = 0; next < count; next++) {
+            int i = places[next];
             int lane = lanes[i];
-            found[i] = columns.numeric || columns.codes[i] != KeyCodes.TOO_LONG
-                    ? find(columns.hashes[i], columns.codes[i], lane)
-                    : findLong(
-                            columns.hashes[i], encoded.bytes, encoded.textOffset(lane), encoded.textLength(lane), lane);
+            found[i] = numeric || codes[i] != KeyCodes.TOO_LONG
+                    ? find(hashes[i], codes[i], lane)
+                    : findLong(hashes[i], encoded.bytes, encoded.textOffset(lane), encoded.textLength(lane), lane);
         }
     }
 
     private int find(int hash, long code, int lane) {
-        for (int slot = index.home(hash); ; slot = index.next(slot)) {
-            long entry = index.slots[slot];
+        long[] slots = index.slots;
+        for (int slot = index.home(hash); ; slot++) {
+            slot &= slots.length - 1;
+            long entry = slots[slot];
             if (entry == 0) {
                 return insert(slot, hash, code, lane);
             }
@@ -78,7 +93,9 @@ abstract sealed class HashedRecords permits KeyTable, PaneTable {
         int record = newRecord(hash, lane);
         records.words[record] = code;
         index.put(slot, hash, record);
-        growIndexFor(++size);
+        if (++size > index.room) {
+            growIndexFor(size);
+        }
         return record;
     }
 

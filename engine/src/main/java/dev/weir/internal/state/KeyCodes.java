@@ -32,19 +32,24 @@ final class KeyCodes {
      * the low bits go into it as they are, and the others are scrambled first.
      */
     static int hash(long code) {
+        return (int) wideHash(code);
+    }
+
+    /** The same in the low half of a long. */
+    static long wideHash(long code) {
         return spread(fold((code >>> DENSE_BITS) * GOLDEN_RATIO) + (code & DENSE_MASK));
     }
 
     static int hash(long code, byte[] bytes, int offset, int length) {
         if (code != TOO_LONG) {
-            return spread(fold(mix(code)));
+            return (int) spread(fold(mix(code)));
         }
         long state = length;
         int lastWord = offset + length - Long.BYTES;
         for (int at = offset; at < lastWord; at += Long.BYTES) {
             state = mix(state ^ Bytes.getLong(bytes, at));
         }
-        return spread(fold(mix(state ^ Bytes.getLong(bytes, lastWord))));
+        return (int) spread(fold(mix(state ^ Bytes.getLong(bytes, lastWord))));
     }
 
     /**
@@ -61,8 +66,8 @@ final class KeyCodes {
         return (hash & 1) == 0;
     }
 
-    private static int spread(long bits) {
-        return (int) ((bits * GOLDEN_RATIO) >>> 32) | 1;
+    private static long spread(long bits) {
+        return (bits * GOLDEN_RATIO) >>> 32 | 1;
     }
 
     private static long fold(long bits) {

@@ -16,6 +16,7 @@ final class KeyColumns {
     final int[] hashes;
 
     private final Vector[] columns;
+    private final long[] wideHashes;
     private final boolean composite;
     private final Tuples tuples = new Tuples(true);
 
@@ -27,16 +28,18 @@ final class KeyColumns {
         encoded = composite ? new Vector(Type.TEXT, capacity) : columns[0];
         codes = new long[capacity];
         hashes = new int[capacity];
+        wideHashes = new long[numeric ? capacity : 0];
     }
 
-    void hash(int[] lanes, int count) {
+    /** There is at least one lane. The salt is added to each hash. */
+    void hash(int[] lanes, int count, int salt) {
         if (composite) {
             encodeTuples(lanes, count);
         }
         if (numeric) {
-            hashNumbers(lanes, count);
+            hashNumbers(lanes, count, salt);
         } else {
-            hashBytes(lanes, count);
+            hashBytes(lanes, count, salt);
         }
     }
 
@@ -48,34 +51,48 @@ final class KeyColumns {
         }
     }
 
-    private void hashNumbers(int[] lanes, int count) {
+    private void hashNumbers(int[] lanes, int count, int salt) {
         long[] values = encoded.values;
+        if (lanes[count - 1] - lanes[0] == count - 1) {
+            System.arraycopy(values, lanes[0], codes, 0, count);
+        } else {
+            for (int i = 0; i < count; i++) {
+                codes[i] = values[lanes[i]];
+            }
+        }
+        hashCodes(codes, wideHashes, count);
         for (int i = 0; i < count; i++) {
-            codes[i] = values[lanes[i]];
-            hashes[i] = KeyCodes.hash(codes[i]);
+            hashes[i] = (int) wideHashes[i] + salt;
         }
         for (int i = 0; i < count && !encoded.dense; i++) {
             if (!encoded.isPresent(lanes[i])) {
-                setNull(i);
+                setNull(i, salt);
             }
         }
     }
 
-    private void hashBytes(int[] lanes, int count) {
+    /** The JIT vectorises this loop, since it has only longs, all at one index. */
+    private static void hashCodes(long[] codes, long[] into, int count) {
+        for (int i = 0; i < count; i++) {
+            into[i] = KeyCodes.wideHash(codes[i]);
+        }
+    }
+
+    private void hashBytes(int[] lanes, int count, int salt) {
         for (int i = 0; i < count; i++) {
             int lane = lanes[i];
             if (encoded.isPresent(lane)) {
                 codes[i] = KeyCodes.code(encoded.bytes, encoded.textOffset(lane), encoded.textLength(lane));
-                hashes[i] = KeyCodes.hash(codes[i], encoded.bytes, encoded.textOffset(lane), encoded.textLength(lane));
+                hashes[i] = salt + KeyCodes.hash(codes[i], encoded.bytes, encoded.textOffset(lane), encoded.textLength(lane));
             } else {
-                setNull(i);
+                setNull(i, salt);
             }
         }
     }
 
-    private void setNull(int place) {
+    private void setNull(int place, int salt) {
         codes[place] = 0;
-        hashes[place] = KeyCodes.NULL_HASH;
+        hashes[place] = salt + KeyCodes.NULL_HASH;
     }
 
     /** Turns a key's byte string back into a lane of vectors like the columns. */

@@ -16,8 +16,14 @@ final class KeyIndex {
     /** Zero where there is no entry. Replaced when it grows. */
     long[] slots = new long[16];
 
+    /** A hash's first slot is what is left of it after this shift. */
+    int shift = Integer.SIZE - 4;
+
+    /** How many records it takes before it must grow. */
+    int room = 4;
+
     private final MemoryBudget budget;
-    private int shift = Integer.SIZE - 4;
+
 
     KeyIndex(MemoryBudget budget) {
         this.budget = budget;
@@ -47,9 +53,8 @@ final class KeyIndex {
         put(slot, hash, record);
     }
 
-    /** A small table can afford to be emptier, and then most keys are in their first slot. */
     boolean isCrowdedBy(int size) {
-        return size > slots.length / (size < CACHED_KEYS ? 4 : 2);
+        return size > room;
     }
 
     void grow() {
@@ -57,6 +62,8 @@ final class KeyIndex {
         budget.replace((long) old.length * Long.BYTES, 2L * old.length * Long.BYTES);
         slots = new long[2 * old.length];
         shift--;
+        // A small table can afford to be emptier, and then most keys are in their first slot.
+        room = slots.length / (slots.length <= 4 * CACHED_KEYS ? 4 : 2);
         for (long entry : old) {
             if (entry != 0) {
                 add(hashOf(entry), (int) entry);

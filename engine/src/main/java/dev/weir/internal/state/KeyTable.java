@@ -31,7 +31,7 @@ public final class KeyTable extends HashedRecords {
 
     /** Sets {@code keys[i]} to the key of {@code lanes[i]}, which is made if it is new. */
     public void resolve(int[] lanes, int count, int[] keys) {
-        columns.hash(lanes, count);
+        columns.hash(lanes, count, 0);
         findAll(lanes, count, keys);
     }
 
@@ -51,11 +51,7 @@ public final class KeyTable extends HashedRecords {
 
     /** Loads these keys' records into the cache together. */
     public void warm(int[] keys, int count) {
-        long sum = 0;
-        for (int i = 0; i < count; i++) {
-            sum += records.touch(keys[i]);
-        }
-        warmed = sum;
+        warmed = records.touchAll(keys, count);
     }
 
     public void hold(int key) {

@@ -9,6 +9,10 @@ final class KeyValues {
     private final BytePool pool;
     private final byte[] inline = new byte[Long.BYTES];
 
+    /** Takes the loads that warm the cache, which would otherwise be optimised away. */
+    @SuppressWarnings("UnusedVariable")
+    private int warmed;
+
     KeyValues(KeyColumns columns, MemoryBudget budget) {
         this.columns = columns;
         pool = new BytePool(budget);
@@ -36,6 +40,16 @@ final class KeyValues {
             return KeyCodes.hash(code);
         }
         return KeyCodes.hash(isPooled(code) ? KeyCodes.TOO_LONG : code, bytes(code), offset(code), length(code));
+    }
+
+    /** Loads the long byte strings of these records, which start with their codes, into the cache together. */
+    void warm(long[] words, int[] records, int count) {
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            long code = words[records[i]];
+            sum += pool.length(block(code) & (int) (code >> 63));
+        }
+        warmed = sum;
     }
 
     /** Whether any key can have something to {@link #free}. */

@@ -13,8 +13,8 @@ import java.util.Arrays;
  * of its own to its keys' hashes, so an equal hash and an equal key mean the same pane, which a record need not store.
  *
  * <pre>
- * pane:    | salt, record of the null key | first page, last page |   (words in a slab of the caller's)
- * page:    | first record, next page | room, records in use |
+ * pane:    | salt, record of the null key | first page, last page | end of that page, next record |   (in the caller's slab)
+ * page:    | first record, next page | room |
  * record:  | code | others' words ...
  * </pre>
  */
@@ -23,7 +23,8 @@ public final class PaneTable extends HashedRecords {
     public static final int LARGEST_PAGE = 256;
 
     private static final int PAGES = 1;
-    private static final int FILL = 1;
+    private static final int CURSOR = 2;
+    private static final int ROOM = 1;
 
     private final KeyTable panes;
     private final int salted;
@@ -36,11 +37,11 @@ public final class PaneTable extends HashedRecords {
     /** The pane of all lanes of the batch, if they have but one. */
     private int onlyPane;
 
-    /** The panes are the keys of another table, in whose records this one takes two words. */
+    /** The panes are the keys of another table, in whose records this one takes three words. */
     public PaneTable(Vector[] columns, KeyTable panes, int capacity, MemoryBudget budget) {
         super(columns, capacity, budget);
         this.panes = panes;
-        salted = panes.records.addWords(2);
+        salted = panes.records.addWords(3);
         pages = new Slab(budget);
         pages.addWords(2);
         panesByLane = new int[capacity];
@@ -54,19 +55,14 @@ public final class PaneTable extends HashedRecords {
 
     /** Sets {@code found[i]} to the record of the key of {@code lanes[i]} in one pane, which is made if it is new. */
     public void resolve(int[] lanes, int count, int pane, int[] found) {
-        columns.hash(lanes, count);
-        int[] hashes = columns.hashes;
-        int salt = salt(pane);
-        for (int i = 0; i < count; i++) {
-            hashes[i] += salt;
-        }
+        columns.hash(lanes, count, salt(pane));
         onlyPane = pane;
         findAll(lanes, count, found);
     }
 
     /** The same, where {@code lanes[i]} belongs to {@code paneOf[i]}. */
     public void resolve(int[] lanes, int count, int[] paneOf, int[] found) {
-        columns.hash(lanes, count);
+        columns.hash(lanes, count, 0);
         int[] hashes = columns.hashes;
         for (int i = 0; i < count; i++) {
             hashes[i] += salt(paneOf[i]);
@@ -79,26 +75,27 @@ public final class PaneTable extends HashedRecords {
     @Override
     int newRecord(int hash, int lane) {
         int pane = onlyPane == NONE ? panesByLane[lane] : onlyPane;
-        int page = panes.records.low(pane + salted + PAGES);
-        if (page == NONE || used(page) == room(page)) {
-            page = addPage(pane, page);
+        long[] words = panes.records.words;
+        int cursor = pane + salted + CURSOR;
+        if ((int) words[cursor] == (int) (words[cursor] >>> 32)) {
+            addPage(pane, lastPage(pane));
         }
-        int record = record(page, used(page));
-        pages.words[page + FILL]++;
+        int record = (int) words[cursor];
+        words[cursor] += records.width();
         if (KeyCodes.isNull(hash)) {
             panes.records.setLow(pane + salted, record);
         }
         return record;
     }
 
-    private int addPage(int pane, int last) {
+    private void addPage(int pane, int last) {
         int room = last == NONE ? 1 : Math.min(LARGEST_PAGE, 2 * room(last));
         int sizeClass = Integer.numberOfTrailingZeros(room);
         int page = spare[sizeClass];
         if (page == NONE) {
             page = pages.allocate();
             pages.setHigh(page, records.appendRun(room));
-            pages.setHigh(page + FILL, room);
+            pages.setLow(page + ROOM, room);
         } else {
             spare[sizeClass] = nextPage(page);
             pages.setLow(page, NONE);
@@ -111,7 +108,7 @@ public final class PaneTable extends HashedRecords {
             pages.setLow(last, page);
         }
         panes.records.setLow(pane + salted + PAGES, page);
-        return page;
+        panes.records.words[pane + salted + CURSOR] = (long) record(page, room) << 32 | record(page, 0);
     }
 
     /** {@link Slab#NONE} if the pane is empty. */
@@ -124,9 +121,15 @@ public final class PaneTable extends HashedRecords {
         return pages.low(page);
     }
 
-    /** How many records the page holds. */
-    public int used(int page) {
-        return pages.low(page + FILL);
+    private int lastPage(int pane) {
+        return panes.records.low(pane + salted + PAGES);
+    }
+
+    /** How many records a page of a pane holds. */
+    public int used(int pane, int page) {
+        return page != lastPage(pane)
+                ? room(page)
+                : (panes.records.low(pane + salted + CURSOR) - record(page, 0)) / records.width();
     }
 
     public int record(int page, int place) {
@@ -134,7 +137,7 @@ public final class PaneTable extends HashedRecords {
     }
 
     private int room(int page) {
-        return pages.high(page + FILL);
+        return pages.low(page + ROOM);
     }
 
     private int salt(int pane) {
@@ -154,6 +157,24 @@ public final class PaneTable extends HashedRecords {
         load(record, isNull(pane, record), into, lane);
     }
 
+    /** The same for all keys of a page, from that lane on. */
+    public void loadPage(int pane, int page, Vector[] into, int firstLane) {
+        int first = record(page, 0);
+        int used = used(pane, page);
+        int width = records.width();
+        if (columns.numeric && panes.records.low(pane + salted) == NONE) {
+            long[] numbers = into[0].values;
+            for (int place = 0; place < used; place++) {
+                numbers[firstLane + place] = code(first + place * width);
+            }
+            into[0].setPresent(firstLane, firstLane + used);
+            return;
+        }
+        for (int place = 0; place < used; place++) {
+            load(pane, first + place * width, into, firstLane + place);
+        }
+    }
+
     /** Marks a pane whose records are done with, and which its table no longer holds. {@link #sweep} comes next. */
     public void discard(int pane) {
         emptied.add(pane);
@@ -164,7 +185,7 @@ public final class PaneTable extends HashedRecords {
         int leaving = 0;
         for (int i = 0; i < emptied.size(); i++) {
             for (int page = firstPage(emptied.get(i)); page != NONE; page = nextPage(page)) {
-                leaving += used(page);
+                leaving += used(emptied.get(i), page);
             }
         }
         boolean anew = isWorthReindexing(leaving);
@@ -180,7 +201,7 @@ public final class PaneTable extends HashedRecords {
 
     private void empty(int pane, boolean unindex) {
         for (int page = firstPage(pane); page != NONE; ) {
-            for (int place = 0; (unindex || values.usesPool()) && place < used(page); place++) {
+            for (int place = 0, used = unindex || values.usesPool() ? used(pane, page) : 0; place < used; place++) {
                 int record = record(page, place);
                 if (unindex) {
                     index.remove(hash(pane, record), record);
@@ -190,7 +211,6 @@ public final class PaneTable extends HashedRecords {
             int next = nextPage(page);
             int sizeClass = Integer.numberOfTrailingZeros(room(page));
             pages.setLow(page, spare[sizeClass]);
-            pages.setLow(page + FILL, 0);
             spare[sizeClass] = page;
             page = next;
         }
@@ -201,7 +221,7 @@ public final class PaneTable extends HashedRecords {
         index.clear();
         for (int pane = size == 0 ? NONE : panes.after(NONE); pane != NONE; pane = panes.after(pane)) {
             for (int page = firstPage(pane); page != NONE; page = nextPage(page)) {
-                for (int place = 0; place < used(page); place++) {
+                for (int place = 0, used = used(pane, page); place < used; place++) {
                     index.add(hash(pane, record(page, place)), record(page, place));
                 }
             }

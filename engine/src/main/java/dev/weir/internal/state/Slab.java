@@ -4,24 +4,19 @@ package dev.weir.internal.state;
 public final class Slab {
     public static final int NONE = 0;
 
-    /** Lets a loop without branches read the first words of {@link #NONE}, even in an empty slab. */
-    private static final int SENTINEL_WORDS = 3;
-
     /** Replaced when it grows, so not to be kept across {@link #allocate}. */
-    public long[] words = new long[SENTINEL_WORDS];
+    public long[] words = new long[0];
 
     private final MemoryBudget budget;
-    /** A bit for each record that is free. They are reused in the order of their addresses, which the cache can foresee. */
-    private long[] unused = new long[0];
+    /** The record that was freed last, and so is likely to be in the cache. Its first word is the one freed before it. */
+    private int unused = NONE;
 
-    private int unusedCount;
-    private int cursor;
     private int slots;
     private int width;
     /** 2^32 / width, rounded up, which spares a division. */
     private long reciprocal;
 
-    private int top = 1;
+    private int top;
 
     public Slab(MemoryBudget budget) {
         this.budget = budget;
@@ -29,17 +24,26 @@ public final class Slab {
 
     /** Widens every record, before the first is allocated, and returns the offset of the new words. */
     public int addWords(int count) {
-        if (top != 1) {
+        if (top != width) {
             throw new IllegalStateException("the layout is fixed once a record exists");
         }
         width += count;
+        // NONE is a record of zeros, which a loop without branches may read.
+        words = new long[width];
+        top = width;
         reciprocal = (1L << 32) / width + 1;
         return width - count;
     }
 
     public int allocate() {
-        // Leaving one in 32 unused keeps the search for the next short.
-        return unusedCount > slots >>> 5 ? reuse() : append();
+        int record = unused;
+        if (record == NONE) {
+            slots++;
+            return appendRun(1);
+        }
+        unused = (int) words[record];
+        words[record] = 0;
+        return record;
     }
 
     /** Makes room for this many more records at once. */
@@ -47,33 +51,15 @@ public final class Slab {
         words = budget.ensure(words, top + (long) count * width);
     }
 
-    /** The first of some new records in a row. They are the caller's to reuse, and are never freed. */
+    /** The first of some new records in a row. */
     int appendRun(int count) {
         reserve(count);
         top += count * width;
         return top - count * width;
     }
 
-    int width() {
+    public int width() {
         return width;
-    }
-
-    private int reuse() {
-        while (unused[cursor] == 0) {
-            cursor = cursor == (slots - 1) / Long.SIZE ? 0 : cursor + 1;
-        }
-        long bits = unused[cursor];
-        unused[cursor] = bits & (bits - 1);
-        unusedCount--;
-        return 1 + (cursor * Long.SIZE + Long.numberOfTrailingZeros(bits)) * width;
-    }
-
-    private int append() {
-        unused = budget.ensure(unused, slots / Long.SIZE + 1L);
-        words = budget.ensure(words, (long) top + width);
-        slots++;
-        top += width;
-        return top - width;
     }
 
     public void free(int record) {
@@ -81,20 +67,19 @@ public final class Slab {
         for (int word = record; word < record + width; word++) {
             all[word] = 0;
         }
-        int ordinal = ordinal(record);
-        unused[ordinal / Long.SIZE] |= 1L << ordinal;
-        unusedCount++;
+        all[record] = unused;
+        unused = record;
     }
 
     /** The record after this one, in use or not; the first comes after {@link #NONE}, and that after the last. */
     int after(int record) {
-        int next = record == NONE ? 1 : record + width;
+        int next = record + width;
         return next < top ? next : NONE;
     }
 
     /** Numbers the records from 0, in the order of their addresses. */
     public int ordinal(int record) {
-        return (int) (((record - 1) * reciprocal) >>> 32);
+        return (int) ((record * reciprocal) >>> 32) - 1;
     }
 
     int slots() {
@@ -103,7 +88,18 @@ public final class Slab {
 
     /** Loads both ends of a record, or of {@link #NONE}, into the cache. The result means nothing. */
     public long touch(int record) {
-        return words[record] + words[Math.min(record + width, words.length) - 1];
+        return words[record] + words[record + width - 1];
+    }
+
+    /** The same for many records, whose cache misses then overlap. */
+    public long touchAll(int[] records, int count) {
+        long[] all = words;
+        int last = width - 1;
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += all[records[i]] + all[records[i] + last];
+        }
+        return sum;
     }
 
     /** A mask that picks a record, or makes it {@link #NONE}, without a branch. */

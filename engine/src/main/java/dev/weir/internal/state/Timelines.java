@@ -142,7 +142,7 @@ public final class Timelines {
         for (int i = 0; i < count; i++) {
             long position = positionsByLane[lanes[i]];
             int last = (int) keyWords[keyOf[from + i] + ends];
-            int previous = (int) (words[last + LINKS] >>> 32) & (-last >> 31);
+            int previous = (int) (words[last + LINKS] >>> 32);
             found[i] = (last & Slab.allOnesIfZero(words[last + POSITION] ^ position))
                     | (previous & Slab.allOnesIfZero(words[previous + POSITION] ^ position));
             missed |= found[i] - 1;
@@ -163,13 +163,16 @@ public final class Timelines {
         return missed >= 0;
     }
 
-    /** Loads these keys' newest records into the cache together. The result means nothing. */
-    public long warm(int[] someKeys, int count) {
-        long sum = 0;
+    /** Loads the two newest records of some keys into the cache together. The result means nothing. */
+    public long warm(int[] keyOf, int count, int[] spare) {
         for (int i = 0; i < count; i++) {
-            sum += records.touch(last(someKeys[i]));
+            spare[i] = last(keyOf[i]);
         }
-        return sum;
+        long sum = records.touchAll(spare, count);
+        for (int i = 0; i < count; i++) {
+            spare[i] = previous(spare[i]);
+        }
+        return sum + records.touchAll(spare, count);
     }
 
     /** Writes a key's records: the position of each, then whatever {@code content} writes. */

@@ -35,6 +35,9 @@ public final class Vector {
     /** True only if every lane in use is present, so that a loop may skip {@link #states}. */
     public boolean dense;
 
+    /** True only if every decimal in use has a mantissa that fits in a long, and the scale of the first lane. */
+    public boolean uniform;
+
     public byte[] bytes;
     /** How much of {@link #bytes} is taken. */
     public int used;
@@ -91,6 +94,11 @@ public final class Vector {
     public void setNull(int lane) {
         states[lane] = NULL;
         dense = false;
+    }
+
+    /** For lanes whose values were written straight into the arrays. */
+    public void setPresent(int from, int to) {
+        Arrays.fill(states, from, to, PRESENT);
     }
 
     public void setBad(int lane, long cause) {

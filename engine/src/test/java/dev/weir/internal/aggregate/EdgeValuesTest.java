@@ -24,10 +24,10 @@ class EdgeValuesTest {
     private static final double INFINITY = Double.POSITIVE_INFINITY;
 
     @Test
-    void theCommonAggregatesOfAnIntegerTakeFiveWords() {
+    void theCommonAggregatesOfAnIntegerTakeFourWords() {
         assertThat(Stream.of(AggregateKind.COUNT, AggregateKind.SUM, AggregateKind.MIN, AggregateKind.MAX)
                         .map(kind -> Cells.of(kind, 0, Type.INTEGER).accumulator.words()))
-                .containsExactly(1, 2, 1, 1);
+                .containsExactly(1, 1, 1, 1);
     }
 
     @Test

@@ -87,8 +87,7 @@ class KeySpreadTest {
                 set(vectors[column], values.get(column));
             }
             for (int window = 0; window < windows; window++) {
-                columns.hash(lanes, 1);
-                columns.hashes[0] += KeyCodes.salt(window);
+                columns.hash(lanes, 1, KeyCodes.salt(window));
                 int slot = index.home(columns.hashes[0]);
                 for (probes++; index.slots[slot] != 0; probes++) {
                     slot = index.next(slot);

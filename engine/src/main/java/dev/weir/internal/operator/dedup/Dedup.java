@@ -85,13 +85,13 @@ public final class Dedup extends Operator implements Section {
     private void rejectAsLate(Batch batch, int lane) {
         long watermark = batch.watermarks.before(lane);
         passAdmitted(batch);
-        next().advance(watermark);
+        next.advance(watermark);
         outlet.late(lane, times[lane], watermark, times[lane]);
     }
 
     private void passAdmitted(Batch batch) {
         if (admittedCount > 0) {
-            next().push(output.select(batch, admitted, admittedCount));
+            next.push(output.select(batch, admitted, admittedCount));
             admittedCount = 0;
         }
     }
@@ -100,7 +100,7 @@ public final class Dedup extends Operator implements Section {
     public void advance(long watermark) {
         forgetBefore(watermark);
         identities.sweep();
-        next().advance(watermark);
+        next.advance(watermark);
     }
 
     /** Forgets what this watermark has passed, and returns the earliest time that is not late. */

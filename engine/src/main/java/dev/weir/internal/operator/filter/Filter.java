@@ -128,7 +128,7 @@ public final class Filter extends Operator {
 
     private void pass(Batch selected) {
         if (selected.count > 0) {
-            next().push(out.select(selected, selected.lanes, selected.count));
+            next.push(out.select(selected, selected.lanes, selected.count));
         }
     }
 
@@ -184,7 +184,7 @@ public final class Filter extends Operator {
                 takenLanes[taken.count++] = lane;
             } else if (verdict != Verdict.FILTERED) {
                 passed = passFrom(passed);
-                next().advance(batch.watermarks.before(lane));
+                next.advance(batch.watermarks.before(lane));
                 outlet.reject(lane, verdict, badValue);
             }
         }
@@ -194,7 +194,7 @@ public final class Filter extends Operator {
     private int passFrom(int from) {
         if (from < taken.count) {
             System.arraycopy(takenLanes, from, stretchLanes, 0, taken.count - from);
-            next().push(out.select(taken, stretchLanes, taken.count - from));
+            next.push(out.select(taken, stretchLanes, taken.count - from));
         }
         return taken.count;
     }

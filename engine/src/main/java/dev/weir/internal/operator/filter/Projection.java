@@ -43,7 +43,7 @@ public final class Projection extends Operator {
             throw e.on(rowName.apply(e.lane));
         }
         if (condition == null) {
-            next().push(output.select(batch, batch.lanes, batch.count));
+            next.push(output.select(batch, batch.lanes, batch.count));
             return;
         }
         int count = 0;
@@ -51,6 +51,6 @@ public final class Projection extends Operator {
             passing[count] = lane;
             count += condition.isTrue(lane) ? 1 : 0;
         }
-        next().push(output.select(batch, passing, count));
+        next.push(output.select(batch, passing, count));
     }
 }

@@ -32,7 +32,6 @@ final class GridWindows extends TimelineWindows {
     private final KeyQueue drops;
     private final long[] slices;
     private final int[] lanes;
-    private final int[] found;
     private final int empty;
 
     private long closedThrough = Long.MIN_VALUE;
@@ -62,7 +61,6 @@ final class GridWindows extends TimelineWindows {
         drops = new KeyQueue(keys, parts.budget());
         slices = new long[times.length];
         lanes = new int[times.length];
-        found = new int[times.length];
         empty = cells.slab.allocate() + own;
     }
 

@@ -145,7 +145,7 @@ final class SessionWindows extends TimelineWindows {
         if (!is(session, OPEN)) {
             mark(session, OPEN);
             closings.add(last(session), session);
-            dueAt = Math.min(dueAt, reach(last(session)));
+            dueAt = Math.min(dueAt, past(reach(last(session))));
         }
         touch(key, time);
     }
@@ -154,7 +154,7 @@ final class SessionWindows extends TimelineWindows {
         if (!is(session, DROPPING)) {
             mark(session, DROPPING);
             drops.add(last(session), session);
-            dueAt = Math.min(dueAt, dropTime(last(session)));
+            dueAt = Math.min(dueAt, past(dropTime(last(session))));
         }
     }
 
@@ -176,7 +176,7 @@ final class SessionWindows extends TimelineWindows {
         closeBefore(closed);
         dropBefore(dropped);
         spentHorizon = dropped;
-        dueAt = Math.min(reach(closings.earliest()), dropTime(drops.earliest()));
+        dueAt = past(Math.min(reach(closings.earliest()), dropTime(drops.earliest())));
     }
 
     @Override
@@ -244,12 +244,17 @@ final class SessionWindows extends TimelineWindows {
         }
     }
 
+    /** Loads the sessions together, and then the keys and the next sessions that dropping them will write to. */
     private void warm(int count) {
-        long sum = 0;
+        long sum = cells.slab.touchAll(due, count);
         for (int i = 0; i < count; i++) {
-            sum += keys.records.words[key(due[i])] + timelines.position(due[i]);
+            leaving[i] = key(due[i]);
         }
-        warmed = sum;
+        sum += keys.records.touchAll(leaving, count);
+        for (int i = 0; i < count; i++) {
+            leaving[i] = timelines.next(due[i]);
+        }
+        warmed = sum + cells.slab.touchAll(leaving, count);
     }
 
     private void dropOrKeep(int session) {
@@ -289,7 +294,7 @@ final class SessionWindows extends TimelineWindows {
 
     private void drop(int session) {
         int key = key(session);
-        setHorizon(key, Times.plus(reach(last(session)), 1));
+        setHorizon(key, past(reach(last(session))));
         remove(key, session);
         if (timelines.last(key) == NONE) {
             busyKeys--;
@@ -300,9 +305,7 @@ final class SessionWindows extends TimelineWindows {
 
     private void remove(int key, int session) {
         timelines.remove(key, session);
-        if (cells.canReferToPools()) {
-            cells.release(session + own);
-        }
+        cells.release(session + own);
         mark(session, GONE);
         leave(session, 0);
     }
@@ -327,6 +330,10 @@ final class SessionWindows extends TimelineWindows {
     /** The latest time that joins an event at this one. A session closes once the watermark is past its last event's. */
     private long reach(long time) {
         return Times.plus(time, gap);
+    }
+
+    private static long past(long time) {
+        return Times.plus(time, 1);
     }
 
     private long dropTime(long lastTime) {

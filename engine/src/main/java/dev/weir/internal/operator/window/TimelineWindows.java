@@ -18,6 +18,8 @@ public abstract sealed class TimelineWindows extends Windows permits GridWindows
     final Timelines timelines;
     /** The key of each selected lane of the batch, by its place. */
     final int[] keysByPlace;
+    /** Room for a cell for each of those. */
+    final int[] found;
 
     final long latenessNanos;
     final boolean complete;
@@ -33,6 +35,7 @@ public abstract sealed class TimelineWindows extends Windows permits GridWindows
     TimelineWindows(Parts parts) {
         super(parts);
         keys = new KeyTable(parts.keys(), parts.capacity(), parts.budget());
+        found = new int[parts.capacity()];
         keysByPlace = new int[parts.capacity()];
         latenessNanos = parts.plan().latenessNanos();
         timelines = new Timelines(keys, cells.slab, parts.budget());
@@ -46,7 +49,7 @@ public abstract sealed class TimelineWindows extends Windows permits GridWindows
     void prepare(Batch batch) {
         keys.resolve(batch.lanes, batch.count, keysByPlace);
         if (keys.outgrowsCache()) {
-            warmed = timelines.warm(keysByPlace, batch.count);
+            warmed = timelines.warm(keysByPlace, batch.count, found);
         }
     }
 

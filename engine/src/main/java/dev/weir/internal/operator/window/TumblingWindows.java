@@ -3,7 +3,6 @@ package dev.weir.internal.operator.window;
 import static dev.weir.internal.state.Slab.NONE;
 
 import dev.weir.internal.operator.Batch;
-import dev.weir.internal.operator.Change;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.Window;
 import dev.weir.internal.state.KeyQueue;
@@ -137,16 +136,10 @@ final class TumblingWindows extends Windows {
         long start = grid.start(window(pane));
         long end = grid.end(window(pane));
         for (int page = table.firstPage(pane); page != NONE; page = table.nextPage(page)) {
-            for (int place = 0, used = table.used(page); place < used; place++) {
-                int record = table.record(page, place);
-                table.load(
-                        pane,
-                        record,
-                        rows.keyColumns,
-                        rows.add(Change.CLOSED, NONE, 0, start, end, record + own, NONE));
-            }
+            int lane = rows.addClosed(start, end, table.record(page, 0) + own, table.records.width(), table.used(pane, page));
+            table.loadPage(pane, page, rows.keyColumns, lane);
             rows.finish();
-            for (int place = cells.canReferToPools() ? table.used(page) - 1 : -1; place >= 0; place--) {
+            for (int place = cells.canReferToPools() ? table.used(pane, page) - 1 : -1; place >= 0; place--) {
                 cells.release(table.record(page, place) + own);
             }
         }
@@ -182,7 +175,7 @@ final class TumblingWindows extends Windows {
         out.writeLong(table.size());
         closings.forEach((window, pane) -> {
             for (int page = table.firstPage(pane); page != NONE; page = table.nextPage(page)) {
-                for (int place = 0; place < table.used(page); place++) {
+                for (int place = 0, used = table.used(pane, page); place < used; place++) {
                     int record = table.record(page, place);
                     out.writeBoolean(table.isNull(pane, record));
                     out.writeLong(window);
@@ -227,7 +220,7 @@ final class TumblingWindows extends Windows {
 
         @Override
         public void next() {
-            if (!isLost() && ++place < table.used(page)) {
+            if (!isLost() && ++place < table.used(pane, page)) {
                 return;
             }
             place = 0;

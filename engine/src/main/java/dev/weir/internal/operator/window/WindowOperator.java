@@ -36,7 +36,7 @@ public final class WindowOperator extends Operator {
         this.times = times.values;
         triggersOnEvents = plan.triggerNanos() == QueryPlan.EVERY_EVENT;
         complete = plan.mode() == QueryPlan.OutputMode.COMPLETE;
-        rows = new WindowRows(plan, layout, cells, outlet.counters, batch -> next().push(batch));
+        rows = new WindowRows(plan, layout, cells, outlet.counters, batch -> next.push(batch));
         windows = Windows.of(new Windows.Parts(plan, times, keys, cells, rows, budget));
     }
 
@@ -93,7 +93,7 @@ public final class WindowOperator extends Operator {
             reach(watermark);
             finish();
         }
-        next().advance(watermark);
+        next.advance(watermark);
     }
 
     @Override
@@ -106,7 +106,7 @@ public final class WindowOperator extends Operator {
         windows.giveChanged();
         if (complete) {
             rows.flush();
-            next().trigger();
+            next.trigger();
         }
     }
 
@@ -118,7 +118,7 @@ public final class WindowOperator extends Operator {
             windows.end(greatestTime);
         }
         finish();
-        next().end(greatestTime);
+        next.end(greatestTime);
     }
 
     /** Gives the closed windows that allowed lateness keeps once more. */

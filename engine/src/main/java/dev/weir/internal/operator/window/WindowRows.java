@@ -7,6 +7,7 @@ import dev.weir.internal.operator.Counters;
 import dev.weir.internal.operator.Subjects;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.state.PaneTable;
 import dev.weir.internal.state.Slab;
 import dev.weir.internal.value.Vector;
 import java.util.Arrays;
@@ -27,7 +28,7 @@ public final class WindowRows {
         void forget(int key, long id);
     }
 
-    static final int CAPACITY = 256;
+    static final int CAPACITY = PaneTable.LARGEST_PAGE;
 
     /** Its columns are the inputs of a {@link RowLayout}. */
     public final Batch batch;
@@ -98,6 +99,22 @@ public final class WindowRows {
         states[lane] = state;
         previousStates[lane] = previous;
         return lane;
+    }
+
+    /** Notes many keys of one closed window, whose states lie evenly spaced, and returns the lane of the first. */
+    int addClosed(long start, long end, int firstState, int spacing, int count) {
+        if (noted + count > CAPACITY || batch.change != Change.CLOSED) {
+            flush();
+            batch.change = Change.CLOSED;
+        }
+        int first = noted;
+        noted += count;
+        Arrays.fill(batch.windowStarts, first, noted, start);
+        Arrays.fill(batch.windowEnds, first, noted, end);
+        for (int i = 0; i < count; i++) {
+            states[first + i] = firstState + i * spacing;
+        }
+        return first;
     }
 
     void finish() {

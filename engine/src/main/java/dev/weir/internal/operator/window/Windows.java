@@ -26,7 +26,7 @@ public abstract sealed class Windows implements Section permits TumblingWindows,
     }
 
     /** How many deadlines are taken at once, so that their cache misses overlap. */
-    static final int GROUP = 128;
+    static final int GROUP = 256;
 
     public final Cells cells;
 
