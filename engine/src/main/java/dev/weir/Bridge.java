@@ -4,10 +4,13 @@ import dev.weir.internal.access.ApiAccess;
 import dev.weir.internal.api.EngineBuilder;
 import dev.weir.internal.api.Lanes;
 import dev.weir.internal.api.QueryWatch;
+import dev.weir.internal.api.ReadableBatch;
 import dev.weir.internal.api.RejectView;
 import dev.weir.internal.api.RowView;
 import dev.weir.internal.api.RunningWeir;
 import dev.weir.internal.api.SealedTypes;
+import dev.weir.internal.ingest.BatchWriter;
+import dev.weir.internal.ingest.ColumnWriter;
 import dev.weir.internal.operator.Rejection;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
@@ -52,6 +55,23 @@ final class Bridge implements ApiAccess, SealedTypes {
         SealedBuilder(Schema schema) {
             super(schema);
         }
+    }
+
+    static final class SealedBatch extends ReadableBatch implements EventBatch {
+        SealedBatch(Schema schema) {
+            super(schema);
+        }
+    }
+
+    static final class SealedColumns extends ColumnWriter implements EventBatch.Columns {
+        SealedColumns(BatchWriter batch) {
+            super(batch);
+        }
+    }
+
+    @Override
+    public ColumnWriter newColumns(BatchWriter batch) {
+        return new SealedColumns(batch);
     }
 
     @Override

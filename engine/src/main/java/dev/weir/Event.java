@@ -1,15 +1,16 @@
 package dev.weir;
 
+import dev.weir.internal.record.BatchFormat;
 import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An event being written, from {@link Source#event} until {@link #add}. A field that is not set is null; an event that
+ * An event being written, from {@link Source#event} or {@link EventBatch#event} until {@link #add}. A field that is not set is null; an event that
  * is never added is dropped by the next {@code event()}. Text is copied at once. Nothing here allocates.
  */
 public interface Event {
     /** The most text, raw and in fields together, that one event can hold. */
-    int MAX_BYTES = 8 << 20;
+    int MAX_BYTES = BatchFormat.MAX_EVENT_BYTES;
 
     /** Sets the event's time, in nanoseconds since 1970. */
     Event time(long epochNanos);
@@ -51,6 +52,6 @@ public interface Event {
         return position(offset, 0, 0);
     }
 
-    /** Adds the event to its source's batch, and commits that if it is now full. */
+    /** Adds the event to its batch. A source commits its own batch if that is now full. */
     void add();
 }

@@ -25,6 +25,17 @@ public interface Source {
     Event event();
 
     /**
+     * Adds a batch's events, just as if each were written here in turn, and leaves the batch as it is. So a long batch is
+     * committed in parts, each with its position, and the last events wait for {@link #commit}. After {@link #tryCommit},
+     * a source that has no room throws before it takes any.
+     */
+    default void append(EventBatch events) {
+        for (int index = 0; index < events.size(); index++) {
+            events.copyTo(index, event()).add();
+        }
+    }
+
+    /**
      * Passes on the events added so far: they are in the journal when this returns. Without a journal it waits while
      * the ring is full.
      */

@@ -69,7 +69,8 @@ class PublicApiTest {
                 .beFreeOfCycles()
                 .ignoreDependency(
                         resideInAnyPackage("dev.weir"),
-                        resideInAnyPackage("dev.weir.internal.api", "dev.weir.internal.access"))
+                        resideInAnyPackage(
+                                "dev.weir.internal.api", "dev.weir.internal.ingest", "dev.weir.internal.access"))
                 .check(CLASSES);
     }
 }

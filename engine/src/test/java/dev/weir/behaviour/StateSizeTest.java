@@ -37,7 +37,10 @@ class StateSizeTest {
     private static Metrics.OfQuery feed(Weir weir, long from, long to) {
         Source source = weir.source("feed");
         for (long key = from; key < to; key++) {
-            source.event(key).set(KEY, key).set(NAME, "a name of some length " + key).add();
+            source.event(key)
+                    .set(KEY, key)
+                    .set(NAME, "a name of some length " + key)
+                    .add();
         }
         source.commit();
         weir.drain();

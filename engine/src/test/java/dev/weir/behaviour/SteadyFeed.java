@@ -5,8 +5,13 @@ import static dev.weir.behaviour.Trades.PRICE;
 import static dev.weir.behaviour.Trades.SIZE;
 import static dev.weir.behaviour.Trades.SYMBOL;
 
+import dev.weir.Event;
+import dev.weir.EventBatch;
+import dev.weir.Expressions;
 import dev.weir.Source;
+import java.nio.ByteBuffer;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /**
  * An endless feed that allocates nothing: an event each millisecond, some a little out of order and a few very late.
@@ -24,6 +29,44 @@ final class SteadyFeed {
     private final StringBuilder text = new StringBuilder(32);
     private volatile long clock;
     private long sent;
+    private Sender sender = (source, events) -> {
+        for (int i = 0; i < events; i++) {
+            fill(source.event()).add();
+        }
+    };
+
+    private interface Sender {
+        void send(Source source, int events);
+    }
+
+    /** From now on the events go through a batch, half of them by column, and through its bytes. */
+    void useBatches() {
+        EventBatch batch = EventBatch.of(Trades.SCHEMA);
+        EventBatch decoded = EventBatch.of(Trades.SCHEMA);
+        long[] times = new long[EVENTS_PER_COMMIT];
+        long[] sizes = random.longs(EVENTS_PER_COMMIT, 1, 100).toArray();
+        int[] offsets = IntStream.rangeClosed(0, EVENTS_PER_COMMIT).toArray();
+        byte[] symbols = new byte[EVENTS_PER_COMMIT];
+        sender = (source, events) -> {
+            batch.clear();
+            for (int i = 0; i < events / 2; i++) {
+                fill(batch.event()).bad(ID, "no id").add();
+                times[i] = ++sent * MILLISECOND;
+            }
+            batch.columns(0, events / 2)
+                    .times(times)
+                    .set(SYMBOL, symbols, offsets)
+                    .set(PRICE, sizes, 2)
+                    .set(SIZE, sizes)
+                    .offsets(times)
+                    .add();
+            batch.copyTo(0, source.event(batch.get(0).get(Expressions.eventTime())))
+                    .add();
+            ByteBuffer bytes = batch.encode();
+            decoded.decode(bytes.array(), bytes.arrayOffset(), bytes.limit());
+            source.append(decoded);
+        };
+    }
 
     /** Keeps pace with the events. */
     long clock() {
@@ -33,23 +76,20 @@ final class SteadyFeed {
     void send(int events, Source... sources) {
         for (int commit = 0; commit < events / EVENTS_PER_COMMIT; commit++) {
             Source source = sources[commit % sources.length];
-            for (int i = 0; i < EVENTS_PER_COMMIT; i++) {
-                add(source);
-            }
+            sender.send(source, EVENTS_PER_COMMIT);
             clock = sent * MILLISECOND;
             source.commit();
         }
     }
 
-    private void add(Source source) {
+    private Event fill(Event event) {
         long behind = random.nextInt(100) == 0 ? random.nextInt(3000) : random.nextInt(20);
-        source.event((++sent - behind) * MILLISECOND)
+        return event.time((++sent - behind) * MILLISECOND)
                 .set(SYMBOL, text("symbol-", sent / EVENTS_PER_NEW_SYMBOL + random.nextInt(LIVE_SYMBOLS)))
                 .set(ID, text("trade-", random.nextInt(50) == 0 ? sent - 1 : sent))
                 .set(PRICE, 10_000 + random.nextInt(500), 2)
                 .set(SIZE, 1 + random.nextInt(100))
-                .offset(sent)
-                .add();
+                .offset(sent);
     }
 
     private CharSequence text(String prefix, long number) {

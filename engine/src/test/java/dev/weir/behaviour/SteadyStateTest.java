@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 
 import com.sun.management.ThreadMXBean;
+import dev.weir.Aggregates;
 import dev.weir.Expr;
 import dev.weir.Metrics;
 import dev.weir.Query;
@@ -73,6 +74,15 @@ class SteadyStateTest {
     @Test
     void norDoesAnEngineWithoutAJournal() {
         assertThat(bytesPerEvent(engine(Workloads.candles()))).isLessThan(BYTES_PER_EVENT);
+    }
+
+    @Test
+    void norDoBatches() {
+        feed.useBatches();
+        Query volumes =
+                Query.groupBy(Trades.SYMBOL).tumbling(ofSeconds(1)).select(count(), Aggregates.sum(Trades.SIZE));
+
+        assertThat(bytesPerEvent(journaled(volumes))).isLessThan(BYTES_PER_EVENT);
     }
 
     /** Opening a file does allocate, so each round here is long enough to hold a new journal file and a snapshot. */

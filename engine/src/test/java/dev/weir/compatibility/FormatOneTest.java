@@ -136,7 +136,9 @@ class FormatOneTest {
             List<Transcript> given = committedAt(Moment.KILL, sample);
             disk.crashAt(crashes);
             try {
-                on(disk, sample, sample.feedFrom(Moment.KILL.events), given).start().close();
+                on(disk, sample, sample.feedFrom(Moment.KILL.events), given)
+                        .start()
+                        .close();
             } catch (WeirException | SimulatedDisk.Crash e) {
                 assertThat(disk.hasCrashed()).as("%s", e).isTrue();
             }
@@ -206,8 +208,14 @@ class FormatOneTest {
         try (Weir weir = Weir.builder(fields.build())
                 .waiting(Weir.Waiting.THREADLESS)
                 .noMaxAhead()
-                .query("sessions", Query.groupBy(key).sessions(Duration.ofNanos(5)).select(key, Aggregates.sum(value)), sink)
-                .query("panes", Query.groupBy(key).tumbling(Duration.ofNanos(100)).select(key, Aggregates.max(value)), sink)
+                .query(
+                        "sessions",
+                        Query.groupBy(key).sessions(Duration.ofNanos(5)).select(key, Aggregates.sum(value)),
+                        sink)
+                .query(
+                        "panes",
+                        Query.groupBy(key).tumbling(Duration.ofNanos(100)).select(key, Aggregates.max(value)),
+                        sink)
                 .startFrom(getClass().getResourceAsStream("/format-1/saved-state.bin"))) {
             weir.source("feed").event(10).set(key, "open").set(value, 4000).add();
             weir.source("feed").event(5).set(key, "gone").set(value, 5).add();

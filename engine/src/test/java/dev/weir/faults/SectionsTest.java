@@ -34,7 +34,8 @@ class SectionsTest {
     private Weir.Builder engine(String... names) {
         Weir.Builder builder = Feeds.engine().journal(directory).waiting(Weir.Waiting.THREADLESS);
         for (String name : names) {
-            builder.query(name, name.equals("total") ? TOTAL : SESSIONS, row -> rows.add(name + " " + row.get(count())));
+            builder.query(
+                    name, name.equals("total") ? TOTAL : SESSIONS, row -> rows.add(name + " " + row.get(count())));
         }
         return builder;
     }

@@ -87,7 +87,9 @@ final class QueryOutput implements Output {
     @Override
     public void rows(long firstNumber, Batch batch) {
         show(batch.change, batch.columns);
-        for (int i = (int) Math.min(batch.count, Math.max(0, rows.committed() + 1 - firstNumber)); i < batch.count; i++) {
+        for (int i = (int) Math.min(batch.count, Math.max(0, rows.committed() + 1 - firstNumber));
+                i < batch.count;
+                i++) {
             int lane = batch.lanes[i];
             give(firstNumber + i, batch.windowStarts[lane], batch.windowEnds[lane], lane);
         }

@@ -5,6 +5,8 @@ import dev.weir.Query;
 import dev.weir.Schema;
 import dev.weir.Watch;
 import dev.weir.internal.access.ApiAccess;
+import dev.weir.internal.ingest.BatchWriter;
+import dev.weir.internal.ingest.ColumnWriter;
 import dev.weir.internal.operator.Rejection;
 import dev.weir.internal.runtime.Engine;
 import dev.weir.internal.value.Vector;
@@ -17,6 +19,8 @@ import java.util.List;
  */
 public interface SealedTypes {
     SealedTypes SEALED = (SealedTypes) ApiAccess.API;
+
+    ColumnWriter newColumns(BatchWriter batch);
 
     Lanes newValues(List<Expr> columns, Vector[] vectors);
 

@@ -7,6 +7,7 @@ import dev.weir.Expr;
 import dev.weir.Schema;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.record.BatchBuilder;
+import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Utf8;
 import dev.weir.internal.value.Vector;
 import java.util.List;
@@ -31,28 +32,44 @@ final class EventWriter implements Event {
     @Nullable
     Thread owner;
 
-    private final Schema schema;
-    private final Node[] fields;
+    final Schema schema;
+    final Node[] fields;
+
     private final Vector[] columns;
     private final Keeper keeper;
     private boolean open;
 
+    /** With a batch that is full when it makes one record. */
     EventWriter(Schema schema, Keeper keeper) {
+        this(schema, new BatchBuilder(typesOf(schema)), keeper);
+    }
+
+    EventWriter(Schema schema, BatchBuilder batch, Keeper keeper) {
         this.schema = schema;
+        this.batch = batch;
         this.keeper = keeper;
-        List<Node> nodes =
-                API.columns(schema).stream().map(column -> API.node(column)).toList();
-        fields = nodes.toArray(new Node[0]);
-        batch = new BatchBuilder(nodes.stream().map(Node::type).toList());
+        fields = API.columns(schema).stream().map(column -> API.node(column)).toArray(Node[]::new);
         columns = batch.columns;
     }
 
+    static List<Type> typesOf(Schema schema) {
+        return API.columns(schema).stream()
+                .map(column -> API.node(column).type())
+                .toList();
+    }
+
     Event begin() {
-        if (open) {
-            batch.abandon();
-        }
+        drop();
         open = true;
         return this;
+    }
+
+    /** Forgets the event that was begun and not added, if there is one. */
+    void drop() {
+        if (open) {
+            batch.abandon(1);
+            open = false;
+        }
     }
 
     /** Empties the batch, once it is passed on. */
@@ -158,14 +175,14 @@ final class EventWriter implements Event {
         checkOpen();
         Objects.checkFromIndexSize(offset, length, utf8.length);
         charge(length);
-        batch.setRaw(utf8, offset, length, line);
+        batch.origins.setRaw(batch.count, utf8, offset, length, line);
         return this;
     }
 
     @Override
     public Event position(long offset, long line, long mark) {
         checkOpen();
-        batch.setPosition(offset, line, mark);
+        batch.origins.setPosition(batch.count, offset, line, mark);
         return this;
     }
 
@@ -173,7 +190,7 @@ final class EventWriter implements Event {
     public void add() {
         checkOpen();
         open = false;
-        if (owner == null || batch.hasNewNotes()) {
+        if (owner == null || batch.notes.hasNew()) {
             keeper.addLocked(this);
         } else {
             batch.add();
@@ -189,23 +206,27 @@ final class EventWriter implements Event {
 
     private void charge(int bytes) {
         if (batch.chargeText(bytes) > MAX_BYTES) {
-            batch.abandon();
-            open = false;
-            throw new IllegalArgumentException("an event holds at most " + (MAX_BYTES >> 20) + " MB of text");
+            drop();
+            throw oversized();
         }
+    }
+
+    static IllegalArgumentException oversized() {
+        return new IllegalArgumentException("an event holds at most " + (MAX_BYTES >> 20) + " MB of text");
     }
 
     @SuppressWarnings("ReferenceEquality")
     private Vector column(Expr field) {
         int index = API.column(field);
         if (!open || index < Node.Field.FIRST || index >= fields.length || fields[index] != API.node(field)) {
-            checkField(field);
+            checkOpen();
+            return columns[indexOf(field)];
         }
         return columns[index];
     }
 
-    private void checkField(Expr field) {
-        checkOpen();
+    /** The column of a field of the schema, or of the event's time. */
+    int indexOf(Expr field) {
         int index = API.column(field);
         if (index < 0
                 || index >= fields.length
@@ -213,6 +234,7 @@ final class EventWriter implements Event {
                 || API.node(field).equals(Node.Field.PROCESSING_TIME)) {
             throw new IllegalArgumentException(field + " is no field of the schema " + schema);
         }
+        return index;
     }
 
     private void checkOpen() {

@@ -1,6 +1,7 @@
 package dev.weir.internal.ingest;
 
 import dev.weir.Event;
+import dev.weir.EventBatch;
 import dev.weir.Schema;
 import dev.weir.Source;
 import dev.weir.WeirException;
@@ -15,52 +16,32 @@ import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.IntConsumer;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Turns one source's calls into records.
- *
- * <p>A lock for each event would cost as much as the event, so the first thread to write owns the batch and takes the
- * lock only to commit. Any other thread that calls leaves that batch alone: it posts the events that are whole, and
- * starts a new batch, for which every thread takes the lock. So a thread that is still writing can damage only a batch
- * that nobody will read, and it is told at its next call.
- */
+/** Turns one source's calls into records. {@link Turns} says which of them need its lock. */
 public final class SourceWriter implements Source, EventWriter.Keeper {
     private static final int MAX_CONTEXT_CHARS = Event.MAX_BYTES / 3;
 
-    /** A batch that was taken from its owner, who may have added more than the events that were taken. */
-    private record Evicted(Thread owner, BatchBuilder batch, int taken) {}
-
     private final String name;
     private final int index;
-    private final Schema schema;
     private final Engine engine;
     private final IntConsumer ender;
     private final Outbox outbox;
+    private final Turns turns;
     /** Not this object, which its user may lock for reasons of their own. */
     private final Object lock = new Object();
 
-    private EventWriter writer;
-    /** The thread that may be in the middle of an event. */
-    private @Nullable Thread writing;
-
-    private boolean shared;
-    private @Nullable Evicted evicted;
     /** Whether the feed last committed with {@link #tryCommit}, and so must not wait in {@link Event#add} either. */
     private boolean neverWaits;
-    /** Why no more records are taken. */
-    private @Nullable String refusal;
 
     private volatile boolean ended;
 
     public SourceWriter(String name, int index, Schema schema, Engine engine, IntConsumer ender) {
         this.name = name;
         this.index = index;
-        this.schema = schema;
         this.engine = engine;
         this.ender = ender;
         outbox = new Outbox(engine, engine.stream());
-        writer = new EventWriter(schema, this);
+        turns = new Turns(name, index, outbox, () -> new EventWriter(schema, this));
     }
 
     /** A name must come back from the journal as it went in. */
@@ -90,7 +71,7 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
     @Override
     @SuppressWarnings("ReferenceEquality")
     public Event event() {
-        EventWriter current = writer;
+        EventWriter current = turns.writer;
         return current.owner == Thread.currentThread() ? current.begin() : beginLocked();
     }
 
@@ -98,45 +79,79 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
         checkNotEnded();
         while (true) {
             synchronized (lock) {
-                takeTurn();
-                if (!writer.batch.isFull()) {
-                    writing = Thread.currentThread();
-                    writer.owner = shared ? null : writing;
-                    return writer.begin();
+                turns.take();
+                if (!turns.writer.batch.isFull()) {
+                    return turns.beginEvent();
                 }
             }
-            if (!makeRoom()) {
-                throw new WeirException("the source '" + name + "' holds " + (Outbox.MAX_BYTES >> 10)
-                        + " KB of events that the queries have no room for, and takes no more until tryCommit()"
-                        + " returns true; commit() waits for that, and with a journal nothing has to wait");
+            if (!makeRoom(true)) {
+                throw noRoom();
             }
         }
     }
 
+    private WeirException noRoom() {
+        return new WeirException("the source '" + name + "' holds " + (Outbox.MAX_BYTES >> 10)
+                + " KB of events that the queries have no room for, and takes no more until tryCommit()"
+                + " returns true; commit() waits for that, and with a journal nothing has to wait");
+    }
+
     @Override
-    @SuppressWarnings("ReferenceEquality")
     public void addLocked(EventWriter from) {
         synchronized (lock) {
-            if (from != writer) {
-                checkNotEvicted();
-                throw overlap();
-            }
+            turns.checkStillWriting(from);
             from.batch.add();
-            if (shared) {
-                writing = null;
+            turns.endWriting();
+        }
+    }
+
+    /** Takes the lock for each run of events, so a close from another thread never waits for a long batch. */
+    @Override
+    public void append(EventBatch events) {
+        checkNotEnded();
+        BatchBuilder from = ((BatchWriter) events).eventsFor(turns.writer);
+        if (from.count == 0) {
+            return;
+        }
+        EventWriter writer = beginAppend();
+        for (int next = 0; next < from.count; ) {
+            synchronized (lock) {
+                turns.checkStillWriting(writer);
+                turns.checkNotShut();
+                next = writer.batch.isFull() ? next : writer.batch.addFrom(from, next);
+                if (next == from.count) {
+                    turns.endWriting();
+                }
+                if (!writer.batch.isFull()) {
+                    continue;
+                }
             }
+            // A caller could not tell which events were refused, so a batch that is begun is taken whole.
+            makeRoom(false);
+        }
+    }
+
+    private EventWriter beginAppend() {
+        synchronized (lock) {
+            turns.take();
+            if (neverWaits && !outbox.flush() && outbox.isFull()) {
+                throw noRoom();
+            }
+            turns.writer.drop();
+            return turns.beginWriting();
         }
     }
 
     @Override
     public void onFull(EventWriter from) {
-        makeRoom();
+        makeRoom(true);
     }
 
-    /** False if the batch is still full, since the feed must not wait and too much is waiting already. */
-    private boolean makeRoom() {
+    /** False if the batch is still full, since it may be refused, the feed must not wait and too much waits already. */
+    private boolean makeRoom(boolean mayRefuse) {
         synchronized (lock) {
-            takeTurn();
+            turns.take();
+            EventWriter writer = turns.writer;
             if (!writer.batch.isFull() || writer.batch.grow()) {
                 return true;
             }
@@ -144,10 +159,10 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
             Thread owner = writer.owner;
             writer.owner = null;
             outbox.flush();
-            if (neverWaits && outbox.isFull()) {
+            if (mayRefuse && neverWaits && outbox.isFull()) {
                 return false;
             }
-            postBatch();
+            turns.postBatch();
             if (outbox.flush() || neverWaits) {
                 writer.owner = owner;
                 return true;
@@ -155,64 +170,6 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
         }
         awaitFlush();
         return true;
-    }
-
-    /** Makes the batch the calling thread's to use. */
-    @SuppressWarnings("ReferenceEquality")
-    private void takeTurn() {
-        checkNotEvicted();
-        Thread other = writing;
-        if (other == null || other == Thread.currentThread()) {
-            return;
-        }
-        writing = null;
-        writer.owner = null;
-        if (other.isAlive()) {
-            int whole = writer.batch.added();
-            if (refusal == null) {
-                post(whole);
-            }
-            if (!shared) {
-                evicted = new Evicted(other, writer.batch, refusal == null ? whole : 0);
-            }
-            shared = true;
-            writer = new EventWriter(schema, this);
-        }
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private void checkNotEvicted() {
-        Evicted from = evicted;
-        if (from != null && from.owner == Thread.currentThread()) {
-            evicted = null;
-            if (from.batch.added() > from.taken) {
-                throw overlap();
-            }
-        }
-    }
-
-    private IllegalStateException overlap() {
-        return new IllegalStateException(
-                refusal != null
-                        ? refusal
-                        : "two threads used the source '" + name + "' at once, so the latest events of this one were"
-                                + " not taken; give each thread a source of its own");
-    }
-
-    private void postBatch() {
-        if (writer.batch.count > 0) {
-            checkNotShut();
-            post(writer.batch.count);
-            writer.clear();
-        }
-    }
-
-    private void post(int events) {
-        if (events > 0) {
-            SourceRecord record = outbox.blank();
-            writer.batch.encode(events, index, record);
-            outbox.post(record);
-        }
     }
 
     @Override
@@ -230,12 +187,12 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
     private boolean commitWhatFits(boolean withoutWaiting) {
         synchronized (lock) {
             neverWaits = withoutWaiting;
-            takeTurn();
+            turns.take();
             // While earlier records wait, new events stay in the batch, which packs them better.
             if (!outbox.flush() && withoutWaiting) {
                 return false;
             }
-            postBatch();
+            turns.postBatch();
             return outbox.flush();
         }
     }
@@ -281,9 +238,9 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
     private SourceRecord afterBatch() {
         checkNotEnded();
         engine.checkNotFailed();
-        checkNotShut();
-        takeTurn();
-        postBatch();
+        turns.checkNotShut();
+        turns.take();
+        turns.postBatch();
         return outbox.blank();
     }
 
@@ -311,12 +268,7 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
     /** Posts the events that are whole, and refuses later ones for this reason. From any thread, at any time. */
     public void shut(String reason) {
         synchronized (lock) {
-            if (refusal == null) {
-                takeTurn();
-                postBatch();
-                writer.owner = null;
-                refusal = reason;
-            }
+            turns.shut(reason);
         }
     }
 
@@ -345,12 +297,6 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
     @Override
     public boolean hasEnded() {
         return ended;
-    }
-
-    private void checkNotShut() {
-        if (refusal != null) {
-            throw new IllegalStateException(refusal);
-        }
     }
 
     private void checkNotEnded() {

@@ -16,6 +16,13 @@ public final class BatchFormat {
     /** The greatest scale of a decimal, and the negative of the least. */
     public static final int MAX_SCALE = 1000;
 
+    /** The most text in one event. */
+    public static final int MAX_EVENT_BYTES = 8 << 20;
+    /** The column of a note that is about the whole record. */
+    public static final int MALFORMED = -1;
+
+    static final int POSITION_PARTS = 3;
+
     static final int HAS_POSITION = 1;
     static final int HAS_NOTES = 2;
     static final int HAS_RAW = 4;
@@ -23,9 +30,6 @@ public final class BatchFormat {
     static final int ALL_PRESENT = 0;
     static final int ALL_NULL = 1;
     static final int MIXED = 2;
-
-    /** The column of a note that is about the whole record. */
-    static final int MALFORMED = -1;
 
     private static final int MAX_VALUES = 1 << 17;
 

@@ -19,7 +19,6 @@ public final class RecordCheck {
 
     private static final RecordKind[] KINDS = RecordKind.values();
     private static final int ALL_FLAGS = BatchFormat.HAS_POSITION | BatchFormat.HAS_NOTES | BatchFormat.HAS_RAW;
-    private static final int POSITION_PARTS = 3;
 
     private final List<Node.Field> columns;
     private final ByteInput in = new ByteInput();
@@ -44,12 +43,32 @@ public final class RecordCheck {
         try {
             kind = checkRecord(sources);
         } catch (IndexOutOfBoundsException pastTheEnd) {
-            throw new Flaw("its content is cut short");
+            throw cutShort();
         }
         if (in.at < length) {
             throw new Flaw("its content ends at byte " + in.at + " of " + length);
         }
         return kind;
+    }
+
+    /** Checks the body of a record of events where it lies, and returns where it ends, which is at most {@code limit}. */
+    int checkBody(byte[] bytes, int start, int limit) throws Flaw {
+        in.open(bytes, start);
+        try {
+            checkBatch();
+        } catch (IndexOutOfBoundsException pastTheEnd) {
+            throw cutShort();
+        } catch (Flaw flaw) {
+            throw in.at > limit ? cutShort() : flaw;
+        }
+        if (in.at > limit) {
+            throw cutShort();
+        }
+        return in.at;
+    }
+
+    static Flaw cutShort() {
+        return new Flaw("its content is cut short");
     }
 
     private RecordKind checkRecord(int sources) throws Flaw {
@@ -77,12 +96,14 @@ public final class RecordCheck {
     private void checkBatch() throws Flaw {
         count = within(in.getVarint(), 1, numbers.length, "its number of events");
         int flags = within(in.getByte(), 0, ALL_FLAGS, "its byte of flags");
-        for (int part = 0; (flags & BatchFormat.HAS_POSITION) != 0 && part < POSITION_PARTS; part++) {
+        for (int part = 0; (flags & BatchFormat.HAS_POSITION) != 0 && part < BatchFormat.POSITION_PARTS; part++) {
             in.getVarint();
         }
-        for (Node.Field column : columns) {
-            if (column.index() != Node.Field.PROCESSING_TIME.index()) {
-                checkColumn(column.type());
+        // A bad value comes with a note, and the engine looks for one only in a batch that has notes.
+        int worstState = (flags & BatchFormat.HAS_NOTES) != 0 ? Vector.BAD : Vector.NULL;
+        for (int column = 0; column < columns.size(); column++) {
+            if (column != Node.Field.PROCESSING_TIME.index()) {
+                checkColumn(columns.get(column).type(), worstState);
             }
         }
         if ((flags & BatchFormat.HAS_NOTES) != 0) {
@@ -94,14 +115,14 @@ public final class RecordCheck {
         }
     }
 
-    private void checkColumn(Type type) throws Flaw {
+    private void checkColumn(Type type, int worstState) throws Flaw {
         int shape = within(in.getByte(), BatchFormat.ALL_PRESENT, BatchFormat.MIXED, "the shape of a column");
         if (shape == BatchFormat.ALL_NULL) {
             return;
         }
-        for (int lane = 0; lane < count; lane++) {
-            int state = shape == BatchFormat.MIXED ? in.getByte() : Vector.PRESENT;
-            states[lane] = (byte) within(state, Vector.PRESENT, Vector.BAD, "the state of a value");
+        Arrays.fill(states, 0, count, Vector.PRESENT);
+        for (int lane = 0; shape == BatchFormat.MIXED && lane < count; lane++) {
+            states[lane] = (byte) within(in.getByte(), Vector.PRESENT, worstState, "the state of a value");
         }
         switch (type) {
             case INTEGER, DOUBLE, TIMESTAMP -> unpack();
@@ -115,10 +136,13 @@ public final class RecordCheck {
     }
 
     private void checkNotes() throws Flaw {
-        for (int left = within(in.getVarint(), 0, in.bytes.length, "its number of notes"); left > 0; left--) {
-            within(in.getVarint(), 0, count - 1, "the event of a note");
+        int lane = 0;
+        for (int left = within(in.getVarint(), 1, in.bytes.length, "its number of notes"); left > 0; left--) {
+            lane = within(in.getVarint(), lane, count - 1, "the event of a note");
             within(in.getVarint(), BatchFormat.MALFORMED, columns.size() - 1, "the column of a note");
+            int textAt = in.at + Integer.BYTES;
             checkText();
+            within(in.at - textAt, 0, Notes.MAX_BYTES, "the length of a note");
         }
     }
 
@@ -163,7 +187,7 @@ public final class RecordCheck {
         packing.read(in, numbers, count);
     }
 
-    private static int within(long value, int least, int greatest, String what) throws Flaw {
+    static int within(long value, int least, int greatest, String what) throws Flaw {
         if (value < least || value > greatest) {
             throw new Flaw(what + " is " + value + ", and must be from " + least + " to " + greatest);
         }

@@ -67,6 +67,12 @@ public final class RecordView {
         }
     }
 
+    /** Reads events that have no record around them. */
+    void readBody(byte[] bytes, int at) {
+        in.open(bytes, at);
+        readEvents();
+    }
+
     /** The body of a source or context record. */
     public String text() {
         return in.open(in.bytes, bodyAt).getText();
@@ -109,6 +115,16 @@ public final class RecordView {
     public long line(int lane) {
         decodeRest();
         return hasRaw() ? lines[lane] : 0;
+    }
+
+    long[] lines() {
+        decodeRest();
+        return lines;
+    }
+
+    /** A cursor at the notes, if {@link #hasNotes}. */
+    ByteInput notes() {
+        return in.open(in.bytes, notesAt);
     }
 
     /** Why the event is malformed. */

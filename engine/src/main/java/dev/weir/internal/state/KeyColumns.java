@@ -83,7 +83,8 @@ final class KeyColumns {
             int lane = lanes[i];
             if (encoded.isPresent(lane)) {
                 codes[i] = KeyCodes.code(encoded.bytes, encoded.textOffset(lane), encoded.textLength(lane));
-                hashes[i] = salt + KeyCodes.hash(codes[i], encoded.bytes, encoded.textOffset(lane), encoded.textLength(lane));
+                hashes[i] = salt
+                        + KeyCodes.hash(codes[i], encoded.bytes, encoded.textOffset(lane), encoded.textLength(lane));
             } else {
                 setNull(i, salt);
             }

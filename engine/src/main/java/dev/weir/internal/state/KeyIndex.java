@@ -24,7 +24,6 @@ final class KeyIndex {
 
     private final MemoryBudget budget;
 
-
     KeyIndex(MemoryBudget budget) {
         this.budget = budget;
     }

@@ -155,4 +155,55 @@ public final class Vector {
             setLong(lane, from.values[fromLane]);
         }
     }
+
+    /** Copies a run of an event column's lanes, whose decimals have no high halves. */
+    public void copy(int lane, Vector from, int fromLane, int count) {
+        System.arraycopy(from.states, fromLane, states, lane, count);
+        if (type == Type.TEXT) {
+            copyTexts(lane, from, fromLane, count);
+            return;
+        }
+        System.arraycopy(from.values, fromLane, values, lane, count);
+        if (type == Type.DECIMAL) {
+            System.arraycopy(from.scales, fromLane, scales, lane, count);
+        }
+    }
+
+    /** Texts that lie end to end, as most do, are copied in one piece. */
+    private void copyTexts(int lane, Vector from, int fromLane, int count) {
+        int start = 0;
+        int length = 0;
+        for (int i = 0; i < count; i++) {
+            if (from.isPresent(fromLane + i)) {
+                if (from.textOffset(fromLane + i) != start + length) {
+                    putBytes(from.bytes, start, length);
+                    start = from.textOffset(fromLane + i);
+                    length = 0;
+                }
+                values[lane + i] = (long) (used + length) << 32 | from.textLength(fromLane + i);
+                length += from.textLength(fromLane + i);
+            }
+        }
+        putBytes(from.bytes, start, length);
+    }
+
+    private void putBytes(byte[] from, int offset, int length) {
+        reserve(length);
+        System.arraycopy(from, offset, bytes, used, length);
+        used += length;
+    }
+
+    /** Makes the last lane that was set null, and frees its text. */
+    public void takeBack(int lane) {
+        if (type == Type.TEXT && isPresent(lane)) {
+            used = textOffset(lane);
+        }
+        setNull(lane);
+    }
+
+    /** Makes the first lanes null, and frees all text. */
+    public void clear(int lanes) {
+        Arrays.fill(states, 0, lanes, NULL);
+        used = 0;
+    }
 }

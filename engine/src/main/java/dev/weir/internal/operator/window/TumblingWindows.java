@@ -136,7 +136,8 @@ final class TumblingWindows extends Windows {
         long start = grid.start(window(pane));
         long end = grid.end(window(pane));
         for (int page = table.firstPage(pane); page != NONE; page = table.nextPage(page)) {
-            int lane = rows.addClosed(start, end, table.record(page, 0) + own, table.records.width(), table.used(pane, page));
+            int lane = rows.addClosed(
+                    start, end, table.record(page, 0) + own, table.records.width(), table.used(pane, page));
             table.loadPage(pane, page, rows.keyColumns, lane);
             rows.finish();
             for (int place = cells.canReferToPools() ? table.used(pane, page) - 1 : -1; place >= 0; place--) {
