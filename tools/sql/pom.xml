@@ -12,6 +12,43 @@
 
   <dependencies>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-engine</artifactId></dependency>
-    <dependency><groupId>com.github.jsqlparser</groupId><artifactId>jsqlparser</artifactId><version>5.4</version></dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId><artifactId>jazzer-junit</artifactId><version>0.30.0</version><scope>test</scope>
+      <!-- It asks for an older JUnit than ours. -->
+      <exclusions>
+        <exclusion><groupId>org.junit.jupiter</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.junit.platform</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- -Dweir.fuzz=N makes Jazzer try N inputs. Without it, SqlFuzzTest only replays its examples. -->
+    <profile>
+      <id>fuzz</id>
+      <activation><property><name>weir.fuzz</name></property></activation>
+      <properties><weir.seed>1</weir.seed></properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <workingDirectory>${project.build.directory}/fuzz</workingDirectory>
+              <environmentVariables><JAZZER_FUZZ>1</JAZZER_FUZZ></environmentVariables>
+              <!-- The numbered ones are libFuzzer's command line, since the annotation takes no seed. -->
+              <systemPropertyVariables>
+                <jazzer.instrument>dev.weir.sql.**</jazzer.instrument>
+                <jazzer.internal.arg.0>jazzer</jazzer.internal.arg.0>
+                <jazzer.internal.arg.1>-seed=${weir.seed}</jazzer.internal.arg.1>
+                <jazzer.internal.arg.2>-runs=${weir.fuzz}</jazzer.internal.arg.2>
+                <jazzer.internal.arg.3>-timeout=30</jazzer.internal.arg.3>
+                <jazzer.internal.arg.4>-verbosity=0</jazzer.internal.arg.4>
+                <jazzer.internal.arg.5>-print_final_stats=1</jazzer.internal.arg.5>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

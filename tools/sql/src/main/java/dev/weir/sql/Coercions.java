@@ -6,6 +6,7 @@ import static dev.weir.Expressions.nullOf;
 import dev.weir.Expr;
 import dev.weir.Expressions;
 import dev.weir.sql.Value.Reading;
+import dev.weir.sql.internal.syntax.SqlType;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.ZoneId;
@@ -102,6 +103,7 @@ final class Coercions {
             case TEXT -> text(value);
             case BOOLEAN -> value.expr().toBoolean();
             case TIMESTAMP -> typed ? value.expr().toTimestamp() : time(value);
+            case TIME -> throw new IllegalStateException("a cast to TIME is refused before it is compiled");
         };
     }
 

@@ -1,5 +1,6 @@
 package dev.weir.sql;
 
+import dev.weir.sql.internal.syntax.DurationUnits;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;
@@ -9,7 +10,6 @@ import java.util.regex.Pattern;
 /** Reads durations as SQL and the command line write them. */
 public final class Durations {
     private static final Pattern PART = Pattern.compile("\\s*(\\d{1,30}(?:\\.\\d{1,30})?)\\s*([a-zµμ]+)");
-    private static final long SECOND = 1_000_000_000L;
 
     private Durations() {}
 
@@ -30,7 +30,7 @@ public final class Durations {
         Matcher part = PART.matcher(parts);
         int at = 0;
         do {
-            long unit = part.region(at, parts.length()).lookingAt() ? unitNanos(part.group(2)) : 0;
+            long unit = part.region(at, parts.length()).lookingAt() ? DurationUnits.nanos(part.group(2)) : 0;
             if (unit == 0) {
                 throw new IllegalArgumentException("'" + text + "' is not a duration; write a number and a unit "
                         + "(ns, us, ms, s, m, h, d or w), such as 250ms, 9h30m or 10 minutes");
@@ -44,20 +44,5 @@ public final class Durations {
             throw new IllegalArgumentException(
                     "'" + text + "' is out of range: a duration is whole nanoseconds, and at most 292 years", e);
         }
-    }
-
-    /** The length of a unit in lower case, or 0 if there is no such unit. */
-    static long unitNanos(String unit) {
-        return switch (unit) {
-            case "ns", "nanos", "nanosecond", "nanoseconds" -> 1;
-            case "us", "µs", "μs", "micros", "microsecond", "microseconds" -> 1_000;
-            case "ms", "millis", "millisecond", "milliseconds" -> 1_000_000;
-            case "s", "sec", "secs", "second", "seconds" -> SECOND;
-            case "m", "min", "mins", "minute", "minutes" -> 60 * SECOND;
-            case "h", "hr", "hrs", "hour", "hours" -> 3_600 * SECOND;
-            case "d", "day", "days" -> 86_400 * SECOND;
-            case "w", "week", "weeks" -> 7 * 86_400 * SECOND;
-            default -> 0;
-        };
     }
 }

@@ -1,14 +1,12 @@
 package dev.weir.sql;
 
 import dev.weir.Schema;
+import dev.weir.sql.internal.syntax.SyntaxLimits;
 
 /** How large a query can be, so that neither planning nor running it can exhaust a stack or the heap. */
 final class Limits {
-    static final int TEXT_CHARS = 1_000_000;
-    /** Brackets, calls and CASEs inside each other. */
-    static final int NESTING = 50;
     /** Operators on the way from an expression's root to a leaf. Each WHEN counts; lists of AND, OR and IN hardly do. */
-    static final int DEPTH = 250;
+    static final int DEPTH = SyntaxLimits.DEPTH;
     /** Operators and operands, counting each as often as it is evaluated. */
     static final int TERMS = 200_000;
 
@@ -27,8 +25,7 @@ final class Limits {
     }
 
     static SqlException tooDeep() {
-        return new SqlException("the query is nested too deeply: an expression can chain at most " + DEPTH
-                + " operators or WHENs; split it into several columns");
+        return new SqlException(SyntaxLimits.TOO_DEEP);
     }
 
     static SqlException tooLarge() {

@@ -2,6 +2,7 @@ package dev.weir.sql;
 
 import dev.weir.Query;
 import dev.weir.Schema;
+import dev.weir.sql.internal.syntax.Script;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,7 +26,7 @@ public final class Sql {
 
     /** Refuses a syntax error with its position, and whatever is not supported by its name. */
     public static Sql parse(String text) {
-        return refusing(() -> new Sql(SelectReader.read(text)));
+        return refusing(() -> new Sql(SelectLowering.lower(Script.parse(text))));
     }
 
     /** The input columns that the text names, each once, as written but without quotes. */
@@ -96,7 +97,7 @@ public final class Sql {
         }
     }
 
-    /** The engine's own refusals are the query's too. */
+    /** The refusals of the parser and of the engine are the query's too. */
     private static <T> T refusing(Supplier<T> step) {
         try {
             return step.get();

@@ -1,11 +1,12 @@
 package dev.weir.sql;
 
+import dev.weir.sql.internal.syntax.SqlType;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An expression as it is written, before its names have a meaning. */
+/** An expression in few operators, before its names have a meaning. It has no position, so repeats are equal. */
 sealed interface Term {
     default List<Term> children() {
         return List.of();

@@ -43,7 +43,15 @@ class RefusalTest {
         SELECT k GROUP BY k WHERE v > 1 => in the order
         SELECT stdev(v) => no function stdev; the nearest are stddev
         SELECT sum(DISTINCT v) => only count takes DISTINCT
-        SELECT first(v ORDER BY t) => expected ), but found ORDER
+        SELECT first(v ORDER BY t) => ORDER BY in a call is not
+        CREATE VIEW a AS SELECT k; SELECT k FROM a => CREATE is not
+        COPY (SELECT k) TO 'a.csv' => COPY is not
+        SELECT k UNION ALL SELECT k => column 10 of the query: UNION is not
+        SELECT a.* FROM a => a.* is not
+        SELECT count(*) GROUP BY tumble(t, '1s') FILL '1m' => FILL is not
+        SELECT t::TIME => TIME is not
+        SELECT TRY_CAST(v AS INT) => TRY_CAST is not
+        SELECT t + INTERVAL 1 MONTH => column 21 of the query: '1 MONTH' is not a duration
         SELECT abs(v) FILTER (WHERE v > 1) => not an aggregate
         SELECT wavg(v) => takes 2 arguments, not 1
         SELECT sum(*) => * stands only
@@ -141,7 +149,7 @@ class RefusalTest {
             } catch (SqlException e) {
                 assertThat(e.getMessage())
                         .as(sql)
-                        .doesNotContain("net.sf", "For input string")
+                        .doesNotContain("For input string")
                         .hasSizeGreaterThan(15);
             }
         }

@@ -1,18 +1,20 @@
-package dev.weir.sql;
+package dev.weir.sql.internal.syntax;
 
 /** The target of a cast. The precision is 0 unless a decimal states one. */
-record SqlType(Base base, int precision, int scale) {
+public record SqlType(Base base, int precision, int scale) {
     static final SqlType TIMESTAMP = new SqlType(Base.TIMESTAMP, 0, 0);
 
     private static final int MAX_PRECISION = 38;
 
-    enum Base {
+    public enum Base {
         INTEGER,
         DECIMAL,
         DOUBLE,
         TEXT,
         BOOLEAN,
-        TIMESTAMP
+        TIMESTAMP,
+        /** The time of day. */
+        TIME
     }
 
     static SqlType read(Tokens tokens) {
@@ -24,6 +26,7 @@ record SqlType(Base base, int precision, int scale) {
             case "TEXT", "VARCHAR", "STRING" -> Base.TEXT;
             case "BOOLEAN", "BOOL" -> Base.BOOLEAN;
             case "TIMESTAMP", "TIMESTAMPTZ" -> Base.TIMESTAMP;
+            case "TIME" -> Base.TIME;
             default -> throw tokens.unexpected("INTEGER, DECIMAL, DOUBLE, TEXT, BOOLEAN or TIMESTAMP");
         };
         tokens.take();

@@ -1,4 +1,4 @@
-package dev.weir.sql;
+package dev.weir.sql.internal.syntax;
 
 import java.util.Locale;
 

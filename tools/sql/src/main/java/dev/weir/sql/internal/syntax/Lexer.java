@@ -1,6 +1,6 @@
-package dev.weir.sql;
+package dev.weir.sql.internal.syntax;
 
-import dev.weir.sql.Token.Kind;
+import dev.weir.sql.internal.syntax.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

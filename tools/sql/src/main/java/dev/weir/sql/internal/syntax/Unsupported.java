@@ -1,11 +1,14 @@
-package dev.weir.sql;
+package dev.weir.sql.internal.syntax;
 
 import org.jspecify.annotations.Nullable;
 
 /** What other dialects have and this one refuses, each with its way out. */
-final class Unsupported {
-    static final String JOIN = "a JOIN is not supported, since a query reads one stream; join the data beforehand";
-    static final String SUBQUERY = "subqueries are not supported; run the inner query first, and pipe its output in";
+public final class Unsupported {
+    public static final String JOIN =
+            "a JOIN is not supported, since a query reads one stream; join the data beforehand";
+    public static final String WITH = "WITH is not supported; write a single SELECT";
+    public static final String SUBQUERY =
+            "subqueries are not supported; run the inner query first, and pipe its output in";
     static final String TABLE_FUNCTION =
             "a function in FROM is not supported; a window goes in GROUP BY, as in GROUP BY tumble(t, '1m')";
 
@@ -17,7 +20,7 @@ final class Unsupported {
         return switch (word) {
             case "JOIN", "INNER", "LEFT", "RIGHT", "FULL", "OUTER", "CROSS", "NATURAL", "ASOF", "LATERAL" -> JOIN;
             case "SELECT", "EXISTS" -> SUBQUERY;
-            case "WITH" -> "WITH is not supported; write a single SELECT";
+            case "WITH" -> WITH;
             case "UNION", "INTERSECT", "EXCEPT", "MINUS" ->
                 word + " is not supported; write a single SELECT, which can read several inputs";
             case "DISTINCT" -> "DISTINCT is supported only in count(DISTINCT x); use GROUP BY, or --dedup";

@@ -1,7 +1,8 @@
-package dev.weir.sql;
+package dev.weir.sql.internal.syntax;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** A cursor over a query's tokens. */
 final class Tokens {
@@ -9,8 +10,8 @@ final class Tokens {
     private final List<Token> tokens;
     private int next;
 
-    Tokens(String text) {
-        sql = new SqlText(text);
+    Tokens(SqlText sql) {
+        this.sql = sql;
         tokens = Lexer.tokens(sql);
     }
 
@@ -62,6 +63,22 @@ final class Tokens {
         }
     }
 
+    String takeName() {
+        if (!peek().isName()) {
+            throw unexpected("a name");
+        }
+        return take().text();
+    }
+
+    /** Takes one or more elements with commas between them. */
+    <T> List<T> takeList(Supplier<T> element) {
+        List<T> elements = new ArrayList<>();
+        do {
+            elements.add(element.get());
+        } while (accept(","));
+        return List.copyOf(elements);
+    }
+
     long takeWholeNumber() {
         if (peek().kind() != Token.Kind.NUMBER || !peek().text().matches("\\d{1,18}")) {
             throw unexpected("a whole number");
@@ -75,7 +92,7 @@ final class Tokens {
     }
 
     /** Refuses the next token: by name, if it starts something that other dialects have. */
-    SqlException unexpected(String expected) {
+    SyntaxException unexpected(String expected) {
         Token found = peek();
         String refusal = Unsupported.startedBy(found);
         if (refusal != null) {
@@ -87,7 +104,7 @@ final class Tokens {
         return error(found, "expected " + expected + ", but found " + shown);
     }
 
-    SqlException error(Token at, String problem) {
+    SyntaxException error(Token at, String problem) {
         return sql.error(at.start(), problem);
     }
 }

@@ -1,0 +1,199 @@
+package dev.weir.sql;
+
+import static dev.weir.sql.Term.Operator.ADD;
+import static dev.weir.sql.Term.Operator.AND;
+import static dev.weir.sql.Term.Operator.CASE;
+import static dev.weir.sql.Term.Operator.CONCAT;
+import static dev.weir.sql.Term.Operator.DIVIDE;
+import static dev.weir.sql.Term.Operator.EQUAL;
+import static dev.weir.sql.Term.Operator.IS_NULL;
+import static dev.weir.sql.Term.Operator.LESS;
+import static dev.weir.sql.Term.Operator.LIKE;
+import static dev.weir.sql.Term.Operator.MODULO;
+import static dev.weir.sql.Term.Operator.MULTIPLY;
+import static dev.weir.sql.Term.Operator.NEGATE;
+import static dev.weir.sql.Term.Operator.NOT;
+import static dev.weir.sql.Term.Operator.OR;
+import static dev.weir.sql.Term.Operator.SUBTRACT;
+
+import dev.weir.sql.internal.syntax.Expression;
+import dev.weir.sql.internal.syntax.SqlText;
+import dev.weir.sql.internal.syntax.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Rewrites an expression with the few operators of a {@link Term}, and refuses what cannot be compiled. */
+final class TermLowering {
+    private final SqlText text;
+
+    TermLowering(SqlText text) {
+        this.text = text;
+    }
+
+    Term lower(Expression expression) {
+        Term term = term(expression);
+        // Operators such as BETWEEN repeat an operand, so a short text can stand for a huge tree.
+        int[] visited = {0};
+        if (term.contains(part -> ++visited[0] > Limits.TERMS)) {
+            throw Limits.tooLarge();
+        }
+        return term;
+    }
+
+    private Term term(Expression expression) {
+        if (expression instanceof Expression.Name name) {
+            return new Term.Name(name.parts());
+        } else if (expression instanceof Expression.Star star) {
+            return star(star);
+        } else if (expression instanceof Expression.Literal literal) {
+            return new Term.Literal(literal.value());
+        } else if (expression instanceof Expression.Interval interval) {
+            return interval(interval);
+        } else if (expression instanceof Expression.Unary unary) {
+            return unary(unary.operator(), term(unary.operand()));
+        } else if (expression instanceof Expression.Binary binary) {
+            return binary(binary.operator(), term(binary.left()), term(binary.right()));
+        } else if (expression instanceof Expression.Case choice) {
+            return choice(choice);
+        } else if (expression instanceof Expression.Cast cast) {
+            return cast(cast);
+        } else if (expression instanceof Expression.Call call) {
+            return call(call);
+        }
+        return condition(expression);
+    }
+
+    private Term condition(Expression expression) {
+        if (expression instanceof Expression.And) {
+            return AND.across(terms(expression.children()));
+        } else if (expression instanceof Expression.Or) {
+            return OR.across(terms(expression.children()));
+        } else if (expression instanceof Expression.Between range) {
+            Term value = term(range.value());
+            Term outside = OR.of(LESS.of(value, term(range.low())), LESS.of(term(range.high()), value));
+            return notIf(!range.negated(), outside);
+        } else if (expression instanceof Expression.In in) {
+            Term value = term(in.value());
+            List<Term> tests = terms(in.choices()).stream()
+                    .map(choice -> EQUAL.of(value, choice))
+                    .toList();
+            return notIf(in.negated(), OR.across(tests));
+        } else if (expression instanceof Expression.Like like) {
+            return notIf(
+                    like.negated(), LIKE.of(term(like.value()), term(like.pattern()), new Term.Literal(like.escape())));
+        }
+        throw new IllegalStateException("no term stands for " + expression);
+    }
+
+    private Term star(Expression.Star star) {
+        if (!star.qualifier().isEmpty()) {
+            throw text.error(
+                    star.at(),
+                    String.join(".", star.qualifier()) + ".* is not supported; write * alone, or list the columns");
+        }
+        return new Term.Star();
+    }
+
+    private Term interval(Expression.Interval interval) {
+        try {
+            return new Term.Literal(Durations.parse(interval.text()));
+        } catch (IllegalArgumentException e) {
+            throw text.error(interval.at(), String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Term unary(Expression.Unary.Operator operator, Term operand) {
+        Long whole = operand instanceof Term.Literal literal && literal.value() instanceof Long value ? value : null;
+        return switch (operator) {
+            case PLUS -> whole != null ? operand : ADD.of(new Term.Literal(0L), operand);
+            case MINUS -> whole != null ? new Term.Literal(-whole) : NEGATE.of(operand);
+            case NOT -> NOT.of(operand);
+            case IS_NULL -> IS_NULL.of(operand);
+            case IS_NOT_NULL -> NOT.of(IS_NULL.of(operand));
+            case IS_TRUE -> holds(operand);
+            case IS_NOT_TRUE -> NOT.of(holds(operand));
+            case IS_FALSE -> holds(NOT.of(operand));
+            case IS_NOT_FALSE -> NOT.of(holds(NOT.of(operand)));
+        };
+    }
+
+    private static Term binary(Expression.Binary.Operator operator, Term left, Term right) {
+        return switch (operator) {
+            case ADD -> ADD.of(left, right);
+            case SUBTRACT -> SUBTRACT.of(left, right);
+            case MULTIPLY -> MULTIPLY.of(left, right);
+            case DIVIDE -> DIVIDE.of(left, right);
+            case MODULO -> MODULO.of(left, right);
+            case CONCAT -> CONCAT.of(left, right);
+            case EQUAL -> EQUAL.of(left, right);
+            case NOT_EQUAL -> NOT.of(EQUAL.of(left, right));
+            case LESS -> LESS.of(left, right);
+            case LESS_OR_EQUAL -> NOT.of(LESS.of(right, left));
+            case GREATER -> LESS.of(right, left);
+            case GREATER_OR_EQUAL -> NOT.of(LESS.of(left, right));
+            case IS_DISTINCT_FROM -> NOT.of(same(left, right));
+            case IS_NOT_DISTINCT_FROM -> same(left, right);
+        };
+    }
+
+    private Term choice(Expression.Case choice) {
+        Expression written = choice.subject();
+        Term subject = written == null ? null : term(written);
+        List<Term> operands = new ArrayList<>();
+        for (Expression.Case.When when : choice.whens()) {
+            Term test = term(when.test());
+            operands.add(subject == null ? test : EQUAL.of(subject, test));
+            operands.add(term(when.result()));
+        }
+        Expression otherwise = choice.otherwise();
+        operands.add(otherwise == null ? new Term.Literal(null) : term(otherwise));
+        return new Term.Operation(CASE, List.copyOf(operands));
+    }
+
+    private Term cast(Expression.Cast cast) {
+        if (cast.lenient()) {
+            throw text.error(
+                    cast.at(), "TRY_CAST is not supported; use CAST, which rejects a value that does not convert");
+        }
+        if (cast.type().base() == SqlType.Base.TIME) {
+            throw text.error(cast.at(), "a cast to TIME is not supported; use TIMESTAMP");
+        }
+        return new Term.Cast(term(cast.value()), cast.type());
+    }
+
+    private Term call(Expression.Call call) {
+        String function = call.function().toLowerCase(Locale.ROOT);
+        List<Term> arguments = terms(call.arguments());
+        if (!Functions.exists(function)) {
+            throw text.error(call.at(), Functions.unknown(call.function()));
+        }
+        if (!call.orderBy().isEmpty()) {
+            throw text.error(call.at(), "ORDER BY in a call is not supported; first and last pick by the event's time");
+        }
+        Expression filter = call.filter();
+        return new Term.Call(function, arguments, call.distinct(), filter == null ? null : term(filter));
+    }
+
+    /** True if both are equal or both are null, and never null. */
+    private static Term same(Term left, Term right) {
+        return OR.of(holds(EQUAL.of(left, right)), AND.of(IS_NULL.of(left), IS_NULL.of(right)));
+    }
+
+    /** True if the condition is true, and never null. */
+    private static Term holds(Term condition) {
+        return CASE.of(condition, new Term.Literal(true), new Term.Literal(false));
+    }
+
+    private static Term notIf(boolean negated, Term condition) {
+        return negated ? NOT.of(condition) : condition;
+    }
+
+    private List<Term> terms(List<Expression> expressions) {
+        List<Term> terms = new ArrayList<>();
+        for (Expression expression : expressions) {
+            terms.add(term(expression));
+        }
+        return List.copyOf(terms);
+    }
+}

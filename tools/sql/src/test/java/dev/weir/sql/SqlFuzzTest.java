@@ -1,0 +1,98 @@
+package dev.weir.sql;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.code_intelligence.jazzer.junit.FuzzTest;
+import dev.weir.Schema;
+import dev.weir.sql.internal.syntax.SyntaxException;
+import java.time.DateTimeException;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Any text is either planned or refused on purpose. docs/contributing.md says how to fuzz with this. */
+class SqlFuzzTest {
+    private static final List<String> COLUMNS = List.of("t", "k", "v");
+    private static final Schema SCHEMA = schema();
+
+    /** Sql wraps every IllegalArgumentException, which could hide an accident such as a NumberFormatException. */
+    private static final Set<Class<?>> DELIBERATE =
+            Set.of(SqlException.class, SyntaxException.class, IllegalArgumentException.class);
+
+    private static final String[] WORDS =
+            """
+            SELECT FROM WHERE GROUP~BY HAVING ORDER~BY LIMIT AS DESC NULLS~FIRST WITH UNION~ALL CREATE~VIEW COPY TO FILL
+            JOIN ASOF LATEST LEFT FULL OUTER ON USING TOLERANCE OVER AND OR NOT IS NULL TRUE IN( BETWEEN LIKE ESCAPE
+            DISTINCT CASE WHEN THEN ELSE END CAST( ::INT ::DOUBLE ::TEXT ::BOOL ::TIMESTAMP ::DECIMAL(38,37) INTERVAL
+            SECOND FILTER(WHERE count( sum( min( avg( wavg( first( stddev( previous( approx_percentile( coalesce(
+            approx_count_distinct( nullif( round( abs( upper( substring( tumble( hop( session( window_start event_time
+            processing_time t k v 0 -1 0.5 1e999 1e-999 9223372036854775808 '1s' '-15000w' '9999-12-31' '1e99999' ''
+            +v -t *2 /0 %0 ||k =k <v ,k ,v) ,1) é İ 𝒳 \uD800 \uFEFF""".replace(' ', '\n').replace('~', ' ').split("\n", -1);
+
+    static Stream<byte[]> examples() {
+        return Stream.of(
+                        "SELECT * FROM e x WHERE x.v > 1 AND k NOT LIKE 'a!%' ESCAPE '!' OR v IN (1, NULL)",
+                        "SELECT k, sum(v) AS s, previous(s) GROUP BY 1, tumble(t, '1s') HAVING s IS NOT NULL",
+                        "SELECT count(DISTINCT k) FILTER (WHERE v BETWEEN 1 AND 2) GROUP BY hop(t, '1s', '2s')",
+                        "SELECT last(v), approx_percentile(v, 0.5) GROUP BY session(t, INTERVAL 5 SECOND)",
+                        "SELECT CASE k WHEN 'a' THEN -v ELSE round(v / 3, 2) END, coalesce(k, v) || \"k\"",
+                        "SELECT t + INTERVAL '1' DAY > DATE '2024-01-01', CAST(v AS DECIMAL(5, 2)), k[0].a",
+                        "SELECT k, max(v) GROUP BY k ORDER BY 2 DESC LIMIT 3 -- top",
+                        "WITH a AS (SELECT l.* FROM l ASOF LEFT JOIN r ON l.t >= r.t TOLERANCE '1s') SELECT k FROM a",
+                        "CREATE VIEW a AS SELECT k FROM (SELECT k UNION ALL SELECT v) JOIN b USING (k);",
+                        "COPY (SELECT k GROUP BY k FILL '1s') TO 'a.csv' (mode update); SELECT 1")
+                .map(sql -> sql.getBytes(US_ASCII));
+    }
+
+    @Test
+    void theExamplesArePlannedOrRefused() {
+        examples().forEach(this::anyTextIsPlannedOrRefused);
+    }
+
+    /** It runs only when fuzzing, because Jazzer would instrument the other tests in this JVM too. */
+    @EnabledIfEnvironmentVariable(named = "JAZZER_FUZZ", matches = "1")
+    @MethodSource("examples")
+    @FuzzTest(maxDuration = "")
+    void anyTextIsPlannedOrRefused(byte[] input) {
+        String text = text(input);
+        allowingRefusal(text, () -> {
+            Sql sql = Sql.parse(text);
+            sql.columnNames();
+            allowingRefusal(text, () -> sql.plan(InputColumns.csv(COLUMNS), new SqlOptions()));
+            allowingRefusal(text, () -> sql.plan(InputColumns.json(COLUMNS), new SqlOptions().timeColumn("t")));
+            sql.query(SCHEMA);
+        });
+    }
+
+    /** A byte outside ASCII stands for a whole word, so that many mutations get past the parser to the compiler. */
+    private static String text(byte[] input) {
+        StringBuilder text = new StringBuilder();
+        for (byte b : input) {
+            text.append(b >= 0 ? Character.toString(b) : " " + WORDS[(b & 0x7F) % WORDS.length] + " ");
+        }
+        return text.toString();
+    }
+
+    private static void allowingRefusal(String text, Runnable step) {
+        try {
+            step.run();
+        } catch (SqlException refusal) {
+            Throwable cause = refusal.getCause();
+            if (cause != null && !DELIBERATE.contains(cause.getClass()) && !(cause instanceof DateTimeException)) {
+                throw new AssertionError("refused by accident: " + text, refusal);
+            }
+        } catch (RuntimeException | StackOverflowError e) {
+            throw new AssertionError("neither planned nor refused: " + text, e);
+        }
+    }
+
+    private static Schema schema() {
+        Schema.Builder schema = Schema.builder();
+        schema.text("k");
+        schema.integer("v");
+        return schema.build();
+    }
+}
