@@ -1,53 +1,91 @@
 package dev.weir.flink.internal;
 
+import dev.weir.EventBatch;
+import dev.weir.Schema;
+import java.util.Arrays;
 import java.util.function.Consumer;
 
-/** A batch under way for each shard. */
+/**
+ * Holds a task's events in the order they came, and sends them on in a {@link Parcel} for each shard. They wait in one
+ * batch and not in one for each shard, so that thousands of shards take no more memory than a few.
+ */
 final class Batches {
-    private static final int FULL_BYTES = 32 << 10;
+    private static final int EVENTS_PER_SHARD = 768;
+    private static final int MOST_WAITING_EVENTS = 1 << 15;
+    private static final int MOST_WAITING_TEXT = 4 << 20;
+    private static final int EVENTS_PER_PARCEL = 1024;
+    private static final int TEXT_PER_PARCEL = 32 << 10;
+    private static final int NONE = -1;
 
-    private final Wire[] batches;
-    private final long[] lastTimes;
+    private final Sharding sharding;
     private final Consumer<byte[]> out;
+    private final EventBatch outgoing;
+    private final int[] shardOfEvent;
+    // Each shard's events, as a list of their indexes.
+    private final int[] firstOfShard;
+    private final int[] nextOfEvent;
 
-    Batches(int shards, Consumer<byte[]> out) {
+    private EventBatch waiting;
+    private EventBatch spare;
+
+    Batches(Schema schema, int shards, Sharding sharding, Consumer<byte[]> out) {
+        this.sharding = sharding;
         this.out = out;
-        batches = new Wire[shards];
-        lastTimes = new long[shards];
-        for (int shard = 0; shard < shards; shard++) {
-            batches[shard] = new Wire();
-        }
+        waiting = EventBatch.of(schema);
+        spare = EventBatch.of(schema);
+        outgoing = EventBatch.of(schema);
+        firstOfShard = new int[shards];
+        shardOfEvent = new int[Math.min(shards * EVENTS_PER_SHARD, MOST_WAITING_EVENTS)];
+        nextOfEvent = new int[shardOfEvent.length];
     }
 
-    int shards() {
-        return batches.length;
+    /** Where the next event goes, unless {@link #isFull}. */
+    EventBatch waiting() {
+        return waiting;
     }
 
-    void add(int shard, long time, byte[] steps, int offset, int length) {
-        Wire batch = batches[shard];
-        if (batch.length == 0) {
-            batch.putNumber(shard);
-            lastTimes[shard] = 0;
-        }
-        batch.putNumber(time - lastTimes[shard]);
-        lastTimes[shard] = time;
-        batch.putBytes(steps, offset, length);
-        if (batch.length >= FULL_BYTES) {
-            send(batch);
-        }
+    boolean isFull() {
+        return waiting.size() == shardOfEvent.length || waiting.textBytes() >= MOST_WAITING_TEXT;
     }
 
-    void flush() {
-        for (Wire batch : batches) {
-            if (batch.length > 0) {
-                send(batch);
+    void sendAll() {
+        send(waiting.size());
+    }
+
+    void sendAllButTheLast() {
+        int last = waiting.size() - 1;
+        waiting.copyTo(last, spare.event()).add();
+        send(last);
+        EventBatch emptied = waiting;
+        waiting = spare;
+        spare = emptied;
+    }
+
+    /** Sends the first events, and forgets all. */
+    private void send(int events) {
+        if (events > 0) {
+            sharding.assign(waiting, shardOfEvent);
+            Arrays.fill(firstOfShard, NONE);
+            for (int event = events - 1; event >= 0; event--) {
+                nextOfEvent[event] = firstOfShard[shardOfEvent[event]];
+                firstOfShard[shardOfEvent[event]] = event;
+            }
+            for (int shard = 0; shard < firstOfShard.length; shard++) {
+                sendTo(shard);
             }
         }
+        waiting.clear();
     }
 
-    private void send(Wire batch) {
-        byte[] bytes = batch.copy();
-        batch.length = 0;
-        out.accept(bytes);
+    private void sendTo(int shard) {
+        for (int event = firstOfShard[shard]; event != NONE; event = nextOfEvent[event]) {
+            waiting.copyTo(event, outgoing.event()).add();
+            if (nextOfEvent[event] == NONE
+                    || outgoing.size() == EVENTS_PER_PARCEL
+                    || outgoing.textBytes() >= TEXT_PER_PARCEL) {
+                out.accept(Parcel.of(shard, outgoing));
+                outgoing.clear();
+            }
+        }
     }
 }

@@ -1,8 +1,10 @@
 package dev.weir.flink.internal;
 
-import dev.weir.Expr;
+import dev.weir.Event;
+import dev.weir.EventBatch;
+import dev.weir.Expressions;
+import dev.weir.Values;
 import dev.weir.flink.HostedQuery;
-import java.util.List;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
@@ -22,19 +24,13 @@ public final class PackOperator<I> extends AbstractStreamOperator<byte[]>
         implements OneInputStreamOperator<I, byte[]>, BoundedOneInput {
     private static final long serialVersionUID = 1;
     private static final long LONGEST_WAIT_MILLIS = 20;
-    private static final int EVENTS_PER_BATCH = 768;
 
     private final HostedQuery.Factory<I, ?> factory;
     private final int shards;
     private final int firstShard;
 
     private transient HostedQuery<I, ?> hosted;
-    private transient EventPacker packer;
     private transient Batches batches;
-    private transient @Nullable ComputedKeys computedKeys;
-    private transient boolean keyed;
-    private transient int ownShard;
-    private transient int eventsWaiting;
     private transient @Nullable Watermark waitingWatermark;
     private transient long waitingWatermarkNanos;
 
@@ -49,41 +45,39 @@ public final class PackOperator<I> extends AbstractStreamOperator<byte[]>
     public void open() throws Exception {
         super.open();
         hosted = factory.create();
-        List<Expr> keys = hosted.query().partitionKeys();
-        keyed = !keys.isEmpty();
         var task = getRuntimeContext().getTaskInfo();
-        ownShard = (firstShard + task.getIndexOfThisSubtask() * shards / task.getNumberOfParallelSubtasks()) % shards;
-        boolean computed = !hosted.schema().fields().containsAll(keys);
-        batches = new Batches(shards, batch -> output.collect(new StreamRecord<>(batch)));
-        computedKeys = computed ? new ComputedKeys(hosted.schema(), hosted.query(), batches) : null;
-        packer = new EventPacker(hosted.schema(), computed ? List.of() : keys, () -> {
-            throw new IllegalStateException("write only sets an event's fields; the operator adds it");
-        });
-        waitingWatermarkNanos = Long.MIN_VALUE;
+        int ownShard =
+                (firstShard + task.getIndexOfThisSubtask() * shards / task.getNumberOfParallelSubtasks()) % shards;
+        Sharding sharding = Sharding.of(hosted.schema(), hosted.query(), shards, ownShard);
+        batches = new Batches(hosted.schema(), shards, sharding, parcel -> output.collect(new StreamRecord<>(parcel)));
         var unused = getProcessingTimeService()
                 .scheduleWithFixedDelay(now -> flush(), LONGEST_WAIT_MILLIS, LONGEST_WAIT_MILLIS);
     }
 
     @Override
     public void processElement(StreamRecord<I> element) throws Exception {
-        EventPacker event = packer.begin();
+        EventBatch events = batches.waiting();
+        int index = events.size();
+        Event event = events.event();
         if (element.getTimestamp() != Long.MIN_VALUE) {
             event.time(Millis.toNanos(element.getTimestamp()));
         }
         hosted.write(element.getValue(), event);
-        event.finish();
-        if (event.epochNanos() < waitingWatermarkNanos && event.hasTime()) {
+        if (events.size() > index) {
+            throw new IllegalStateException("write only sets an event's fields; the operator adds it");
+        }
+        event.add();
+        if (waitingWatermark != null && isBehindWatermark(events.get(index))) {
+            batches.sendAllButTheLast();
+            passWatermark();
+        }
+        if (batches.isFull()) {
             flush();
         }
-        if (computedKeys != null) {
-            computedKeys.add(event);
-        } else {
-            int shard = keyed ? KeyHash.shard(event.keyHash(), shards) : ownShard;
-            batches.add(shard, event.epochNanos(), event.steps.bytes, 0, event.steps.length);
-        }
-        if (++eventsWaiting == shards * EVENTS_PER_BATCH) {
-            flush();
-        }
+    }
+
+    private boolean isBehindWatermark(Values event) {
+        return event.get(Expressions.eventTime()) < waitingWatermarkNanos && !event.isNull(Expressions.eventTime());
     }
 
     @Override
@@ -113,15 +107,14 @@ public final class PackOperator<I> extends AbstractStreamOperator<byte[]>
     }
 
     private void flush() throws Exception {
-        if (computedKeys != null) {
-            computedKeys.flush();
-        }
-        batches.flush();
-        eventsWaiting = 0;
+        batches.sendAll();
+        passWatermark();
+    }
+
+    private void passWatermark() throws Exception {
         Watermark watermark = waitingWatermark;
         if (watermark != null) {
             waitingWatermark = null;
-            waitingWatermarkNanos = Long.MIN_VALUE;
             super.processWatermark(watermark);
         }
     }

@@ -25,7 +25,7 @@ public final class ShardKeys implements KeySelector<byte[], Integer> {
     }
 
     @Override
-    public Integer getKey(byte[] batch) {
-        return of(EventUnpacker.shardOf(batch));
+    public Integer getKey(byte[] parcel) {
+        return of((int) Parcel.label(parcel));
     }
 }

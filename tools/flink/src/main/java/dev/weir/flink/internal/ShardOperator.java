@@ -1,5 +1,6 @@
 package dev.weir.flink.internal;
 
+import dev.weir.EventBatch;
 import dev.weir.Metrics;
 import dev.weir.Query;
 import dev.weir.Reject;
@@ -55,7 +56,7 @@ public final class ShardOperator<O> extends AbstractStreamOperator<O>
     private transient List<Shard> shards;
     private transient int firstShard;
     private transient ValueState<byte[]> saved;
-    private transient EventUnpacker unpacker;
+    private transient EventBatch events;
     private transient long watermarkMillis;
 
     public ShardOperator(HostedQuery.Factory<?, O> factory, int shardCount, OutputTag<Rejected> rejects) {
@@ -87,7 +88,7 @@ public final class ShardOperator<O> extends AbstractStreamOperator<O>
     public void open() throws Exception {
         super.open();
         HostedQuery<?, O> hosted = factory.create();
-        unpacker = new EventUnpacker(hosted.schema());
+        events = EventBatch.of(hosted.schema());
         watermarkMillis = Long.MIN_VALUE;
         saved = getRuntimeContext()
                 .getState(new ValueStateDescriptor<>("engine", BytePrimitiveArraySerializer.INSTANCE));
@@ -125,9 +126,10 @@ public final class ShardOperator<O> extends AbstractStreamOperator<O>
     }
 
     @Override
-    public void processElement(StreamRecord<byte[]> batch) {
-        Shard shard = shards.get(EventUnpacker.shardOf(batch.getValue()) - firstShard);
-        unpacker.unpackBatch(batch.getValue(), shard.source);
+    public void processElement(StreamRecord<byte[]> parcel) {
+        Shard shard = shards.get((int) Parcel.label(parcel.getValue()) - firstShard);
+        Parcel.open(parcel.getValue(), events);
+        shard.source.append(events);
         shard.source.commit();
         shard.engine.poll();
     }

@@ -1,6 +1,7 @@
 package dev.weir.flink.internal.job;
 
 import dev.weir.Event;
+import dev.weir.EventBatch;
 import dev.weir.Query;
 import dev.weir.Row;
 import dev.weir.Schema;
@@ -8,7 +9,7 @@ import dev.weir.Sink;
 import dev.weir.Weir;
 import dev.weir.cli.internal.run.Plan;
 import dev.weir.flink.HostedQuery;
-import dev.weir.flink.internal.EventUnpacker;
+import dev.weir.flink.internal.Parcel;
 import dev.weir.formats.write.Destination;
 import dev.weir.formats.write.Writers;
 import java.io.ByteArrayOutputStream;
@@ -18,7 +19,7 @@ import org.apache.flink.util.Collector;
 final class SqlQuery implements HostedQuery<byte[], byte[]> {
     private final Plan plan;
     private final long maxMemory;
-    private final EventUnpacker unpacker;
+    private final EventBatch one;
     private final ByteArrayOutputStream text = new ByteArrayOutputStream();
     private final Sink<Row> writer;
     private final byte[] header;
@@ -26,7 +27,7 @@ final class SqlQuery implements HostedQuery<byte[], byte[]> {
     SqlQuery(JobSpec spec) {
         plan = spec.plan();
         maxMemory = spec.maxMemory();
-        unpacker = new EventUnpacker(schema());
+        one = EventBatch.of(schema());
         writer = Writers.rows(spec.format(), plan.query(), plan.columns(), Destination.stream(text));
         try {
             header = written();
@@ -60,7 +61,8 @@ final class SqlQuery implements HostedQuery<byte[], byte[]> {
 
     @Override
     public void write(byte[] packed, Event event) {
-        unpacker.unpackOne(packed, event);
+        Parcel.open(packed, one);
+        one.copyTo(0, event);
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.weir.flink.internal.job;
 
-import dev.weir.flink.internal.EventUnpacker;
 import dev.weir.flink.internal.Millis;
+import dev.weir.flink.internal.Parcel;
 import dev.weir.sql.Durations;
 import java.time.Duration;
 import java.util.Map;
@@ -44,8 +44,8 @@ final class Watermarks implements WatermarkGenerator<byte[]> {
     }
 
     private static long millisOf(byte[] packed) {
-        long nanos = EventUnpacker.timeOfOne(packed);
-        return nanos == NO_TIME ? NO_TIME : Millis.of(nanos);
+        long nanos = Parcel.label(packed);
+        return nanos == PackedEvent.NO_TIME ? NO_TIME : Millis.of(nanos);
     }
 
     /** After each event and not now and then, so that one input finds the same events late on every run. */
