@@ -20,7 +20,7 @@ import dev.weir.bench.common.Workload;
 import java.util.Objects;
 
 /** W1 to W5: an integer key and an integer value. */
-public sealed class NumberJob implements Job permits FilteredJob, TextKeyJob {
+public sealed class NumberJob implements Job permits ColumnJob, FilteredJob, TextKeyJob {
     final Workload workload;
     private final long sizeMs;
     private final long slideMs;

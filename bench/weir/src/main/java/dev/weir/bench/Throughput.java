@@ -17,6 +17,8 @@ public final class Throughput {
         TEXT,
         /** Behind a WHERE that is always true. */
         WHERE,
+        /** Whole columns at once. */
+        COLUMNS,
         /** A commit after every event. */
         COMMIT,
         /** The control for COMMIT: no Weir at all. */
@@ -65,6 +67,7 @@ public final class Throughput {
             case CANDLES -> new CandleJob();
             case TEXT -> new TextKeyJob(workload);
             case WHERE -> new FilteredJob(workload);
+            case COLUMNS -> new ColumnJob(workload);
             case OVERLAP_10 -> new NumberJob(workload, 10 * workload.slideMs, workload.slideMs);
             case OVERLAP_1000 -> new NumberJob(workload, 1000 * workload.slideMs, workload.slideMs);
             default -> new NumberJob(workload);
