@@ -9,11 +9,15 @@ import dev.weir.internal.api.RejectView;
 import dev.weir.internal.api.RowView;
 import dev.weir.internal.api.RunningWeir;
 import dev.weir.internal.api.SealedTypes;
+import dev.weir.internal.api.Streams;
+import dev.weir.internal.api.TableWriter;
 import dev.weir.internal.ingest.BatchWriter;
 import dev.weir.internal.ingest.ColumnWriter;
+import dev.weir.internal.ingest.SourceWriter;
 import dev.weir.internal.operator.Rejection;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.runtime.Engine;
 import dev.weir.internal.value.Vector;
 import dev.weir.internal.watch.Watcher;
@@ -34,14 +38,20 @@ final class Bridge implements ApiAccess, SealedTypes {
     }
 
     static final class SealedReject extends RejectView implements Reject {
-        SealedReject(Schema schema, String query, Rejection rejection) {
-            super(schema, query, rejection);
+        SealedReject(List<Expr> columns, Vector[] vectors, String query, Rejection rejection) {
+            super(columns, vectors, query, rejection);
         }
     }
 
     static final class SealedWeir extends RunningWeir implements Weir {
-        SealedWeir(Schema schema, Engine engine, long delayNanos) {
-            super(schema, engine, delayNanos);
+        SealedWeir(Streams streams, Engine engine) {
+            super(streams, engine);
+        }
+    }
+
+    static final class SealedTable extends TableWriter implements LookupTable {
+        SealedTable(SourceWriter source) {
+            super(source);
         }
     }
 
@@ -52,8 +62,8 @@ final class Bridge implements ApiAccess, SealedTypes {
     }
 
     static final class SealedBuilder extends EngineBuilder implements Weir.Builder {
-        SealedBuilder(Schema schema) {
-            super(schema);
+        SealedBuilder(List<EventStream> streams) {
+            super(streams);
         }
     }
 
@@ -85,13 +95,23 @@ final class Bridge implements ApiAccess, SealedTypes {
     }
 
     @Override
-    public RejectView newReject(Schema schema, String query, Rejection rejection) {
-        return new SealedReject(schema, query, rejection);
+    public RejectView newReject(List<Expr> columns, Vector[] vectors, String query, Rejection rejection) {
+        return new SealedReject(columns, vectors, query, rejection);
     }
 
     @Override
-    public RunningWeir newWeir(Schema schema, Engine engine, long delayNanos) {
-        return new SealedWeir(schema, engine, delayNanos);
+    public RunningWeir newWeir(Streams streams, Engine engine) {
+        return new SealedWeir(streams, engine);
+    }
+
+    @Override
+    public LookupTable newTable(SourceWriter source) {
+        return new SealedTable(source);
+    }
+
+    @Override
+    public StreamPlan plan(EventStream stream, int id, StreamPlan engineRules) {
+        return stream.plan(id, engineRules);
     }
 
     @Override

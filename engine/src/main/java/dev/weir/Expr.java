@@ -324,5 +324,9 @@ public abstract sealed class Expr {
             return new OfTimestamp(
                     Calls.of(Op.SHIFT, Type.TIMESTAMP, node, Calls.integer(Times.nanos(duration, "a duration"))), null);
         }
+
+        public OfTimestamp minus(Duration duration) {
+            return plus(duration.negated());
+        }
     }
 }

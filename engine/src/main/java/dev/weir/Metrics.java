@@ -2,6 +2,7 @@ package dev.weir;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** An engine's figures at one moment. Counts run from the start of the journal, across restarts. Immutable. */
@@ -37,19 +38,24 @@ public interface Metrics {
         /** One for each key and window. */
         long windowsClosed();
 
-        /** The watermark; after the end of input, the last one before it. Empty at minus infinity. */
+        /** The least watermark of its streams; after the end of input, the last one before it. Empty at minus infinity. */
         OptionalLong watermark();
 
         /** A delay with which no event would have been late, wholly or partly; zero if none was. */
         Duration delayToKeepAll();
 
-        /** Group keys and dedup identities. With tumbling windows a key may count once for each open window. */
+        /** Group keys, join keys and dedup identities. With tumbling windows a key may count once for each open window. */
         long keys();
 
         long stateBytes();
 
         /** The records that are committed, but not yet read by this query. */
         long lag();
+
+        /** The stream that a join of the query holds rows back for, since that stream's watermark is behind. */
+        default Optional<String> waitingFor() {
+            return Optional.empty();
+        }
     }
 
     /** One source's figures. */
@@ -64,5 +70,10 @@ public interface Metrics {
         boolean isIdle();
 
         boolean hasEnded();
+
+        /** The name of its stream, which is empty for an engine that was built from a schema. */
+        default String stream() {
+            return "";
+        }
     }
 }

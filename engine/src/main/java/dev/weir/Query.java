@@ -1,20 +1,20 @@
 package dev.weir;
 
+import dev.weir.internal.plan.NamedRelation;
 import dev.weir.internal.plan.Node;
-import dev.weir.internal.plan.PlanRules;
+import dev.weir.internal.plan.QueryDraft;
 import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.plan.RelationPlan;
 import dev.weir.internal.plan.Window;
 import dev.weir.internal.value.Times;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to compute from a stream. Immutable, and free of state: one query can serve many engines.
+ * What to compute from streams. Immutable, and free of state: one query can serve many engines.
  *
  * <pre>{@code
  * Query candles = Query.groupBy(symbol).tumbling(Duration.ofMinutes(1)).select(first(price), last(price));
@@ -35,14 +35,25 @@ public final class Query {
     private final List<Expr> columns;
     private final List<Expr> keys;
 
-    private Query(QueryPlan plan, List<Expr> columns, List<Expr> keys) {
+    /** Its plan when it is read as a view, where a time column among the keys closes the groups by default. */
+    private final QueryPlan asView;
+
+    private Query(QueryPlan plan, QueryPlan asView, List<Expr> columns, List<Expr> keys) {
         this.plan = plan;
+        this.asView = asView;
         this.columns = columns;
         this.keys = keys;
     }
 
     public static Builder builder() {
         return new Builder();
+    }
+
+    /** Starts a query of a stream or a view. One that is started in any other way reads the engine's only stream. */
+    public static Builder from(Relation relation) {
+        Builder builder = new Builder();
+        builder.draft.from = relation.named;
+        return builder;
     }
 
     /** Short for {@code builder().groupBy(keys)}. */
@@ -53,6 +64,32 @@ public final class Query {
     /** Short for {@code builder().where(condition)}. */
     public static Builder where(Expr.OfBoolean condition) {
         return builder().where(condition);
+    }
+
+    /** This query as a view, which other queries can read. It must append, and start with {@link #from}. */
+    public Relation as(String name) {
+        return relation(name, view(name));
+    }
+
+    RelationPlan.View view(String name) {
+        if (asView.from().equals(RelationPlan.Read.ONLY_STREAM)) {
+            throw new IllegalArgumentException(
+                    "the view " + name + " must say what it reads: start it with Query.from");
+        }
+        if (asView.mode() != QueryPlan.OutputMode.APPEND) {
+            throw new IllegalArgumentException("the view " + name + " would revise its rows, and a view only appends;"
+                    + " group it by a window or a time column, with no trigger and no allowed lateness");
+        }
+        return RelationPlan.View.of(
+                name, asView, columns.stream().map(Expr::name).toList());
+    }
+
+    Relation relation(String name, RelationPlan rows) {
+        return new Relation(new NamedRelation(
+                name,
+                rows,
+                Builder.nodes(columns),
+                columns.stream().map(Expr::name).toList()));
     }
 
     /** The selected columns. */
@@ -85,16 +122,18 @@ public final class Query {
 
     /** Whether each event is judged on its own, with neither an aggregate nor dedup. Such a stream splits any way. */
     public boolean isStateless() {
-        return !plan.aggregated() && plan.dedup().identity().isEmpty();
+        return plan.isSingleStep()
+                && !plan.aggregated()
+                && plan.dedup().identity().isEmpty();
     }
 
     /**
      * What a stream can be split by, so that engines that share its watermark together give the result table of one.
-     * These are the keys that the dedup identity has too. There are none for complete mode or fill, which need the
+     * These are the keys that the dedup identity has too. There are none for complete mode, fill, views or joins, which need the
      * whole stream.
      */
     public List<Expr> partitionKeys() {
-        if (mode() == Mode.COMPLETE || plan.fillNanos() != QueryPlan.OFF) {
+        if (mode() == Mode.COMPLETE || plan.fillNanos() != QueryPlan.OFF || !plan.isSingleStep()) {
             return List.of();
         }
         List<Node> identity = plan.dedup().identity();
@@ -117,24 +156,29 @@ public final class Query {
 
     /** Collects a query's parts in any order; {@link #select} checks them and builds it. */
     public static final class Builder {
-        private Expr.@Nullable OfBoolean where;
-        private Expr.@Nullable OfBoolean having;
-        private List<Expr> keys = List.of();
-        private QueryPlan.Dedup dedup = new QueryPlan.Dedup(List.of(), false);
-        private Window window = new Window.None();
-        private ZoneId zone = ZoneOffset.UTC;
-        private @Nullable Mode mode;
-        private long fillNanos = QueryPlan.OFF;
-        private long latenessNanos;
-        private long triggerNanos = QueryPlan.OFF;
-        private final List<QueryPlan.Sort> order = new ArrayList<>();
-        private long limit = QueryPlan.OFF;
+        private final QueryDraft draft = new QueryDraft();
+        private final List<Expr> keys = new ArrayList<>();
 
         private Builder() {}
 
+        /** Joins another relation to all that the query reads so far. */
+        public Builder join(Join join) {
+            draft.joins.add(join.request);
+            return this;
+        }
+
+        /**
+         * Names the time column that the window, {@code first} and {@code last} go by, and that {@link
+         * Expressions#eventTime} stands for. The default is that of the first relation.
+         */
+        public Builder time(Expr.OfTimestamp column) {
+            draft.time = column.node;
+            return this;
+        }
+
         /** Keeps only the events that meet this condition, and any given before. */
         public Builder where(Expr.OfBoolean condition) {
-            where = where == null ? condition : where.and(condition);
+            draft.where = and(draft.where, condition);
             return this;
         }
 
@@ -149,17 +193,15 @@ public final class Query {
         }
 
         private Builder dedup(Expr[] identity, boolean withinWatermark) {
-            if (identity.length == 0 || !dedup.identity().isEmpty()) {
+            if (identity.length == 0 || !draft.dedup.identity().isEmpty()) {
                 throw new IllegalArgumentException("a query takes one kind of dedup, with at least one column");
             }
-            dedup = new QueryPlan.Dedup(nodes(List.of(identity)), withinWatermark);
+            draft.dedup = new QueryPlan.Dedup(nodes(List.of(identity)), withinWatermark);
             return this;
         }
 
         public Builder groupBy(Expr... keys) {
-            this.keys = Stream.concat(this.keys.stream(), Stream.of(keys))
-                    .distinct()
-                    .toList();
+            this.keys.addAll(List.of(keys));
             return this;
         }
 
@@ -189,58 +231,58 @@ public final class Query {
         }
 
         private Builder window(Window window) {
-            if (!(this.window instanceof Window.None)) {
+            if (!(draft.window instanceof Window.None)) {
                 throw new IllegalArgumentException("a query has one window; use a second query for another");
             }
-            this.window = window;
+            draft.window = window;
             return this;
         }
 
         /** The zone whose clock the windows follow. The default is UTC. */
         public Builder zone(ZoneId zone) {
-            this.zone = zone;
+            draft.zone = zone;
             return this;
         }
 
         /** Gives a key rows for empty windows too, up to this long after its last window with events. */
         public Builder fill(Duration duration) {
-            fillNanos = Times.nonNegative(duration, "the fill");
+            draft.fillNanos = Times.nonNegative(duration, "the fill");
             return this;
         }
 
         /** Keeps a closed window this much longer, so that late events revise its row. */
         public Builder allowedLateness(Duration duration) {
-            latenessNanos = Times.nonNegative(duration, "the allowed lateness");
+            draft.latenessNanos = Times.nonNegative(duration, "the allowed lateness");
             return this;
         }
 
         /** The default is append; or update for an aggregate with allowed lateness, a trigger or no window. */
         public Builder mode(Mode mode) {
-            this.mode = mode;
+            draft.mode = QueryPlan.OutputMode.valueOf(mode.name());
             return this;
         }
 
         /** Gives the rows of open windows after every event. */
         public Builder triggerEveryEvent() {
-            triggerNanos = QueryPlan.EVERY_EVENT;
+            draft.triggerNanos = QueryPlan.EVERY_EVENT;
             return this;
         }
 
         /** Gives the rows of open windows at this interval. In complete mode or with no window, the default is 1 s. */
         public Builder triggerEvery(Duration interval) {
-            triggerNanos = Times.positive(interval, "a trigger's interval");
+            draft.triggerNanos = Times.positive(interval, "a trigger's interval");
             return this;
         }
 
         /** Keeps only the rows that meet this condition, and any given before. */
         public Builder having(Expr.OfBoolean condition) {
-            having = having == null ? condition : having.and(condition);
+            draft.having = and(draft.having, condition);
             return this;
         }
 
         /** Adds a sort term, for complete mode. */
         public Builder orderBy(Expr by, boolean descending, boolean nullsFirst) {
-            order.add(new QueryPlan.Sort(by.node, descending, nullsFirst));
+            draft.order.add(new QueryPlan.Sort(by.node, descending, nullsFirst));
             return this;
         }
 
@@ -259,7 +301,7 @@ public final class Query {
             if (rows < 0) {
                 throw new IllegalArgumentException("LIMIT cannot be negative");
             }
-            limit = rows;
+            draft.limit = rows;
             return this;
         }
 
@@ -268,50 +310,18 @@ public final class Query {
             if (columns.length == 0) {
                 throw new IllegalArgumentException("a query selects at least one column");
             }
-            List<Node> outputs =
-                    nodes(Stream.concat(Stream.of(columns), keys.stream()).toList());
-            boolean windowed = !(window instanceof Window.None);
-            boolean aggregated = windowed
-                    || !keys.isEmpty()
-                    || having != null
-                    || outputs.stream().anyMatch(PlanRules::needsGroup);
-            Mode chosen = modeFor(aggregated, windowed);
-            QueryPlan plan = new QueryPlan(
-                    outputs,
-                    where == null ? null : where.node,
-                    dedup,
-                    aggregated,
-                    nodes(keys),
-                    window,
-                    zone,
-                    fillNanos,
-                    latenessNanos,
-                    QueryPlan.OutputMode.valueOf(chosen.name()),
-                    triggerFor(aggregated, windowed, chosen),
-                    having == null ? null : having.node,
-                    List.copyOf(order),
-                    limit);
-            PlanRules.check(plan);
-            return new Query(plan, List.of(columns), keys);
+            List<Expr> selected = List.of(columns);
+            List<Expr> distinct =
+                    draft.distinct(nodes(keys)).stream().map(keys::get).toList();
+            return new Query(
+                    draft.plan(nodes(selected), nodes(distinct), false),
+                    draft.plan(nodes(selected), nodes(distinct), true),
+                    selected,
+                    distinct);
         }
 
-        private Mode modeFor(boolean aggregated, boolean windowed) {
-            if (!aggregated && mode != Mode.COMPLETE) {
-                return Mode.APPEND;
-            }
-            if (mode != null) {
-                return mode;
-            }
-            return windowed && latenessNanos == 0 && triggerNanos == QueryPlan.OFF ? Mode.APPEND : Mode.UPDATE;
-        }
-
-        private long triggerFor(boolean aggregated, boolean windowed, Mode chosen) {
-            if (!aggregated) {
-                return QueryPlan.OFF;
-            }
-            return triggerNanos == QueryPlan.OFF && (!windowed || chosen == Mode.COMPLETE)
-                    ? Times.SECOND
-                    : triggerNanos;
+        private static Node and(@Nullable Node earlier, Expr.OfBoolean condition) {
+            return earlier == null ? condition.node : new Expr.OfBoolean(earlier, null).and(condition).node;
         }
 
         private static List<Node> nodes(List<Expr> exprs) {

@@ -2,12 +2,13 @@ package dev.weir;
 
 /**
  * An event that does not count in a query, with the values of its fields and of {@link Expressions#eventTime}. A view,
- * valid only during the callback. {@link #detail} and {@link #raw} allocate.
+ * valid only during the callback. After a window or a join it is a row of that step, which holds
+ * no values: {@link #source} names the step, and {@link #raw} gives the row. {@link #detail} and {@link #raw} allocate.
  */
 public sealed interface Reject extends Values permits Bridge.SealedReject {
     /** Why an event does not count. */
     enum Reason {
-        /** All of its windows were dropped. */
+        /** All of its windows were dropped, or it came to a join behind the watermark of its stream. */
         LATE,
         /** Its time is further past the clock than max-ahead. */
         FUTURE,

@@ -56,13 +56,24 @@ public final class StateDirectory {
         return read(directory, store -> catalog(store).properties());
     }
 
-    /** The journal's schema, with which {@link Weir.Builder#replay} can run any query over it. */
+    /** The schema of the journal's first stream, with which {@link Weir.Builder#replay} can run any query over that. */
     public static Schema schema(Path directory) {
+        return streams(directory).get(0).schema();
+    }
+
+    /** The journal's streams and lookup tables, with their names and fields, but not their rules for time. */
+    public static List<EventStream> streams(Path directory) {
+        return read(directory, StateDirectory::catalog).streams().stream()
+                .map(StateDirectory::declare)
+                .toList();
+    }
+
+    private static EventStream declare(Catalog.Stream stream) {
         Schema.Builder schema = Schema.builder();
-        read(directory, StateDirectory::catalog).stream().columns().stream()
-                .skip(Node.Field.FIRST)
-                .forEach(field -> schema.add(field.name(), field.type()));
-        return schema.build();
+        stream.columns().stream().skip(Node.Field.FIRST).forEach(field -> schema.add(field.name(), field.type()));
+        return stream.isTable()
+                ? EventStream.lookupTable(stream.name(), schema.build())
+                : EventStream.named(stream.name(), schema.build());
     }
 
     /** The schema, options, queries, journal, snapshots and sources, in words. */

@@ -11,15 +11,21 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A running engine: one stream, its sources and its queries. Safe for any thread, unless it is threadless. A failure
+ * A running engine: its streams, their sources, and its queries. Safe for any thread, unless it is threadless. A failure
  * stops the engine and never the host: it is reported once, and later calls throw a {@link WeirException}.
  *
  * <p>An interrupted thread waits at most a second more for a slow sink. Then its call throws a {@link WeirException},
  * and a source keeps the events that it could not commit.
  */
 public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
+    /** For an engine with one stream, which has no name. */
     static Builder builder(Schema schema) {
-        return new Bridge.SealedBuilder(schema);
+        return builder(List.of(EventStream.named("", schema)));
+    }
+
+    /** For an engine with these streams and lookup tables. One journal orders them all. */
+    static Builder builder(List<EventStream> streams) {
+        return new Bridge.SealedBuilder(streams);
     }
 
     /** A source that was declared, added, or recovered from the journal. */
@@ -27,6 +33,12 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
 
     /** The source of that name, which is added if it is new. It holds the watermark back from now on. */
     Source addSource(String name);
+
+    /** The same for an engine with several streams. No two sources of an engine have the same name. */
+    Source addSource(String name, EventStream stream);
+
+    /** The means to change one of the engine's lookup tables. */
+    LookupTable table(EventStream table);
 
     /** In threadless mode, does the work that is waiting, and returns how much that was. Allocates nothing. */
     int poll();
@@ -93,6 +105,9 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
 
         /** Declares a source, which holds the watermark back from the start. */
         Builder source(String name);
+
+        /** The same for an engine with several streams. No two sources of an engine have the same name. */
+        Builder source(String name, EventStream stream);
 
         /** Adds a query, with a thread of its own. */
         Builder query(String name, Query query, Sink<Row> rows);

@@ -158,7 +158,10 @@ final class ChronicleAppender implements Disk.Appender {
     private static MethodHandle findWrite() {
         try {
             return MethodHandles.lookup()
-                    .findVirtual(ChronicleAppender.class, "write", MethodType.methodType(int.class, byte[].class, int.class));
+                    .findVirtual(
+                            ChronicleAppender.class,
+                            "write",
+                            MethodType.methodType(int.class, byte[].class, int.class));
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("the journal's jar lacks a method", e);
         }

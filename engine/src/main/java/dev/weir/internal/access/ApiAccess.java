@@ -1,12 +1,14 @@
 package dev.weir.internal.access;
 
 import dev.weir.Decimal;
+import dev.weir.EventStream;
 import dev.weir.Expr;
 import dev.weir.Query;
 import dev.weir.ResultTable;
 import dev.weir.Schema;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.value.Vector;
 import java.lang.reflect.Constructor;
 import java.util.List;
@@ -37,6 +39,9 @@ public interface ApiAccess {
     int serial(Expr expr);
 
     QueryPlan plan(Query query);
+
+    /** The engine's rules for time hold where the stream has none of its own. */
+    StreamPlan plan(EventStream stream, int id, StreamPlan engineRules);
 
     /** The two times and the fields, each at its index. */
     List<Expr> columns(Schema schema);

@@ -3,6 +3,7 @@ package dev.weir.internal.api;
 import static dev.weir.internal.access.ApiAccess.API;
 import static dev.weir.internal.api.SealedTypes.SEALED;
 
+import dev.weir.EventStream;
 import dev.weir.ExactlyOnceSink;
 import dev.weir.Metrics;
 import dev.weir.Query;
@@ -10,13 +11,11 @@ import dev.weir.Reject;
 import dev.weir.Reparser;
 import dev.weir.ResultTable;
 import dev.weir.Row;
-import dev.weir.Schema;
 import dev.weir.Sink;
 import dev.weir.Weir;
 import dev.weir.WeirException;
 import dev.weir.internal.ingest.Reparsing;
 import dev.weir.internal.ingest.SourceWriter;
-import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.plan.StreamPlan.Driver;
@@ -39,6 +38,7 @@ import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects and checks an engine's options. */
@@ -46,12 +46,13 @@ public abstract class EngineBuilder {
     private record Declared(
             String name,
             Query query,
+            QueryPlan plan,
             Sink<Row> rows,
             @Nullable Sink<Reject> rejects) {}
 
-    private final Schema schema;
+    private final Streams streams;
     private final List<Declared> queries = new ArrayList<>();
-    private final List<String> sources = new ArrayList<>();
+    private final Map<String, EventStream> sources = new LinkedHashMap<>();
     private final Map<String, String> properties = new LinkedHashMap<>();
     /** Opens the store, given the size of a journal file. */
     private @Nullable LongFunction<Store> opener;
@@ -72,8 +73,8 @@ public abstract class EngineBuilder {
     private long retainBytes = Settings.NEVER;
     private long maxMemoryBytes = Runtime.getRuntime().maxMemory() / 5 * 2;
 
-    protected EngineBuilder(Schema schema) {
-        this.schema = schema;
+    protected EngineBuilder(List<EventStream> streams) {
+        this.streams = new Streams(streams);
     }
 
     public Weir.Builder journal(Path directory) {
@@ -89,18 +90,22 @@ public abstract class EngineBuilder {
     }
 
     public Weir.Builder source(String name) {
+        return source(name, streams.only("a source must name its own: source(name, stream)"));
+    }
+
+    public Weir.Builder source(String name, EventStream stream) {
         SourceWriter.checkName(name);
-        refuseIf(sources.contains(name), "the source '" + name + "' is declared twice");
-        sources.add(name);
+        refuseIf(sources.containsKey(name), "the source '" + name + "' is declared twice");
+        sources.put(name, streams.like(stream, false));
         return self();
     }
 
     public Weir.Builder query(String name, Query query, Sink<Row> rows) {
-        return add(new Declared(name, query, rows, null));
+        return add(new Declared(name, query, streams.planOf(query), rows, null));
     }
 
     public Weir.Builder query(String name, Query query, Sink<Row> rows, Sink<Reject> rejects) {
-        return add(new Declared(name, query, rows, rejects));
+        return add(new Declared(name, query, streams.planOf(query), rows, rejects));
     }
 
     private Weir.Builder add(Declared declared) {
@@ -114,7 +119,7 @@ public abstract class EngineBuilder {
                     "the queries '" + other.name + "' and '" + declared.name
                             + "' share a sink that keeps track of one query's items; give each its own");
         }
-        API.checkFields(schema, declared.query);
+
         queries.add(declared);
         return self();
     }
@@ -253,16 +258,18 @@ public abstract class EngineBuilder {
         warnOfEndlessDedup();
         Engine engine =
                 Engine.recover(settings, () -> store == null ? null : store.apply(settings.journalFileBytes()), saved);
-        return SEALED.newWeir(schema, engine, delayNanos).start(sources);
+        return SEALED.newWeir(streams, engine).start(sources);
     }
 
     private void warnOfEndlessDedup() {
         for (Declared declared : queries) {
-            QueryPlan.Dedup dedup = API.plan(declared.query).dedup();
-            if (!dedup.identity().isEmpty() && !dedup.expires() && !batch) {
-                callbacks.warn(
-                        "query '" + declared.name + "' remembers every distinct " + dedup.identity()
-                                + " for ever, so its state only grows; --dedup-within-watermark (dedupWithinWatermark) forgets old ones");
+            for (QueryPlan step : declared.plan.withViews()) {
+                QueryPlan.Dedup dedup = step.dedup();
+                if (!dedup.identity().isEmpty() && !dedup.expires() && !batch) {
+                    callbacks.warn(
+                            "query '" + declared.name + "' remembers every distinct " + dedup.identity()
+                                    + " for ever, so its state only grows; --dedup-within-watermark (dedupWithinWatermark) forgets old ones");
+                }
             }
         }
     }
@@ -272,29 +279,30 @@ public abstract class EngineBuilder {
     }
 
     public Metrics replay(Path directory, Reparser reparser) {
-        return replay(() -> Stores.read(directory), new Reparsing(schema, reparser));
+        return replay(() -> Stores.read(directory), new Reparsing(streams.all, reparser));
     }
 
     private Metrics replay(Supplier<Store> store, Replay.@Nullable Translator translator) {
         Replay replay = new Replay(settings(), translator);
         replay.run(store);
-        return MetricsView.of(replay.queries(), delayNanos, 0, replay.journalBytes());
+        return MetricsView.of(replay.queries(), replay.streams(), 0, replay.journalBytes());
     }
 
     private Settings settings() {
         refuseIf(queries.isEmpty(), "an engine needs at least one query");
-        List<Node.Field> columns = API.columns(schema).stream()
-                .map(column -> (Node.Field) API.node(column))
-                .toList();
-        StreamPlan stream = new StreamPlan(
-                columns,
+        StreamPlan rules = new StreamPlan(
+                0,
+                "",
+                List.of(),
                 batch ? Driver.BATCH : driver,
                 delayNanos,
                 batch ? QueryPlan.OFF : idleNanos,
                 processingTime ? QueryPlan.OFF : maxAheadNanos,
                 processingTime);
         return new Settings(
-                stream,
+                IntStream.range(0, streams.all.size())
+                        .mapToObj(id -> API.plan(streams.all.get(id), id, rules))
+                        .toList(),
                 queries.stream().map(this::setup).toList(),
                 new LinkedHashMap<>(properties),
                 clock,
@@ -309,7 +317,7 @@ public abstract class EngineBuilder {
 
     private QuerySetup setup(Declared declared) {
         Sink<Reject> rejects = declared.rejects == null ? otherRejects : declared.rejects;
-        return new QueryOutput(schema, declared.name, declared.query, declared.rows, rejects).setup();
+        return new QueryOutput(streams, declared.name, declared.query, declared.rows, rejects).setup(declared.plan);
     }
 
     private Weir.Builder self() {

@@ -2,30 +2,45 @@ package dev.weir.internal.api;
 
 import dev.weir.Metrics;
 import dev.weir.internal.operator.Counters;
+import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.runtime.RunningQuery;
 import dev.weir.internal.time.SourceState;
 import dev.weir.internal.value.Times;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /** A copy of the queries' counters. */
 record MetricsView(List<OfQuery> queries, List<OfSource> sources, long journalBytes) implements Metrics {
-    static Metrics of(List<RunningQuery> queries, long delayNanos, long lastSequence, long journalBytes) {
+    static Metrics of(List<RunningQuery> queries, List<StreamPlan> streams, long lastSequence, long journalBytes) {
         return new MetricsView(
                 queries.stream()
-                        .map(query -> figures(query, delayNanos, lastSequence))
+                        .map(query -> figures(query, streams, lastSequence))
                         .toList(),
-                queries.get(0).graph.watermarks().sources().stream()
-                        .map(MetricsView::figures)
+                streams.stream()
+                        .filter(stream -> !stream.isTable())
+                        .flatMap(stream -> queries.get(0).graph.watermarks(stream.name()).sources().stream()
+                                .map(source -> figures(source, stream)))
                         .toList(),
                 journalBytes);
     }
 
-    private static OfQuery figures(RunningQuery query, long delayNanos, long lastSequence) {
+    private static OfQuery figures(RunningQuery query, List<StreamPlan> streams, long lastSequence) {
         // Read first: the counters are then at least as new as this record.
         long lag = Math.max(0, lastSequence - query.position());
         Counters counters = query.graph.counters();
+        Set<String> read = query.setup.plan().from().traits().streams();
+        long delayNanos = streams.stream()
+                .filter(stream -> read.contains(stream.name()))
+                .mapToLong(StreamPlan::delayNanos)
+                .max()
+                .orElse(0);
+        long watermark = read.stream()
+                .mapToLong(stream -> query.graph.watermarks(stream).watermark())
+                .min()
+                .orElseThrow();
         boolean anyLate = counters.late + counters.partlyLate > 0;
         return new QueryFigures(
                 query.setup.name(),
@@ -37,15 +52,17 @@ record MetricsView(List<OfQuery> queries, List<OfSource> sources, long journalBy
                 counters.rejected,
                 counters.rows,
                 counters.windowsClosed,
-                Times.finite(query.graph.watermarks().watermark()),
+                Times.finite(watermark),
                 Duration.ofNanos(anyLate ? Times.plus(delayNanos, counters.worstLatenessNanos) : 0),
                 query.graph.keyCount(),
                 query.stateBytes(),
-                lag);
+                lag,
+                query.graph.awaitedStream());
     }
 
-    private static OfSource figures(SourceState source) {
-        return new SourceFigures(source.name, source.events, Times.finite(source.watermark), source.idle, source.ended);
+    private static OfSource figures(SourceState source, StreamPlan stream) {
+        return new SourceFigures(
+                source.name, source.events, Times.finite(source.watermark), source.idle, source.ended, stream.name());
     }
 
     private record QueryFigures(
@@ -62,9 +79,11 @@ record MetricsView(List<OfQuery> queries, List<OfSource> sources, long journalBy
             Duration delayToKeepAll,
             long keys,
             long stateBytes,
-            long lag)
+            long lag,
+            Optional<String> waitingFor)
             implements OfQuery {}
 
-    private record SourceFigures(String name, long events, OptionalLong watermark, boolean isIdle, boolean hasEnded)
+    private record SourceFigures(
+            String name, long events, OptionalLong watermark, boolean isIdle, boolean hasEnded, String stream)
             implements OfSource {}
 }

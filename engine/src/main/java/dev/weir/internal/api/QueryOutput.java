@@ -6,15 +6,18 @@ import static dev.weir.internal.api.SealedTypes.SEALED;
 import dev.weir.Query;
 import dev.weir.Reject;
 import dev.weir.Row;
-import dev.weir.Schema;
 import dev.weir.Sink;
 import dev.weir.internal.operator.Batch;
 import dev.weir.internal.operator.Change;
+import dev.weir.internal.operator.Origin;
 import dev.weir.internal.operator.Output;
 import dev.weir.internal.operator.Rejection;
+import dev.weir.internal.operator.Scan;
+import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.runtime.QuerySetup;
 import dev.weir.internal.value.Vector;
-import org.jspecify.annotations.Nullable;
+import java.util.IdentityHashMap;
+import java.util.List;
 
 /** Shows a query's rows and rejects to the user's sinks, but for those that they already have. */
 final class QueryOutput implements Output {
@@ -25,7 +28,7 @@ final class QueryOutput implements Output {
 
     final Query query;
 
-    private final Schema schema;
+    private final Streams streams;
     private final String name;
     private final SinkDelivery<Row> rows;
     private final SinkDelivery<Reject> rejects;
@@ -34,11 +37,11 @@ final class QueryOutput implements Output {
     /** The same object, as the sink knows it. */
     private final Row shown;
 
-    private @Nullable RejectView reject;
+    private final IdentityHashMap<Origin, RejectView> rejectViews = new IdentityHashMap<>();
 
     @SuppressWarnings("ReferenceEquality")
-    QueryOutput(Schema schema, String name, Query query, Sink<Row> rows, Sink<Reject> rejects) {
-        this.schema = schema;
+    QueryOutput(Streams streams, String name, Query query, Sink<Row> rows, Sink<Reject> rejects) {
+        this.streams = streams;
         this.name = name;
         this.query = query;
         this.rows = new SinkDelivery<>(rows, "the sink of query '" + name + "'");
@@ -48,8 +51,8 @@ final class QueryOutput implements Output {
         shown = (Row) row;
     }
 
-    QuerySetup setup() {
-        return new QuerySetup(name, API.plan(query), this, rows, rejects);
+    QuerySetup setup(QueryPlan plan) {
+        return new QuerySetup(name, plan, this, rows, rejects);
     }
 
     @Override
@@ -98,8 +101,16 @@ final class QueryOutput implements Output {
     @Override
     public void reject(long number, Rejection rejection) {
         if (showsRejects && rejects.isNew(number)) {
+            RejectView reject = rejectViews.get(rejection.origin);
             if (reject == null) {
-                reject = SEALED.newReject(schema, name, rejection);
+                reject = rejection.origin instanceof Scan scan
+                        ? SEALED.newReject(
+                                API.columns(streams.named(scan.stream.name()).schema()),
+                                scan.record.columns,
+                                name,
+                                rejection)
+                        : SEALED.newReject(List.of(), new Vector[0], name, rejection);
+                rejectViews.put(rejection.origin, reject);
             }
             rejects.accept(reject.at(number));
         }

@@ -1,24 +1,25 @@
 package dev.weir.internal.api;
 
-import static dev.weir.internal.access.ApiAccess.API;
-
+import dev.weir.Expr;
 import dev.weir.Reject;
-import dev.weir.Schema;
+import dev.weir.internal.operator.MadeRows;
 import dev.weir.internal.operator.Rejection;
+import dev.weir.internal.operator.Scan;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.record.RecordView;
 import dev.weir.internal.value.Vector;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Locale;
 
-/** The lane of a batch that a query is rejecting. */
+/** The lane of a batch that a query is rejecting. Each origin has a view of its own. */
 public abstract class RejectView extends Lanes {
     private final String query;
     private final Rejection rejection;
     private long number;
 
-    protected RejectView(Schema schema, String query, Rejection rejection) {
-        super(API.columns(schema), rejection.record.columns);
+    protected RejectView(List<Expr> columns, Vector[] vectors, String query, Rejection rejection) {
+        super(columns, vectors);
         this.query = query;
         this.rejection = rejection;
     }
@@ -26,7 +27,9 @@ public abstract class RejectView extends Lanes {
     Reject at(long number) {
         this.number = number;
         lane = rejection.lane;
-        rejection.record.decodeRest();
+        if (rejection.origin instanceof Scan scan) {
+            scan.record.decodeRest();
+        }
         return (Reject) this;
     }
 
@@ -50,15 +53,17 @@ public abstract class RejectView extends Lanes {
     }
 
     public String source() {
-        return rejection.source().name;
+        return rejection.origin instanceof Scan scan
+                ? scan.watermarks.sender().name
+                : ((MadeRows) rejection.origin).name;
     }
 
     public String context() {
-        return rejection.source().context;
+        return rejection.origin instanceof Scan scan ? scan.watermarks.sender().context : "";
     }
 
     public long line() {
-        return rejection.record.line(lane);
+        return rejection.origin instanceof Scan scan ? scan.record.line(lane) : 0;
     }
 
     public long lateBy() {
@@ -70,7 +75,10 @@ public abstract class RejectView extends Lanes {
     }
 
     public String raw() {
-        RecordView record = rejection.record;
+        if (!(rejection.origin instanceof Scan scan)) {
+            return ((MadeRows) rejection.origin).row(lane);
+        }
+        RecordView record = scan.record;
         if (!record.hasRaw()) {
             String fields = describe(Node.Field.FIRST, columns.size() - Node.Field.FIRST);
             return describe(Node.Field.EVENT_TIME.index(), 1) + (fields.isEmpty() ? "" : ", " + fields);

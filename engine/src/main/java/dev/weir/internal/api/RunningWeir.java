@@ -1,26 +1,21 @@
 package dev.weir.internal.api;
 
+import static dev.weir.internal.api.SealedTypes.SEALED;
+
+import dev.weir.EventStream;
+import dev.weir.LookupTable;
 import dev.weir.Metrics;
-import dev.weir.Schema;
 import dev.weir.Source;
 import dev.weir.Watch;
 import dev.weir.Weir;
-import dev.weir.WeirException;
-import dev.weir.internal.ingest.SourceWriter;
-import dev.weir.internal.record.RecordKind;
 import dev.weir.internal.runtime.Engine;
-import dev.weir.internal.time.SourceState;
-import dev.weir.internal.value.ByteOutput;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The API of a live engine, and the keeper of its sources. */
+/** The API of a live engine. */
 public abstract class RunningWeir {
     /** Lets try-with-resources chain a failure to close to the one before it. */
     private interface Closer extends AutoCloseable {
@@ -28,35 +23,20 @@ public abstract class RunningWeir {
         void close();
     }
 
-    private final Schema schema;
+    private final Streams streams;
     private final Engine engine;
-    private final long delayNanos;
-    /** Held while a source is added or ended, so that the journal has those in the order in which they took effect. */
-    private final Object membership = new Object();
-    /** Replaced and never changed, so that nobody waits to read it. */
-    private volatile Map<String, SourceWriter> sources = Map.of();
+    private final SourceRegistry sources;
 
-    private volatile boolean ended;
-    private volatile boolean closing;
-
-    protected RunningWeir(Schema schema, Engine engine, long delayNanos) {
-        this.schema = schema;
+    protected RunningWeir(Streams streams, Engine engine) {
+        this.streams = streams;
         this.engine = engine;
-        this.delayNanos = delayNanos;
+        sources = new SourceRegistry(streams, engine);
     }
 
     /** Takes over the recovered sources, declares the new ones, and goes live. */
-    Weir start(List<String> declared) {
+    Weir start(Map<String, EventStream> declared) {
         try {
-            ended = engine.recovered().hasEnded();
-            for (SourceState state : engine.recovered().sources()) {
-                register(state.name).resume(state);
-            }
-            if (!ended) {
-                engine.writeStart();
-            }
-            declared.forEach(this::addSource);
-            warnOfSourcesLeftOut(declared);
+            sources.start(declared);
             engine.start();
             return (Weir) this;
         } catch (RuntimeException | Error e) {
@@ -66,78 +46,20 @@ public abstract class RunningWeir {
         }
     }
 
-    /** A program that declares no source at all finds its sources as it goes, so none is left out. */
-    private void warnOfSourcesLeftOut(List<String> declared) {
-        if (declared.isEmpty() || !engine.stream().waitsForEverySource()) {
-            return;
-        }
-        Set<String> names = Set.copyOf(declared);
-        for (Source source : allSources()) {
-            if (!source.hasEnded() && !names.contains(source.name())) {
-                engine.warn("the source '" + source.name() + "' is in the journal, but was not declared for this run."
-                        + " It holds the watermark back, so no window closes, until it is fed or ended:"
-                        + " weir.source(name).end()");
-            }
-        }
-    }
-
     public Source source(String name) {
-        Source source = sources.get(name);
-        if (source == null) {
-            throw new IllegalArgumentException("there is no source '" + name + "', only " + sources.keySet()
-                    + "; declare it on the builder, or use addSource");
-        }
-        return source;
+        return sources.named(name);
     }
 
     public Source addSource(String name) {
-        SourceWriter.checkName(name);
-        engine.checkNotInSink();
-        synchronized (membership) {
-            return findOrAdd(name);
-        }
+        return sources.add(name, streams.only("a source must name its own: addSource(name, stream)"));
     }
 
-    private Source findOrAdd(String name) {
-        if (sources.containsKey(name)) {
-            return source(name);
-        }
-        if (ended) {
-            throw new WeirException(
-                    "the input has ended, so the source '" + name + "' cannot be added; use a new state directory");
-        }
-        ByteOutput record = RecordKind.SOURCE.begin(new ByteOutput(), sources.size());
-        record.putText(name);
-        engine.write(record);
-        return register(name);
+    public Source addSource(String name, EventStream stream) {
+        return sources.add(name, stream);
     }
 
-    private SourceWriter register(String name) {
-        SourceWriter source = new SourceWriter(name, sources.size(), schema, engine, this::endSource);
-        Map<String, SourceWriter> more = new LinkedHashMap<>(sources);
-        more.put(name, source);
-        sources = more;
-        if (closing) {
-            source.shut(Engine.CLOSED);
-        }
-        return source;
-    }
-
-    /** Ends the source with this index, or all of them. */
-    private void endSource(int index) {
-        engine.checkNotInSink();
-        synchronized (membership) {
-            engine.write(RecordKind.END, index);
-            allSources().forEach(source -> source.markEnded(index));
-            if (allSources().stream().allMatch(Source::hasEnded)) {
-                ended = true;
-                engine.stopTicking();
-            }
-        }
-    }
-
-    private Collection<SourceWriter> allSources() {
-        return sources.values();
+    public LookupTable table(EventStream table) {
+        return SEALED.newTable(sources.ofTable(table));
     }
 
     public int poll() {
@@ -150,26 +72,21 @@ public abstract class RunningWeir {
 
     public void end() {
         engine.checkNotInSink();
-        if (!ended) {
-            synchronized (membership) {
-                allSources().forEach(SourceWriter::finish);
-                endSource(RecordKind.ALL_SOURCES);
-            }
-        }
+        sources.endAll();
         drain();
     }
 
     public void save(OutputStream state) throws IOException {
-        allSources().forEach(Source::commit);
+        sources.all().forEach(Source::commit);
         engine.save(state);
     }
 
     public boolean hasEnded() {
-        return ended;
+        return sources.haveEnded();
     }
 
     public Metrics metrics() {
-        return MetricsView.of(engine.queries(), delayNanos, engine.lastSequence(), engine.journalBytes());
+        return MetricsView.of(engine.queries(), engine.streams(), engine.lastSequence(), engine.journalBytes());
     }
 
     public boolean isRunning() {
@@ -186,9 +103,7 @@ public abstract class RunningWeir {
 
     public void close() {
         engine.close(() -> {
-            closing = true;
-            allSources().forEach(source -> source.shut(Engine.CLOSED));
-            allSources().forEach(SourceWriter::awaitFlush);
+            sources.shut();
             drain();
         });
     }

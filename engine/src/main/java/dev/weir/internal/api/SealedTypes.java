@@ -1,12 +1,13 @@
 package dev.weir.internal.api;
 
 import dev.weir.Expr;
+import dev.weir.LookupTable;
 import dev.weir.Query;
-import dev.weir.Schema;
 import dev.weir.Watch;
 import dev.weir.internal.access.ApiAccess;
 import dev.weir.internal.ingest.BatchWriter;
 import dev.weir.internal.ingest.ColumnWriter;
+import dev.weir.internal.ingest.SourceWriter;
 import dev.weir.internal.operator.Rejection;
 import dev.weir.internal.runtime.Engine;
 import dev.weir.internal.value.Vector;
@@ -26,9 +27,11 @@ public interface SealedTypes {
 
     RowView newRow(List<Expr> columns, int selected, Vector[] vectors);
 
-    RejectView newReject(Schema schema, String query, Rejection rejection);
+    RejectView newReject(List<Expr> columns, Vector[] vectors, String query, Rejection rejection);
 
-    RunningWeir newWeir(Schema schema, Engine engine, long delayNanos);
+    RunningWeir newWeir(Streams streams, Engine engine);
+
+    LookupTable newTable(SourceWriter source);
 
     Watch newWatch(Query query, Watcher watcher);
 }

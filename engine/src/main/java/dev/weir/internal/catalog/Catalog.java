@@ -17,12 +17,33 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * What a state directory is made for. A field's id is its index, and a source's its place among the journal's records of new
- * sources. A query is matched by its name, and keeps its id, which names its snapshots, wherever it is declared.
+ * What a state directory is made for. A field's id is its index, and a source's its place among the journal's records of its
+ * stream's new sources. Streams and queries are matched by name, and keep their ids wherever they are declared. Records name
+ * a stream by its id, and snapshots a query.
  */
-public record Catalog(Map<String, String> properties, Stream stream, List<Query> queries) {
+public record Catalog(Map<String, String> properties, List<Stream> streams, List<Query> queries) {
     /** The options that are stored as text are those that decide the rows. */
-    public record Stream(List<Node.Field> columns, Map<String, String> options) {}
+    public record Stream(int id, String name, List<Node.Field> columns, Map<String, String> options) {
+        public boolean isTable() {
+            return "table".equals(options.get("watermark"));
+        }
+
+        /** The fields and their types, in words. */
+        public String schema() {
+            return columns.stream()
+                    .skip(Node.Field.FIRST)
+                    .map(field -> field.name() + " " + field.type().label())
+                    .collect(Collectors.joining(", ", "(", ")"));
+        }
+
+        public List<Type> types() {
+            return columns.stream().map(Node.Field::type).toList();
+        }
+
+        private String label(String part) {
+            return name.isEmpty() ? part : part + " of stream " + name;
+        }
+    }
 
     /** One query, with its parts as text. */
     public record Query(int id, String name, Map<String, String> parts) {}
@@ -31,10 +52,15 @@ public record Catalog(Map<String, String> properties, Stream stream, List<Query>
     private static final String AGGREGATORS = "aggregators";
 
     /** The catalog of a new directory. */
-    public static Catalog of(Map<String, String> properties, StreamPlan stream, Map<String, QueryPlan> plans) {
+    public static Catalog of(Map<String, String> properties, List<StreamPlan> streams, Map<String, QueryPlan> plans) {
         List<Query> queries = new ArrayList<>();
         plans.forEach((name, plan) -> queries.add(new Query(queries.size(), name, parts(plan))));
-        return new Catalog(properties, new Stream(stream.columns(), stream.definition()), queries);
+        return new Catalog(
+                properties,
+                streams.stream()
+                        .map(of -> new Stream(of.id(), of.name(), of.columns(), of.definition()))
+                        .toList(),
+                queries);
     }
 
     private static Map<String, String> parts(QueryPlan plan) {
@@ -47,6 +73,15 @@ public record Catalog(Map<String, String> properties, Stream stream, List<Query>
                             .collect(Collectors.joining(", ")));
         }
         return parts;
+    }
+
+    public Optional<Stream> stream(String name) {
+        return streams.stream().filter(stream -> stream.name.equals(name)).findFirst();
+    }
+
+    /** The columns of each stream, by its id. */
+    public Map<Integer, List<Node.Field>> columnsByStream() {
+        return streams.stream().collect(Collectors.toMap(Stream::id, Stream::columns));
     }
 
     public Optional<Query> query(String name) {
@@ -67,38 +102,24 @@ public record Catalog(Map<String, String> properties, Stream stream, List<Query>
                     .ifPresent(text -> parts.putIfAbsent(AGGREGATORS, text));
             all.add(new Query(query.id, query.name, parts));
         }
-        return new Catalog(properties, stream, all);
+        return new Catalog(properties, streams, all);
     }
 
     /** How this differs from a stored catalog, a line for each thing. If a property differs, that says it best. */
     public List<String> differencesFrom(Catalog stored) {
         List<String> differences = differences(stored.properties, properties);
-        return differences.isEmpty() ? differences(stored.withSchema(), withSchema()) : differences;
+        return differences.isEmpty() ? differences(stored.parts(), parts()) : differences;
     }
 
-    /** The fields and their types, in words. */
-    public String schema() {
-        return stream.columns.stream()
-                .skip(Node.Field.FIRST)
-                .map(field -> field.name() + " " + field.type().label())
-                .collect(Collectors.joining(", ", "(", ")"));
-    }
-
-    public List<Type> types() {
-        return stream.columns.stream().map(Node.Field::type).toList();
-    }
-
-    /** The stream's options and the parts of all queries, by names that say whose they are. */
+    /** The streams' schemas and options and the parts of all queries, by names that say whose they are. */
     public Map<String, String> parts() {
-        Map<String, String> all = new LinkedHashMap<>(stream.options);
+        Map<String, String> all = new LinkedHashMap<>();
+        for (Stream stream : streams) {
+            all.put(stream.label("schema"), stream.schema());
+            stream.options.forEach((name, value) -> all.put(stream.label(name), value));
+        }
         all.put("queries", queries.stream().map(Query::name).sorted().toList().toString());
         queries.forEach(query -> query.parts.forEach((name, value) -> all.put(name + " of " + query.name, value)));
-        return all;
-    }
-
-    private Map<String, String> withSchema() {
-        Map<String, String> all = new LinkedHashMap<>(Map.of("schema", schema()));
-        all.putAll(parts());
         return all;
     }
 
@@ -114,12 +135,17 @@ public record Catalog(Map<String, String> properties, Stream stream, List<Query>
 
     public void write(StateWriter out) {
         out.writeMap(properties);
-        out.writeLong(stream.columns.size());
-        for (Node.Field column : stream.columns) {
-            out.writeString(column.type().name());
-            out.writeString(column.name());
+        out.writeLong(streams.size());
+        for (Stream stream : streams) {
+            out.writeLong(stream.id);
+            out.writeString(stream.name);
+            out.writeLong(stream.columns.size());
+            for (Node.Field column : stream.columns) {
+                out.writeString(column.type().name());
+                out.writeString(column.name());
+            }
+            out.writeMap(stream.options);
         }
-        out.writeMap(stream.options);
         out.writeLong(queries.size());
         for (Query query : queries) {
             out.writeLong(query.id);
@@ -130,12 +156,15 @@ public record Catalog(Map<String, String> properties, Stream stream, List<Query>
 
     public static Catalog read(StateReader in) {
         Map<String, String> properties = in.readMap();
-        Stream stream = new Stream(readColumns(in), in.readMap());
+        List<Stream> streams = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            streams.add(new Stream(in.readInt(), in.readString(), readColumns(in), in.readMap()));
+        }
         List<Query> queries = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
             queries.add(new Query(in.readInt(), in.readString(), in.readMap()));
         }
-        return new Catalog(properties, stream, queries);
+        return new Catalog(properties, streams, queries);
     }
 
     public static List<Node.Field> readColumns(StateReader in) {

@@ -3,6 +3,7 @@ package dev.weir.internal.checkpoint;
 import dev.weir.internal.checkpoint.format1.Format1;
 import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.graph.QueryGraph;
+import dev.weir.internal.graph.SectionIds;
 import dev.weir.internal.operator.Counters;
 import dev.weir.internal.state.Section;
 import dev.weir.internal.state.StateReader;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PushbackInputStream;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,8 +37,8 @@ public final class QuerySnapshot {
     /** Of records' payloads, catalogs and snapshots. */
     public static final int FORMAT = 2;
 
-    /** What a snapshot says that can be read without its query. */
-    public record Summary(Counters counters, List<SourceState> sources) {}
+    /** What a snapshot says that can be read without its query. The sources are by the name of their stream. */
+    public record Summary(Counters counters, Map<String, List<SourceState>> sources) {}
 
     private QuerySnapshot() {}
 
@@ -117,13 +119,32 @@ public final class QuerySnapshot {
         graph.finishReading();
     }
 
-    /** The counters and the time come first in every snapshot. */
+    /** The counters and the time of each stream come first in every snapshot. */
     public static Summary summarize(InputStream stream) throws IOException {
         StateReader old = openIfFormat1(stream);
         Counters counters = new Counters();
-        StateReader first = old != null ? old : contentOfNextSection(stream);
-        counters.read(first);
-        return new Summary(counters, List.of(Watermarks.readSources(old != null ? old : contentOfNextSection(stream))));
+        if (old != null) {
+            counters.read(old);
+            return new Summary(counters, Map.of("", List.of(Watermarks.readSources(old))));
+        }
+        Map<String, List<SourceState>> sources = new LinkedHashMap<>();
+        while (true) {
+            InputStream blocks = new CheckedBlocks.Reader(new DataInputStream(stream));
+            StateReader in = new StateReader(blocks);
+            String id = in.readString();
+            String streamName = SectionIds.streamOf(id);
+            if (streamName == null && !id.equals(SectionIds.COUNTERS)) {
+                return new Summary(counters, sources);
+            }
+            in.readString();
+            in.readInt();
+            if (streamName == null) {
+                counters.read(in);
+            } else {
+                sources.put(streamName, List.of(Watermarks.readSources(in)));
+            }
+            blocks.transferTo(OutputStream.nullOutputStream());
+        }
     }
 
     private static @Nullable StateReader openIfFormat1(InputStream stream) throws IOException {
@@ -139,13 +160,5 @@ public final class QuerySnapshot {
 
     private static StateReader nextSection(InputStream stream) {
         return new StateReader(new CheckedBlocks.Reader(new DataInputStream(stream)));
-    }
-
-    private static StateReader contentOfNextSection(InputStream stream) {
-        StateReader in = nextSection(stream);
-        in.readString();
-        in.readString();
-        in.readInt();
-        return in;
     }
 }

@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +35,7 @@ public final class Program {
 
     private record Invocation(UserFunction function, List<Vector> arguments) {}
 
-    private final Vector[] inputs;
+    private final IntFunction<Vector> inputs;
     private final int capacity;
     private final ZoneId zone;
     private final Selection all = new Selection();
@@ -46,17 +47,21 @@ public final class Program {
     private @Nullable ZoneOffsets offsets;
 
     /**
-     * @param inputs the vector of each field, by index
+     * @param inputs gives the vector of a field by its index, when an expression that reads it is added
      * @param capacity the most lanes of any batch
      * @param zone for casts between timestamps and text
      */
-    public Program(Vector[] inputs, int capacity, ZoneId zone) {
+    public Program(IntFunction<Vector> inputs, int capacity, ZoneId zone) {
         this.inputs = inputs;
         this.capacity = capacity;
         this.zone = zone;
     }
 
-    /** Every lane of a batch. */
+    public Program(Vector[] inputs, int capacity, ZoneId zone) {
+        this(index -> inputs[index], capacity, zone);
+    }
+
+    /** Every lane of a batch, or all that {@link #run(int, int[], int)} selects. */
     public Selection all() {
         return all;
     }
@@ -83,9 +88,15 @@ public final class Program {
         }
     }
 
+    /** The same, for a batch of which only some lanes are rows. A program is always run in one of the two ways. */
+    public void run(int lanes, int[] selected, int count) {
+        all.narrowTo(selected, count);
+        run(lanes);
+    }
+
     private Vector add(Node node, Demand demand) {
         if (node instanceof Node.Field field) {
-            return inputs[field.index()];
+            return inputs.apply(field.index());
         }
         List<Compiled> earlier = compiled.computeIfAbsent(node, unused -> new ArrayList<>());
         for (Compiled each : earlier) {

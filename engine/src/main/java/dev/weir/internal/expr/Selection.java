@@ -14,6 +14,7 @@ public final class Selection {
 
     private final @Nullable Selection wider;
     private final IntPredicate keeps;
+    private boolean narrowed;
 
     /** Selects every lane. */
     Selection() {
@@ -28,6 +29,13 @@ public final class Selection {
     /** The lanes of this selection that pass a test, which may read inputs and any vector that was added before. */
     public Selection where(IntPredicate test) {
         return new Selection(this, test);
+    }
+
+    /** Makes the selection of all lanes mean these. */
+    void narrowTo(int[] selected, int selectedCount) {
+        lanes = selected;
+        count = selectedCount;
+        narrowed = true;
     }
 
     boolean isWithin(Selection other) {
@@ -47,6 +55,9 @@ public final class Selection {
     }
 
     private void select(int batchSize) {
+        if (narrowed) {
+            return;
+        }
         int candidates = wider == null ? batchSize : wider.count;
         int kept = 0;
         for (int i = 0; i < candidates; i++) {

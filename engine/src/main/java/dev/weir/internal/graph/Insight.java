@@ -2,6 +2,7 @@ package dev.weir.internal.graph;
 
 import dev.weir.internal.operator.Batch;
 import dev.weir.internal.operator.window.RowLayout;
+import dev.weir.internal.operator.window.WindowOperator;
 import dev.weir.internal.operator.window.Windows;
 import dev.weir.internal.plan.AggregateKind;
 import dev.weir.internal.plan.Node;
@@ -20,18 +21,19 @@ public final class Insight {
 
     public final RecordView record;
     public final Vector times;
-    /** The events of the current record that went on to dedup and the windows. */
+    /** The events of the current record that went on to dedup and the windows. After a view or a join there are none. */
     public final Batch taken;
 
     public final @Nullable Sketches sketches;
 
     public Insight(QueryGraph graph) {
-        record = graph.scan.record;
+        record = graph.scans.read().get(0).record;
         times = record.columns[Node.Field.EVENT_TIME.index()];
-        taken = graph.filter.taken;
-        sketches = graph.windows == null
-                ? null
-                : findSketches(new RowLayout(graph.plan).aggregates, graph.windows.windows);
+        taken = graph.plan.isSingleStep()
+                ? graph.select.filter.taken
+                : new Batch(record.columns, 1, graph.select.batch().origin);
+        WindowOperator windows = graph.select.windows;
+        sketches = windows == null ? null : findSketches(new RowLayout(graph.plan).aggregates, windows.windows);
     }
 
     private static @Nullable Sketches findSketches(List<Node.Aggregate> all, Windows in) {

@@ -1,6 +1,9 @@
 package dev.weir.internal.graph;
 
-/** The ids under which a snapshot stores the parts of a query. They name an operator's place in the query, and never change. */
+import org.jspecify.annotations.Nullable;
+
+/** The ids under which a snapshot stores the parts of a query. They name an operator's place in the query, and never change. Those of a
+ * view or a join start with the name of that step. */
 public final class SectionIds {
     public static final String COUNTERS = "counters";
     public static final String TIME = "time";
@@ -10,4 +13,14 @@ public final class SectionIds {
     public static final String CHANGELOG = "changelog";
 
     private SectionIds() {}
+
+    /** The id of a stream's sources and watermark. */
+    public static String time(String stream) {
+        return stream.isEmpty() ? TIME : TIME + "/" + stream;
+    }
+
+    /** The stream whose time a section is, or null. */
+    public static @Nullable String streamOf(String id) {
+        return id.equals(TIME) ? "" : id.startsWith(TIME + "/") ? id.substring(TIME.length() + 1) : null;
+    }
 }

@@ -5,6 +5,7 @@ import dev.weir.EventBatch;
 import dev.weir.Schema;
 import dev.weir.Source;
 import dev.weir.WeirException;
+import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.record.BatchBuilder;
 import dev.weir.internal.record.RecordKind;
 import dev.weir.internal.record.SourceRecord;
@@ -35,12 +36,13 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
 
     private volatile boolean ended;
 
-    public SourceWriter(String name, int index, Schema schema, Engine engine, IntConsumer ender) {
+    /** The index is a {@link SourceId}. */
+    public SourceWriter(String name, int index, StreamPlan stream, Schema schema, Engine engine, IntConsumer ender) {
         this.name = name;
         this.index = index;
         this.engine = engine;
         this.ender = ender;
-        outbox = new Outbox(engine, engine.stream());
+        outbox = new Outbox(engine, stream);
         turns = new Turns(name, index, outbox, () -> new EventWriter(schema, this));
     }
 
@@ -212,9 +214,14 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
 
     @Override
     public void watermark(long epochNanos) {
+        write(RecordKind.WATERMARK, epochNanos);
+    }
+
+    /** Commits, then journals a record whose body is a number. */
+    public void write(RecordKind kind, long number) {
         synchronized (lock) {
             SourceRecord record = afterBatch();
-            record.begin(RecordKind.WATERMARK, index).putVarint(epochNanos);
+            record.begin(kind, index).putVarint(number);
             outbox.post(record);
         }
         awaitFlush();

@@ -27,20 +27,21 @@ public final class Batch {
     public int[] lanes;
 
     public int count;
-    /** No selected lane has an event time outside this. */
+    /** On the way to a window, no selected lane has a time outside this. */
     public final Range times;
 
     public Change change = Change.CLOSED;
 
-    /** A batch of events, which have no window. */
-    public Batch(Vector[] columns, int capacity) {
-        this(columns, new long[capacity], new long[capacity]);
-        Arrays.fill(windowStarts, Times.MINUS_INFINITY);
-        Arrays.fill(windowEnds, Times.PLUS_INFINITY);
+    public Origin origin;
+
+    /** A batch of rows that have no window. */
+    public Batch(Vector[] columns, int capacity, Origin origin) {
+        this(columns, filled(capacity, Times.MINUS_INFINITY), filled(capacity, Times.PLUS_INFINITY), origin);
     }
 
     /** A batch of the rows of windows. */
-    public Batch(Vector[] columns, long[] windowStarts, long[] windowEnds) {
+    public Batch(Vector[] columns, long[] windowStarts, long[] windowEnds, Origin origin) {
+        this.origin = origin;
         int capacity = windowStarts.length;
         this.columns = columns;
         this.windowStarts = windowStarts;
@@ -53,13 +54,30 @@ public final class Batch {
 
     /** A batch of some of another's rows, in the same lanes, with these columns. */
     public Batch(Vector[] columns, Batch rows) {
+        this(columns, rows, rows.windowStarts, rows.windowEnds);
+    }
+
+    private Batch(Vector[] columns, Batch rows, long[] windowStarts, long[] windowEnds) {
         this.columns = columns;
-        windowStarts = rows.windowStarts;
-        windowEnds = rows.windowEnds;
+        this.windowStarts = windowStarts;
+        this.windowEnds = windowEnds;
+        origin = rows.origin;
         watermarks = rows.watermarks;
         times = rows.times;
         allLanes = rows.allLanes;
         lanes = allLanes;
+    }
+
+    /** A batch for the same rows as a later step sees them, to which their windows mean nothing. */
+    public Batch withoutWindows() {
+        return new Batch(
+                columns, this, filled(capacity(), Times.MINUS_INFINITY), filled(capacity(), Times.PLUS_INFINITY));
+    }
+
+    private static long[] filled(int length, long value) {
+        long[] values = new long[length];
+        Arrays.fill(values, value);
+        return values;
     }
 
     public int capacity() {
@@ -70,6 +88,7 @@ public final class Batch {
     public Batch select(Batch rows, int[] chosen, int chosenCount) {
         size = rows.size;
         change = rows.change;
+        origin = rows.origin;
         lanes = chosen;
         count = chosenCount;
         return this;

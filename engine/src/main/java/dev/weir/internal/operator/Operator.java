@@ -6,12 +6,11 @@ package dev.weir.internal.operator;
  */
 public abstract class Operator {
     /** A field and not a getter, since the JIT would make one guess at a getter's result for all operators. */
-    @SuppressWarnings("NullAway.Init") // The graph feeds every operator to another, but for the outlet.
-    protected Operator next;
+    protected Operator next = Nowhere.INSTANCE;
 
-    /** Makes another operator the one that takes this one's rows, and returns it. */
+    /** Adds an operator that takes this one's rows, and returns it. */
     public final <T extends Operator> T feed(T consumer) {
-        next = consumer;
+        next = next instanceof Nowhere ? consumer : new Fork(next, consumer);
         return consumer;
     }
 
@@ -23,7 +22,7 @@ public abstract class Operator {
         next.advance(watermark);
     }
 
-    /** The query's interval has passed. */
+    /** The query's interval has passed. Only the operators of its outermost step hear of that. */
     public void trigger() {
         next.trigger();
     }

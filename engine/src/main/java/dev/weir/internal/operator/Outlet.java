@@ -9,18 +9,21 @@ import org.jspecify.annotations.Nullable;
 public final class Outlet extends Operator {
     public final Counters counters = new Counters();
 
-    private final Output output;
-    private final Rejection rejection;
-    private @Nullable Observer observer;
+    public final BadValues badValues = new BadValues();
 
-    public Outlet(Output output, Rejection rejection) {
+    private final Output output;
+    private final Rejection rejection = new Rejection();
+    private @Nullable Observer observer;
+    private @Nullable Observer eventObserver;
+
+    public Outlet(Output output) {
         this.output = output;
-        this.rejection = rejection;
     }
 
-    /** Between records only. */
-    public void observe(@Nullable Observer watcher) {
+    /** Between records only. A watcher hears of single events only if it knows whose lanes they are. */
+    public void observe(@Nullable Observer watcher, boolean hearsOfEvents) {
         observer = watcher;
+        eventObserver = hearsOfEvents ? watcher : null;
     }
 
     @Override
@@ -60,8 +63,8 @@ public final class Outlet extends Operator {
 
     public void duplicate(int lane) {
         counters.duplicates++;
-        if (observer != null) {
-            observer.onDuplicate(lane);
+        if (eventObserver != null) {
+            eventObserver.onDuplicate(lane);
         }
     }
 
@@ -69,34 +72,47 @@ public final class Outlet extends Operator {
     public void partlyLate(int lane, long time, long watermark) {
         counters.partlyLate++;
         counters.noteLateness(time, watermark);
-        if (observer != null) {
-            observer.onPartlyLate(lane, watermark);
+        if (eventObserver != null) {
+            eventObserver.onPartlyLate(lane, watermark);
         }
     }
 
     /** Rejects an event that would have been taken up to the watermark {@code takenUntil}. */
-    public void late(int lane, long time, long watermark, long takenUntil) {
+    public void late(Origin origin, int lane, long time, long watermark, long takenUntil) {
+        if (wasRejected(origin)) {
+            return;
+        }
+        rejection.time = time;
         counters.late++;
         counters.noteLateness(time, watermark);
         rejection.watermark = watermark;
         rejection.lateByNanos = Times.minus(watermark, takenUntil);
-        give(lane, Verdict.LATE);
+        give(origin, lane, Verdict.LATE);
     }
 
     /** Rejects an event for any reason but lateness. A bad value is put into words only if a sink asks. */
-    public void reject(int lane, Verdict reason, IntFunction<String> badValue) {
+    public void reject(Origin origin, int lane, Verdict reason, IntFunction<String> badValue) {
+        if (wasRejected(origin)) {
+            return;
+        }
         counters.rejected++;
         counters.future += reason == Verdict.FUTURE ? 1 : 0;
         rejection.badValue = badValue;
-        give(lane, reason);
+        give(origin, lane, reason);
     }
 
-    private void give(int lane, Verdict reason) {
+    /** An event that a query reads on several paths is rejected once. */
+    private static boolean wasRejected(Origin origin) {
+        return origin instanceof Scan scan && !scan.noteReject();
+    }
+
+    private void give(Origin origin, int lane, Verdict reason) {
+        rejection.origin = origin;
         rejection.lane = lane;
         rejection.reason = reason;
         output.reject(counters.lastRejectNumber(), rejection);
-        if (observer != null) {
-            observer.onReject(lane, reason);
+        if (eventObserver != null) {
+            eventObserver.onReject(lane, reason);
         }
     }
 }

@@ -4,64 +4,141 @@ import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.record.RecordKind;
 import dev.weir.internal.record.RecordView;
+import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.Watermarks;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Vector;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
 
-/** Where a query starts: turns a stream's records into batches and watermarks. This is the one place that computes time. */
-public final class Scan {
+/** Where a query starts: turns one stream's records into batches and watermarks. This is the one place that computes time. */
+public final class Scan extends Operator implements Edge, Origin {
     public final RecordView record;
     public final Watermarks watermarks;
     /** The events of the current record, all selected. */
     public final Batch events;
 
-    private final StreamPlan stream;
+    public final StreamPlan stream;
+
+    private final List<Consumer<Boolean>> replacementListeners = new ArrayList<>();
     private final Vector times;
     /** The times that move the watermark, for a batch in which some do not. */
     private final long[] movingTimes;
 
     private long latestTime;
     private boolean sound;
+    private boolean oneByOne;
+    private boolean rejected;
     private long told = Times.MINUS_INFINITY;
 
     public Scan(StreamPlan stream) {
         this.stream = stream;
         record = new RecordView(stream.types());
         watermarks = new Watermarks(stream);
-        events = new Batch(record.columns, record.capacity);
+        events = new Batch(record.columns, record.capacity, this);
         times = record.columns[Node.Field.EVENT_TIME.index()];
         movingTimes = new long[record.capacity];
     }
 
-    /** Plays the record that was just read to an operator. A trigger fires whenever the uptime passes a multiple of its interval. */
-    public void play(Operator first, long triggerNanos) {
-        long before = watermarks.uptime();
-        watermarks.passTime(record);
-        tell(first);
-        if (triggerNanos > 0 && watermarks.uptime() / triggerNanos > before / triggerNanos) {
-            first.trigger();
-        }
+    @Override
+    public Batch batch() {
+        return events;
+    }
+
+    @Override
+    public Vector column(int index) {
+        record.want(index);
+        return record.columns[index];
+    }
+
+    @Override
+    public Clock clock(int column) {
+        return Clock.SAME;
+    }
+
+    /** Has a lookup table's reader told when a replacement begins, with false, and when it ends. */
+    public void onReplacement(Consumer<Boolean> listener) {
+        replacementListeners.add(listener);
+    }
+
+    /** Takes in a record of this stream whose header was just read, but for its events. */
+    void open() {
+        record.readBody();
         watermarks.apply(record);
-        tell(first);
         if (record.kind == RecordKind.EVENTS) {
             stampProcessingTime();
-            trackTime();
-            first.push(events.fill(record.count));
-            watermarks.passEvents(events.times.greatest);
-            tell(first);
-        }
-        if (watermarks.hasEnded()) {
-            first.end(watermarks.greatestTime());
+        } else if (record.kind == RecordKind.REPLACEMENT) {
+            replacementListeners.forEach(listener -> listener.accept(record.number() != 0));
         }
     }
 
-    /** Tells an operator of the watermark, if that has moved. */
-    public void tell(Operator first) {
+    /** Plays all events of the record as one batch. */
+    void playAll() {
+        oneByOne = false;
+        push(events.fill(record.count));
+    }
+
+    /** Plays one event of the record. They must come in order. */
+    void playOne(int event) {
+        oneByOne = true;
+        rejected = false;
+        record.focus(event);
+        push(events.fill(1));
+    }
+
+    @Override
+    public void push(Batch batch) {
+        trackTime(batch.size);
+        next.push(batch);
+        watermarks.passEvents(batch.times.greatest);
+    }
+
+    /** Tells the operators of the watermark, if that has moved. */
+    void tell() {
         if (watermarks.watermark() != told) {
             told = watermarks.watermark();
-            first.advance(told);
+            next.advance(told);
         }
+    }
+
+    /** Returns false if the current event was rejected before. Events that take several paths are played one by one. */
+    boolean noteReject() {
+        boolean first = !(oneByOne && rejected);
+        rejected = true;
+        return first;
+    }
+
+    /** The first of the lanes between two places whose event is behind this stream's watermark, else {@code to}. */
+    public int firstLate(int[] lanes, int from, int to) {
+        if (events.times.least >= events.watermarks.last()) {
+            return to;
+        }
+        int place = from;
+        while (place < to && !isLate(lanes[place])) {
+            place++;
+        }
+        return place;
+    }
+
+    private boolean isLate(int lane) {
+        long time = times.values[lane];
+        return time < events.watermarks.last() && time < events.watermarks.before(lane);
+    }
+
+    public void rejectAsLate(int lane, Outlet outlet) {
+        outlet.late(this, lane, times.values[lane], events.watermarks.before(lane), times.values[lane]);
+    }
+
+    String explainFuture(int lane) {
+        return "the time " + Times.instant(times.values[lane]) + " is more than "
+                + Times.describe(stream.maxAheadNanos()) + " past the clock, " + Times.instant(record.stamp);
+    }
+
+    @Override
+    public String subject(int lane) {
+        return Subjects.event(watermarks.sender(), record, lane);
     }
 
     private void stampProcessingTime() {
@@ -79,23 +156,23 @@ public final class Scan {
         column.dense = true;
     }
 
-    private void trackTime() {
+    private void trackTime(int count) {
         latestTime = stream.latestTimeAt(record.stamp);
         sound = times.dense && !record.hasNotes();
         if (sound) {
-            events.times.cover(times.values, record.count);
+            events.times.cover(times.values, count);
             sound = events.times.greatest <= latestTime;
         }
         if (!sound) {
-            findMovingTimes();
+            findMovingTimes(count);
         }
-        watermarks.track(sound ? times.values : movingTimes, record.count, events.times.greatest, events.watermarks);
+        watermarks.track(sound ? times.values : movingTimes, count, events.times.greatest, events.watermarks);
     }
 
-    private void findMovingTimes() {
+    private void findMovingTimes(int count) {
         long least = Times.PLUS_INFINITY;
         long greatest = Times.MINUS_INFINITY;
-        for (int lane = 0; lane < record.count; lane++) {
+        for (int lane = 0; lane < count; lane++) {
             boolean moves = times.isPresent(lane) && verdict(lane) == Verdict.TAKEN;
             movingTimes[lane] = moves ? times.values[lane] : Times.MINUS_INFINITY;
             least = moves ? Math.min(least, times.values[lane]) : least;
@@ -106,11 +183,12 @@ public final class Scan {
     }
 
     /** Whether every event of the batch has a time, and none is malformed, from the future, or has a bad field. */
+    @Override
     public boolean isSound() {
         return sound;
     }
 
-    /** What the stream itself makes of an event, whatever the query. */
+    @Override
     public Verdict verdict(int lane) {
         if (record.isMalformed(lane)) {
             return Verdict.MALFORMED;

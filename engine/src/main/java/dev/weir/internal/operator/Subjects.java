@@ -15,7 +15,7 @@ public final class Subjects {
 
     /** A source's events are numbered from 1, across restarts. The source has already counted the whole record. */
     public static String event(SourceState source, RecordView record, int lane) {
-        long number = source.events - record.count + lane + 1;
+        long number = source.events - record.count + record.focused + lane + 1;
         String time = value(record.columns[Node.Field.EVENT_TIME.index()], lane);
         String line = record.line(lane) > 0 ? ", line " + record.line(lane) : "";
         return "event " + number + " of source '" + source.name + "' (time " + time + line + ")";
@@ -35,9 +35,9 @@ public final class Subjects {
         return text.toString();
     }
 
-    private static String value(Vector column, int lane) {
+    static String value(Vector column, int lane) {
         if (!column.isPresent(lane)) {
-            return "null";
+            return column.states[lane] == Vector.BAD ? "bad" : "null";
         }
         return switch (column.type) {
             case INTEGER -> Long.toString(column.values[lane]);

@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,36 @@ public sealed interface Node {
             }
         }
         return false;
+    }
+
+    /** This expression with each outermost part replaced for which the rule gives something. */
+    default Node replace(Function<Node, @Nullable Node> rule) {
+        Node replaced = rule.apply(this);
+        if (replaced != null) {
+            return replaced;
+        } else if (this instanceof Call call) {
+            return new Call(call.op, call.type, replaceAll(call.children, rule));
+        } else if (this instanceof Custom custom) {
+            return new Custom(custom.function, custom.type, replaceAll(custom.children, rule));
+        } else if (this instanceof Previous previous) {
+            return new Previous((Aggregate) previous.aggregate.replace(rule));
+        } else if (this instanceof Aggregate of) {
+            Node filter = of.filter == null ? null : of.filter.replace(rule);
+            return new Aggregate(of.kind, of.type, replaceAll(of.arguments, rule), of.parameter, filter, of.custom);
+        }
+        return this;
+    }
+
+    static List<Node> replaceAll(List<Node> nodes, Function<Node, @Nullable Node> rule) {
+        return nodes.stream().map(node -> node.replace(rule)).toList();
+    }
+
+    /** A column of a named relation. Building the query turns it into a {@link Field} of all that the query reads. */
+    record Column(String relation, int index, Type type, String name) implements Node {
+        @Override
+        public String toString() {
+            return relation.isEmpty() ? name : relation + "." + name;
+        }
     }
 
     /** An input column. */

@@ -19,6 +19,7 @@ public final class PlanRules {
     public static void check(QueryPlan plan) {
         checkMode(plan);
         checkWindow(plan);
+        checkTime(plan);
         if (plan.where() != null) {
             checkPerEvent(List.of(plan.where()), "WHERE");
         }
@@ -35,11 +36,11 @@ public final class PlanRules {
                 mode == OutputMode.COMPLETE && !plan.aggregated(),
                 "complete mode needs an aggregate, since it would keep every event; use append mode");
         refuseIf(
-                mode == OutputMode.APPEND && plan.aggregated() && !plan.windowed(),
+                mode == OutputMode.APPEND && plan.aggregated() && !plan.closesByTime(),
                 "append mode needs a window, since a running aggregate is never final; "
                         + "use update or complete mode, or group by a window");
         refuseIf(
-                mode == OutputMode.APPEND && plan.windowed() && plan.latenessNanos() > 0,
+                mode == OutputMode.APPEND && plan.closesByTime() && plan.latenessNanos() > 0,
                 "append mode cannot correct a row, so it has no allowed lateness; "
                         + "use update mode, or a longer delay in its place");
         refuseIf(
@@ -48,6 +49,25 @@ public final class PlanRules {
         refuseIf(
                 plan.triggerNanos() != QueryPlan.OFF && plan.aggregated() && mode == OutputMode.APPEND,
                 "append mode gives a row only when its window closes, so it has no trigger; use update mode");
+    }
+
+    private static void checkTime(QueryPlan plan) {
+        refuseIf(
+                plan.closesByTime() && plan.time().equals(QueryPlan.NO_TIME),
+                "a window needs a time column, and what the query reads has none;"
+                        + " select the time in each view, and take it from a side of a join that cannot be null");
+        refuseIf(
+                !plan.time().equals(QueryPlan.NO_TIME) && MovedTime.of(plan.time(), plan.from()) == null,
+                plan.time() + " has no watermark, so it cannot be the query's time; a time column carries the time of a"
+                        + " stream or a bound of a window, at most moved by a constant, and comes from no side of a"
+                        + " join that can be null, nor from the right side of an ASOF or LATEST JOIN");
+        refuseIf(
+                plan.latenessNanos() > 0 && plan.from().traits().waits(),
+                "no row is late after a window or a join that needs time, so there is no allowed lateness;"
+                        + " use a longer delay");
+        refuseIf(
+                plan.dedup().expires() && !(plan.from() instanceof RelationPlan.Read),
+                "dedup that forgets by the watermark reads a stream; put it in a view before the join or the other views");
     }
 
     private static void checkWindow(QueryPlan plan) {
@@ -72,7 +92,7 @@ public final class PlanRules {
         refuseIf(plan.mode() != OutputMode.APPEND, feature + " needs append mode, with no allowed lateness");
     }
 
-    private static void checkPerEvent(List<Node> nodes, String place) {
+    static void checkPerEvent(List<Node> nodes, String place) {
         for (Node node : nodes) {
             refuseIf(
                     needsGroup(node),
@@ -99,7 +119,7 @@ public final class PlanRules {
         node.children().forEach(child -> checkPerRow(child, plan));
     }
 
-    private static void refuseIf(boolean wrong, String message) {
+    static void refuseIf(boolean wrong, String message) {
         if (wrong) {
             throw new IllegalArgumentException(message);
         }

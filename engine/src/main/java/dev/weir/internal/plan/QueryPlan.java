@@ -1,23 +1,29 @@
 package dev.weir.internal.plan;
 
 import dev.weir.internal.value.Times;
+import dev.weir.internal.value.Type;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A whole query.
  *
+ * @param time the time column that its window, {@code first} and {@code last} go by, or {@link #NO_TIME}
  * @param outputs the selected columns, then the keys
  * @param triggerNanos an interval, {@link #EVERY_EVENT} or {@link #OFF}
  * @param fillNanos a duration or {@link #OFF}
  * @param limit a number of rows or {@link #OFF}
  */
 public record QueryPlan(
+        RelationPlan from,
+        Node time,
         List<Node> outputs,
         @Nullable Node where,
         Dedup dedup,
@@ -34,6 +40,7 @@ public record QueryPlan(
         long limit) {
     public static final long OFF = -1;
     public static final long EVERY_EVENT = 0;
+    public static final Node NO_TIME = new Node.Literal(Type.TIMESTAMP, null);
 
     /** When rows are given. */
     public enum OutputMode {
@@ -63,8 +70,56 @@ public record QueryPlan(
         }
     }
 
+    /** Whether its rows have a window's bounds. */
     public boolean windowed() {
+        return window instanceof Window.Grid || window instanceof Window.Sessions;
+    }
+
+    /** Whether the watermark closes its groups. */
+    public boolean closesByTime() {
         return !(window instanceof Window.None);
+    }
+
+    /** Whether it reads one stream with no view or join, and goes by that stream's own time. */
+    public boolean isSingleStep() {
+        return from instanceof RelationPlan.Read && time.equals(Node.Field.EVENT_TIME);
+    }
+
+    /** The same query of another relation with the same columns. */
+    public QueryPlan reading(RelationPlan other) {
+        return new QueryPlan(
+                other,
+                time,
+                outputs,
+                where,
+                dedup,
+                aggregated,
+                keys,
+                window,
+                zone,
+                fillNanos,
+                latenessNanos,
+                mode,
+                triggerNanos,
+                having,
+                order,
+                limit);
+    }
+
+    /** This query and those of all its views. */
+    public List<QueryPlan> withViews() {
+        return Stream.concat(Stream.of(this), new Lineage(this).views().stream())
+                .toList();
+    }
+
+    /** Whether a condition can keep it from using a value, which then must not be judged before this step. */
+    public boolean hasConditions() {
+        Set<Op> lenient = Set.of(Op.AND, Op.OR, Op.CHOOSE, Op.COALESCE);
+        return where != null
+                || outputs.stream()
+                        .anyMatch(output ->
+                                output.contains(part -> (part instanceof Node.Call call && lenient.contains(call.op()))
+                                        || (part instanceof Node.Aggregate aggregate && aggregate.filter() != null)));
     }
 
     /** Every expression that is computed for a row: outputs, then sort terms, then HAVING. */
@@ -80,7 +135,8 @@ public record QueryPlan(
     /** The user's own aggregates, wherever they are used. */
     public List<UserAggregate> userAggregates() {
         List<UserAggregate> found = new ArrayList<>();
-        rowExpressions().forEach(expression -> collectUserAggregates(expression, found));
+        withViews()
+                .forEach(step -> step.rowExpressions().forEach(expression -> collectUserAggregates(expression, found)));
         return found;
     }
 
@@ -93,6 +149,13 @@ public record QueryPlan(
 
     /** All that decides the rows, by name, as a state directory stores it. */
     public Map<String, String> definition() {
+        Lineage lineage = new Lineage(this);
+        Map<String, String> parts = ownDefinition(lineage);
+        parts.putAll(lineage.definition());
+        return parts;
+    }
+
+    Map<String, String> ownDefinition(Lineage lineage) {
         Map<String, String> parts = new LinkedHashMap<>();
         parts.put("columns", outputs.toString());
         parts.put("where", String.valueOf(where));
@@ -107,6 +170,11 @@ public record QueryPlan(
         parts.put("having", String.valueOf(having));
         parts.put("order by", order.toString());
         parts.put("limit", limit == OFF ? "off" : Long.toString(limit));
+        // Format 1 had neither part, so they are left out where they say what held then.
+        if (!(isSingleStep() && from.traits().streams().contains(""))) {
+            parts.put("from", lineage.name(from));
+            parts.put("time column", time.toString());
+        }
         return parts;
     }
 }

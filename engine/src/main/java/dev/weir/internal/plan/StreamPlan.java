@@ -10,11 +10,15 @@ import java.util.Map;
 /**
  * A stream's columns and its rules for time, which all its queries share.
  *
+ * @param id what the journal knows it by
+ * @param name empty for the stream of an engine that was built from a schema
  * @param columns the two times, then the schema's fields
  * @param idleNanos a timeout or {@link QueryPlan#OFF}
  * @param maxAheadNanos a limit or {@link QueryPlan#OFF}
  */
 public record StreamPlan(
+        int id,
+        String name,
         List<Node.Field> columns,
         Driver driver,
         long delayNanos,
@@ -27,7 +31,9 @@ public record StreamPlan(
         EXPLICIT,
         CLOCK,
         /** Only the end of input. */
-        BATCH
+        BATCH,
+        /** Nothing, since its events are the changes to a lookup table. */
+        TABLE
     }
 
     /** The latest time that is not from the future, for an event that was committed at this reading of the clock. */
@@ -40,6 +46,14 @@ public record StreamPlan(
     /** Whether one silent source holds the watermark back for good. */
     public boolean waitsForEverySource() {
         return (driver == Driver.EVENTS || driver == Driver.EXPLICIT) && idleNanos == QueryPlan.OFF;
+    }
+
+    public boolean isTable() {
+        return driver == Driver.TABLE;
+    }
+
+    public StreamPlan withId(int other) {
+        return new StreamPlan(other, name, columns, driver, delayNanos, idleNanos, maxAheadNanos, processingTime);
     }
 
     public List<Type> types() {

@@ -26,6 +26,14 @@ public sealed interface Window {
         }
     }
 
+    /** No window, but one of the keys is a time column. A group closes when that column's watermark passes it. */
+    record ByKey() implements Window {
+        @Override
+        public String toString() {
+            return "each time among the keys";
+        }
+    }
+
     /** Tumbling or sliding windows. */
     record Grid(long sizeNanos, long slideNanos, long offsetNanos) implements Window {
         @Override

@@ -35,7 +35,7 @@ public final class RecordCheck {
         states = new byte[capacity];
     }
 
-    /** Returns the kind of a sound record, which may name any of the first {@code sources} sources. */
+    /** Returns the kind of a sound record, which may name any of the first {@code sources} sources of this stream. */
     public RecordKind check(byte[] payload, int length, int sources) throws Flaw {
         // In a copy of just this length, a read past the end fails instead of finding an earlier record's bytes.
         in.open(Arrays.copyOf(payload, length), 0);
@@ -78,16 +78,16 @@ public final class RecordCheck {
         boolean namesSource = switch (kind) {
             case START, CATALOG, TICK, SOURCE -> false;
             case END -> source != RecordKind.ALL_SOURCES;
-            case EVENTS, CONTEXT, WATERMARK -> true;
+            case EVENTS, CONTEXT, WATERMARK, REPLACEMENT -> true;
         };
-        if (namesSource && (source < 0 || source >= sources)) {
+        if (namesSource && (source < 0 || source > Integer.MAX_VALUE || SourceId.place((int) source) >= sources)) {
             throw new Flaw("it names source " + source + ", which does not exist");
         }
         switch (kind) {
             case START, TICK, END -> {}
             case SOURCE, CONTEXT -> checkText();
             case CATALOG -> skip(in.getVarint());
-            case WATERMARK -> in.getVarint();
+            case WATERMARK, REPLACEMENT -> in.getVarint();
             case EVENTS -> checkBatch();
         }
         return kind;

@@ -26,10 +26,15 @@ public enum RecordKind {
     /** A source has ended. */
     END,
     /** The engine started, and the body is the catalog that holds from here on. */
-    CATALOG;
+    CATALOG,
+    /** A replacement of a lookup table begins, if the body is 0, or ends. */
+    REPLACEMENT;
 
-    /** In place of a source's index: no one source, or for {@link #END} all of them. */
+    /** In place of a {@link SourceId}: no one source, or for {@link #END} all of them. */
     public static final int ALL_SOURCES = -1;
+
+    /** A lookup table's rows have no time. An event of its stream that has this one removes a row. */
+    public static final long REMOVAL_TIME = Long.MIN_VALUE;
 
     private static final int STAMP_AT = 1;
 

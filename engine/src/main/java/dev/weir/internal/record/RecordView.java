@@ -17,8 +17,14 @@ public final class RecordView {
 
     public RecordKind kind = RecordKind.TICK;
     public long stamp;
+    /** The id of the source's stream, and its place among that stream's; or {@link RecordKind#ALL_SOURCES} for both. */
+    public int stream;
+
     public int source;
     public int count;
+
+    /** The event that the first lane shows. */
+    public int focused;
     /** The offset, line and mark, if {@link #hasPosition}. */
     public final long[] position = new long[3];
 
@@ -57,11 +63,24 @@ public final class RecordView {
 
     /** The array must stay as it is until the next record. */
     public void read(byte[] record) {
+        readHeader(record);
+        readBody();
+    }
+
+    /** Reads what needs no schema, so the record may be of any stream. */
+    public void readHeader(byte[] record) {
         kind = KINDS[in.open(record, 0).getByte()];
         stamp = in.getWord();
-        source = in.getCount();
+        int id = in.getCount();
+        stream = SourceId.stream(id);
+        source = SourceId.place(id);
         bodyAt = in.at;
         count = 0;
+        focused = 0;
+    }
+
+    /** Reads the rest of a record whose stream has this view's schema. */
+    public void readBody() {
         if (kind == RecordKind.EVENTS) {
             readEvents();
         }
@@ -71,6 +90,19 @@ public final class RecordView {
     void readBody(byte[] bytes, int at) {
         in.open(bytes, at);
         readEvents();
+    }
+
+    /** Makes the first lane show a later event than it does now, so that this can be handled as a batch of one. */
+    public void focus(int event) {
+        focused = event;
+        for (int column = 0; column < columns.length; column++) {
+            if (whole || wanted[column]) {
+                columns[column].moveToFront(event);
+            }
+        }
+        if (whole && hasRaw()) {
+            raw.moveToFront(event);
+        }
     }
 
     /** The body of a source or context record. */
@@ -84,8 +116,8 @@ public final class RecordView {
         return Arrays.copyOfRange(in.bytes, in.at, in.at + length);
     }
 
-    /** The body of a watermark record. */
-    public long watermark() {
+    /** The body of a watermark or replacement record. */
+    public long number() {
         return in.open(in.bytes, bodyAt).getVarint();
     }
 
@@ -103,7 +135,7 @@ public final class RecordView {
     }
 
     public boolean isMalformed(int lane) {
-        return hasNotes() && malformed[lane];
+        return hasNotes() && malformed[focused + lane];
     }
 
     /** Each event's raw text, if {@link #hasRaw}. */
@@ -114,7 +146,7 @@ public final class RecordView {
 
     public long line(int lane) {
         decodeRest();
-        return hasRaw() ? lines[lane] : 0;
+        return hasRaw() ? lines[focused + lane] : 0;
     }
 
     long[] lines() {
@@ -137,7 +169,7 @@ public final class RecordView {
         in.at = notesAt;
         for (int left = hasNotes() ? in.getCount() : 0; left > 0; left--) {
             int notedLane = in.getCount();
-            if (in.getCount() == column && notedLane == lane) {
+            if (in.getCount() == column && notedLane == focused + lane) {
                 return in.getText();
             }
             in.skipText();
@@ -159,6 +191,7 @@ public final class RecordView {
             packing.read(in, lines, count);
             readTexts(raw);
         }
+        focus(focused);
     }
 
     private void readEvents() {

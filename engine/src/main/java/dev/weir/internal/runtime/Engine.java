@@ -41,8 +41,10 @@ public final class Engine {
     /** Without threads, held by whoever runs the queries, since a close may come from any thread. */
     private final Object running = new Object();
 
-    private Engine(Settings settings, @Nullable Store store, @Nullable InputStream saved) {
-        this.settings = settings;
+    private Engine(Settings wanted, @Nullable Store store, @Nullable InputStream saved) {
+        settings = store != null && StoredCatalog.existsIn(store.snapshots())
+                ? wanted.withStreamIdsOf(StoredCatalog.read(store.snapshots()).catalog())
+                : wanted;
         this.store = store;
         failure = new Failure(settings.host());
         queries = RunningQuery.allOf(settings);
@@ -152,14 +154,20 @@ public final class Engine {
         queries.forEach(RunningQuery::checkSinksAreNotAhead);
     }
 
-    /** What the journal says of the sources. Only between {@link #recover} and {@link #start} is it sure to be current. */
-    public Watermarks recovered() {
-        return queries.get(0).graph.watermarks();
+    /** What the journal says of a stream's sources. Only between {@link #recover} and {@link #start} is it sure to be current. */
+    public Watermarks recovered(StreamPlan stream) {
+        return queries.get(0).graph.watermarks(stream.name());
+    }
+
+    /** Whether the journal says that every stream has ended. Lookup tables never need to. */
+    public boolean recoveredAnEnd() {
+        return streams().stream()
+                .allMatch(stream -> stream.isTable() || recovered(stream).hasEnded());
     }
 
     /** Goes live. Until now the caller's thread has done all the work. */
     public void start() {
-        recorder.setTicking(!recovered().hasEnded());
+        recorder.setTicking(!recoveredAnEnd());
         failure.startReporting();
         if (settings.threading() != Settings.Threading.THREADLESS) {
             HandlerThread[] all = new HandlerThread[handlers.length];
@@ -174,8 +182,8 @@ public final class Engine {
         }
     }
 
-    public StreamPlan stream() {
-        return settings.stream();
+    public List<StreamPlan> streams() {
+        return settings.streams();
     }
 
     public void warn(String message) {

@@ -124,7 +124,7 @@ final class Handler implements EventPoller.Handler<Ring.Slot> {
     /** From any thread. */
     Watcher watch(Settings settings, Vector @Nullable [] key, Runnable wake, BooleanSupplier running) {
         Tap tap = new Tap(query.graph, query.setup.plan(), clock, key);
-        return new Watcher(settings.stream(), taps, tap, () -> {
+        return new Watcher(taps, tap, () -> {
             wake.run();
             return settings.threading() != Settings.Threading.THREADLESS && running.getAsBoolean();
         });

@@ -34,7 +34,7 @@ public final class Inspector {
                 .append(" to ")
                 .append(journal.lastSequence());
         text.append(", ").append(journal.sizeBytes()).append(" bytes\n");
-        text.append("schema: ").append(escape(catalog.schema())).append('\n');
+
         catalog.properties()
                 .forEach((name, value) -> text.append((name + ": " + value)
                                 .lines()
@@ -73,7 +73,8 @@ public final class Inspector {
                     .append(" rows, ")
                     .append(counters.lastRejectNumber())
                     .append(" rejects\n");
-            for (SourceState source : summary.sources()) {
+            for (SourceState source :
+                    summary.sources().values().stream().flatMap(List::stream).toList()) {
                 text.append("  source ")
                         .append(quote(source.name))
                         .append(": ")
@@ -89,17 +90,20 @@ public final class Inspector {
 
     public static void dump(Store store, Appendable out) throws IOException {
         Catalog catalog = StoredCatalog.read(store.snapshots()).catalog();
-        RecordView record = new RecordView(catalog.types());
+        JournalView records = new JournalView(catalog);
         try (JournalReader reader = store.journal().readFrom(store.journal().firstSequence())) {
             while (reader.next()) {
-                record.read(reader.payload());
+                RecordView record = records.read(reader.payload());
+                Catalog.Stream stream = records.stream();
                 out.append(reader.sequence() + " " + Times.instant(record.stamp) + " "
                         + record.kind.name().toLowerCase(Locale.ROOT));
-                out.append(record.source == RecordKind.ALL_SOURCES ? "" : " source=" + record.source)
-                        .append(body(record))
-                        .append('\n');
+                if (record.source != RecordKind.ALL_SOURCES) {
+                    out.append(stream.name().isEmpty() ? "" : " stream=" + quote(stream.name()))
+                            .append(" source=" + record.source);
+                }
+                out.append(body(record)).append('\n');
                 for (int lane = 0; lane < record.count; lane++) {
-                    out.append(event(catalog.stream().columns(), record, lane)).append('\n');
+                    out.append(event(stream.columns(), record, lane)).append('\n');
                 }
             }
         }
@@ -115,7 +119,8 @@ public final class Inspector {
                                 .toList()
                                 .toString());
             case SOURCE, CONTEXT -> " " + quote(record.text());
-            case WATERMARK -> " " + Times.instant(record.watermark());
+            case WATERMARK -> " " + Times.instant(record.number());
+            case REPLACEMENT -> record.number() == 0 ? " begins" : " ends";
             case EVENTS -> " count=" + record.count + (record.hasPosition() ? " offset=" + record.position[0] : "");
         };
     }

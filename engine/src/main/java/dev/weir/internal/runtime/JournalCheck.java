@@ -6,6 +6,8 @@ import dev.weir.internal.checkpoint.StoredCatalog;
 import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.record.RecordCheck;
 import dev.weir.internal.record.RecordKind;
+import dev.weir.internal.record.StreamChecks;
+import dev.weir.internal.time.SourceState;
 import dev.weir.journal.JournalException;
 import dev.weir.journal.PayloadCheck;
 import dev.weir.journal.Snapshots;
@@ -26,17 +28,19 @@ public final class JournalCheck implements PayloadCheck {
 
     private final Snapshots snapshots;
     private final List<Catalog.Query> queries;
-    private final RecordCheck records;
+    private final Catalog catalog;
+    private final StreamChecks records;
     private final Map<Long, String> seriesBySequence = new HashMap<>();
     private long expected;
-    private int sources;
+    /** How many sources each stream has, by its id. */
+    private final Map<Integer, Integer> sources = new HashMap<>();
 
     /** Refuses a directory without a sound definition, since no record can be decoded without its schema. */
     public JournalCheck(Snapshots snapshots) {
         this.snapshots = snapshots;
-        Catalog catalog = StoredCatalog.read(snapshots).catalog();
+        catalog = StoredCatalog.read(snapshots).catalog();
         queries = catalog.queries();
-        records = new RecordCheck(catalog.stream().columns());
+        records = new StreamChecks(catalog.columnsByStream());
         for (Catalog.Query query : queries) {
             String series = QuerySnapshot.series(query.id());
             snapshots.list(series).forEach(sequence -> seriesBySequence.put(sequence, series));
@@ -58,14 +62,19 @@ public final class JournalCheck implements PayloadCheck {
     @Override
     public @Nullable String flaw(long sequence, byte[] payload, int length) {
         if (sequence != expected) {
-            sources = sequence == 1 ? 0 : UNKNOWN;
+            sources.clear();
+            catalog.streams().forEach(stream -> sources.put(stream.id(), sequence == 1 ? 0 : UNKNOWN));
         }
-        if (sources == UNKNOWN) {
-            sources = sourcesAfter(sequence - 1);
+        if (sources.containsValue(UNKNOWN)) {
+            sourcesAfter(sequence - 1)
+                    .forEach((stream, known) ->
+                            catalog.stream(stream).ifPresent(of -> sources.put(of.id(), known.size())));
         }
         try {
-            if (records.check(payload, length, sources) == RecordKind.SOURCE && sources != UNKNOWN) {
-                sources++;
+            if (records.check(payload, length, stream -> sources.getOrDefault(stream, 0)) == RecordKind.SOURCE) {
+                sources.computeIfPresent(
+                        StreamChecks.streamOf(payload, length),
+                        (stream, count) -> count == UNKNOWN ? count : count + 1);
             }
             expected = sequence + 1;
             return null;
@@ -74,16 +83,16 @@ public final class JournalCheck implements PayloadCheck {
         }
     }
 
-    private int sourcesAfter(long sequence) {
+    private Map<String, List<SourceState>> sourcesAfter(long sequence) {
         String series = seriesBySequence.get(sequence);
         if (series == null) {
-            return UNKNOWN;
+            return Map.of();
         }
         try (InputStream stream = snapshots.read(series, sequence)) {
-            return QuerySnapshot.summarize(stream).sources().size();
+            return QuerySnapshot.summarize(stream).sources();
         } catch (JournalException damagedOrDeleted) {
             // Damage to a snapshot is reported on its own, and a live engine deletes old ones.
-            return UNKNOWN;
+            return Map.of();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -6,6 +6,7 @@ import dev.weir.internal.record.RecordKind;
 import dev.weir.internal.value.ByteOutput;
 import dev.weir.internal.value.Times;
 import dev.weir.journal.Journal;
+import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -46,17 +47,22 @@ final class Recorder {
 
     /** A tenth of the shortest span that the clock has to measure, or {@link Settings#NEVER} if there is none. */
     private static long tickNanos(Settings settings) {
-        StreamPlan stream = settings.stream();
-        long shortest = stream.idleNanos() == QueryPlan.OFF ? Settings.NEVER : stream.idleNanos();
+        long shortest = settings.streams().stream()
+                .mapToLong(StreamPlan::idleNanos)
+                .filter(idle -> idle != QueryPlan.OFF)
+                .min()
+                .orElse(Settings.NEVER);
+        boolean followsClock = shortest != Settings.NEVER
+                || settings.streams().stream().anyMatch(stream -> stream.driver() == StreamPlan.Driver.CLOCK);
         for (QuerySetup query : settings.queries()) {
             if (query.plan().triggerNanos() > 0) {
                 shortest = Math.min(shortest, query.plan().triggerNanos());
             }
-            if (stream.driver() == StreamPlan.Driver.CLOCK || stream.idleNanos() != QueryPlan.OFF) {
-                shortest = Math.min(shortest, query.plan().window().stepNanos());
+            for (QueryPlan step : followsClock ? query.plan().withViews() : List.<QueryPlan>of()) {
+                shortest = Math.min(shortest, step.window().stepNanos());
             }
         }
-        boolean needed = shortest != Settings.NEVER || stream.driver() == StreamPlan.Driver.CLOCK;
+        boolean needed = shortest != Settings.NEVER || followsClock;
         return needed ? Math.max(SHORTEST_TICK_NANOS, Math.min(LONGEST_TICK_NANOS, shortest / 10)) : Settings.NEVER;
     }
 

@@ -10,19 +10,21 @@ import dev.weir.internal.value.ByteOutput;
 import dev.weir.journal.JournalReader;
 import dev.weir.journal.Store;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs queries over a whole journal on the caller's thread, and writes nothing to its store. */
 public final class Replay {
     /** Makes records of another schema from the journal's. */
     public interface Translator {
-        /** Sees every record. For one with events it passes on the records that replace it. */
-        void translate(RecordView record, Consumer<ByteOutput> replacements);
+        /** Sees every record of the streams that are replayed. For one with events it passes on the records that replace it. */
+        void translate(RecordView record, String stream, Consumer<ByteOutput> replacements);
     }
 
-    private final Settings settings;
+    private Settings settings;
     private final @Nullable Translator translator;
     private List<RunningQuery> queries = List.of();
     private @Nullable Store store;
@@ -40,6 +42,10 @@ public final class Replay {
         failure.check();
     }
 
+    public List<StreamPlan> streams() {
+        return settings.streams();
+    }
+
     public List<RunningQuery> queries() {
         return queries;
     }
@@ -53,23 +59,29 @@ public final class Replay {
         journalBytes = opened.journal().sizeBytes();
         Catalog stored = StoredCatalog.read(opened.snapshots()).catalog();
         check(stored, opened.journal().firstSequence());
+        settings = settings.withStreamIdsOf(stored);
         queries = RunningQuery.allOf(settings);
         queries.forEach(query -> query.openSinks(settings.clock().getAsLong()));
-        RecordView view = new RecordView(stored.types());
+        JournalView records = new JournalView(stored);
+        Set<String> replayed = settings.streams().stream().map(StreamPlan::name).collect(Collectors.toSet());
         Consumer<ByteOutput> apply = this::apply;
         try (JournalReader reader = opened.journal().readFrom(1)) {
             while (reader.next()) {
+                boolean replaced = false;
                 if (translator != null) {
-                    view.read(reader.payload());
-                    translator.translate(view, apply);
+                    RecordView view = records.read(reader.payload());
+                    if (replayed.contains(records.stream().name())) {
+                        translator.translate(view, records.stream().name(), apply);
+                        replaced = view.kind == RecordKind.EVENTS;
+                    }
                 }
-                if (translator == null || view.kind != RecordKind.EVENTS) {
+                if (!replaced) {
                     apply(reader.payload(), reader.length());
                 }
                 reach(reader.sequence());
             }
         }
-        if (settings.stream().driver() == StreamPlan.Driver.BATCH) {
+        if (settings.streams().stream().anyMatch(stream -> stream.driver() == StreamPlan.Driver.BATCH)) {
             apply(RecordKind.END.begin(new ByteOutput(), RecordKind.ALL_SOURCES));
             reach(opened.journal().lastSequence() + 1);
         }
@@ -82,11 +94,19 @@ public final class Replay {
             throw new Refusal("the start of the journal is gone: retention has deleted the records before "
                     + firstSequence + ", and a replay needs them all");
         }
-        Catalog wanted = settings.catalog();
-        if (translator == null
-                && !stored.stream().columns().equals(wanted.stream().columns())) {
-            throw new Refusal("the journal has the schema " + stored.schema() + ", not " + wanted.schema()
-                    + "; replay it with its own, or with a reparser");
+        for (Catalog.Stream wanted : settings.catalog().streams()) {
+            Catalog.Stream found = stored.stream(wanted.name())
+                    .filter(stream -> stream.isTable() == wanted.isTable())
+                    .orElseThrow(() ->
+                            new Refusal("the journal has no " + (wanted.isTable() ? "lookup table" : "stream")
+                                    + " named '" + wanted.name() + "'; its streams and tables are "
+                                    + stored.streams().stream()
+                                            .map(stream -> "'" + stream.name() + "'")
+                                            .toList()));
+            if (translator == null && !found.columns().equals(wanted.columns())) {
+                throw new Refusal("the journal has the schema " + found.schema() + ", not " + wanted.schema()
+                        + "; replay it with its own, or with a reparser");
+            }
         }
     }
 

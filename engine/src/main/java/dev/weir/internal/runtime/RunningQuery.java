@@ -6,6 +6,7 @@ import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.failure.UserCodeFailure;
 import dev.weir.internal.graph.QueryGraph;
 import dev.weir.internal.record.RecordCheck;
+import dev.weir.internal.record.StreamChecks;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.state.StateWriter;
 import dev.weir.journal.JournalException;
@@ -36,7 +37,7 @@ public final class RunningQuery {
         this.settings = settings;
         budget = new MemoryBudget(change -> sharedBytes.addAndGet(change) <= settings.maxMemoryBytes() || change <= 0);
         try {
-            graph = new QueryGraph(settings.stream(), setup.plan(), setup.output(), budget);
+            graph = new QueryGraph(settings.streams(), setup.name(), setup.plan(), setup.output(), budget);
         } catch (MemoryBudget.Exceeded e) {
             throw overLimit(0);
         }
@@ -85,14 +86,20 @@ public final class RunningQuery {
     /** Decoding trusts a record whose checksum is sound, and doubts it only once it has gone wrong. */
     private void refuseIfFlawed(byte[] record, int length, RuntimeException symptom) {
         try {
-            new RecordCheck(settings.stream().columns())
-                    .check(record, length, graph.watermarks().sources().size());
+            new StreamChecks(settings.catalog().columnsByStream()).check(record, length, this::sourcesOf);
         } catch (RecordCheck.Flaw flaw) {
             throw new Refusal(
                     "record " + (position() + 1) + " of the journal cannot be decoded, as " + flaw.getMessage()
                             + "; `weir salvage DIR NEW_DIR` keeps the records before it",
                     symptom);
         }
+    }
+
+    private int sourcesOf(int streamId) {
+        return settings.streams().stream()
+                .filter(stream -> stream.id() == streamId)
+                .mapToInt(stream -> graph.watermarks(stream.name()).sources().size())
+                .sum();
     }
 
     /** Reads a snapshot into a query that has had no record. */
@@ -124,7 +131,8 @@ public final class RunningQuery {
     /** Giving rows changes a graph's counters and partial merges, so a copy of it gives them. */
     private void recallRows() {
         ByteArrayOutputStream state = new ByteArrayOutputStream();
-        QueryGraph copy = new QueryGraph(settings.stream(), setup.plan(), setup.output(), MemoryBudget.unlimited());
+        QueryGraph copy = new QueryGraph(
+                settings.streams(), setup.name(), setup.plan(), setup.output(), MemoryBudget.unlimited());
         try {
             QuerySnapshot.write(graph, state, new StateWriter());
             QuerySnapshot.read(new ByteArrayInputStream(state.toByteArray()), copy);

@@ -17,7 +17,7 @@ import java.util.function.LongSupplier;
  * @param snapshotEveryNanos an interval, or {@link #NEVER} for snapshots by need
  */
 public record Settings(
-        StreamPlan stream,
+        List<StreamPlan> streams,
         List<QuerySetup> queries,
         Map<String, String> properties,
         LongSupplier clock,
@@ -42,7 +42,27 @@ public record Settings(
     Catalog catalog() {
         Map<String, QueryPlan> plans = new LinkedHashMap<>();
         queries.forEach(query -> plans.put(query.name(), query.plan()));
-        return Catalog.of(properties, stream, plans);
+        return Catalog.of(properties, streams, plans);
+    }
+
+    /** These settings, with each stream under the id that a journal knows it by. */
+    Settings withStreamIdsOf(Catalog stored) {
+        List<StreamPlan> known = streams.stream()
+                .map(stream -> stream.withId(
+                        stored.stream(stream.name()).map(Catalog.Stream::id).orElse(stream.id())))
+                .toList();
+        return new Settings(
+                known,
+                queries,
+                properties,
+                clock,
+                threading,
+                forced,
+                snapshotEveryNanos,
+                retainNanos,
+                retainBytes,
+                maxMemoryBytes,
+                host);
     }
 
     /** The stored catalog, as these settings complete it. One that was made for anything else is refused, with the advice. */

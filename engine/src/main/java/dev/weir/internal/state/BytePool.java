@@ -47,6 +47,11 @@ public final class BytePool {
         return block + HEADER;
     }
 
+    /** The block whose string is at this offset. */
+    public int blockAt(int offset) {
+        return offset - HEADER;
+    }
+
     public int length(int block) {
         return Bytes.getInt(bytes, block);
     }

@@ -2,6 +2,7 @@ package dev.weir.internal.time;
 
 import dev.weir.internal.value.Times;
 import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the watermark stands at each lane of a batch. An event is judged against the watermark before it, and then moves
@@ -13,6 +14,8 @@ public final class WatermarkTrack {
     private final long[] steps;
     private LongUnaryOperator afterEventAt = time -> time;
     private long[] times = NO_TIMES;
+    private @Nullable WatermarkTrack source;
+    private Clock clock = Clock.SAME;
     private int size;
     private long first = Times.MINUS_INFINITY;
     private long last = Times.MINUS_INFINITY;
@@ -35,6 +38,16 @@ public final class WatermarkTrack {
         first = from;
         last = to;
         afterEventAt = rule;
+        worked = false;
+    }
+
+    /** For a batch of that many lanes that goes by a time column of another. A track is laid out in one of these ways only. */
+    public void follow(WatermarkTrack other, int lanes, Clock column) {
+        source = other;
+        clock = column;
+        size = lanes;
+        first = column.at(other.first);
+        last = other.first == other.last ? first : column.at(other.last);
         worked = false;
     }
 
@@ -67,10 +80,21 @@ public final class WatermarkTrack {
     }
 
     private long[] steps() {
-        if (!worked) {
+        if (!worked && source != null) {
+            translate(source);
+        } else if (!worked) {
             workOut();
         }
         return steps;
+    }
+
+    private void translate(WatermarkTrack other) {
+        steps[0] = first;
+        for (int lane = 1; lane <= size; lane++) {
+            long watermark = other.before(lane);
+            steps[lane] = watermark == other.before(lane - 1) ? steps[lane - 1] : clock.at(watermark);
+        }
+        worked = true;
     }
 
     private void workOut() {

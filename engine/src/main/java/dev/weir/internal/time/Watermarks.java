@@ -56,6 +56,11 @@ public final class Watermarks implements Section {
         return ended;
     }
 
+    /** Whether the sources decide the watermark, and not the clock or only the end of input. */
+    public boolean followsSources() {
+        return plan.driver() == Driver.EVENTS || plan.driver() == Driver.EXPLICIT;
+    }
+
     public SourceState sender() {
         return sender;
     }
@@ -93,7 +98,7 @@ public final class Watermarks implements Section {
     /** Takes in all that a record says, but for the times of its events. */
     public void apply(RecordView record) {
         switch (record.kind) {
-            case START, CATALOG, TICK -> {}
+            case START, CATALOG, TICK, REPLACEMENT -> {}
             case SOURCE -> add(new SourceState(record.text()));
             case CONTEXT -> {
                 sources[record.source].context = record.text();
@@ -109,7 +114,7 @@ public final class Watermarks implements Section {
             }
             case WATERMARK -> {
                 hear(record.source);
-                sender.watermark = Math.max(sender.watermark, record.watermark());
+                sender.watermark = Math.max(sender.watermark, record.number());
                 follow(true);
             }
             case END -> end(record.source);
@@ -173,7 +178,7 @@ public final class Watermarks implements Section {
 
     /** Moves the watermark to where the sources put it. {@code now} says that they changed just now, and not since the last record. */
     private void follow(boolean now) {
-        if (ended || plan.driver() == Driver.CLOCK || plan.driver() == Driver.BATCH) {
+        if (ended || !followsSources()) {
             return;
         }
         boolean anyCounts = false;
@@ -207,7 +212,20 @@ public final class Watermarks implements Section {
         driftedAt = uptime;
     }
 
-    private void raise(long to) {
+    /** Whether it has an idle timeout, and no source that counts. */
+    public boolean isWhollyIdle() {
+        if (plan.idleNanos() == QueryPlan.OFF || !followsSources() || ended) {
+            return false;
+        }
+        for (SourceState source : sources) {
+            if (source.counts()) {
+                return false;
+            }
+        }
+        return sources.length > 0 || uptime >= plan.idleNanos();
+    }
+
+    public void raise(long to) {
         watermark = Math.max(watermark, Math.min(to, HIGHEST));
     }
 

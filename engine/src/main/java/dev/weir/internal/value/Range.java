@@ -23,4 +23,14 @@ public final class Range {
         least = low;
         greatest = high;
     }
+
+    /** The same, of the values in some lanes. */
+    public void cover(long[] values, int[] lanes, int count) {
+        least = values[lanes[0]];
+        greatest = least;
+        for (int i = 1; i < count; i++) {
+            least = Math.min(least, values[lanes[i]]);
+            greatest = Math.max(greatest, values[lanes[i]]);
+        }
+    }
 }

@@ -15,7 +15,7 @@ import java.util.Arrays;
  * </pre>
  *
  * A lane that is not {@link #PRESENT} has no value. A {@link #BAD} one holds its cause in {@code values}: the index of
- * the field that could not be read, or {@link #FAILED_CAST}.
+ * the field that could not be read, {@link #FAILED_CAST}, or a number below that for a value that a join has kept.
  */
 public final class Vector {
     public static final byte PRESENT = 0;
@@ -205,5 +205,28 @@ public final class Vector {
     public void clear(int lanes) {
         Arrays.fill(states, 0, lanes, NULL);
         used = 0;
+    }
+
+    /** Shows the first lanes of another vector, for as long as that stays as it is. It copies no text. */
+    public void mirror(Vector from, int lanes) {
+        System.arraycopy(from.values, 0, values, 0, lanes);
+        System.arraycopy(from.states, 0, states, 0, lanes);
+        if (type == Type.DECIMAL) {
+            System.arraycopy(from.highs, 0, highs, 0, lanes);
+            System.arraycopy(from.scales, 0, scales, 0, lanes);
+        }
+        bytes = from.bytes;
+        dense = from.dense;
+        uniform = from.uniform;
+    }
+
+    /** Gives the first lane the value of another. */
+    public void moveToFront(int lane) {
+        values[0] = values[lane];
+        states[0] = states[lane];
+        if (type == Type.DECIMAL) {
+            highs[0] = highs[lane];
+            scales[0] = scales[lane];
+        }
     }
 }

@@ -1,7 +1,5 @@
 package dev.weir.internal.watch;
 
-import dev.weir.internal.plan.StreamPlan;
-import dev.weir.internal.plan.StreamPlan.Driver;
 import dev.weir.internal.time.SourceState;
 import java.util.Comparator;
 import java.util.Optional;
@@ -14,7 +12,6 @@ public final class Watcher {
     private static final long PATIENCE_NANOS = 100_000_000;
     private static final long PAUSE_NANOS = 500_000;
 
-    private final StreamPlan stream;
     private final Taps taps;
     private final Tap tap;
     private final BooleanSupplier wakeQuery;
@@ -23,8 +20,8 @@ public final class Watcher {
     private @Nullable Frame spare;
 
     /** {@code wakeQuery} returns whether there is a thread that will answer. */
-    public Watcher(StreamPlan stream, Taps taps, Tap tap, BooleanSupplier wakeQuery) {
-        this.stream = stream;
+    public Watcher(Taps taps, Tap tap, BooleanSupplier wakeQuery) {
+
         this.taps = taps;
         this.tap = tap;
         this.wakeQuery = wakeQuery;
@@ -69,7 +66,7 @@ public final class Watcher {
     public Optional<String> slowestSource() {
         return tap.watermarks.sources().stream()
                 .filter(source -> !source.idle && !source.ended)
-                .filter(source -> stream.driver() == Driver.EVENTS || stream.driver() == Driver.EXPLICIT)
+                .filter(source -> tap.watermarks.followsSources())
                 .min(Comparator.comparingLong((SourceState source) -> source.watermark))
                 .map(source -> source.name);
     }

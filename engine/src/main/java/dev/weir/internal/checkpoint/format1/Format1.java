@@ -45,7 +45,7 @@ public final class Format1 {
                 options.put(name, value);
             }
         });
-        return new Catalog(properties, new Catalog.Stream(columns, options), queries);
+        return new Catalog(properties, List.of(new Catalog.Stream(0, "", columns, options)), queries);
     }
 
     public static void readQuery(StateReader in, QueryGraph graph) {

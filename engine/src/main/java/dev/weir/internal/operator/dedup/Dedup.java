@@ -86,7 +86,7 @@ public final class Dedup extends Operator implements Section {
         long watermark = batch.watermarks.before(lane);
         passAdmitted(batch);
         next.advance(watermark);
-        outlet.late(lane, times[lane], watermark, times[lane]);
+        outlet.late(batch.origin, lane, times[lane], watermark, times[lane]);
     }
 
     private void passAdmitted(Batch batch) {

@@ -2,10 +2,12 @@ package dev.weir.internal.operator.filter;
 
 import dev.weir.internal.expr.Program;
 import dev.weir.internal.expr.Selection;
+import dev.weir.internal.failure.UserCodeFailure;
 import dev.weir.internal.operator.Batch;
+import dev.weir.internal.operator.Edge;
 import dev.weir.internal.operator.Operator;
+import dev.weir.internal.operator.Origin;
 import dev.weir.internal.operator.Outlet;
-import dev.weir.internal.operator.Scan;
 import dev.weir.internal.operator.Verdict;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.value.Vector;
@@ -16,7 +18,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Computes what a query needs of each event, and selects the events that pass WHERE and have all of that. It rejects the
+ * Computes what a step needs of each event or row, and selects the events that pass WHERE and have all of that. It rejects the
  * others but those that WHERE leaves out. The operators after it say what they {@link #need} when they are built.
  */
 public final class Filter extends Operator {
@@ -30,9 +32,9 @@ public final class Filter extends Operator {
     /** All lanes of the current record that were selected, even if they were passed on in several pushes. */
     public final Batch taken;
 
-    private final Scan scan;
     private final Outlet outlet;
     private final Program program;
+    private final Node time;
     private final Vector times;
     private final @Nullable Need where;
     /** The events on which a user's function outside WHERE may run. */
@@ -46,15 +48,18 @@ public final class Filter extends Operator {
     private final int[] takenLanes;
     private final int[] stretchLanes;
     private Batch out;
+    private Origin origin;
 
-    public Filter(Scan scan, @Nullable Node condition, ZoneId zone, Outlet outlet) {
-        this.scan = scan;
+    /** {@code time} is what {@link #needTime} gives. */
+    public Filter(Edge input, @Nullable Node condition, Node time, ZoneId zone, Outlet outlet) {
         this.outlet = outlet;
-        Batch events = scan.events;
-        program = new Program(events.columns, events.capacity(), zone);
-        times = events.columns[Node.Field.EVENT_TIME.index()];
-        Selection wellFormed = program.all().where(lane -> scan.verdict(lane) == Verdict.TAKEN);
-        where = condition == null ? null : new Need(condition, program.addCondition(want(condition), wellFormed), null);
+        this.time = time;
+        Batch events = input.batch();
+        origin = events.origin;
+        program = new Program(input::column, events.capacity(), zone);
+        times = program.add(time);
+        Selection wellFormed = program.all().where(lane -> origin.verdict(lane) == Verdict.TAKEN);
+        where = condition == null ? null : new Need(condition, program.addCondition(condition, wellFormed), null);
         accepted = wellFormed.where(this::isAccepted);
         takenLanes = new int[events.capacity()];
         stretchLanes = new int[events.capacity()];
@@ -69,7 +74,7 @@ public final class Filter extends Operator {
 
     /** Makes these the columns of its output, in place of the stream's. */
     public void project(List<Node> columns) {
-        out = new Batch(need(columns), scan.events);
+        out = new Batch(need(columns), taken);
     }
 
     /** The vectors of some expressions, which every selected event must have. */
@@ -82,7 +87,7 @@ public final class Filter extends Operator {
         Vector[] vectors = new Vector[nodes.size()];
         Selection lanes = guard == null ? accepted : accepted.where(guard::isTrue);
         for (int i = 0; i < vectors.length; i++) {
-            vectors[i] = program.add(want(nodes.get(i)), lanes);
+            vectors[i] = program.add(nodes.get(i), lanes);
             needs.add(new Need(nodes.get(i), vectors[i], guard));
         }
         return vectors;
@@ -90,7 +95,7 @@ public final class Filter extends Operator {
 
     /** The vector of an aggregate's FILTER, which can then guard other needs. */
     public Vector needCondition(Node condition) {
-        Vector values = program.addCondition(want(condition), accepted);
+        Vector values = program.addCondition(condition, accepted);
         needs.add(new Need(condition, values, null));
         return values;
     }
@@ -98,16 +103,12 @@ public final class Filter extends Operator {
     /** The events' times, which must be there. */
     public Vector needTime(@Nullable Vector guard) {
         timeNeeds.add(guard);
-        return need(List.of(Node.Field.EVENT_TIME), guard)[0];
+        return need(List.of(time), guard)[0];
     }
 
-    /** Has the record decode the fields that a node reads, and returns the node. */
-    private Node want(Node node) {
-        if (node instanceof Node.Field field) {
-            scan.record.want(field.index());
-        }
-        node.children().forEach(this::want);
-        return node;
+    /** The vector of an expression that only a later step needs, and so judges. */
+    public Vector compute(Node node) {
+        return program.add(node, accepted);
     }
 
     private boolean isAccepted(int lane) {
@@ -116,13 +117,24 @@ public final class Filter extends Operator {
 
     @Override
     public void push(Batch batch) {
-        program.run(batch.size);
+        origin = batch.origin;
+        try {
+            if (batch.count > 0) {
+                program.run(batch.size, batch.lanes, batch.count);
+                select(batch);
+            }
+        } catch (UserCodeFailure e) {
+            throw e.lane == UserCodeFailure.NO_LANE ? e : e.on(batch.origin.subject(e.lane));
+        }
+    }
+
+    private void select(Batch batch) {
         if (!canRejectNone(batch.size)) {
             pushAroundRejects(batch);
         } else if (where == null || isAllTrue(where.values, batch.size)) {
             pass(taken.select(batch, batch.lanes, batch.count));
         } else {
-            pass(taken.select(batch, takenLanes, selectTrue(where.values, batch.size)));
+            pass(taken.select(batch, takenLanes, selectTrue(where.values, batch)));
         }
     }
 
@@ -133,7 +145,9 @@ public final class Filter extends Operator {
     }
 
     private boolean canRejectNone(int size) {
-        if (!scan.isSound() || (where != null && hasBad(where.values, size))) {
+        if (!origin.isSound()
+                || (!times.dense && !timeNeeds.isEmpty())
+                || (where != null && hasBad(where.values, size))) {
             return false;
         }
         for (int i = 0; i < needs.size(); i++) {
@@ -164,9 +178,11 @@ public final class Filter extends Operator {
         return all != 0;
     }
 
-    private int selectTrue(Vector condition, int size) {
+    private int selectTrue(Vector condition, Batch batch) {
+        int[] lanes = batch.lanes;
         int count = 0;
-        for (int lane = 0; lane < size; lane++) {
+        for (int i = 0; i < batch.count; i++) {
+            int lane = lanes[i];
             takenLanes[count] = lane;
             // No lane is bad, so its state is 1 just if it is null.
             count += (int) condition.values[lane] & ~condition.states[lane] & 1;
@@ -178,14 +194,15 @@ public final class Filter extends Operator {
     private void pushAroundRejects(Batch batch) {
         taken.select(batch, takenLanes, 0);
         int passed = 0;
-        for (int lane = 0; lane < batch.size; lane++) {
+        for (int i = 0; i < batch.count; i++) {
+            int lane = batch.lanes[i];
             Verdict verdict = judge(lane);
             if (verdict == Verdict.TAKEN) {
                 takenLanes[taken.count++] = lane;
             } else if (verdict != Verdict.FILTERED) {
                 passed = passFrom(passed);
                 next.advance(batch.watermarks.before(lane));
-                outlet.reject(lane, verdict, badValue);
+                outlet.reject(origin, lane, verdict, badValue);
             }
         }
         passFrom(passed);
@@ -200,7 +217,7 @@ public final class Filter extends Operator {
     }
 
     private Verdict judge(int lane) {
-        Verdict ofStream = scan.verdict(lane);
+        Verdict ofStream = origin.verdict(lane);
         if (ofStream != Verdict.TAKEN) {
             return ofStream;
         }
@@ -230,9 +247,6 @@ public final class Filter extends Operator {
         if (need == null) {
             throw new IllegalStateException("the event has no bad value");
         }
-        long cause = need.values.values[lane];
-        return cause == Vector.FAILED_CAST
-                ? "a value does not convert in " + need.node
-                : scan.record.note(lane, (int) cause);
+        return outlet.badValues.explain(origin, need.values, lane, need.node);
     }
 }

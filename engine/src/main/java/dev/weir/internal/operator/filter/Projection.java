@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Computes columns from rows that are already made, and selects those that meet a condition: SELECT and HAVING. It rejects
- * nothing, so a value that does not convert is null. It pushes even an empty selection, since that can withdraw earlier rows.
+ * nothing, so a value that does not convert is null, also to a later step. It pushes even an empty selection, since that can withdraw earlier rows.
  */
 public final class Projection extends Operator {
     public final Batch output;
@@ -41,6 +41,11 @@ public final class Projection extends Operator {
             program.run(batch.size);
         } catch (UserCodeFailure e) {
             throw e.on(rowName.apply(e.lane));
+        }
+        for (Vector column : output.columns) {
+            for (int lane = 0; !column.dense && lane < batch.size; lane++) {
+                column.states[lane] = column.isPresent(lane) ? Vector.PRESENT : Vector.NULL;
+            }
         }
         if (condition == null) {
             next.push(output.select(batch, batch.lanes, batch.count));

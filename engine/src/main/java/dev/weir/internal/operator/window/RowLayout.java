@@ -40,14 +40,7 @@ public final class RowLayout {
 
     /** The same expression, reading the inputs as its fields. */
     public Node overInputs(Node node) {
-        int index = inputs.indexOf(node);
-        if (index >= 0) {
-            return new Node.Field(index, node.type(), node.toString());
-        }
-        List<Node> children = node.children().stream().map(this::overInputs).toList();
-        if (node instanceof Node.Call call) {
-            return new Node.Call(call.op(), call.type(), children);
-        }
-        return node instanceof Node.Custom custom ? new Node.Custom(custom.function(), custom.type(), children) : node;
+        return node.replace(part ->
+                inputs.contains(part) ? new Node.Field(inputs.indexOf(part), part.type(), part.toString()) : null);
     }
 }

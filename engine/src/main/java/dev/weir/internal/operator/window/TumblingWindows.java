@@ -13,6 +13,7 @@ import dev.weir.internal.state.StateWriter;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
+import java.time.ZoneOffset;
 
 /**
  * Tumbling windows that each give one row and are then forgotten. No window of a key ever meets another, so each open window
@@ -22,6 +23,9 @@ final class TumblingWindows extends Windows {
     private static final int[] FIRST_LANE = {0};
 
     private final Grid grid;
+
+    /** False for groups of one time each, which are windows of a nanosecond that show no bounds. */
+    private final boolean bounded;
     /** The open windows, by number. Each is held by its entry in {@link #closings}. */
     private final KeyTable panes;
 
@@ -40,7 +44,10 @@ final class TumblingWindows extends Windows {
     TumblingWindows(Parts parts) {
         super(parts);
         int capacity = parts.capacity();
-        grid = new Grid((Window.Grid) parts.plan().window(), parts.plan().zone());
+        bounded = parts.plan().windowed();
+        grid = bounded
+                ? new Grid((Window.Grid) parts.plan().window(), parts.plan().zone())
+                : new Grid(new Window.Grid(1, 1, 0), ZoneOffset.UTC);
         windowsByLane = new Vector(Type.INTEGER, capacity);
         windowsByLane.reset();
         panes = new KeyTable(new Vector[] {windowsByLane}, capacity, parts.budget());
@@ -55,6 +62,9 @@ final class TumblingWindows extends Windows {
     }
 
     static boolean suit(QueryPlan plan) {
+        if (plan.window() instanceof Window.ByKey) {
+            return true;
+        }
         return plan.window() instanceof Window.Grid grid
                 && grid.sizeNanos() == grid.slideNanos()
                 && plan.mode() == QueryPlan.OutputMode.APPEND
@@ -133,8 +143,8 @@ final class TumblingWindows extends Windows {
     }
 
     private void close(int pane) {
-        long start = grid.start(window(pane));
-        long end = grid.end(window(pane));
+        long start = bounded ? grid.start(window(pane)) : Times.MINUS_INFINITY;
+        long end = bounded ? grid.end(window(pane)) : Times.PLUS_INFINITY;
         for (int page = table.firstPage(pane); page != NONE; page = table.nextPage(page)) {
             int lane = rows.addClosed(
                     start, end, table.record(page, 0) + own, table.records.width(), table.used(pane, page));

@@ -2,7 +2,9 @@ package dev.weir.internal.operator.window;
 
 import dev.weir.internal.operator.Batch;
 import dev.weir.internal.operator.Change;
+import dev.weir.internal.operator.Counters;
 import dev.weir.internal.operator.Operator;
+import dev.weir.internal.operator.Origin;
 import dev.weir.internal.operator.Outlet;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.state.MemoryBudget;
@@ -23,7 +25,8 @@ public final class WindowOperator extends Operator {
     /** In complete mode the watermark closes nothing, and finds no event late. */
     private final boolean complete;
 
-    /** The vectors of {@code keys}, {@code times} and the cells' aggregates are in the lanes of each batch. */
+    /** The vectors of {@code keys}, {@code times} and the cells' aggregates are in the lanes of each batch. It counts the
+     * windows that it closes in {@code closed}, and its rows are of the given origin. */
     public WindowOperator(
             QueryPlan plan,
             RowLayout layout,
@@ -31,12 +34,14 @@ public final class WindowOperator extends Operator {
             Vector times,
             Cells cells,
             Outlet outlet,
+            Counters closed,
+            Origin origin,
             MemoryBudget budget) {
         this.outlet = outlet;
         this.times = times.values;
         triggersOnEvents = plan.triggerNanos() == QueryPlan.EVERY_EVENT;
         complete = plan.mode() == QueryPlan.OutputMode.COMPLETE;
-        rows = new WindowRows(plan, layout, cells, outlet.counters, batch -> next.push(batch));
+        rows = new WindowRows(plan, layout, cells, closed, origin, batch -> next.push(batch));
         windows = Windows.of(new Windows.Parts(plan, times, keys, cells, rows, budget));
     }
 
@@ -64,7 +69,7 @@ public final class WindowOperator extends Operator {
         if (entry == Windows.Entry.LATE) {
             // The rows of the events before it come first.
             rows.flush();
-            outlet.late(lane, times[lane], watermark, windows.takenUntil(times[lane]));
+            outlet.late(batch.origin, lane, times[lane], watermark, windows.takenUntil(times[lane]));
             return;
         }
         if (entry == Windows.Entry.PARTLY_LATE) {
@@ -93,6 +98,7 @@ public final class WindowOperator extends Operator {
             reach(watermark);
             finish();
         }
+        rows.batch.watermarks.standAt(watermark);
         next.advance(watermark);
     }
 

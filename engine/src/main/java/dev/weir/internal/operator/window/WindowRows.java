@@ -4,6 +4,7 @@ import dev.weir.internal.failure.UserCodeFailure;
 import dev.weir.internal.operator.Batch;
 import dev.weir.internal.operator.Change;
 import dev.weir.internal.operator.Counters;
+import dev.weir.internal.operator.Origin;
 import dev.weir.internal.operator.Subjects;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
@@ -52,7 +53,8 @@ public final class WindowRows {
     private int noted;
     private int finished;
 
-    WindowRows(QueryPlan plan, RowLayout layout, Cells cells, Counters counters, Consumer<Batch> consumer) {
+    WindowRows(
+            QueryPlan plan, RowLayout layout, Cells cells, Counters counters, Origin origin, Consumer<Batch> consumer) {
         this.plan = plan;
         this.cells = cells;
         this.counters = counters;
@@ -60,7 +62,8 @@ public final class WindowRows {
         Vector[] columns = layout.inputs.stream()
                 .map(input -> new Vector(input.type(), CAPACITY))
                 .toArray(Vector[]::new);
-        batch = new Batch(columns, columns[RowLayout.WINDOW_START].values, columns[RowLayout.WINDOW_END].values);
+        batch = new Batch(
+                columns, columns[RowLayout.WINDOW_START].values, columns[RowLayout.WINDOW_END].values, origin);
         firstAggregate = RowLayout.FIRST_KEY + plan.keys().size();
         keyColumns = Arrays.copyOfRange(columns, RowLayout.FIRST_KEY, firstAggregate);
         aggregateOfColumn = new int[columns.length];

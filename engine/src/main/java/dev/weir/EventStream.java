@@ -1,0 +1,96 @@
+package dev.weir;
+
+import dev.weir.internal.plan.NamedRelation;
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.plan.RelationPlan;
+import dev.weir.internal.plan.StreamPlan;
+import dev.weir.internal.value.Times;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A named stream of an engine, with its own fields, sources and watermark; or a lookup table. Immutable.
+ *
+ * <pre>{@code
+ * EventStream quotes = EventStream.named("quotes", quoteSchema).delay(Duration.ofMillis(200));
+ * }</pre>
+ */
+public final class EventStream extends Relation {
+    private final Schema schema;
+    private final boolean table;
+    private final @Nullable Duration delay;
+    private final @Nullable Duration idle;
+
+    private EventStream(String name, Schema schema, boolean table, @Nullable Duration delay, @Nullable Duration idle) {
+        super(relation(name, schema, table));
+        this.schema = schema;
+        this.table = table;
+        this.delay = delay;
+        this.idle = idle;
+    }
+
+    private static NamedRelation relation(String name, Schema schema, boolean table) {
+        List<Node.Field> columns = schema.columns().stream()
+                .map(column -> (Node.Field) column.node)
+                .toList();
+        return new NamedRelation(
+                name,
+                new RelationPlan.Read(name, columns, table),
+                List.copyOf(columns),
+                columns.stream().map(Node.Field::name).toList());
+    }
+
+    /** The stream of {@link Weir#builder(Schema)} has the empty name. */
+    public static EventStream named(String name, Schema schema) {
+        return new EventStream(name, schema, false, null, null);
+    }
+
+    /** A table whose rows are put and removed through {@link Weir#table}. It can only be the right side of a {@link Join}. */
+    public static EventStream lookupTable(String name, Schema schema) {
+        return new EventStream(name, schema, true, null, null);
+    }
+
+    /** This stream with a delay of its own, in place of {@link Weir.Builder#delay}. */
+    public EventStream delay(Duration own) {
+        Times.nonNegative(own, "the delay");
+        return new EventStream(name(), schema, table, own, idle);
+    }
+
+    /** This stream with an idle timeout of its own, in place of {@link Weir.Builder#idle}. */
+    public EventStream idle(Duration timeout) {
+        Times.positive(timeout, "the idle timeout");
+        return new EventStream(name(), schema, table, delay, timeout);
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    public boolean isLookupTable() {
+        return table;
+    }
+
+    /** Short for {@code column(Expressions.eventTime())}. */
+    public Expr.OfTimestamp time() {
+        return column(Expressions.eventTime());
+    }
+
+    /** Its rules for time, where the engine's hold unless it has its own. */
+    StreamPlan plan(int id, StreamPlan engine) {
+        List<Node.Field> columns = ((RelationPlan.Read) named.plan()).columns();
+        if (table) {
+            return new StreamPlan(id, name(), columns, StreamPlan.Driver.TABLE, 0, QueryPlan.OFF, QueryPlan.OFF, false);
+        }
+        return new StreamPlan(
+                id,
+                name(),
+                columns,
+                engine.driver(),
+                delay == null ? engine.delayNanos() : delay.toNanos(),
+                idle == null || engine.driver() == StreamPlan.Driver.BATCH ? engine.idleNanos() : idle.toNanos(),
+                engine.maxAheadNanos(),
+                engine.processingTime());
+    }
+}

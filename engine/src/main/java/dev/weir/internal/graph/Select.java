@@ -1,0 +1,177 @@
+package dev.weir.internal.graph;
+
+import dev.weir.internal.aggregate.Accumulator;
+import dev.weir.internal.aggregate.Accumulators;
+import dev.weir.internal.operator.Batch;
+import dev.weir.internal.operator.Counters;
+import dev.weir.internal.operator.Edge;
+import dev.weir.internal.operator.MadeRows;
+import dev.weir.internal.operator.Operator;
+import dev.weir.internal.operator.Outlet;
+import dev.weir.internal.operator.Scan;
+import dev.weir.internal.operator.dedup.Dedup;
+import dev.weir.internal.operator.filter.Filter;
+import dev.weir.internal.operator.filter.Projection;
+import dev.weir.internal.operator.filter.Retime;
+import dev.weir.internal.operator.window.Cells;
+import dev.weir.internal.operator.window.RowLayout;
+import dev.weir.internal.operator.window.TimelineWindows;
+import dev.weir.internal.operator.window.WindowClocks;
+import dev.weir.internal.operator.window.WindowOperator;
+import dev.weir.internal.operator.window.WindowRows;
+import dev.weir.internal.plan.AggregateKind;
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.OutputTime;
+import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.plan.RelationPlan;
+import dev.weir.internal.state.MemoryBudget;
+import dev.weir.internal.state.Section;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.value.Vector;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The operators of one SELECT, which is a view or the outermost step of a query.
+ *
+ * <pre>
+ * input ─► filter ─► dedup? ─► ( retime? ─► windows ─► projection )? ─►
+ * </pre>
+ */
+final class Select implements Edge {
+    final Filter filter;
+    final @Nullable Dedup dedup;
+    final @Nullable WindowOperator windows;
+    final @Nullable Projection projection;
+
+    private final QueryPlan plan;
+    private final Edge input;
+    private final Operator last;
+    private final Batch output;
+
+    /** {@code view} is null for the outermost step, whose columns are all needed and whose closed windows are counted. */
+    Select(QueryPlan plan, RelationPlan.@Nullable View view, Edge input, Outlet outlet, MemoryBudget budget) {
+        this.plan = plan;
+        this.input = input;
+        filter = input.feed(new Filter(input, plan.where(), plan.time(), plan.zone(), outlet));
+        Vector times =
+                plan.closesByTime() || plan.dedup().expires() ? filter.needTime(null) : filter.compute(plan.time());
+        Vector[] identity = filter.need(plan.dedup().identity());
+        if (!plan.aggregated() && view == null) {
+            filter.project(plan.outputs());
+        }
+        dedup = identity.length == 0 ? null : filter.feed(newDedup(identity, times, outlet, budget));
+        Operator selected = dedup == null ? filter : dedup;
+        if (!plan.aggregated()) {
+            windows = null;
+            projection = null;
+            last = selected;
+            output = filter.output();
+            return;
+        }
+        if (plan.closesByTime() && !plan.isSingleStep()) {
+            selected = selected.feed(
+                    new Retime(filter.output(), times, input.clock(plan.time()), plan.fillNanos() != QueryPlan.OFF));
+        }
+        RowLayout layout = new RowLayout(plan);
+        Vector[] keys = filter.need(plan.keys());
+        Cells cells = cells(layout, budget);
+        MadeRows origin = new MadeRows(view == null ? "" : view.name());
+        Counters closed = view == null ? outlet.counters : new Counters();
+        windows = selected.feed(new WindowOperator(plan, layout, keys, times, cells, outlet, closed, origin, budget));
+        projection = windows.feed(newProjection(layout, windows.rows));
+        last = projection;
+        output = projection.output.withoutWindows();
+        for (int i = 0; view != null && i < view.columnNames().size(); i++) {
+            origin.show(view.columnNames().get(i), output.columns[i]);
+        }
+    }
+
+    /** Only the dedup of a stream forgets, and it goes by that stream's own time. */
+    private Dedup newDedup(Vector[] identity, Vector times, Outlet outlet, MemoryBudget budget) {
+        return input instanceof Scan scan
+                ? new Dedup(
+                        plan,
+                        scan.stream.delayNanos(),
+                        filter.output(),
+                        identity,
+                        scan.column(Node.Field.EVENT_TIME.index()),
+                        outlet,
+                        budget)
+                : new Dedup(plan, 0, filter.output(), identity, times, outlet, budget);
+    }
+
+    private Cells cells(RowLayout layout, MemoryBudget budget) {
+        Accumulator[] accumulators = new Accumulator[layout.aggregates.size()];
+        @Nullable Vector[] guards = new Vector[accumulators.length];
+        for (int i = 0; i < accumulators.length; i++) {
+            Node.Aggregate aggregate = layout.aggregates.get(i);
+            Node condition = aggregate.filter();
+            guards[i] = condition == null ? null : filter.needCondition(condition);
+            if (aggregate.kind() == AggregateKind.FIRST || aggregate.kind() == AggregateKind.LAST) {
+                filter.needTime(guards[i]);
+            }
+            accumulators[i] = Accumulators.create(aggregate, filter.need(aggregate.arguments(), guards[i]), budget);
+        }
+        return new Cells(accumulators, guards, input.batch().capacity(), budget);
+    }
+
+    private Projection newProjection(RowLayout layout, WindowRows rows) {
+        List<Node> columns = Stream.concat(
+                        plan.outputs().stream(), plan.order().stream().map(QueryPlan.Sort::by))
+                .map(layout::overInputs)
+                .toList();
+        Node having = plan.having() == null ? null : layout.overInputs(plan.having());
+        return new Projection(rows.batch, columns, having, plan.zone(), rows::name);
+    }
+
+    /** Adds the parts of its state, under ids that start with a prefix. */
+    void addSections(String prefix, Map<String, Section> sections) {
+        if (dedup != null) {
+            sections.put(prefix + SectionIds.DEDUP, dedup);
+        }
+        if (windows != null) {
+            sections.put(prefix + SectionIds.WINDOWS, windows.windows);
+        }
+    }
+
+    /** Ends a restore, once every section has been read. */
+    void finishReading() {
+        if (windows != null && windows.windows instanceof TimelineWindows kept) {
+            kept.finishReading();
+        }
+    }
+
+    /** Group keys and dedup identities. */
+    long keyCount() {
+        return (windows == null ? 0L : windows.windows.keyCount()) + (dedup == null ? 0 : dedup.size());
+    }
+
+    @Override
+    public Batch batch() {
+        return output;
+    }
+
+    @Override
+    public Vector column(int index) {
+        return plan.aggregated()
+                ? output.columns[index]
+                : filter.compute(plan.outputs().get(index));
+    }
+
+    @Override
+    public Clock clock(int column) {
+        OutputTime time = Objects.requireNonNull(OutputTime.of(plan.outputs().get(column), plan), "not a time column");
+        Clock basis =
+                time.basis() instanceof Node.Bound bound ? WindowClocks.of(bound, plan) : input.clock(time.basis());
+        return basis.moved(time.offsetNanos());
+    }
+
+    @Override
+    public <T extends Operator> T feed(T consumer) {
+        return last.feed(consumer);
+    }
+}

@@ -1,0 +1,129 @@
+package dev.weir.internal.graph;
+
+import dev.weir.internal.operator.Edge;
+import dev.weir.internal.operator.Outlet;
+import dev.weir.internal.operator.Scans;
+import dev.weir.internal.operator.join.JoinOperator;
+import dev.weir.internal.operator.join.JoinParts;
+import dev.weir.internal.operator.union.Union;
+import dev.weir.internal.plan.JoinPlan;
+import dev.weir.internal.plan.Lineage;
+import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.plan.RelationPlan;
+import dev.weir.internal.state.MemoryBudget;
+import dev.weir.internal.state.Section;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Builds the views, unions and joins that a query reads, and keeps track of their state. */
+final class Steps {
+    /** One relation, for readers that judge bad values in one way. */
+    private record Use(String step, boolean guarded) {}
+
+    final Map<String, Section> sections = new LinkedHashMap<>();
+
+    private final Scans scans;
+    private final Lineage lineage;
+    private final Outlet outlet;
+    private final MemoryBudget budget;
+    private final Map<Use, Edge> built = new HashMap<>();
+    private final Map<String, Integer> copies = new HashMap<>();
+    private final List<Select> views = new ArrayList<>();
+    private final List<JoinOperator> joins = new ArrayList<>();
+
+    Steps(QueryPlan plan, Scans scans, Outlet outlet, MemoryBudget budget) {
+        this.scans = scans;
+        this.outlet = outlet;
+        this.budget = budget;
+        lineage = new Lineage(plan);
+    }
+
+    /** The rows that a SELECT reads. If {@code guarded}, a step after that SELECT has a condition. */
+    Edge inputOf(QueryPlan plan, String viewName, boolean guarded) {
+        return edge(plan.from(), viewName, plan.hasConditions() || (guarded && !plan.aggregated()));
+    }
+
+    private Edge edge(RelationPlan relation, String viewName, boolean guarded) {
+        if (relation instanceof RelationPlan.Read read) {
+            return scans.of(read.stream());
+        }
+        boolean aggregates =
+                relation instanceof RelationPlan.View view && view.query().aggregated();
+        Use use = new Use(lineage.name(relation), guarded && !aggregates);
+        Edge edge = built.get(use);
+        if (edge == null) {
+            edge = build(relation, viewName, use.guarded);
+            built.put(use, edge);
+        }
+        return edge;
+    }
+
+    private Edge build(RelationPlan relation, String viewName, boolean guarded) {
+        if (relation instanceof RelationPlan.Union union) {
+            return new Union(union.parts().stream()
+                    .map(part -> edge(part, viewName, guarded))
+                    .toList());
+        }
+        if (relation instanceof RelationPlan.View view) {
+            Select select = new Select(view.query(), view, inputOf(view.query(), view.name(), guarded), outlet, budget);
+            select.addSections(id(view) + "/", sections);
+            views.add(select);
+            return select;
+        }
+        JoinPlan plan = (JoinPlan) relation;
+        // An event takes its paths in the order in which they were built. In a latest join it must not meet itself, so
+        // the
+        // right side is built anew, once the left one is joined.
+        Supplier<Edge> right = () -> plan.kind() == JoinPlan.Kind.LATEST
+                ? unshared(plan.right().rows(), viewName, guarded)
+                : edge(plan.right().rows(), viewName, guarded);
+        JoinOperator join = JoinOperator.of(new JoinParts(
+                plan, edge(plan.left().rows(), viewName, guarded), right, viewName, guarded, outlet, budget));
+        sections.put(id(plan), join);
+        joins.add(join);
+        return join;
+    }
+
+    private Edge unshared(RelationPlan relation, String viewName, boolean guarded) {
+        Map<Use, Edge> shared = new HashMap<>(built);
+        built.clear();
+        Edge edge = edge(relation, viewName, guarded);
+        built.putAll(shared);
+        return edge;
+    }
+
+    /** A step that is built twice has two states. */
+    private String id(RelationPlan relation) {
+        String name = lineage.name(relation);
+        int copy = copies.merge(name, 1, Integer::sum);
+        return copy == 1 ? name : name + ", copy " + copy;
+    }
+
+    void finishReading() {
+        views.forEach(Select::finishReading);
+    }
+
+    long keyCount() {
+        return views.stream().mapToLong(Select::keyCount).sum()
+                + joins.stream().mapToLong(JoinOperator::keyCount).sum();
+    }
+
+    /** The slowest stream on a side that a join holds rows back for. Another thread may ask. */
+    Optional<String> awaitedStream() {
+        return joins.stream()
+                .map(JoinOperator::awaitedSide)
+                .filter(Objects::nonNull)
+                .flatMap(side -> side.rows().traits().streams().stream())
+                .map(scans::of)
+                .filter(scan -> !scan.watermarks.hasEnded())
+                .min(Comparator.comparingLong(scan -> scan.watermarks.watermark()))
+                .map(scan -> scan.stream.name());
+    }
+}

@@ -1,0 +1,37 @@
+package dev.weir.internal.operator;
+
+import dev.weir.internal.value.Vector;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Puts into words why a value is bad. A join keeps those words with the value, since its record is gone when it is used. */
+public final class BadValues {
+    private final List<String> kept = new ArrayList<>();
+
+    /** Why the bad value in a lane is so. It was computed for the node. */
+    public String explain(Origin origin, Vector values, int lane, Object node) {
+        long cause = values.values[lane];
+        if (cause == Vector.FAILED_CAST) {
+            return "a value does not convert in " + node;
+        }
+        return cause < Vector.FAILED_CAST
+                ? kept.get((int) (Vector.FAILED_CAST - 1 - cause))
+                : ((Scan) origin).record.note(lane, (int) cause);
+    }
+
+    /** The same with the place that the value came from, for a join to keep. */
+    public String explainForLater(Origin origin, Vector values, int lane, Object node) {
+        String why = explain(origin, values, lane, node);
+        return values.values[lane] < Vector.FAILED_CAST ? why : why + ", in " + origin.subject(lane);
+    }
+
+    /** A cause that stands for these words until the next record. */
+    public long causeOf(String words) {
+        kept.add(words);
+        return Vector.FAILED_CAST - kept.size();
+    }
+
+    public void forget() {
+        kept.clear();
+    }
+}

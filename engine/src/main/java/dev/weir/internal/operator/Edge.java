@@ -1,0 +1,31 @@
+package dev.weir.internal.operator;
+
+import dev.weir.internal.plan.MovedTime;
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.value.Vector;
+import java.util.Objects;
+
+/**
+ * The rows that a step gives, as the next step sees them while it is built. A step computes and keeps only the columns and
+ * clocks that are asked for, so all must be asked for before the first row.
+ */
+public interface Edge {
+    /** A batch with the capacity and the track of those that it pushes. */
+    Batch batch();
+
+    /** The vector that will hold a column. A value in it can be bad: whoever needs it judges that. */
+    Vector column(int index);
+
+    /** The watermark of a time column. */
+    Clock clock(int column);
+
+    /** Adds an operator that takes the rows, and returns it. */
+    <T extends Operator> T feed(T consumer);
+
+    /** The watermark of a time column, or of one that is moved by a constant. */
+    default Clock clock(Node time) {
+        MovedTime moved = Objects.requireNonNull(MovedTime.of(time), "not a time column");
+        return clock(moved.column().index()).moved(moved.offsetNanos());
+    }
+}

@@ -1,0 +1,41 @@
+package dev.weir.internal.operator.filter;
+
+import dev.weir.internal.operator.Batch;
+import dev.weir.internal.operator.Operator;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.value.Times;
+import dev.weir.internal.value.Vector;
+
+/** Makes one time column of the rows the one that their watermark is of, for a window that goes by it. */
+public final class Retime extends Operator {
+    private final Batch output;
+    private final long[] times;
+    private final Clock clock;
+    private final boolean fills;
+
+    private long told = Times.MINUS_INFINITY;
+
+    public Retime(Batch input, Vector times, Clock clock, boolean fills) {
+        this.times = times.values;
+        this.clock = clock;
+        this.fills = fills;
+        output = new Batch(input.columns, input.capacity(), input.origin);
+    }
+
+    @Override
+    public void push(Batch batch) {
+        output.watermarks.follow(batch.watermarks, batch.size, clock);
+        output.times.cover(times, batch.lanes, batch.count);
+        next.push(output.select(batch, batch.lanes, batch.count));
+    }
+
+    @Override
+    public void advance(long watermark) {
+        long reached = clock.at(watermark);
+        // A join can run out of rows before its input ends, and only the end says where filling stops.
+        if (reached > told && !(fills && reached == Times.PLUS_INFINITY)) {
+            told = reached;
+            next.advance(Math.min(reached, Times.PLUS_INFINITY - 1));
+        }
+    }
+}

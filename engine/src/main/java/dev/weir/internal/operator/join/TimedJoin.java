@@ -1,0 +1,284 @@
+package dev.weir.internal.operator.join;
+
+import dev.weir.internal.operator.Batch;
+import dev.weir.internal.operator.Operator;
+import dev.weir.internal.operator.Scan;
+import dev.weir.internal.plan.JoinPlan;
+import dev.weir.internal.state.KeyQueue;
+import dev.weir.internal.state.KeyTable;
+import dev.weir.internal.state.Slab;
+import dev.weir.internal.state.SortedRows;
+import dev.weir.internal.state.StateReader;
+import dev.weir.internal.state.StateWriter;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.time.WatermarkTrack;
+import dev.weir.internal.value.Times;
+import dev.weir.internal.value.Vector;
+import java.util.stream.Stream;
+
+/**
+ * What as-of and interval joins share. Each side keeps its rows by key and time, and has a queue of the keys that must be
+ * looked at when its watermark reaches some time. An event behind its own stream's watermark is late.
+ */
+abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, IntervalJoin {
+    final JoinPlan.Span span;
+    final KeyTable keys;
+    final Side left;
+    final Side right;
+    final JoinedRows output;
+
+    private final JoinKeys lookup;
+    private final JoinParts parts;
+    private final int[] due = new int[256];
+
+    TimedJoin(JoinParts parts) {
+        this.parts = parts;
+        span = parts.plan().span();
+        JoinInput lefts = new JoinInput(parts.plan().left(), parts.left(), parts);
+        JoinInput rights = new JoinInput(parts.plan().right(), parts.right().get(), parts);
+        lookup = new JoinKeys(lefts, rights, parts.budget());
+        keys = lookup.table;
+        left = lefts.filter.feed(new Side(lefts));
+        right = rights.filter.feed(new Side(rights));
+        output = new JoinedRows(lefts, rights, parts);
+    }
+
+    /** Takes a row that is not late. It must hold the row or discard it. */
+    abstract void add(Side side, int key, boolean hasKey, long time, int row);
+
+    /** The side's watermark has reached a time at which the key was to be looked at. */
+    abstract void wake(Side side, int key, long at);
+
+    /** The first watermark that is past a time plus a distance. */
+    static long past(long time, long distance) {
+        return Times.plus(Times.plus(time, distance), 1);
+    }
+
+    /** One side, and the operator that takes its rows. */
+    final class Side extends Operator {
+        final JoinInput input;
+        final SortedRows rows;
+        final KeyQueue wakes;
+
+        long watermark = Times.MINUS_INFINITY;
+        long rowCount;
+
+        private final long[] times;
+        private final Clock clock;
+        private final WatermarkTrack track;
+        private final int[] added;
+        private HeldClock[] clocks = new HeldClock[0];
+        private long dueAt = Times.MINUS_INFINITY;
+        private long greatestTime = Times.MINUS_INFINITY;
+        private boolean ended;
+
+        Side(JoinInput input) {
+            this.input = input;
+            rows = new SortedRows(keys, parts.budget());
+            wakes = new KeyQueue(keys, parts.budget());
+            times = input.filter.needTime(null).values;
+            clock = input.edge.clock(input.plan.time());
+            track = new WatermarkTrack(input.capacity());
+            added = new int[input.capacity()];
+        }
+
+        void hold(int key, long time, int row) {
+            keys.hold(key);
+            rows.add(key, time, row);
+            rowCount++;
+            for (HeldClock held : clocks) {
+                held.hold(row);
+            }
+        }
+
+        /** Stops holding the key's first row, and returns it for the caller to discard. */
+        int releaseFirst(int key) {
+            int row = rows.removeFirst(key);
+            keys.release(key);
+            rowCount--;
+            for (HeldClock held : clocks) {
+                held.release(row);
+            }
+            return row;
+        }
+
+        void discard(int row) {
+            output.discard(input, row);
+        }
+
+        /** Has the key looked at when this side's watermark reaches a time, which is not before it now. */
+        void wakeAt(long time, int key) {
+            wakes.add(time, key);
+            dueAt = Math.min(dueAt, time);
+        }
+
+        @Override
+        public void push(Batch batch) {
+            lookup.resolve(input, batch);
+            track.follow(batch.watermarks, batch.size, clock);
+            for (int from = 0; from < batch.count; ) {
+                int late = batch.origin instanceof Scan scan
+                        ? scan.firstLate(batch.lanes, from, batch.count)
+                        : batch.count;
+                addAll(batch, from, late);
+                if (late < batch.count) {
+                    // The rows of the events before it come first.
+                    reach(track.before(batch.lanes[late]));
+                    output.flush();
+                    ((Scan) batch.origin).rejectAsLate(batch.lanes[late], parts.outlet());
+                }
+                from = late + 1;
+            }
+            reach(watermark);
+            finish();
+        }
+
+        private void addAll(Batch batch, int from, int to) {
+            input.rows.add(batch, from, to, added);
+            for (int place = from; place < to; place++) {
+                int lane = batch.lanes[place];
+                if (track.last() >= dueAt) {
+                    reach(track.before(lane));
+                }
+                add(this, lookup.found[place], input.hasKey(lane), times[lane], added[place]);
+            }
+        }
+
+        private void reach(long reached) {
+            watermark = Math.max(watermark, reached);
+            if (watermark < dueAt) {
+                return;
+            }
+            for (int count = wakes.take(watermark, due); count > 0; count = wakes.take(watermark, due)) {
+                for (int i = 0; i < count; i++) {
+                    wake(this, due[i], wakes.current());
+                    keys.release(due[i]);
+                }
+            }
+            dueAt = wakes.earliest();
+        }
+
+        @Override
+        public void advance(long ofRows) {
+            if (!ended) {
+                for (HeldClock held : clocks) {
+                    held.advance(ofRows);
+                }
+                reach(clock.at(ofRows));
+                finish();
+            }
+        }
+
+        @Override
+        public void end(long ownGreatestTime) {
+            ended = true;
+            greatestTime = ownGreatestTime;
+            reach(Times.PLUS_INFINITY);
+            if (left.ended && right.ended) {
+                output.flush();
+                keys.sweep();
+                output.end(
+                        right.input.plan.outer() ? Math.max(left.greatestTime, right.greatestTime) : left.greatestTime);
+                return;
+            }
+            for (HeldClock held : clocks) {
+                held.end();
+            }
+            finish();
+        }
+
+        private boolean publish() {
+            boolean moved = false;
+            for (HeldClock held : clocks) {
+                moved |= held.publish();
+            }
+            return moved;
+        }
+
+        private void write(int key, StateWriter out) {
+            for (boolean more = rows.seekFirst(key); more; more = rows.next()) {
+                out.writeBoolean(true);
+                out.writeLong(rows.time());
+                input.rows.write(rows.row(), out);
+            }
+            out.writeBoolean(false);
+        }
+
+        private void read(int key, StateReader in) {
+            while (in.readBoolean()) {
+                hold(key, in.readLong(), input.rows.read(in));
+            }
+        }
+    }
+
+    private void finish() {
+        output.flush();
+        keys.sweep();
+        boolean leftMoved = left.publish();
+        if (right.publish() || leftMoved) {
+            // Its rows have no watermark of their own: each clock knows where it stands.
+            output.advance(Times.MINUS_INFINITY);
+        }
+    }
+
+    @Override
+    public final Batch batch() {
+        return output.batch;
+    }
+
+    @Override
+    public final Vector column(int index) {
+        return output.column(index);
+    }
+
+    @Override
+    public final Clock clock(int column) {
+        Side side = column < left.input.width() ? left : right;
+        HeldClock clock =
+                new HeldClock(side.input, side.equals(left) ? column : column - left.input.width(), parts.budget());
+        side.clocks = Stream.concat(Stream.of(side.clocks), Stream.of(clock)).toArray(HeldClock[]::new);
+        return clock;
+    }
+
+    @Override
+    public final <T extends Operator> T feed(T consumer) {
+        return output.feed(consumer);
+    }
+
+    @Override
+    public final int keyCount() {
+        return keys.size();
+    }
+
+    @Override
+    public final String layout() {
+        return "rows by time";
+    }
+
+    @Override
+    public final void write(StateWriter out) {
+        left.input.rows.writeColumns(out);
+        right.input.rows.writeColumns(out);
+        keys.write(out);
+        for (int key = keys.after(Slab.NONE); key != Slab.NONE; key = keys.after(key)) {
+            left.write(key, out);
+            right.write(key, out);
+        }
+        left.wakes.write(out);
+        right.wakes.write(out);
+    }
+
+    @Override
+    public void read(StateReader in) {
+        left.input.rows.checkColumns(in);
+        right.input.rows.checkColumns(in);
+        keys.read(in);
+        for (int key = keys.after(Slab.NONE); key != Slab.NONE; key = keys.after(key)) {
+            left.read(key, in);
+            right.read(key, in);
+        }
+        left.wakes.read(in);
+        right.wakes.read(in);
+        keys.finishReading();
+    }
+}

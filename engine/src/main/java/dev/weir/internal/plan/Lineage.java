@@ -1,0 +1,99 @@
+package dev.weir.internal.plan;
+
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Every relation that a query reads, each once and after those that it reads itself. Its place here numbers a relation. */
+public final class Lineage {
+    /** A longer chain of steps could overflow the stack of the thread that pushes rows through it. */
+    private static final int MAX_RELATIONS = 400;
+
+    private final List<RelationPlan> relations = new ArrayList<>();
+    private final IdentityHashMap<RelationPlan, Integer> numbers = new IdentityHashMap<>();
+
+    public Lineage(QueryPlan query) {
+        visit(query.from());
+    }
+
+    private void visit(RelationPlan relation) {
+        if (numbers.containsKey(relation)) {
+            return;
+        }
+        if (relation instanceof RelationPlan.View view) {
+            visit(view.query().from());
+        } else if (relation instanceof RelationPlan.Union union) {
+            union.parts().forEach(this::visit);
+        } else if (relation instanceof JoinPlan join) {
+            visit(join.left().rows());
+            visit(join.right().rows());
+        }
+        if (!(relation instanceof RelationPlan.Read)) {
+            PlanRules.refuseIf(
+                    steps() == MAX_RELATIONS, "a query reads at most " + MAX_RELATIONS + " views, unions and joins");
+        }
+        numbers.put(relation, steps() + 1);
+        relations.add(relation);
+    }
+
+    private int steps() {
+        return (int) relations.stream()
+                .filter(relation -> !(relation instanceof RelationPlan.Read))
+                .count();
+    }
+
+    /** Names a relation in the stored definition and in snapshots. */
+    public String name(RelationPlan relation) {
+        return relation instanceof RelationPlan.Read read
+                ? "stream '" + read.stream() + "'"
+                : "step " + numbers.get(relation);
+    }
+
+    public List<RelationPlan.Read> reads() {
+        return all(RelationPlan.Read.class).toList();
+    }
+
+    /** The queries of its views. */
+    public List<QueryPlan> views() {
+        return all(RelationPlan.View.class).map(RelationPlan.View::query).toList();
+    }
+
+    private <T extends RelationPlan> Stream<T> all(Class<T> kind) {
+        return relations.stream().filter(kind::isInstance).map(kind::cast);
+    }
+
+    /** All that decides the rows of each step, by the step's name. */
+    Map<String, String> definition() {
+        Map<String, String> steps = new LinkedHashMap<>();
+        for (RelationPlan relation : relations) {
+            if (relation instanceof RelationPlan.View view) {
+                steps.put(
+                        name(view),
+                        "view " + view.columnNames() + " " + view.query().ownDefinition(this));
+            } else if (relation instanceof RelationPlan.Union union) {
+                steps.put(
+                        name(union),
+                        "union of " + union.parts().stream().map(this::name).toList());
+            } else if (relation instanceof JoinPlan join) {
+                steps.put(name(join), describe(join));
+            }
+        }
+        return steps;
+    }
+
+    private String describe(JoinPlan join) {
+        return join.kind().name().toLowerCase(Locale.ROOT) + " join of " + describe(join.left()) + " with "
+                + describe(join.right()) + ", from " + join.span().least() + " to "
+                + join.span().greatest()
+                + " ns, where " + join.residual() + " in "
+                + join.zone().normalized().getId();
+    }
+
+    private String describe(JoinPlan.Side side) {
+        return (side.outer() ? "all of " : "") + name(side.rows()) + " by " + side.keys() + " and " + side.time();
+    }
+}

@@ -1,0 +1,26 @@
+package dev.weir.internal.time;
+
+import dev.weir.internal.value.Times;
+
+/**
+ * The watermark of one time column: the least value that a later row can hold there, unless that row is late. Rows pass
+ * between two operators with one watermark, and each time column's follows from that and from what the giver still holds.
+ */
+public interface Clock {
+    /** For the column that the rows' own watermark is of. */
+    Clock SAME = watermark -> watermark;
+
+    /** It may be asked only during the call that brings this watermark. */
+    long at(long watermark);
+
+    /** The clock of this column moved by a constant. */
+    default Clock moved(long nanos) {
+        if (nanos == 0) {
+            return this;
+        }
+        return watermark -> {
+            long time = at(watermark);
+            return time == Times.MINUS_INFINITY || time == Times.PLUS_INFINITY ? time : Times.plus(time, nanos);
+        };
+    }
+}
