@@ -40,8 +40,8 @@ class ArchitectureTest {
 
             .checkpoint.format1
             .graph  .catalog
-            .operator.result
-            .operator.filter  .operator.dedup  .operator.window
+            .operator.result  .operator.join
+            .operator.filter  .operator.dedup  .operator.window  .operator.union
             .operator
             .time  .expr  .aggregate
             .record  .sketch  .state

@@ -1,6 +1,9 @@
 package dev.weir.behaviour;
 
 import static dev.weir.Aggregates.count;
+import static dev.weir.behaviour.GarbageMeter.BYTES_PER_EVENT;
+import static dev.weir.behaviour.GarbageMeter.MOST_ROUNDS;
+import static dev.weir.behaviour.GarbageMeter.STRETCH;
 import static dev.weir.behaviour.Trades.FEED;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
@@ -9,7 +12,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 
-import com.sun.management.ThreadMXBean;
 import dev.weir.Aggregates;
 import dev.weir.Expr;
 import dev.weir.Metrics;
@@ -18,9 +20,7 @@ import dev.weir.Row;
 import dev.weir.Sink;
 import dev.weir.Source;
 import dev.weir.Weir;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
@@ -31,17 +31,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Under a steady load no thread of the JVM allocates, and the state does not grow. */
 class SteadyStateTest {
-    private static final double BYTES_PER_EVENT = 0.01;
+
     private static final int ROUND = 200_000;
-    /**
-     * The limit must hold over this many rounds in a row. Garbage that recurs within them shows in every such stretch.
-     * What happens only once, as when a pool grows or the JIT replaces code, is left behind by a later one.
-     */
-    private static final int STRETCH = 8;
-
-    private static final int MOST_ROUNDS = 5 * STRETCH;
-
-    private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
     private final SteadyFeed feed = new SteadyFeed();
 
@@ -157,33 +148,18 @@ class SteadyStateTest {
         return bytesPerEvent(engine, ROUND, STRETCH, MOST_ROUNDS);
     }
 
-    /** The figure of the best stretch of rounds. It stops at the first that is within the limit. */
     private double bytesPerEvent(Weir.Builder engine, int eventsPerRound, int stretch, int mostRounds) {
-        double best = Double.POSITIVE_INFINITY;
-        long[] bytesBefore = new long[mostRounds + 1];
         try (Weir weir = engine.start()) {
-            for (int rounds = 1; rounds <= mostRounds && best >= BYTES_PER_EVENT; rounds++) {
-                bytesBefore[rounds] = bytesBefore[rounds - 1] + bytesOfARound(eventsPerRound, weir);
-                if (rounds >= stretch) {
-                    long bytes = bytesBefore[rounds] - bytesBefore[rounds - stretch];
-                    best = Math.min(best, (double) bytes / stretch / eventsPerRound);
-                }
-            }
+            Source[] sources = {weir.source(FEED), weir.source("second")};
+            Runnable round = () -> {
+                feed.send(eventsPerRound, sources);
+                weir.drain();
+            };
+            double bytes = GarbageMeter.bytesPerEvent(round, eventsPerRound, stretch, mostRounds);
             weir.end();
             assertThat(weir.metrics().queries().get(0).rows()).isPositive();
+            return bytes;
         }
-        return best;
-    }
-
-    private long bytesOfARound(int events, Weir weir) {
-        Source[] sources = {weir.source(FEED), weir.source("second")};
-        long[] threads = THREADS.getAllThreadIds();
-        long[] before = THREADS.getThreadAllocatedBytes(threads);
-        feed.send(events, sources);
-        weir.drain();
-        long[] after = THREADS.getThreadAllocatedBytes(threads);
-        Arrays.setAll(after, i -> Math.max(0, after[i] - before[i]));
-        return Arrays.stream(after).sum();
     }
 
     /** Reads every column, as a gateway would. */

@@ -188,7 +188,7 @@ class FormatOneTest {
     private static void assertJournalHoldsItsCatalog(SimulatedDisk disk) {
         try (Store store = disk.read()) {
             StoredCatalog copy = StoredCatalog.read(store.snapshots());
-            RecordView record = new RecordView(copy.catalog().types());
+            RecordView record = new RecordView(copy.catalog().streams().get(0).types());
             try (JournalReader reader = store.journal().readFrom(copy.record())) {
                 assertThat(reader.next()).isTrue();
                 record.read(reader.payload());

@@ -16,8 +16,16 @@ public final class Lineage {
     private final List<RelationPlan> relations = new ArrayList<>();
     private final IdentityHashMap<RelationPlan, Integer> numbers = new IdentityHashMap<>();
 
+    private int steps;
+
     public Lineage(QueryPlan query) {
         visit(query.from());
+    }
+
+    static void checkLength(QueryPlan query) {
+        PlanRules.refuseIf(
+                new Lineage(query).steps > MAX_RELATIONS,
+                "a query reads at most " + MAX_RELATIONS + " views, unions and joins");
     }
 
     private void visit(RelationPlan relation) {
@@ -32,18 +40,8 @@ public final class Lineage {
             visit(join.left().rows());
             visit(join.right().rows());
         }
-        if (!(relation instanceof RelationPlan.Read)) {
-            PlanRules.refuseIf(
-                    steps() == MAX_RELATIONS, "a query reads at most " + MAX_RELATIONS + " views, unions and joins");
-        }
-        numbers.put(relation, steps() + 1);
+        numbers.put(relation, relation instanceof RelationPlan.Read ? 0 : ++steps);
         relations.add(relation);
-    }
-
-    private int steps() {
-        return (int) relations.stream()
-                .filter(relation -> !(relation instanceof RelationPlan.Read))
-                .count();
     }
 
     /** Names a relation in the stored definition and in snapshots. */

@@ -20,6 +20,7 @@ public final class PlanRules {
         checkMode(plan);
         checkWindow(plan);
         checkTime(plan);
+        Lineage.checkLength(plan);
         if (plan.where() != null) {
             checkPerEvent(List.of(plan.where()), "WHERE");
         }

@@ -39,7 +39,7 @@ public final class RunningQuery {
         try {
             graph = new QueryGraph(settings.streams(), setup.name(), setup.plan(), setup.output(), budget);
         } catch (MemoryBudget.Exceeded e) {
-            throw overLimit(0);
+            throw overLimit(0, "");
         }
     }
 
@@ -76,7 +76,11 @@ public final class RunningQuery {
                             + "; mend it and keep its name, and with a journal the query goes on from there",
                     e.getCause());
         } catch (MemoryBudget.Exceeded e) {
-            throw overLimit(graph.keyCount());
+            throw overLimit(
+                    graph.keyCount(),
+                    graph.awaitedStream()
+                            .map(stream -> ". A join waits for the stream '" + stream + "'")
+                            .orElse(""));
         } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
             refuseIfFlawed(record, length, e);
             throw e;
@@ -107,7 +111,7 @@ public final class RunningQuery {
         try {
             loader.load(graph);
         } catch (MemoryBudget.Exceeded e) {
-            throw overLimit(graph.keyCount());
+            throw overLimit(graph.keyCount(), "");
         } catch (Refusal | JournalException e) {
             throw e;
         } catch (IOException e) {
@@ -159,12 +163,12 @@ public final class RunningQuery {
         setup.rejects().settle(now);
     }
 
-    private Refusal overLimit(long keys) {
+    private Refusal overLimit(long keys, String cause) {
         long maxMemoryBytes = settings.maxMemoryBytes();
         String limit = maxMemoryBytes >= 10 << 20 ? (maxMemoryBytes >> 20) + " MB" : maxMemoryBytes + " bytes";
         return new Refusal("query '" + setup.name() + "' holds " + keys
                 + " keys, and its state needs more than the memory limit of " + limit
-                + "; raise the limit (maxMemory, --max-memory), and with a journal it goes on from there");
+                + "; raise the limit (maxMemory, --max-memory), and with a journal it goes on from there" + cause);
     }
 
     boolean hasSinkAhead() {

@@ -26,7 +26,7 @@ final class JoinedRows extends Operator {
     private static final int CAPACITY = 512;
 
     /** A column that a later step reads. */
-    private record Shown(RowStore store, RowStore.Column column, int[] rows, Vector values) {}
+    private record Shown(boolean ofLeft, RowStore.Column column, Vector values) {}
 
     final Batch batch;
 
@@ -71,7 +71,7 @@ final class JoinedRows extends Operator {
             JoinInput side = ofLeft ? left : right;
             RowStore.Column column = side.carry(ofLeft ? index : index - left.width());
             Vector values = new Vector(column.input().type, CAPACITY);
-            shown.add(new Shown(side.rows, column, ofLeft ? leftRows : rightRows, values));
+            shown.add(new Shown(ofLeft, column, values));
             origin.show(column.name(), values);
             return values;
         });
@@ -104,7 +104,8 @@ final class JoinedRows extends Operator {
         }
         for (int i = 0; i < shown.size(); i++) {
             Shown column = shown.get(i);
-            column.store.gather(column.column, column.rows, noted, column.values);
+            (column.ofLeft ? left : right)
+                    .rows.gather(column.column, column.ofLeft ? leftRows : rightRows, noted, column.values);
         }
         push(batch.fill(noted));
         noted = 0;

@@ -1,0 +1,211 @@
+package dev.weir.dataflow;
+
+import static dev.weir.Aggregates.count;
+import static dev.weir.Aggregates.wavg;
+import static dev.weir.Expressions.eventTime;
+import static dev.weir.Expressions.windowStart;
+import static dev.weir.dataflow.Market.BID;
+import static dev.weir.dataflow.Market.QUOTED;
+import static dev.weir.dataflow.Market.QUOTES;
+import static dev.weir.dataflow.Market.SAME_SYMBOL;
+import static dev.weir.dataflow.Market.SIZE;
+import static dev.weir.dataflow.Market.SYMBOL;
+import static dev.weir.dataflow.Market.TRADES;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofNanos;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Named.named;
+
+import dev.weir.Event;
+import dev.weir.Join;
+import dev.weir.Metrics;
+import dev.weir.Query;
+import dev.weir.Relation;
+import dev.weir.Source;
+import dev.weir.Weir;
+import dev.weir.WeirException;
+import dev.weir.behaviour.GarbageMeter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class DataflowCostsTest {
+    private static final int ROUND = 100_000;
+    private static final int EVENTS_PER_COMMIT = 50;
+    private static final long FIRST_NUMBER = 1_000_000_000;
+
+    private final SplittableRandom random = new SplittableRandom(1);
+    private final StringBuilder text = new StringBuilder(32);
+    private long now;
+
+    @TempDir
+    Path state;
+
+    private static Query joined(Join join) {
+        return Query.from(TRADES).join(join).select(SYMBOL, SIZE, QUOTED, BID);
+    }
+
+    /** Queries that may forget every key. */
+    static Stream<Named<Query>> forgetful() {
+        Join asOf = Join.asOf(QUOTES, SAME_SYMBOL).tolerance(ofNanos(300));
+        Join near = Join.with(QUOTES, SAME_SYMBOL, BID.greaterThan(SIZE)).between(ofNanos(40), ofNanos(20));
+        Relation both = Relation.unionAll(
+                "both",
+                Query.from(TRADES).select(eventTime(), SYMBOL),
+                Query.from(QUOTES).select(eventTime(), QUOTED));
+        Relation small = Query.from(both)
+                .groupBy(SYMBOL)
+                .tumbling(ofNanos(100))
+                .select(windowStart(), SYMBOL)
+                .as("small");
+        Relation later = TRADES.as("later");
+        return Stream.of(
+                named("as of", joined(asOf.left())),
+                named(
+                        "forward",
+                        joined(Join.asOf(QUOTES, SAME_SYMBOL, TRADES.time().lessThan(QUOTES.time()))
+                                .tolerance(ofNanos(300)))),
+                named("full interval", joined(near.left().right())),
+                named(
+                        "a window after a join",
+                        Query.from(TRADES)
+                                .join(asOf)
+                                .groupBy(SYMBOL)
+                                .tumbling(ofNanos(500))
+                                .select(wavg(BID, SIZE))),
+                named(
+                        "by time after a join",
+                        Query.from(TRADES)
+                                .join(near.left())
+                                .groupBy(eventTime(), SYMBOL)
+                                .select(count(BID))),
+                named(
+                        "a union and two windows",
+                        Query.from(small).groupBy(SYMBOL).sessions(ofNanos(200)).select(count())),
+                named(
+                        "a stream with itself",
+                        Query.from(TRADES)
+                                .join(Join.with(later, TRADES.column(SYMBOL).equalTo(later.column(SYMBOL)))
+                                        .between(ofNanos(0), ofNanos(30)))
+                                .select(later.column(SIZE))));
+    }
+
+    /** Queries that keep a row for each key for ever. */
+    static Stream<Named<Query>> remembering() {
+        return Stream.of(
+                named("as of, with no tolerance", joined(Join.asOf(QUOTES, SAME_SYMBOL))),
+                named("latest", joined(Join.latest(QUOTES, SAME_SYMBOL))));
+    }
+
+    /** A little out of order, and a few are late. Without new keys there are twenty in all. */
+    private void send(Weir weir, int events, boolean newKeys) {
+        for (int commit = 0; commit < events / EVENTS_PER_COMMIT; commit++) {
+            boolean trades = commit % 2 == 0;
+            Source source = weir.source(trades ? "nyse" : "sip");
+            for (int i = 0; i < EVENTS_PER_COMMIT; i++) {
+                Event event = source.event(++now - random.nextInt(12));
+                text.setLength(0);
+                text.append("symbol-").append(FIRST_NUMBER + (newKeys ? now / 200 : 0) + random.nextInt(20));
+                if (trades) {
+                    event.set(SYMBOL, text).set(SIZE, random.nextInt(100)).add();
+                } else {
+                    event.set(QUOTED, text).set(BID, random.nextInt(10_000), 2).add();
+                }
+            }
+            source.commit();
+        }
+        weir.drain();
+    }
+
+    private static Weir.Builder engine(Query query) {
+        return Market.engine().delay(ofNanos(10)).query("q", query, row -> {}, reject -> {});
+    }
+
+    private static Metrics.OfQuery figures(Weir weir) {
+        return weir.metrics().queries().get(0);
+    }
+
+    @ParameterizedTest
+    @MethodSource({"forgetful", "remembering"})
+    void noStepAllocates(Query query) {
+        try (Weir weir = engine(query).journal(state).snapshotEvery(ofDays(1)).start()) {
+            double bytes = GarbageMeter.bytesPerEvent(
+                    () -> send(weir, ROUND, false), ROUND, GarbageMeter.STRETCH, GarbageMeter.MOST_ROUNDS);
+
+            assertThat(bytes).isLessThan(GarbageMeter.BYTES_PER_EVENT);
+            assertThat(figures(weir).rows()).isPositive();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("forgetful")
+    void stateStaysFlatWithEverNewKeys(Query query) {
+        assertFlat(query, true);
+    }
+
+    @ParameterizedTest
+    @MethodSource("remembering")
+    void stateGrowsOnlyWithTheKeys(Query query) {
+        assertFlat(query, false);
+    }
+
+    private void assertFlat(Query query, boolean newKeys) {
+        try (Weir weir = engine(query).start()) {
+            send(weir, ROUND / 2, newKeys);
+            long early = figures(weir).stateBytes();
+            send(weir, 5 * ROUND, newKeys);
+
+            assertThat(figures(weir).stateBytes()).isLessThanOrEqualTo(2 * early);
+            assertThat(figures(weir).keys()).isLessThan(500);
+        }
+    }
+
+    static Stream<Join> timedJoins() {
+        return Stream.of(
+                Join.asOf(QUOTES),
+                Join.asOf(QUOTES, TRADES.time().atMost(QUOTES.time())).tolerance(ofHours(1)),
+                Join.with(QUOTES).between(ofNanos(0), ofNanos(0)).left().right());
+    }
+
+    /** If a row cost as much as its key holds, these would take hours. */
+    @ParameterizedTest
+    @MethodSource("timedJoins")
+    void oneHotKeyMayRunFarAheadAndBackwards(Join join) {
+        int rows = 500_000;
+        for (String ahead : List.of("nyse", "sip")) {
+            try (Weir weir = engine(joined(join)).delay(ofHours(1)).start()) {
+                for (Source source : List.of(weir.source(ahead), weir.source(ahead.equals("sip") ? "nyse" : "sip"))) {
+                    LongStream.range(0, rows)
+                            .forEach(time -> source.event(rows - time).add());
+                    source.commit();
+                }
+                weir.end();
+
+                assertThat(figures(weir).rows()).isEqualTo(rows);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("timedJoins")
+    void aJoinThatWaitsForAQuietSideStopsAtTheMemoryLimit(Join join) {
+        try (Weir weir =
+                engine(joined(join)).maxMemory(4 << 20).onFailure(failure -> {}).start()) {
+            assertThatThrownBy(() -> {
+                        LongStream.range(0, 1_000_000)
+                                .forEach(time -> weir.source("nyse").event(time).add());
+                        weir.drain();
+                    })
+                    .isInstanceOf(WeirException.class)
+                    .hasMessageContainingAll("memory limit", "waits for the stream 'quotes'");
+        }
+    }
+}
