@@ -209,7 +209,7 @@ class JoinExamplesTest {
             quote(weir, 1, "A", 100);
             trade(weir, 1, "A", 0);
 
-            assertThatThrownBy(weir::end).hasMessageContainingAll("'ratio'", "the row of 'q' with trades.size=0");
+            assertThatThrownBy(weir::end).hasMessageContainingAll("'ratio'", "the row of 'q' with", "trades.size=0");
         }
     }
 
