@@ -41,6 +41,7 @@ class ArchitectureTest {
             .checkpoint.format1
             .graph  .catalog
             .operator.result  .operator.join
+            .operator.held
             .operator.filter  .operator.dedup  .operator.window  .operator.union
             .operator
             .time  .expr  .aggregate

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * What a query needs to know of a relation that it reads.
@@ -24,5 +25,12 @@ public record Traits(
         boolean shareAStream = !Collections.disjoint(one.streams, other.streams);
         return new Traits(
                 types, timeColumns, streams, one.waits || other.waits, one.stepwise || other.stepwise || shareAStream);
+    }
+
+    /** Its columns under these names. */
+    public List<Node.Field> fields(List<String> names) {
+        return IntStream.range(0, types.size())
+                .mapToObj(index -> new Node.Field(index, types.get(index), names.get(index)))
+                .toList();
     }
 }

@@ -1,48 +1,26 @@
 package dev.weir.internal.operator.join;
 
 import dev.weir.internal.operator.Edge;
-import dev.weir.internal.operator.filter.Filter;
+import dev.weir.internal.operator.held.HeldInput;
 import dev.weir.internal.plan.JoinPlan;
-import dev.weir.internal.plan.Node;
 import dev.weir.internal.value.Vector;
-import java.util.List;
 
-/** What a join reads of one side: its keys, its time, and the columns that later steps ask for. */
-final class JoinInput {
+/** What a join reads of one side, with its keys. */
+final class JoinInput extends HeldInput {
     final JoinPlan.Side plan;
-    final Edge edge;
-    final Filter filter;
     final Vector[] keys;
-    final RowStore rows;
-
-    private final boolean judgesLater;
 
     JoinInput(JoinPlan.Side plan, Edge edge, JoinParts parts) {
+        super(
+                edge,
+                plan.rows().traits().fields(plan.columnNames()),
+                plan.time(),
+                parts.plan().zone(),
+                parts.guarded(),
+                parts.outlet(),
+                parts.budget());
         this.plan = plan;
-        this.edge = edge;
-        judgesLater = parts.guarded();
-        filter = edge.feed(new Filter(edge, null, plan.time(), parts.plan().zone(), parts.outlet()));
         keys = filter.need(plan.keys());
-        rows = new RowStore(parts.outlet().badValues, parts.budget());
-    }
-
-    int width() {
-        return plan.columnNames().size();
-    }
-
-    int capacity() {
-        return edge.batch().capacity();
-    }
-
-    /** Keeps a column with each row. A bad value rejects its row at once, unless a later condition could spare it. */
-    RowStore.Column carry(int index) {
-        return rows.carry(index, plan.columnNames().get(index), () -> {
-            Node field = new Node.Field(
-                    index,
-                    plan.rows().traits().types().get(index),
-                    plan.columnNames().get(index));
-            return judgesLater ? filter.compute(field) : filter.need(List.of(field))[0];
-        });
     }
 
     /** False if a part of the lane's key is null, so that it matches nothing. */

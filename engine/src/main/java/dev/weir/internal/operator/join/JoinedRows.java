@@ -7,6 +7,7 @@ import dev.weir.internal.operator.MadeRows;
 import dev.weir.internal.operator.Operator;
 import dev.weir.internal.operator.Outlet;
 import dev.weir.internal.operator.Verdict;
+import dev.weir.internal.operator.held.RowStore;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.state.IntList;
 import dev.weir.internal.state.Slab;

@@ -3,6 +3,7 @@ package dev.weir.internal.operator.join;
 import dev.weir.internal.operator.Batch;
 import dev.weir.internal.operator.Operator;
 import dev.weir.internal.operator.Scan;
+import dev.weir.internal.operator.held.RowStore;
 import dev.weir.internal.plan.JoinPlan;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.record.RecordKind;

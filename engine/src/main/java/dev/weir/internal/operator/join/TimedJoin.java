@@ -3,6 +3,7 @@ package dev.weir.internal.operator.join;
 import dev.weir.internal.operator.Batch;
 import dev.weir.internal.operator.Operator;
 import dev.weir.internal.operator.Scan;
+import dev.weir.internal.operator.held.HeldClock;
 import dev.weir.internal.plan.JoinPlan;
 import dev.weir.internal.state.KeyQueue;
 import dev.weir.internal.state.KeyTable;
@@ -234,8 +235,7 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
     @Override
     public final Clock clock(int column) {
         Side side = column < left.input.width() ? left : right;
-        HeldClock clock =
-                new HeldClock(side.input, side.equals(left) ? column : column - left.input.width(), parts.budget());
+        HeldClock clock = side.input.newClock(side.equals(left) ? column : column - left.input.width());
         side.clocks = Stream.concat(Stream.of(side.clocks), Stream.of(clock)).toArray(HeldClock[]::new);
         return clock;
     }

@@ -1,4 +1,4 @@
-package dev.weir.internal.operator.join;
+package dev.weir.internal.operator.held;
 
 import dev.weir.internal.operator.BadValues;
 import dev.weir.internal.operator.Batch;
@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The rows that a join keeps of one side, with just the columns that later steps read. {@link Slab#NONE} is a row of nulls.
+ * The rows that a step keeps of one input, with just the columns that later steps read. {@link Slab#NONE} is a row of nulls.
  *
  * <pre>
  * row:  | two bits for the state of each column, and the mark | a word for each value; three for a decimal ... |
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  *
  * A text lies in a pool, as do the words that say why a value is bad.
  */
-final class RowStore {
+public final class RowStore {
     private static final int NULL = 0;
     private static final int PRESENT = 1;
     private static final int BAD = 2;
@@ -33,7 +33,7 @@ final class RowStore {
     private static final long MARK = 1;
 
     /** One kept column: where its values come from, and where they and their states lie in a row. */
-    record Column(int index, String name, Vector input, int word, int stateWord, int stateShift) {}
+    public record Column(int index, String name, Vector input, int word, int stateWord, int stateShift) {}
 
     private final Slab rows;
     private final BytePool texts;
@@ -46,7 +46,7 @@ final class RowStore {
     private int stateShift = STATE_BITS;
     private boolean usesPool;
 
-    RowStore(BadValues badValues, MemoryBudget budget) {
+    public RowStore(BadValues badValues, MemoryBudget budget) {
         this.badValues = badValues;
         rows = new Slab(budget);
         texts = new BytePool(budget);
@@ -54,7 +54,7 @@ final class RowStore {
     }
 
     /** Keeps a column too. It comes before the first row. */
-    Column carry(int index, String name, Supplier<Vector> input) {
+    public Column carry(int index, String name, Supplier<Vector> input) {
         for (Column column : columns) {
             if (column.index == index) {
                 return column;
@@ -75,7 +75,7 @@ final class RowStore {
     }
 
     /** Keeps the lanes between two places of a batch's selection, and sets their rows at the same places. */
-    void add(Batch batch, int from, int to, int[] into) {
+    public void add(Batch batch, int from, int to, int[] into) {
         for (int place = from; place < to; place++) {
             into[place] = rows.allocate();
         }
@@ -133,21 +133,21 @@ final class RowStore {
     }
 
     /** The value of a column that is one word and present, such as a time. */
-    long word(Column column, int row) {
+    public long word(Column column, int row) {
         return rows.words[row + column.word];
     }
 
     /** Notes that a row has had a match. */
-    void mark(int row) {
+    public void mark(int row) {
         rows.words[row] |= MARK;
     }
 
-    boolean isMarked(int row) {
+    public boolean isMarked(int row) {
         return (rows.words[row] & MARK) != 0;
     }
 
     /** Shows a column of some rows in the first lanes of a vector, until the next row is added or freed. */
-    void gather(Column column, int[] rowOfLane, int lanes, Vector into) {
+    public void gather(Column column, int[] rowOfLane, int lanes, Vector into) {
         long[] words = rows.words;
         int all = PRESENT;
         for (int lane = 0; lane < lanes; lane++) {
@@ -183,7 +183,7 @@ final class RowStore {
         into.uniform = unlike == 0 && into.dense;
     }
 
-    void free(int row) {
+    public void free(int row) {
         for (int i = 0; usesPool && i < columns.length; i++) {
             if (isPooled(columns[i], row)) {
                 texts.free(texts.blockAt((int) (word(columns[i], row) >>> 32)));
@@ -193,21 +193,21 @@ final class RowStore {
     }
 
     /** Writes which columns it keeps, so that rows are never read as those of other columns. */
-    void writeColumns(StateWriter out) {
+    public void writeColumns(StateWriter out) {
         out.writeLong(columns.length);
         for (Column column : columns) {
             out.writeLong(column.index);
         }
     }
 
-    void checkColumns(StateReader in) {
+    public void checkColumns(StateReader in) {
         int[] stored = IntStream.range(0, in.readInt()).map(any -> in.readInt()).toArray();
         if (!Arrays.equals(stored, Stream.of(columns).mapToInt(Column::index).toArray())) {
-            throw new IllegalStateException("the join kept the columns " + Arrays.toString(stored));
+            throw new IllegalStateException("the step kept the columns " + Arrays.toString(stored));
         }
     }
 
-    void write(int row, StateWriter out) {
+    public void write(int row, StateWriter out) {
         out.writeBoolean(isMarked(row));
         for (Column column : columns) {
             out.writeLong(state(column, row));
@@ -222,7 +222,7 @@ final class RowStore {
         }
     }
 
-    int read(StateReader in) {
+    public int read(StateReader in) {
         int row = rows.allocate();
         if (in.readBoolean()) {
             mark(row);

@@ -1,12 +1,12 @@
-package dev.weir.internal.operator.join;
+package dev.weir.internal.operator.held;
 
 import dev.weir.internal.state.DeadlineQueue;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.value.Times;
 
-/** The watermark of a time column after a join: that of its input, or the least value among the rows that are still held. */
-final class HeldClock implements Clock {
+/** The watermark of a time column after a step that holds rows: that of its input, or the least value among the rows that are still held. */
+public final class HeldClock implements Clock {
     private final Clock input;
     private final RowStore rows;
     private final RowStore.Column column;
@@ -20,7 +20,7 @@ final class HeldClock implements Clock {
     private long inputAt = Times.MINUS_INFINITY;
     private long published = Times.MINUS_INFINITY;
 
-    HeldClock(JoinInput side, int index, MemoryBudget budget) {
+    HeldClock(HeldInput side, int index, MemoryBudget budget) {
         input = side.edge.clock(index);
         rows = side.rows;
         column = side.carry(index);
@@ -28,24 +28,24 @@ final class HeldClock implements Clock {
         gone = new DeadlineQueue(budget);
     }
 
-    void hold(int row) {
+    public void hold(int row) {
         held.add(rows.word(column, row), 0);
     }
 
-    void release(int row) {
+    public void release(int row) {
         gone.add(rows.word(column, row), 0);
     }
 
-    void advance(long watermark) {
+    public void advance(long watermark) {
         inputAt = Math.max(inputAt, input.at(watermark));
     }
 
-    void end() {
+    public void end() {
         inputAt = Times.PLUS_INFINITY;
     }
 
     /** Called once the rows that have gone are passed on. Returns whether the watermark has moved. */
-    boolean publish() {
+    public boolean publish() {
         // A value past the input's watermark stays, since a smaller one may yet come and a queue takes none then.
         long least = held.earliest();
         for (; least < inputAt && least == gone.earliest(); least = held.earliest()) {

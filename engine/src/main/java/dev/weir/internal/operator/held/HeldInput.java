@@ -1,0 +1,57 @@
+package dev.weir.internal.operator.held;
+
+import dev.weir.internal.operator.Edge;
+import dev.weir.internal.operator.Outlet;
+import dev.weir.internal.operator.filter.Filter;
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.state.MemoryBudget;
+import java.time.ZoneId;
+import java.util.List;
+
+/** What a step that holds rows reads of one input: its time, and the columns that later steps ask for. */
+public class HeldInput {
+    public final Edge edge;
+    public final Filter filter;
+    public final RowStore rows;
+
+    private final List<Node.Field> fields;
+    private final boolean judgesLater;
+    private final MemoryBudget budget;
+
+    /** If {@code guarded}, a later step has a condition that can spare a bad value. */
+    public HeldInput(
+            Edge edge,
+            List<Node.Field> fields,
+            Node time,
+            ZoneId zone,
+            boolean guarded,
+            Outlet outlet,
+            MemoryBudget budget) {
+        this.edge = edge;
+        this.fields = fields;
+        this.budget = budget;
+        judgesLater = guarded;
+        filter = edge.feed(new Filter(edge, null, time, zone, outlet));
+        rows = new RowStore(outlet.badValues, budget);
+    }
+
+    public final int width() {
+        return fields.size();
+    }
+
+    public final int capacity() {
+        return edge.batch().capacity();
+    }
+
+    /** Keeps a column with each row. A bad value rejects its row at once, unless a later condition could spare it. */
+    public final RowStore.Column carry(int index) {
+        Node.Field field = fields.get(index);
+        return rows.carry(
+                index, field.name(), () -> judgesLater ? filter.compute(field) : filter.need(List.of(field))[0]);
+    }
+
+    /** A clock for a time column, which the step must tell of each row that it holds and releases. */
+    public final HeldClock newClock(int index) {
+        return new HeldClock(this, index, budget);
+    }
+}
