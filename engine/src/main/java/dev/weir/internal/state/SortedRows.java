@@ -201,7 +201,7 @@ public final class SortedRows {
 
     /** Puts the cursor on the key's first row at or after a time. */
     public boolean seekFirstFrom(int key, long time) {
-        return time != Long.MIN_VALUE && seekLastUpTo(key, time - 1) ? next() : seekFirst(key);
+        return (time != Long.MIN_VALUE && seekLastUpTo(key, time - 1)) ? next() : seekFirst(key);
     }
 
     /** Moves the cursor to the next row of its key. */
