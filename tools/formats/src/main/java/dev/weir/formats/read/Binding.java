@@ -2,6 +2,7 @@ package dev.weir.formats.read;
 
 import dev.weir.Expr;
 import dev.weir.Expressions;
+import dev.weir.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,10 +32,12 @@ public final class Binding {
 
     final List<Entry> entries;
     final @Nullable String timeColumn;
+    final @Nullable Schema schema;
 
     private Binding(Builder builder) {
         List<Entry> all = new ArrayList<>(builder.entries);
         timeColumn = builder.timeColumn;
+        schema = builder.schema;
         if (timeColumn != null) {
             all.add(0, new Entry(Kind.TIME, Expressions.eventTime(), timeColumn));
         }
@@ -54,8 +57,15 @@ public final class Binding {
     public static final class Builder {
         private final List<Entry> entries = new ArrayList<>();
         private @Nullable String timeColumn;
+        private @Nullable Schema schema;
 
         private Builder() {}
+
+        /** The schema of the sources that will be fed. With it, files are appended by column, which is faster. */
+        public Builder schema(Schema schema) {
+            this.schema = schema;
+            return this;
+        }
 
         /** The column of the event's time. Without one, events have no time. */
         public Builder time(String column) {

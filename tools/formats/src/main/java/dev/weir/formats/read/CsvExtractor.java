@@ -13,6 +13,7 @@ final class CsvExtractor extends Extractor {
     private final int[][] allPlaces;
     private final boolean hasRepeats;
     private final boolean padded;
+    private final byte delimiter;
     private final int width;
     private final int leastCells;
     private byte[] unescaped = {};
@@ -20,7 +21,8 @@ final class CsvExtractor extends Extractor {
     CsvExtractor(Layout layout, List<String> columns, String file) {
         super(columns);
         header = new Header(layout.header());
-        ownFramer = new CsvFramer(layout.delimiter());
+        delimiter = layout.delimiter();
+        ownFramer = new CsvFramer(delimiter);
         padded = header.isPadded();
         width = layout.header().size();
         leastCells = header.namedWidth();
@@ -86,6 +88,38 @@ final class CsvExtractor extends Extractor {
             compareRepeats(row);
         }
         return null;
+    }
+
+    /** Null if the rows have to be taken one by one, since cells of the same name must be compared. */
+    @Nullable
+    PlainRows newPlainRows(int mostRows) {
+        return hasRepeats || width > Limits.COLUMNS ? null : new PlainRows(delimiter, width, mostRows);
+    }
+
+    /** Adds the rows that were just found to a block. */
+    void extract(byte[] buffer, PlainRows rows, int count, RecordBlock block) {
+        int first = block.addLanes(count);
+        for (int column = 0; column < places.length; column++) {
+            extractColumn(buffer, rows, column, block, first);
+        }
+    }
+
+    private void extractColumn(byte[] buffer, PlainRows rows, int column, RecordBlock block, int first) {
+        int place = places[column];
+        byte[] valueTypes = block.types[column];
+        int[] valueStarts = block.starts[column];
+        int[] valueEnds = block.ends[column];
+        for (int lane = first; lane < block.count; lane++) {
+            int from = rows.cellStart(lane - first, place);
+            int to = rows.cellEnd(lane - first, place);
+            if (padded) {
+                from = Text.skipSpaces(buffer, from, to);
+                to = Text.trimEnd(buffer, from, to);
+            }
+            valueStarts[lane] = from;
+            valueEnds[lane] = to;
+            valueTypes[lane] = from == to ? NULL : STRING;
+        }
     }
 
     @Override

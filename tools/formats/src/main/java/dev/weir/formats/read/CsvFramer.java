@@ -4,19 +4,19 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a row and its cells in one pass. A quote opens a cell only at its start, after any spaces. A row whose quotes
+ * Finds any row and its cells in one pass. A quote opens a cell only at its start, after any spaces. A row whose quotes
  * are broken is cut at its first line end, so that it does not swallow the rows after it.
  */
 final class CsvFramer extends Framer {
-    private static final int BLOCK = Long.SIZE;
+    private static final int FIRST_CELLS = 16;
 
     /** How many cells there are, of which the first {@link Limits#COLUMNS} are kept. */
     int cells;
 
     /** Each cell's bytes, inside its quotes. */
-    int[] starts = new int[2 * BLOCK];
+    int[] starts = new int[FIRST_CELLS];
 
-    int[] ends = new int[2 * BLOCK];
+    int[] ends = new int[FIRST_CELLS];
 
     /** Whether a cell has a doubled quote. */
     boolean hasEscapes;
@@ -25,59 +25,10 @@ final class CsvFramer extends Framer {
     String fault;
 
     private final byte delimiter;
-    private final long delimiters;
-    private boolean[] escaped = new boolean[2 * BLOCK];
+    private boolean[] escaped = new boolean[FIRST_CELLS];
 
     CsvFramer(byte delimiter) {
         this.delimiter = delimiter;
-        delimiters = Words.repeat(delimiter);
-    }
-
-    @Override
-    int frame(byte[] bytes, int from, int limit, boolean last) {
-        int[] cellStarts = starts;
-        int[] cellEnds = ends;
-        int count = 0;
-        int cellStart = from;
-        boolean ascii = true;
-        for (int at = from; at + BLOCK <= limit && count + BLOCK <= cellEnds.length; at += BLOCK) {
-            for (long found = notable(bytes, at); found != 0; found &= found - 1) {
-                int index = at + Long.numberOfTrailingZeros(found);
-                byte next = bytes[index];
-                if (next == delimiter) {
-                    cellStarts[count] = cellStart;
-                    cellEnds[count++] = index;
-                    cellStart = index + 1;
-                } else if (next == '\n' || next == '\r') {
-                    cellStarts[count] = cellStart;
-                    cellEnds[count] = index;
-                    cells = count + 1;
-                    hasEscapes = false;
-                    fault = null;
-                    lines = 1;
-                    found(bytes, from, index, ascii);
-                    return index + 1;
-                } else if (next == '"') {
-                    return frameByBytes(bytes, from, limit, last);
-                } else {
-                    ascii &= next >= 0;
-                }
-            }
-        }
-        return frameByBytes(bytes, from, limit, last);
-    }
-
-    /**
-     * A bit for each byte of a block that is a delimiter, past ASCII, or below '#', as line ends and the quote are. With
-     * a whole row in one mask, the branches are the same from row to row.
-     */
-    private long notable(byte[] bytes, int from) {
-        long bits = 0;
-        for (int at = 0; at < BLOCK; at += Long.BYTES) {
-            long word = Words.at(bytes, from + at);
-            bits |= Words.pack(Words.equalTo(word, delimiters) | Words.belowOrWide(word, '#')) << at;
-        }
-        return bits;
     }
 
     /** Undoubles the quotes of the last row's cells, in place. */
@@ -100,7 +51,8 @@ final class CsvFramer extends Framer {
         return Text.skipSpaces(bytes, starts[cell], ends[cell]) == ends[cell];
     }
 
-    private int frameByBytes(byte[] bytes, int from, int limit, boolean last) {
+    @Override
+    int frame(byte[] bytes, int from, int limit, boolean last) {
         cells = 0;
         lines = 0;
         hasEscapes = false;

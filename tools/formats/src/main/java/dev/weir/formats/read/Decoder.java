@@ -1,101 +1,160 @@
 package dev.weir.formats.read;
 
 import dev.weir.Event;
+import dev.weir.EventBatch;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the records of one layout into events. A method may throw an {@link Ambiguity}, and be called again. */
+/**
+ * Turns the records of one layout into events, a block at a time: {@link #clear}, add records, convert them, and write
+ * them out.
+ */
 final class Decoder {
+    /** A wide schema gets fewer records in a block, so that the block stays in the cache. */
+    private static final int MOST_VALUES = 16 << 10;
+
     final Layout layout;
     final Extractor values;
+    final RecordBlock block;
 
-    /** The last record's time, or the least long. */
-    long time;
-
-    /** The last record as UTF-8, if it was not that already. */
+    /** The last record that was added, as UTF-8, if it was not that already. */
     byte @Nullable [] transcoded;
 
     private final Facts facts;
-    private final @Nullable FieldWriter timeWriter;
-    private final FieldWriter[] fieldWriters;
+    private final FieldColumn[] fields;
+    private final @Nullable TimeColumn times;
 
-    Decoder(Layout layout, String file, InputOptions options, Binding binding, Facts facts) {
+    Decoder(Layout layout, String file, InputOptions options, Binding binding, Facts facts, int mostRecords) {
         this.layout = layout;
         this.facts = facts;
         List<String> columns = binding.columns();
         values = Extractor.of(layout, columns, file);
+        fields = new FieldColumn[binding.entries.size()];
+        block = new RecordBlock(columns.size(), Math.min(mostRecords, 1 + MOST_VALUES / (1 + fields.length)));
         Columns header = layout.columns();
         byte mark = options.decimalMark != 0 || header.isComplete() ? options.decimalMark : (byte) '.';
-        List<FieldWriter> writers = new ArrayList<>();
-        for (Binding.Entry entry : binding.entries) {
-            String column = header.resolve(entry.column()).orElse(entry.column());
-            Habits habits = facts.of(column);
-            boolean otherEpoch = options.timeFormat.unitNanos() != 0
-                    && binding.timeColumn != null
-                    && !header.resolve(binding.timeColumn)
-                            .orElse(binding.timeColumn)
-                            .equals(column);
-            TimeFormat format = otherEpoch ? TimeFormat.DETECTED : options.timeFormat;
-            TimeReader times = new TimeReader(column, habits, format, options.zone);
-            writers.add(new FieldWriter(entry, columns.indexOf(entry.column()), column, habits, mark, times));
+        String timeName = binding.timeColumn == null
+                ? null
+                : header.resolve(binding.timeColumn).orElse(binding.timeColumn);
+        for (int i = 0; i < fields.length; i++) {
+            Binding.Entry entry = binding.entries.get(i);
+            String name = header.resolve(entry.column()).orElse(entry.column());
+            FieldColumn.Origin origin = new FieldColumn.Origin(block, values, columns.indexOf(entry.column()), name);
+            Habits habits = facts.of(name);
+            fields[i] = switch (entry.kind()) {
+                case TEXT -> new TextColumn(entry.field(), origin);
+                case DECIMAL, INTEGER, DOUBLE, JSON_NUMBER -> new NumberColumn(entry, origin, habits, mark);
+                case BOOLEAN, JSON_BOOLEAN ->
+                    new BooleanColumn(entry.field(), origin, entry.kind() == Binding.Kind.JSON_BOOLEAN);
+                case TIME, TIMESTAMP -> {
+                    boolean otherEpoch =
+                            options.timeFormat.unitNanos() != 0 && timeName != null && !timeName.equals(name);
+                    TimeFormat format = otherEpoch ? TimeFormat.DETECTED : options.timeFormat;
+                    TimeReader reader = new TimeReader(name, habits, format, options.zone);
+                    yield new TimeColumn(entry.field(), origin, reader, entry.kind() == Binding.Kind.TIME);
+                }
+            };
         }
-        timeWriter = binding.timeColumn == null ? null : writers.remove(0);
-        fieldWriters = writers.toArray(FieldWriter[]::new);
+        times = timeName == null ? null : (TimeColumn) fields[0];
     }
 
-    /** Decodes the record that the framer has just found. */
-    void decodeFramed(byte[] bytes, Framer record, Event event) {
-        if (record.surelyAscii) {
-            transcoded = null;
-            write(values.extract(bytes, record), event);
+    /** Starts a block of records that lie in this buffer. It must not change until they are converted. */
+    void clear(byte[] buffer) {
+        block.clear(buffer);
+        for (FieldColumn field : fields) {
+            field.clear();
+        }
+    }
+
+    /** Adds the record that the reader has just found. */
+    void add(RecordReader reader) {
+        Framer record = reader.framer();
+        transcoded = null;
+        if (reader.overlong != null) {
+            block.addMalformed(Limits.TOO_LONG);
+        } else if (record.surelyAscii) {
+            addExtracted(values.extract(reader.buffer(), record));
         } else {
-            decode(bytes, record.start, record.end, event);
+            add(reader.buffer(), record.start, record.end);
         }
     }
 
-    void decode(byte[] bytes, int from, int to, Event event) {
+    /** Adds a record in any encoding. It may throw a {@link Facts.Frozen}, and then adds nothing. */
+    void add(byte[] bytes, int from, int to) {
         transcoded = null;
         int wide = Text.countWide(bytes, from, to);
         if (wide > 0 && !facts.utf8) {
+            facts.beginChange();
             facts.utf8 = true;
-            facts.changed = true;
         }
         if (wide >= 0) {
-            write(values.extractAlone(bytes, from, to), event);
+            addExtracted(values.extractAlone(bytes, from, to));
         } else if (facts.utf8) {
-            write("the record is not UTF-8, as those before it were", event);
+            block.addMalformed("the record is not UTF-8, as those before it were");
         } else {
             byte[] utf8 = Text.decode(bytes, from, to).getBytes(StandardCharsets.UTF_8);
             boolean fits = utf8.length <= Limits.RECORD_BYTES;
-            write(fits ? values.extractAlone(utf8, 0, utf8.length) : "the record is too long as UTF-8", event);
+            addExtracted(fits ? values.extractAlone(utf8, 0, utf8.length) : "the record is too long as UTF-8");
             transcoded = fits ? utf8 : null;
         }
     }
 
-    /** Makes the event malformed without looking at its record. */
-    void refuse(String fault, Event event) {
-        write(fault, event);
+    /** Converts the first record. If this throws an {@link Ambiguity}, settle that and start the block again. */
+    void convertFirst() {
+        for (FieldColumn field : fields) {
+            field.convert(0, 1);
+        }
     }
 
-    /** Advice on the last record's time, if it may not be what its writer meant. */
+    /**
+     * Converts the other records while the facts are frozen. The block is cut short before any record that has something
+     * to teach or to ask, so that it can be the first of the next block.
+     */
+    void convertRest() {
+        for (FieldColumn field : fields) {
+            try {
+                field.convert(1, block.count);
+            } catch (Ambiguity | Facts.Frozen needsToBeFirst) {
+                block.count = field.current;
+            }
+        }
+    }
+
+    /** A record's time, or the least long. */
+    long time(int lane) {
+        return times == null ? Long.MIN_VALUE : times.time(lane);
+    }
+
+    /** Advice on the first record's time, if it may not be what its writer meant. */
     @Nullable
     String doubt() {
-        return timeWriter == null || time == Long.MIN_VALUE ? null : timeWriter.times.doubt(time);
+        return times == null || time(0) == Long.MIN_VALUE ? null : times.reader.doubt(time(0));
     }
 
-    private void write(@Nullable String fault, Event event) {
-        time = Long.MIN_VALUE;
+    /** Sets the time and the fields of records that are not flawed. */
+    void writeTo(EventBatch.Columns events) {
+        for (FieldColumn field : fields) {
+            field.writeTo(events);
+        }
+    }
+
+    void writeTo(int lane, Event event) {
+        String fault = block.fault(lane);
         if (fault != null) {
             event.malformed(fault);
             return;
         }
-        if (timeWriter != null) {
-            time = timeWriter.writeTime(values, event);
+        for (FieldColumn field : fields) {
+            field.writeTo(lane, event);
         }
-        for (FieldWriter writer : fieldWriters) {
-            writer.write(values, event);
+    }
+
+    private void addExtracted(@Nullable String fault) {
+        if (fault == null) {
+            block.add(values);
+        } else {
+            block.addMalformed(fault);
         }
     }
 }

@@ -5,12 +5,22 @@ import java.util.TreeMap;
 
 /** What a source's records have shown of how they are written. It is journaled, so every run reads them alike. */
 final class Facts {
+    /** A record would have taught something while the facts were frozen. */
+    static final class Frozen extends RuntimeException {
+        Frozen() {
+            super(null, null, false, false);
+        }
+    }
+
     private static final String UNIT = "unit:";
     private static final String ORDER = "order:";
     private static final String MARK = "mark:";
 
     /** Whether something was learnt that the journal does not have yet. */
     boolean changed;
+
+    /** A block's records are journaled under one context, so only the first of them may teach anything. */
+    boolean isFrozen;
 
     /** Whether the file has had UTF-8 past ASCII, so that other bytes are damage and not Windows-1252. */
     boolean utf8;
@@ -19,6 +29,14 @@ final class Facts {
 
     Habits of(String column) {
         return columns.computeIfAbsent(column, name -> new Habits(this));
+    }
+
+    /** Must be called before a record changes a fact. */
+    void beginChange() {
+        if (isFrozen) {
+            throw new Frozen();
+        }
+        changed = true;
     }
 
     /** The next file may come from another program. Times are held to the first file's habits. */

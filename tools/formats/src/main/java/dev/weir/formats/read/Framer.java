@@ -48,4 +48,7 @@ abstract class Framer {
     boolean expectsMore() {
         return false;
     }
+
+    /** Goes back to just after an earlier record, where {@link #expectsMore} had this answer. */
+    void rewind(boolean expectedMore) {}
 }

@@ -16,17 +16,17 @@ final class Habits {
     }
 
     void learnEpochUnit(long nanos) {
+        facts.beginChange();
         epochUnitNanos = nanos;
-        facts.changed = true;
     }
 
     void learnDateOrder(byte order) {
+        facts.beginChange();
         dateOrder = order;
-        facts.changed = true;
     }
 
     void learnDecimalMark(byte mark) {
+        facts.beginChange();
         decimalMark = mark;
-        facts.changed = true;
     }
 }

@@ -1,6 +1,6 @@
 package dev.weir.formats.read;
 
-import dev.weir.Event;
+import dev.weir.EventBatch;
 import dev.weir.Source;
 import dev.weir.Source.Position;
 import java.util.HashSet;
@@ -21,6 +21,11 @@ final class Input {
     /** By this offset a file's head is fixed, even if no record had a time. */
     private static final int HEAD_BYTES = 64 << 10;
 
+    private static final int MOST_BLOCK_RECORDS = 1024;
+
+    /** Where many inputs share the memory for buffers, their blocks shrink too. */
+    private static final int BUFFER_BYTES_PER_RECORD = 256;
+
     final Source source;
     State state = State.READY;
     long greatestTime;
@@ -28,10 +33,11 @@ final class Input {
     private final Series series;
     private final InputOptions options;
     private final Binding binding;
+    private final @Nullable EventBatch batch;
     private final Facts facts = new Facts();
     private final Set<String> columnsSeen = new HashSet<>();
     private @Nullable RecordReader reader;
-    private @Nullable Decoder decoder;
+    private @Nullable BlockReader blocks;
     private boolean resumed;
 
     /** The end of the file's first record with a time. A greeting alone is the same in every capture of a feed. */
@@ -42,11 +48,12 @@ final class Input {
     private long lines;
     private long mark;
 
-    Input(Series series, Source source, InputOptions options, Binding binding) {
+    Input(Series series, Source source, InputOptions options, Binding binding, @Nullable EventBatch batch) {
         this.series = series;
         this.source = source;
         this.options = options;
         this.binding = binding;
+        this.batch = batch;
         greatestTime = source.greatestTime().orElse(Long.MIN_VALUE);
     }
 
@@ -104,12 +111,18 @@ final class Input {
         int done = 0;
         while (done < most && greatestTime <= bound && state == State.READY) {
             RecordReader current = reader;
-            if (current != null && current.next()) {
-                add(current);
+            if (current != null && blocks != null && blocks.hasRecords()) {
+                done += blocks.handOn(current, source, batch, most - done, bound);
+                offset = blocks.offset();
+                lines = blocks.lines();
+                mark = blocks.mark();
+                greatestTime = Math.max(greatestTime, blocks.greatestTime());
+            } else if (current != null && current.next()) {
+                readBlock(current);
             } else {
                 turn();
+                done++;
             }
-            done++;
         }
         return done;
     }
@@ -120,61 +133,36 @@ final class Input {
         return resumed || columnsSeen.contains(column);
     }
 
-    private void add(RecordReader from) {
-        Decoder current = decoder != null ? decoder : newDecoder(from);
-        Framer record = from.framer();
-        Event event = decode(current, from);
+    private void readBlock(RecordReader from) {
+        BlockReader current = blocks != null ? blocks : newBlockReader(from);
+        Decoder decoder = current.decoder;
+        current.readFirst(from, series);
         boolean fixesHead = head.offset() == 0
-                && (current.time != Long.MIN_VALUE || binding.timeColumn == null || from.offset() > HEAD_BYTES);
+                && (decoder.time(0) != Long.MIN_VALUE || binding.timeColumn == null || from.offset() > HEAD_BYTES);
         if (fixesHead) {
             head = from.head();
-            String doubt = greatestTime == Long.MIN_VALUE ? current.doubt() : null;
+            String doubt = greatestTime == Long.MIN_VALUE ? decoder.doubt() : null;
             if (doubt != null) {
                 options.onWarning.accept(from.name + ", line " + from.recordLine + ": " + doubt);
             }
         }
         if (fixesHead || facts.changed) {
-            writeContext(new Context(from.name, current.layout, facts));
+            writeContext(new Context(from.name, decoder.layout, facts));
             facts.changed = false;
-            event = decode(current, from);
+            // A replay reads the record under the new context, and must get the same event.
+            current.readFirst(from, series);
         }
-        byte[] substitute = from.overlong != null ? from.overlong : current.transcoded;
-        if (substitute == null) {
-            event.raw(from.buffer, record.start, record.end - record.start, from.recordLine);
-        } else {
-            event.raw(substitute, 0, substitute.length, from.recordLine);
-        }
-        offset = from.offset();
-        lines = from.lines();
-        mark = from.mark();
-        if (options.resumable) {
-            event.position(offset, lines, mark);
-        }
-        event.add();
-        greatestTime = Math.max(greatestTime, current.time);
-    }
-
-    private Event decode(Decoder current, RecordReader from) {
-        while (true) {
-            try {
-                Event event = source.event();
-                if (from.overlong != null) {
-                    current.refuse(Limits.TOO_LONG, event);
-                } else {
-                    current.decodeFramed(from.buffer, from.framer(), event);
-                }
-                return event;
-            } catch (Ambiguity ambiguity) {
-                ambiguity.settle(current.layout, series::show, from.name + ", line " + from.recordLine);
-            }
+        if (head.offset() != 0 && !facts.changed) {
+            current.readRest(from);
         }
     }
 
-    private Decoder newDecoder(RecordReader from) {
+    private BlockReader newBlockReader(RecordReader from) {
         series.checkOrder();
         Layout layout = Objects.requireNonNull(from.layout(), "a record was read without a layout");
-        decoder = new Decoder(layout, from.name, options, binding, facts);
-        return decoder;
+        int records = Math.min(MOST_BLOCK_RECORDS, from.buffer().length / BUFFER_BYTES_PER_RECORD);
+        blocks = new BlockReader(new Decoder(layout, from.name, options, binding, facts, records), facts, options);
+        return blocks;
     }
 
     /** A new context clears the source's position, so it carries the one that it replaces. */
@@ -207,7 +195,7 @@ final class Input {
     private void startFile() {
         noteColumnsSeen();
         reader = series.current();
-        decoder = null;
+        blocks = null;
         head = Context.START;
         offset = 0;
         lines = 0;
@@ -216,7 +204,8 @@ final class Input {
     }
 
     private void noteColumnsSeen() {
-        if (decoder != null) {
+        if (blocks != null) {
+            Decoder decoder = blocks.decoder;
             for (int i = 0; i < decoder.values.seen.length; i++) {
                 if (decoder.values.seen[i]) {
                     columnsSeen.add(decoder.values.columns.get(i));
@@ -226,6 +215,6 @@ final class Input {
     }
 
     boolean hasRead() {
-        return decoder != null || !columnsSeen.isEmpty();
+        return blocks != null || !columnsSeen.isEmpty();
     }
 }

@@ -29,6 +29,7 @@ public final class InputOptions {
     final ZoneId zone;
     final Mode mode;
     final boolean resumable;
+    final boolean keepsRaw;
     final InputStream standardInput;
     final Consumer<String> onWarning;
     final @Nullable ParquetOpener parquet;
@@ -43,6 +44,7 @@ public final class InputOptions {
         zone = builder.zone;
         mode = builder.mode;
         resumable = builder.resumable;
+        keepsRaw = builder.keepsRaw;
         standardInput = builder.standardInput;
         onWarning = builder.onWarning;
         parquet = builder.parquet;
@@ -72,6 +74,7 @@ public final class InputOptions {
         private ZoneId zone = ZoneOffset.UTC;
         private Mode mode = Mode.TO_END;
         private boolean resumable = true;
+        private boolean keepsRaw = true;
         private InputStream standardInput = System.in;
         private Consumer<String> onWarning =
                 warning -> System.getLogger("dev.weir.formats").log(System.Logger.Level.WARNING, warning);
@@ -80,6 +83,15 @@ public final class InputOptions {
 
         public Builder format(InputFormat format) {
             this.format = format;
+            return this;
+        }
+
+        /**
+         * Whether each event carries its record as it came, which is the default. Without that, reading is faster, but a
+         * reject has only its line, and a journal cannot be parsed again.
+         */
+        public Builder keepRaw(boolean keepsRaw) {
+            this.keepsRaw = keepsRaw;
             return this;
         }
 

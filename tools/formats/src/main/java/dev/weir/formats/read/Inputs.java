@@ -1,5 +1,6 @@
 package dev.weir.formats.read;
 
+import dev.weir.EventBatch;
 import dev.weir.Source;
 import dev.weir.Weir;
 import java.io.FileInputStream;
@@ -101,8 +102,9 @@ public final class Inputs implements AutoCloseable {
     /** The same, into sources of your own, which the function finds by their names. */
     public void feed(Function<String, Source> sources, Binding binding) {
         List<Input> inputs = new ArrayList<>();
+        EventBatch batch = binding.schema == null ? null : EventBatch.of(binding.schema);
         for (String name : sourceNames) {
-            inputs.add(new Input(series.get(inputs.size()), sources.apply(name), options, binding));
+            inputs.add(new Input(series.get(inputs.size()), sources.apply(name), options, binding, batch));
         }
         new Interleaver(inputs, options.mode == InputOptions.Mode.TO_END, signal).run();
         if (inputs.stream().anyMatch(Input::hasRead)) {

@@ -95,4 +95,9 @@ final class JsonFramer extends Framer {
         endedInString = inString;
         return INCOMPLETE;
     }
+
+    @Override
+    void rewind(boolean expectedMore) {
+        inArray = expectedMore;
+    }
 }

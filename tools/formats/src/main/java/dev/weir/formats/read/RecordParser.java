@@ -82,7 +82,7 @@ public final class RecordParser {
                         "the record is neither a JSON object with fields nor line protocol; CSV needs --columns");
                 return;
             }
-            decoder = new Decoder(layout, place(), options, binding, facts);
+            decoder = new Decoder(layout, place(), options, binding, facts, 1);
             facts.changed = true;
         }
         decode(decoder, utf8, offset, length, event);
@@ -111,7 +111,10 @@ public final class RecordParser {
     private void decode(Decoder current, byte[] utf8, int offset, int length, Event event) {
         while (true) {
             try {
-                current.decode(utf8, offset, offset + length, event);
+                current.clear(utf8);
+                current.add(utf8, offset, offset + length);
+                current.convertFirst();
+                current.writeTo(0, event);
                 return;
             } catch (Ambiguity ambiguity) {
                 ambiguity.settle(current.layout, survey -> {}, place());
@@ -129,7 +132,7 @@ public final class RecordParser {
             file = parsed.file();
             facts.restore(parsed.entries);
             facts.changed = false;
-            decoder = new Decoder(parsed.layout(), place(), options, binding, facts);
+            decoder = new Decoder(parsed.layout(), place(), options, binding, facts, 1);
         });
     }
 

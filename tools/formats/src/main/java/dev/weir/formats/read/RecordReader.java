@@ -2,12 +2,7 @@ package dev.weir.formats.read;
 
 import dev.weir.Source.Position;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Set;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class RecordReader implements AutoCloseable {
     static final int USUAL_BUFFER_BYTES = 256 << 10;
 
-    private static final int LAST_BUFFER_BYTES = 4 << 20;
-    private static final int RECORDS_FOR_NAMES = 1000;
-
     final String name;
-    byte[] buffer;
 
     /** The line, from 1, on which the last record began. */
     long recordLine;
@@ -32,18 +23,12 @@ final class RecordReader implements AutoCloseable {
      */
     byte @Nullable [] overlong;
 
-    private final Bytes bytes;
+    private final ReadBuffer in;
     private final InputOptions options;
-    private final @Nullable CRC32C checksum;
     private @Nullable Layout layout;
     private Framer framer = new LineFramer(false);
-    private long bufferOffset;
-    private int at;
-    private int limit;
-    private int checksummed;
     private long lines;
     private boolean afterReturn;
-    private boolean complete;
     private boolean isCopy;
     private boolean isSkipping;
 
@@ -57,22 +42,17 @@ final class RecordReader implements AutoCloseable {
     /** @param bufferBytes the buffer's first size, a power of two; it grows for a longer record */
     RecordReader(String name, Bytes bytes, InputOptions options, int bufferBytes) {
         this.name = name;
-        this.bytes = new Utf8Bytes(bytes, bufferBytes);
         this.options = options;
-        buffer = new byte[bufferBytes];
-        checksum = options.resumable || options.mode == InputOptions.Mode.FOLLOW ? new CRC32C() : null;
+        boolean keepsChecksum = options.resumable || options.mode == InputOptions.Mode.FOLLOW;
+        in = new ReadBuffer(new Utf8Bytes(bytes, bufferBytes), bufferBytes, keepsChecksum);
     }
 
     private RecordReader(RecordReader original) {
         name = original.name;
         options = original.options;
-        bytes = (into, offset, length) -> 0;
-        checksum = null;
-        buffer = Arrays.copyOfRange(original.buffer, original.at, original.limit);
-        limit = original.limit - original.at;
+        in = original.in.copyOfRest();
         lines = original.lines;
         afterReturn = original.afterReturn;
-        complete = original.complete;
         layout = original.layout;
         framer = layout == null ? framer : layout.newFramer();
         isCopy = true;
@@ -84,11 +64,19 @@ final class RecordReader implements AutoCloseable {
         boolean fresh = true;
         while (layout == null && fresh) {
             fresh = fill();
-            if (bytes.isPipe() || !fresh || limit == buffer.length) {
-                detect(bytes.isPipe() || fresh);
+            if (in.isPipe() || !fresh || in.limit == in.bytes.length) {
+                LayoutDetector.Found found = InputPreview.layout(name, options, in, in.isPipe() || fresh);
+                if (found != null) {
+                    start(found.layout(), found.offset(), found.lines());
+                }
             }
         }
         return layout;
+    }
+
+    /** The bytes that the framer's places refer to. */
+    byte[] buffer() {
+        return in.bytes;
     }
 
     /** Describes the record that {@link #next} found. */
@@ -104,46 +92,69 @@ final class RecordReader implements AutoCloseable {
         if (isSkipping) {
             return skipOverlong();
         }
+        while (!nextInBuffer()) {
+            if (in.limit - in.at > Limits.RECORD_BYTES && !isCopy) {
+                return startSkipping();
+            }
+            if (!readMore()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Finds the next record if the buffer has it whole. It leaves the buffer as it is, so earlier records stay valid. */
+    boolean nextInBuffer() {
         overlong = null;
         cut = null;
-        while (true) {
-            if (afterReturn && at < limit) {
-                afterReturn = false;
-                at += buffer[at] == '\n' ? 1 : 0;
-            }
-            int next = at == limit ? Framer.INCOMPLETE : framer.frame(buffer, at, limit, complete);
+        do {
+            skipLineFeed();
+            int next = in.at == in.limit ? Framer.INCOMPLETE : framer.frame(in.bytes, in.at, in.limit, in.isComplete);
             if (next == Framer.INCOMPLETE) {
-                if (limit - at > Limits.RECORD_BYTES && !isCopy) {
-                    return startSkipping();
-                }
-                if (!readMore()) {
-                    return false;
-                }
-                continue;
+                return false;
             }
             recordLine = lines + framer.linesBefore + 1;
             passRecord(next);
-            if (!framer.blank) {
-                if (framer.end - framer.start > Limits.RECORD_BYTES) {
-                    keepBeginning(framer.start);
-                }
-                return true;
-            }
+        } while (framer.blank);
+        if (framer.end - framer.start > Limits.RECORD_BYTES) {
+            keepBeginning(framer.start);
         }
+        return true;
+    }
+
+    /** Passes over the plain rows that come next in the buffer, and returns how many. The framer does not see them. */
+    int nextPlainRows(PlainRows rows, int most, boolean isUtf8) {
+        skipLineFeed();
+        int count = rows.find(in.bytes, in.at, in.limit, most, isUtf8);
+        if (count > 0) {
+            moveTo(rows.rowEnd(count - 1) + 1, lines + count);
+        }
+        return count;
+    }
+
+    /** Goes back to the end of a record that is still in the buffer, and whose mark is not yet passed. */
+    void rewind(long offset, long linesBefore, boolean expectedMore) {
+        moveTo((int) (offset - in.start), linesBefore);
+        framer.rewind(expectedMore);
     }
 
     /** The position after the last record, or within it if it was too long for {@link #beginsWith} to check. */
     Position head() {
-        return cut != null ? cut : new Position(offset(), lines, mark());
+        return cut != null ? cut : new Position(offset(), lines, markAt(offset()));
     }
 
     /** Whether there will be no more records, once {@link #next} has found none. */
     boolean hasEnded() {
-        return complete;
+        return in.isComplete;
     }
 
     long offset() {
-        return bufferOffset + at;
+        return in.offset();
+    }
+
+    /** The offset of the buffer's first byte. */
+    long bufferOffset() {
+        return in.start;
     }
 
     long lines() {
@@ -155,68 +166,42 @@ final class RecordReader implements AutoCloseable {
         lines += count;
     }
 
-    long mark() {
-        if (checksum == null) {
-            return 0;
-        }
-        checksum.update(buffer, checksummed, at - checksummed);
-        checksummed = at;
-        return checksum.getValue();
+    /** The mark at the end of a record that is still in the buffer. Ask for marks in the order of their records. */
+    long markAt(long offset) {
+        return in.checksumAt(offset);
     }
 
     /** Whether the input begins with the bytes up to a position near its start. Takes no record. */
     boolean beginsWith(Position head, Signal signal) {
-        while (limit < head.offset() && limit < LAST_BUFFER_BYTES && bufferOffset == 0) {
+        while (in.limit < head.offset() && in.limit < ReadBuffer.MOST_BYTES && in.start == 0) {
             if (!fillOrWait(signal, false)) {
                 return false;
             }
         }
-        CRC32C actual = new CRC32C();
-        actual.update(buffer, 0, (int) Math.min(limit, head.offset()));
-        return actual.getValue() == head.mark();
+        return in.checksumOfFirst(head.offset()) == head.mark();
     }
 
     /** Goes on from a position of an earlier reading. Returns how the input differs from that one, or null. */
     @Nullable
     String skipTo(Position position, Layout known, Signal signal) {
-        while (bufferOffset + limit < position.offset()) {
-            at = limit;
+        while (in.start + in.limit < position.offset()) {
+            in.at = in.limit;
             if (!fillOrWait(signal, true)) {
                 return "it has " + offset() + " bytes, and " + position.offset() + " had been read";
             }
         }
-        at = (int) (position.offset() - bufferOffset);
-        if (mark() != position.mark()) {
+        in.at = (int) (position.offset() - in.start);
+        if (markAt(offset()) != position.mark()) {
             return "its first " + position.offset() + " bytes are not those that had been read";
         }
-        start(known, at, position.line());
+        start(known, in.at, position.line());
         return null;
     }
 
     /** The header, or the names in the records at hand. Null while there are none. */
     @Nullable
     Columns columns() {
-        Layout known = layout();
-        if (known == null || known.format() == InputFormat.CSV) {
-            return known == null ? null : known.columns(name);
-        }
-        Set<String> names = new LinkedHashSet<>();
-        int records = 0;
-        do {
-            RecordReader ahead = buffered();
-            while (records < RECORDS_FOR_NAMES && names.size() <= Limits.COLUMNS && ahead.next()) {
-                if (ahead.overlong != null) {
-                    continue;
-                }
-                records++;
-                String text = Text.decode(ahead.buffer, ahead.framer.start, ahead.framer.end);
-                byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
-                names.addAll(known.namesIn(utf8, 0, utf8.length));
-            }
-        } while (records == 0 && fill());
-        return records == 0 && !complete && limit < LAST_BUFFER_BYTES
-                ? null
-                : new Columns(name, known.format(), List.copyOf(names));
+        return InputPreview.columns(this, in);
     }
 
     /** A reader of the records that follow, as far as they have come. */
@@ -235,57 +220,47 @@ final class RecordReader implements AutoCloseable {
     @Override
     public void close() {
         try {
-            bytes.close();
+            in.close();
         } catch (IOException e) {
             throw InputException.reading(name, e);
-        }
-    }
-
-    private void detect(boolean mayWait) {
-        boolean full = limit == LAST_BUFFER_BYTES;
-        LayoutDetector.Found found =
-                new LayoutDetector(name, options, buffer, limit, complete).detect(mayWait && !full);
-        if (found == null && full) {
-            // A first record that fills the buffer still shows its format, but a header has to be whole.
-            found = new LayoutDetector(name, options, buffer, limit, true).detect(false);
-        }
-        if (full && (found == null || found.offset() == limit)) {
-            throw new InputException(name + ", line 1: " + Limits.TOO_LONG
-                    + ". Check that the file has line ends, and give its --input-format.");
-        } else if (found != null) {
-            start(found.layout(), found.offset(), found.lines());
-        } else if (complete
-                && !Text.decode(buffer, 0, limit)
-                        .replaceAll("sep=.|[\\s,;|\\uFEFF]|\"\"", "")
-                        .isBlank()) {
-            throw new InputException(name + " has no header that can be read. Check its quotes, or give --columns.");
         }
     }
 
     private void start(Layout found, int offset, long linesBefore) {
         layout = found;
         framer = found.newFramer();
-        at = offset;
+        moveTo(offset, linesBefore);
+    }
+
+    private void moveTo(int offset, long linesBefore) {
+        in.at = offset;
         lines = linesBefore;
-        afterReturn = offset > 0 && buffer[offset - 1] == '\r';
+        afterReturn = offset > 0 && in.bytes[offset - 1] == '\r';
+    }
+
+    private void skipLineFeed() {
+        if (afterReturn && in.at < in.limit) {
+            afterReturn = false;
+            in.at += in.bytes[in.at] == '\n' ? 1 : 0;
+        }
     }
 
     private void passRecord(int next) {
         lines += framer.lines;
-        at = next;
-        afterReturn = framer.end < next && buffer[next - 1] == '\r';
+        in.at = next;
+        afterReturn = framer.end < next && in.bytes[next - 1] == '\r';
     }
 
     private void keepBeginning(int from) {
-        overlong = Arrays.copyOfRange(buffer, from, from + Limits.RECORD_BYTES + 1);
+        overlong = Arrays.copyOfRange(in.bytes, from, from + Limits.RECORD_BYTES + 1);
     }
 
     private boolean startSkipping() {
         recordLine = lines + 1;
-        keepBeginning(at);
-        at += Limits.RECORD_BYTES;
-        cut = new Position(offset(), lines, mark());
-        at = limit;
+        keepBeginning(in.at);
+        in.at += Limits.RECORD_BYTES;
+        cut = new Position(offset(), lines, markAt(offset()));
+        in.at = in.limit;
         isSkipping = true;
         return skipOverlong();
     }
@@ -293,15 +268,15 @@ final class RecordReader implements AutoCloseable {
     /** Passes over the rest of a record that is too long. Returns whether its end has come. */
     private boolean skipOverlong() {
         while (true) {
-            int next = framer.skipRest(buffer, at, limit, complete);
+            int next = framer.skipRest(in.bytes, in.at, in.limit, in.isComplete);
             if (next != Framer.INCOMPLETE) {
                 passRecord(next);
                 isSkipping = false;
                 return true;
             }
-            at = limit;
-            discardTaken();
-            if (!fill() && !complete) {
+            in.at = in.limit;
+            in.discardTaken();
+            if (!fill() && !in.isComplete) {
                 return false;
             }
         }
@@ -312,25 +287,25 @@ final class RecordReader implements AutoCloseable {
         if (isCopy) {
             return false;
         }
-        if (complete && framer.expectsMore()) {
+        if (in.isComplete && framer.expectsMore()) {
             throw new InputException(name + " is cut off after line " + lines + ": its JSON array is never closed.");
         }
-        if (complete) {
+        if (in.isComplete) {
             return false;
         }
-        discardTaken();
-        return fill() || complete;
+        in.discardTaken();
+        return fill() || in.isComplete;
     }
 
     private boolean fillOrWait(Signal signal, boolean discarding) {
         while (!signal.isStopped()) {
             if (discarding) {
-                discardTaken();
+                in.discardTaken();
             }
             if (fill()) {
                 return true;
             }
-            if (complete || !bytes.isPipe()) {
+            if (in.isComplete || !in.isPipe()) {
                 return false;
             }
             signal.await();
@@ -338,30 +313,10 @@ final class RecordReader implements AutoCloseable {
         return false;
     }
 
-    private void discardTaken() {
-        if (at > 0) {
-            mark();
-            System.arraycopy(buffer, at, buffer, 0, limit - at);
-            bufferOffset += at;
-            limit -= at;
-            at = 0;
-            checksummed = 0;
-        }
-    }
-
-    /** Whether any bytes came. What the buffer holds keeps its place. */
-    private boolean fill() {
-        if (complete || limit == LAST_BUFFER_BYTES) {
-            return false;
-        }
-        if (limit == buffer.length) {
-            buffer = Arrays.copyOf(buffer, 2 * limit);
-        }
+    /** Returns whether any bytes came. */
+    boolean fill() {
         try {
-            int count = bytes.read(buffer, limit, buffer.length - limit);
-            complete = count == Bytes.END;
-            limit += Math.max(count, 0);
-            return count > 0;
+            return in.fill();
         } catch (IOException e) {
             throw InputException.reading(lines == 0 ? name : name + " after line " + lines, e);
         }

@@ -13,8 +13,12 @@ final class SameMinute {
     private static final long NANOS_PER_MINUTE = 60_000_000_000L;
     private static final long YEAR_1973 = 100_000_000_000_000_000L;
 
-    private final byte[] offset = new byte[LONGEST_OFFSET];
     private int offsetLength;
+
+    /** Picks the offset out of a time's last eight bytes. */
+    private long offsetMask;
+
+    private long offsetWord;
     private long dateWord;
     private long clockWord;
     private long minuteNanos = UNKNOWN;
@@ -25,13 +29,9 @@ final class SameMinute {
         if (end - from < SECONDS_AT + 2
                 || Words.at(bytes, from) != dateWord
                 || Words.at(bytes, from + Long.BYTES) != clockWord
+                || (Words.at(bytes, to - Long.BYTES) & offsetMask) != offsetWord
                 || minuteNanos == UNKNOWN) {
             return UNKNOWN;
-        }
-        for (int i = 0; i < offsetLength; i++) {
-            if (bytes[end + i] != offset[i]) {
-                return UNKNOWN;
-            }
         }
         long nanos = nanosInMinute(bytes, from, end);
         return nanos < 0 ? UNKNOWN : minuteNanos + nanos;
@@ -55,7 +55,8 @@ final class SameMinute {
         long inMinute = to - end > LONGEST_OFFSET ? -1 : nanosInMinute(bytes, from, end);
         if (inMinute >= 0) {
             offsetLength = to - end;
-            System.arraycopy(bytes, end, offset, 0, offsetLength);
+            offsetMask = ~(-1L >>> (Byte.SIZE * offsetLength));
+            offsetWord = Words.at(bytes, to - Long.BYTES) & offsetMask;
             dateWord = Words.at(bytes, from);
             clockWord = Words.at(bytes, from + Long.BYTES);
             minuteNanos = nanos - inMinute;

@@ -46,7 +46,7 @@ final class Survey {
         while (wantsMore() && !signal.isStopped() && reader.next()) {
             records++;
             Framer record = reader.framer();
-            if (reader.overlong == null && values.extractAlone(reader.buffer, record.start, record.end) == null) {
+            if (reader.overlong == null && values.extractAlone(reader.buffer(), record.start, record.end) == null) {
                 for (int i = 0; i < columns.size(); i++) {
                     if (values.types[i] == Extractor.STRING) {
                         int from = Text.skipSpaces(values.bytes, values.starts[i], values.ends[i]);

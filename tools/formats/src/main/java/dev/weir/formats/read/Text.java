@@ -14,7 +14,7 @@ final class Text {
     }
 
     static boolean isSpace(byte character) {
-        return character >= 0 && character <= ' ';
+        return (character & 0xFF) <= ' ';
     }
 
     static int skipSpaces(byte[] bytes, int from, int to) {

@@ -18,6 +18,10 @@ final class Words {
         return (long) LONGS.get(bytes, index);
     }
 
+    static void put(byte[] bytes, int index, long word) {
+        LONGS.set(bytes, index, word);
+    }
+
     static long repeat(int value) {
         return ONES * value;
     }
@@ -31,9 +35,12 @@ final class Words {
         return ~(((word & LOW_BITS) + repeat(0x80 - bound)) | word) & TOP_BITS;
     }
 
-    /** Like {@link #below}, and the bytes past ASCII too. */
-    static long belowOrWide(long word, int bound) {
-        return (~((word & LOW_BITS) + repeat(0x80 - bound)) | word) & TOP_BITS;
+    /**
+     * Finds every byte that equals the repeated one, is below the bound or is past ASCII. A borrow may add a byte that is
+     * none of these, so the caller has to look at each.
+     */
+    static long maybeEqualBelowOrWide(long word, long repeated, int bound) {
+        return (((word ^ repeated) - ONES) | (word - repeat(bound)) | word) & TOP_BITS;
     }
 
     /** Gathers a mask into eight bits, the first byte's lowest. */

@@ -36,6 +36,7 @@ class AllocationTest {
                 .time("t")
                 .field(key, "k")
                 .field(fields.decimal("v"), "v")
+                .schema(fields.build())
                 .build();
         InputOptions options =
                 InputOptions.builder().zone(ZoneId.of("Europe/Zurich")).build();

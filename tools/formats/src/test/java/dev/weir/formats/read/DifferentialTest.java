@@ -170,7 +170,7 @@ class DifferentialTest {
         for (boolean found = reader.next(); found || !reader.hasEnded(); found = reader.next()) {
             if (found) {
                 values = values == null ? Extractor.of(reader.layout(), names, "in") : values;
-                assertThat(values.extract(reader.buffer, reader.framer())).isNull();
+                assertThat(values.extract(reader.buffer(), reader.framer())).isNull();
                 List<String> row = new ArrayList<>();
                 for (int i = 0; i < names.size(); i++) {
                     row.add(Text.decode(values.bytes, values.starts[i], values.ends[i]));

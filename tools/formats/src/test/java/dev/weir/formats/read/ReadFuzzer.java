@@ -36,11 +36,14 @@ public final class ReadFuzzer {
             for (boolean found = reader.next(); found || !reader.hasEnded(); found = reader.next()) {
                 if (found) {
                     decoder = decoder == null
-                            ? new Decoder(reader.layout(), "in", options, BINDING, new Facts())
+                            ? new Decoder(reader.layout(), "in", options, BINDING, new Facts(), 1)
                             : decoder;
                     recorded.calls.add("line " + reader.recordLine);
                     try {
-                        decoder.decodeFramed(reader.buffer, reader.framer(), recorded.event);
+                        decoder.clear(reader.buffer());
+                        decoder.add(reader);
+                        decoder.convertFirst();
+                        decoder.writeTo(0, recorded.event);
                     } catch (Ambiguity ambiguity) {
                         recorded.calls.add("ambiguous " + ambiguity.column);
                     }

@@ -2,6 +2,7 @@ package dev.weir.formats.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.EventBatch;
 import dev.weir.Expr;
 import dev.weir.Expressions;
 import dev.weir.Query;
@@ -120,7 +121,13 @@ final class Reading {
         }
         return (Source) Proxy.newProxyInstance(
                 Source.class.getClassLoader(), new Class<?>[] {Source.class}, (proxy, method, arguments) -> {
-                    if (method.getName().equals("event") && --eventsUntilAction == 0) {
+                    long before = eventsUntilAction;
+                    if (method.getName().equals("event")) {
+                        eventsUntilAction--;
+                    } else if (method.getName().equals("append")) {
+                        eventsUntilAction -= ((EventBatch) arguments[0]).size();
+                    }
+                    if (before > 0 && eventsUntilAction <= 0) {
                         action.execute();
                     }
                     return method.invoke(real, arguments);
@@ -129,6 +136,7 @@ final class Reading {
 
     private Binding binding(String keyColumn, String valueColumn) {
         return Binding.builder()
+                .schema(fields.build())
                 .time("t")
                 .field(key, keyColumn)
                 .field(value, valueColumn)

@@ -84,7 +84,7 @@ public record Plan(SqlPlan sql, QueryOptions options) {
     }
 
     public Binding binding() {
-        Binding.Builder binding = Binding.builder();
+        Binding.Builder binding = Binding.builder().schema(sql.schema());
         if (sql.timeColumn() != null) {
             binding.time(sql.timeColumn());
         }

@@ -1,0 +1,37 @@
+package dev.weir.formats.read;
+
+import dev.weir.Event;
+import dev.weir.EventBatch;
+import dev.weir.Expr;
+
+/** Takes a column's text as it stands. */
+final class TextColumn extends FieldColumn {
+    private final PackedTexts texts;
+
+    TextColumn(Expr field, Origin origin) {
+        super(field, origin);
+        texts = new PackedTexts(block.capacity);
+    }
+
+    @Override
+    void convert(int from, int to) {
+        for (int lane = from; lane < to; lane++) {
+            isNull[lane] = !begin(lane);
+            if (isNull[lane]) {
+                texts.setEmpty(lane);
+            } else {
+                texts.set(lane, block.bytes(lane), starts[lane], ends[lane]);
+            }
+        }
+    }
+
+    @Override
+    void setValues(EventBatch.Columns events) {
+        events.set((Expr.OfText) field, texts.bytes, texts.offsets);
+    }
+
+    @Override
+    void setValue(int lane, Event event) {
+        event.set((Expr.OfText) field, texts.bytes, texts.offsets[lane], texts.length(lane));
+    }
+}
