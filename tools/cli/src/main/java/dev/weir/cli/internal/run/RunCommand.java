@@ -83,8 +83,10 @@ public final class RunCommand extends Subcommand {
         Overwrites.check(output.files(), filesRead(names));
         TextSinks sinks = new TextSinks(output, state, console);
         Connectors.Output rows = Connectors.output(output, sinks, console);
-        InputOptions.Builder reading =
-                options.reading.builder(options.mentioned(sql)).resumable(state.directory != null);
+        InputOptions.Builder reading = options.reading
+                .builder(options.mentioned(sql))
+                .resumable(directory != null)
+                .keepRaw(directory != null || output.rejects != null);
         try (Input input = Connectors.input(names, reading, readingMode(), topics(), console)) {
             StoredRun run = directory != null && StateDirectory.exists(directory)
                     ? resume(directory, text, input)
