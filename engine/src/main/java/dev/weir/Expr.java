@@ -3,11 +3,16 @@ package dev.weir;
 import dev.weir.internal.plan.Calls;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.Op;
+import dev.weir.internal.plan.TimeCalls;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Type;
 import java.time.Duration;
+import java.time.LocalTime;
+import java.time.Period;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalField;
+import java.time.temporal.TemporalUnit;
 import java.util.Arrays;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -211,8 +216,7 @@ public abstract sealed class Expr {
 
         private int declared(int argument, int otherwise) {
             if (node instanceof Node.Call call && call.op() == Op.FIT) {
-                Object value = ((Node.Literal) call.children().get(argument)).value();
-                return ((Long) Objects.requireNonNull(value)).intValue();
+                return (int) Calls.integerAt(call, argument);
             }
             return otherwise;
         }
@@ -327,6 +331,51 @@ public abstract sealed class Expr {
 
         public OfTimestamp minus(Duration duration) {
             return plus(duration.negated());
+        }
+
+        /**
+         * SQL's {@code date_trunc}: the start of this time's unit in the query's zone. Of a time column it is a time
+         * column, as is a bucket.
+         *
+         * @param unit a {@code ChronoUnit} from microseconds to centuries but half days, or {@code QUARTER_YEARS}
+         */
+        public OfTimestamp truncatedTo(TemporalUnit unit) {
+            return new OfTimestamp(TimeCalls.truncate(node, unit), null);
+        }
+
+        /** SQL's {@code time_bucket}: the start of this time's tumbling window, but counted from Monday, 2000-01-03. */
+        public OfTimestamp bucket(Duration width) {
+            return bucket(width, Duration.ZERO);
+        }
+
+        public OfTimestamp bucket(Duration width, Duration offset) {
+            long nanos = Times.positive(width, "a bucket's width");
+            return new OfTimestamp(TimeCalls.bucket(node, nanos, Times.nanos(offset, "a bucket's offset")), null);
+        }
+
+        /** The same for whole months, counted from January 2000. */
+        public OfTimestamp bucket(Period width) {
+            return bucket(width, Duration.ZERO);
+        }
+
+        public OfTimestamp bucket(Period width, Duration offset) {
+            return new OfTimestamp(TimeCalls.bucket(node, width, Times.nanos(offset, "a bucket's offset")), null);
+        }
+
+        /**
+         * SQL's {@code extract}: a field of this time in the query's zone, as {@code java.time} numbers it.
+         *
+         * @param field such as {@code ChronoField.HOUR_OF_DAY}; one that is not supported is refused with those that are
+         */
+        public OfInteger get(TemporalField field) {
+            return new OfInteger(TimeCalls.extract(node, field), null);
+        }
+
+        /** Whether the clock in the query's zone shows a time from one to the other, both included. */
+        public OfBoolean timeOfDayBetween(LocalTime from, LocalTime to) {
+            OfInteger time = get(ChronoField.NANO_OF_DAY);
+            return time.atLeast(Expressions.literal(from.toNanoOfDay()))
+                    .and(time.atMost(Expressions.literal(to.toNanoOfDay())));
         }
     }
 }

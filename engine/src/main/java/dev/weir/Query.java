@@ -5,9 +5,11 @@ import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryDraft;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.RelationPlan;
+import dev.weir.internal.plan.TimeCalls;
 import dev.weir.internal.plan.Window;
 import dev.weir.internal.value.Times;
 import java.time.Duration;
+import java.time.Period;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -211,6 +213,17 @@ public final class Query {
 
         public Builder tumbling(Duration size, Duration offset) {
             return sliding(size, size, offset);
+        }
+
+        /** Windows of whole months or years by the zone's calendar, counted from January 1970. */
+        public Builder tumbling(Period size) {
+            return tumbling(size, Duration.ZERO);
+        }
+
+        /** The same, each starting the offset after the first midnight of its month, on the local clock. */
+        public Builder tumbling(Period size, Duration offset) {
+            return window(Window.Grid.ofMonths(
+                    TimeCalls.months(size, "a window's size"), Times.nanos(offset, "a window's offset")));
         }
 
         public Builder sliding(Duration size, Duration slide) {

@@ -1,7 +1,10 @@
 package dev.weir.internal.expr;
 
+import dev.weir.internal.plan.CalendarField;
+import dev.weir.internal.plan.Calls;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.Op;
+import dev.weir.internal.plan.TimeCalls;
 import dev.weir.internal.plan.UserFunction;
 import dev.weir.internal.value.Decimal128;
 import dev.weir.internal.value.Times;
@@ -49,7 +52,7 @@ public final class Program {
     /**
      * @param inputs gives the vector of a field by its index, when an expression that reads it is added
      * @param capacity the most lanes of any batch
-     * @param zone for casts between timestamps and text
+     * @param zone for the calendar, and casts between timestamps and text
      */
     public Program(IntFunction<Vector> inputs, int capacity, ZoneId zone) {
         this.inputs = inputs;
@@ -120,7 +123,7 @@ public final class Program {
             for (int i = 0; i < arguments.length; i++) {
                 arguments[i] = add(call.children().get(i), demand.ofArgument(call.op(), i, arguments));
             }
-            Step step = step(call.op(), arguments, result);
+            Step step = step(call, arguments, result);
             if (constants.containsAll(Arrays.asList(arguments))) {
                 step.run(1);
                 makeConstant(result);
@@ -151,18 +154,19 @@ public final class Program {
         steps[steps.length - 1] = step;
     }
 
-    private Step step(Op op, Vector[] arguments, Vector result) {
-        return switch (op) {
+    private Step step(Node.Call call, Vector[] arguments, Vector result) {
+        return switch (call.op()) {
             case AND -> LenientSteps.and(arguments, result);
             case OR -> LenientSteps.or(arguments, result);
             case IS_NULL -> LenientSteps.isNull(arguments[0], result);
             case CHOOSE -> LenientSteps.choose(arguments[0], arguments[1], arguments[2], result);
             case COALESCE -> LenientSteps.coalesce(arguments, result);
-            default -> new StrictStep(kernel(op, arguments, result), arguments, result);
+            default -> new StrictStep(kernel(call, arguments, result), arguments, result);
         };
     }
 
-    private Kernel kernel(Op op, Vector[] arguments, Vector result) {
+    private Kernel kernel(Node.Call call, Vector[] arguments, Vector result) {
+        Op op = call.op();
         Vector first = arguments[0];
         return switch (op) {
             case EQUAL -> Comparisons.equal(first, arguments[1], result);
@@ -176,6 +180,9 @@ public final class Program {
             case CONCAT -> Texts.concat(arguments, result);
             case SHIFT ->
                 Kernel.perLane(lane -> result.setLong(lane, Times.plus(first.values[lane], arguments[1].values[lane])));
+            case DATE_TRUNC, TIME_BUCKET, MONTH_BUCKET ->
+                TimeKernels.round(first, TimeCalls.rounding(call, zone), result);
+            case EXTRACT -> TimeKernels.extract(first, Calls.wordAt(call, 1, CalendarField.class), offsets(), result);
             default ->
                 first.type == Type.DOUBLE
                         ? DoubleKernels.of(op, arguments, result)

@@ -1,5 +1,6 @@
 package dev.weir.internal.expr;
 
+import dev.weir.internal.value.Days;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.ZoneOffsets;
 

@@ -73,8 +73,8 @@ final class Select implements Edge {
             return;
         }
         if (plan.closesByTime() && !plan.isSingleStep()) {
-            selected = selected.feed(
-                    new Retime(filter.output(), times, input.clock(plan.time()), plan.fillNanos() != QueryPlan.OFF));
+            selected = selected.feed(new Retime(
+                    filter.output(), times, input.clock(plan.time(), plan.zone()), plan.fillNanos() != QueryPlan.OFF));
         }
         RowLayout layout = new RowLayout(plan);
         Vector[] keys = filter.need(plan.keys());
@@ -165,9 +165,10 @@ final class Select implements Edge {
     @Override
     public Clock clock(int column) {
         OutputTime time = Objects.requireNonNull(OutputTime.of(plan.outputs().get(column), plan), "not a time column");
-        Clock basis =
-                time.basis() instanceof Node.Bound bound ? WindowClocks.of(bound, plan) : input.clock(time.basis());
-        return basis.moved(time.offsetNanos());
+        Clock basis = time.basis() instanceof Node.Bound bound
+                ? WindowClocks.of(bound, plan)
+                : input.clock(time.basis(), plan.zone());
+        return basis.through(time.move().in(plan.zone()));
     }
 
     @Override

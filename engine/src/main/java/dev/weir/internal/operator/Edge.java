@@ -4,6 +4,7 @@ import dev.weir.internal.plan.MovedTime;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.value.Vector;
+import java.time.ZoneId;
 import java.util.Objects;
 
 /**
@@ -23,9 +24,10 @@ public interface Edge {
     /** Adds an operator that takes the rows, and returns it. */
     <T extends Operator> T feed(T consumer);
 
-    /** The watermark of a time column, or of one that is moved by a constant. */
-    default Clock clock(Node time) {
+    /** The watermark of a time column, or of one that a query of this zone has moved or rounded. */
+    default Clock clock(Node time, ZoneId zone) {
         MovedTime moved = Objects.requireNonNull(MovedTime.of(time), "not a time column");
-        return clock(moved.column().index()).moved(moved.offsetNanos());
+        Clock column = clock(moved.column().index());
+        return time instanceof Node.Field ? column : column.through(moved.in(zone));
     }
 }

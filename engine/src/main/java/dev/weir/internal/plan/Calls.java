@@ -2,6 +2,8 @@ package dev.weir.internal.plan;
 
 import dev.weir.internal.value.Type;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 
 /** Builds calls, casting their arguments to the types that each {@link Op} takes. */
 public final class Calls {
@@ -13,6 +15,32 @@ public final class Calls {
 
     public static Node integer(long value) {
         return new Node.Literal(Type.INTEGER, value);
+    }
+
+    public static Node text(String value) {
+        return new Node.Literal(Type.TEXT, value);
+    }
+
+    /** A constant of an enum, as an argument. */
+    static Node word(Enum<?> constant) {
+        return text(constant.name().toLowerCase(Locale.ROOT));
+    }
+
+    /** Reads an argument that is a literal, as do the next two. */
+    public static long integerAt(Node call, int argument) {
+        return (Long) valueAt(call, argument);
+    }
+
+    public static String textAt(Node call, int argument) {
+        return (String) valueAt(call, argument);
+    }
+
+    public static <E extends Enum<E>> E wordAt(Node call, int argument, Class<E> words) {
+        return Enum.valueOf(words, textAt(call, argument).toUpperCase(Locale.ROOT));
+    }
+
+    private static Object valueAt(Node call, int argument) {
+        return Objects.requireNonNull(((Node.Literal) call.children().get(argument)).value());
     }
 
     public static Node cast(Node node, Type type) {

@@ -6,6 +6,7 @@ import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Type;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -14,9 +15,13 @@ import org.jspecify.annotations.Nullable;
 /** Sorts a join's conditions into keys, bounds on time and the rest, and refuses a join whose state could only grow. */
 final class JoinRules {
     /** A condition that bounds the distance between a time column of each side. */
-    private record Bound(Node.Field left, Node.Field right, JoinPlan.Span span, boolean strict) {
+    private record Bound(Node left, Node right, JoinPlan.Span span, boolean strict) {
         boolean isOfTheSameColumns(Bound other) {
             return left.equals(other.left) && right.equals(other.right);
+        }
+
+        boolean isRounded() {
+            return !(left instanceof Node.Field && right instanceof Node.Field);
         }
 
         boolean isEquality() {
@@ -112,6 +117,8 @@ final class JoinRules {
             bounds.add(ofOwnTimes(leftTime, request.between()));
         }
         terms.stream().map(this::bound).filter(Objects::nonNull).forEach(bounds::add);
+        // A bound on the times themselves mostly keeps rows for less long than one on their days.
+        bounds.sort(Comparator.comparing(Bound::isRounded));
         for (Bound chosen : bounds) {
             JoinPlan.Span span = bounds.stream()
                     .filter(chosen::isOfTheSameColumns)
@@ -164,7 +171,7 @@ final class JoinRules {
                     ? new JoinPlan.Span(Times.plus(distance, strict ? 1 : 0), Times.PLUS_INFINITY)
                     : new JoinPlan.Span(Times.MINUS_INFINITY, Times.minus(distance, strict ? 1 : 0));
         }
-        return new Bound(ofLeft.column(), ofRight.column(), span, strict);
+        return new Bound(ofLeft.base(), ofRight.base(), span, strict);
     }
 
     private @Nullable MovedTime timeColumn(Node node) {

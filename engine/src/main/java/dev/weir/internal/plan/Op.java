@@ -42,5 +42,13 @@ public enum Op {
     SUBSTRING,
     CONCAT,
     /** A timestamp plus an integer of nanoseconds, saturating. */
-    SHIFT
+    SHIFT,
+    /** A timestamp, and a {@link CalendarUnit} as a literal. It reads the query's zone, as do the next three. */
+    DATE_TRUNC,
+    /** A timestamp, then a width and an offset as literals of nanoseconds. */
+    TIME_BUCKET,
+    /** The same, with a width in months. */
+    MONTH_BUCKET,
+    /** A timestamp, and a {@link CalendarField} as a literal. */
+    EXTRACT
 }

@@ -5,8 +5,10 @@ import dev.weir.internal.value.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Where the watermark of a query's output column comes from: that of {@code basis}, moved by a constant. */
-public record OutputTime(Node basis, long offsetNanos) {
+/** Where the watermark of a query's output column comes from: that of {@code basis}, put in place of the move's column. */
+public record OutputTime(Node basis, MovedTime move) {
+    private static final Node.Field STAND_IN = new Node.Field(-1, Type.TIMESTAMP, "bound");
+
     /**
      * Null if the output is no time column. Without an aggregate the basis is a time column of the input. With one it is a
      * bound of the window, where a group of one time counts as a window that starts then.
@@ -14,21 +16,28 @@ public record OutputTime(Node basis, long offsetNanos) {
     public static @Nullable OutputTime of(Node output, QueryPlan query) {
         if (!query.aggregated()) {
             MovedTime time = MovedTime.of(output, query.from());
-            return time == null ? null : new OutputTime(time.column(), time.offsetNanos());
+            return time == null ? null : new OutputTime(time.column(), time);
         }
         boolean sessions = query.window() instanceof Window.Sessions;
         for (Node.Bound bound : sessions ? List.of(Node.Bound.WINDOW_END) : List.of(Node.Bound.values())) {
-            Node.Field standIn = new Node.Field(-1, Type.TIMESTAMP, bound.toString());
-            MovedTime time = MovedTime.of(output.replace(part -> part == bound ? standIn : null));
-            if (time != null && time.column().equals(standIn)) {
-                return new OutputTime(bound, time.offsetNanos());
+            OutputTime time = ofBound(bound, output, bound, 0);
+            if (time != null) {
+                return time;
             }
         }
         // A key that moves with the window's own time is never before the window's start.
-        MovedTime key = MovedTime.of(output);
         MovedTime own = MovedTime.of(query.time());
-        return sessions || key == null || own == null || !key.column().equals(own.column())
-                ? null
-                : new OutputTime(Node.Bound.WINDOW_START, Times.minus(key.offsetNanos(), own.offsetNanos()));
+        if (sessions || own == null) {
+            return null;
+        }
+        OutputTime time = ofBound(Node.Bound.WINDOW_START, output, own.base(), own.offsetNanos());
+        return time != null ? time : ofBound(Node.Bound.WINDOW_START, output, own.column(), own.leadNanos());
+    }
+
+    /** For an output that moves with a part of it, which is at most so far behind the bound. */
+    private static @Nullable OutputTime ofBound(Node.Bound bound, Node output, Node part, long behindNanos) {
+        Node least = Calls.of(Op.SHIFT, Type.TIMESTAMP, STAND_IN, Calls.integer(Times.minus(0, behindNanos)));
+        MovedTime time = MovedTime.of(output.replace(each -> each.equals(part) ? least : null));
+        return time != null && time.column().equals(STAND_IN) ? new OutputTime(bound, time) : null;
     }
 }

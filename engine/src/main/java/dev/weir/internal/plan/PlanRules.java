@@ -60,7 +60,7 @@ public final class PlanRules {
         refuseIf(
                 !plan.time().equals(QueryPlan.NO_TIME) && MovedTime.of(plan.time(), plan.from()) == null,
                 plan.time() + " has no watermark, so it cannot be the query's time; a time column carries the time of a"
-                        + " stream or a bound of a window, at most moved by a constant, and comes from no side of a"
+                        + " stream or a bound of a window, at most moved by a constant or rounded down, and comes from no side of a"
                         + " join that can be null, nor from the right side of an ASOF or LATEST JOIN");
         refuseIf(
                 plan.latenessNanos() > 0 && plan.from().traits().waits(),

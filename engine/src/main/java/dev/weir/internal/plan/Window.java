@@ -1,6 +1,7 @@
 package dev.weir.internal.plan;
 
 import dev.weir.internal.value.Times;
+import java.time.ZoneId;
 
 /** How a query cuts time. */
 public sealed interface Window {
@@ -34,10 +35,29 @@ public sealed interface Window {
         }
     }
 
-    /** Tumbling or sliding windows. */
-    record Grid(long sizeNanos, long slideNanos, long offsetNanos) implements Window {
+    /** Tumbling or sliding windows. If they are of some months, the size and the slide only give their scale. */
+    record Grid(long sizeNanos, long slideNanos, long offsetNanos, int months) implements Window {
+        public Grid(long sizeNanos, long slideNanos, long offsetNanos) {
+            this(sizeNanos, slideNanos, offsetNanos, 0);
+        }
+
+        public static Grid ofMonths(int months, long offsetNanos) {
+            long about = 30 * Times.DAY * months;
+            return new Grid(about, about, offsetNanos, months);
+        }
+
+        /** The windows' bounds in a zone. */
+        public dev.weir.internal.value.Grid in(ZoneId zone) {
+            return months > 0
+                    ? dev.weir.internal.value.Grid.ofMonths(months, 0, offsetNanos, zone)
+                    : dev.weir.internal.value.Grid.of(sizeNanos, slideNanos, offsetNanos, zone);
+        }
+
         @Override
         public String toString() {
+            if (months > 0) {
+                return months + "mo, offset " + Times.describe(offsetNanos);
+            }
             return Times.describe(sizeNanos) + " every " + Times.describe(slideNanos) + ", offset "
                     + Times.describe(offsetNanos);
         }

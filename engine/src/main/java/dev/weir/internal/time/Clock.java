@@ -1,6 +1,7 @@
 package dev.weir.internal.time;
 
 import dev.weir.internal.value.Times;
+import java.util.function.LongUnaryOperator;
 
 /**
  * The watermark of one time column: the least value that a later row can hold there, unless that row is late. Rows pass
@@ -15,12 +16,14 @@ public interface Clock {
 
     /** The clock of this column moved by a constant. */
     default Clock moved(long nanos) {
-        if (nanos == 0) {
-            return this;
-        }
+        return nanos == 0 ? this : through(time -> Times.plus(time, nanos));
+    }
+
+    /** The clock of a function of this column that keeps the order of its values. */
+    default Clock through(LongUnaryOperator function) {
         return watermark -> {
             long time = at(watermark);
-            return time == Times.MINUS_INFINITY || time == Times.PLUS_INFINITY ? time : Times.plus(time, nanos);
+            return time == Times.MINUS_INFINITY || time == Times.PLUS_INFINITY ? time : function.applyAsLong(time);
         };
     }
 }

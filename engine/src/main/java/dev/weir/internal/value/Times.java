@@ -9,9 +9,9 @@ public final class Times {
     public static final long MINUS_INFINITY = Long.MIN_VALUE;
     public static final long PLUS_INFINITY = Long.MAX_VALUE;
     public static final long SECOND = 1_000_000_000L;
+    public static final long DAY = 86_400 * SECOND;
 
-    private static final long[] UNIT_NANOS = {86_400 * SECOND, 3_600 * SECOND, 60 * SECOND, SECOND, 1_000_000, 1_000, 1
-    };
+    private static final long[] UNIT_NANOS = {DAY, 3_600 * SECOND, 60 * SECOND, SECOND, 1_000_000, 1_000, 1};
     private static final String[] UNIT_NAMES = {"d", "h", "m", "s", "ms", "us", "ns"};
 
     private Times() {}

@@ -1,9 +1,9 @@
 package dev.weir.internal.watch;
 
 import dev.weir.internal.graph.Insight;
-import dev.weir.internal.operator.window.Grid;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.sketch.Registers;
+import dev.weir.internal.value.Grid;
 import dev.weir.internal.value.Times;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;

@@ -2,9 +2,9 @@ package dev.weir.internal.watch;
 
 import dev.weir.internal.graph.Insight;
 import dev.weir.internal.operator.Change;
-import dev.weir.internal.operator.window.Grid;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.sketch.Registers;
+import dev.weir.internal.value.Grid;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Vector;
 import java.util.ArrayDeque;

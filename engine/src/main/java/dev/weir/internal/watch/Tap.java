@@ -6,10 +6,10 @@ import dev.weir.internal.operator.Batch;
 import dev.weir.internal.operator.Change;
 import dev.weir.internal.operator.Observer;
 import dev.weir.internal.operator.Verdict;
-import dev.weir.internal.operator.window.Grid;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.Window;
 import dev.weir.internal.time.Watermarks;
+import dev.weir.internal.value.Grid;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Vector;
 import java.util.function.LongSupplier;
@@ -57,7 +57,7 @@ public final class Tap implements Observer {
 
     /** A grid is for one thread. */
     static @Nullable Grid gridOf(QueryPlan plan) {
-        return plan.aggregated() && plan.window() instanceof Window.Grid window ? new Grid(window, plan.zone()) : null;
+        return plan.aggregated() && plan.window() instanceof Window.Grid window ? window.in(plan.zone()) : null;
     }
 
     /** The time around which windows matter: the watermark, or where that closes nothing, the newest event. */

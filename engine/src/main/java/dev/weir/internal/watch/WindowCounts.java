@@ -1,7 +1,7 @@
 package dev.weir.internal.watch;
 
-import dev.weir.internal.operator.window.Grid;
 import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.value.Grid;
 import dev.weir.internal.value.Times;
 import java.util.ArrayList;
 import java.util.List;

@@ -78,7 +78,7 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
             rows = new SortedRows(keys, parts.budget());
             wakes = new KeyQueue(keys, parts.budget());
             times = input.filter.needTime(null).values;
-            clock = input.edge.clock(input.plan.time());
+            clock = input.edge.clock(input.plan.time(), parts.plan().zone());
             track = new WatermarkTrack(input.capacity());
             added = new int[input.capacity()];
         }

@@ -9,6 +9,7 @@ import dev.weir.internal.plan.Window;
 import dev.weir.internal.state.KeyQueue;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
+import dev.weir.internal.value.Grid;
 import dev.weir.internal.value.Times;
 import java.time.ZoneOffset;
 import java.util.function.IntConsumer;
@@ -51,8 +52,8 @@ final class GridWindows extends TimelineWindows {
         timeless = !parts.plan().windowed();
         alwaysOneRow = timeless && parts.plan().keys().isEmpty();
         grid = timeless
-                ? new Grid(ENDLESS, ZoneOffset.UTC)
-                : new Grid((Window.Grid) parts.plan().window(), parts.plan().zone());
+                ? ENDLESS.in(ZoneOffset.UTC)
+                : ((Window.Grid) parts.plan().window()).in(parts.plan().zone());
         previous = PreviousWindows.areNeeded(parts.plan())
                 ? new PreviousWindows(parts.plan(), grid, keys, cells, own)
                 : null;

@@ -8,6 +8,8 @@ import dev.weir.internal.state.KeyTable;
 import dev.weir.internal.state.Slab;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
+import dev.weir.internal.value.Grid;
+import dev.weir.internal.value.Times;
 
 /** Remembers each key's last window with events, for as long as fill or {@code previous} can reach it. */
 final class PreviousWindows {
@@ -20,8 +22,8 @@ final class PreviousWindows {
     private final int remembered;
 
     private final boolean keepsState;
-    private final long filledWindows;
-    private final long reach;
+    private final Grid grid;
+    private final long fillNanos;
     private long lastFilled = Long.MAX_VALUE;
 
     PreviousWindows(QueryPlan plan, Grid grid, KeyTable keys, Cells cells, int own) {
@@ -30,8 +32,8 @@ final class PreviousWindows {
         this.own = own;
         remembered = this.keys.addWords(2);
         keepsState = usesPrevious(plan);
-        filledWindows = grid.slidesIn(Math.max(0, plan.fillNanos()));
-        reach = Math.max(filledWindows, keepsState ? 1 : 0);
+        this.grid = grid;
+        fillNanos = Math.max(0, plan.fillNanos());
     }
 
     static boolean areNeeded(QueryPlan plan) {
@@ -64,12 +66,12 @@ final class PreviousWindows {
     }
 
     boolean fills(int key, long window) {
-        return isWithin(key, window, filledWindows);
+        return isWithin(key, window, 0);
     }
 
     /** Whether the window can still reach what is remembered. If not, that is forgotten. */
     boolean lastsInto(int key, long window) {
-        if (cell(key) != NONE && !isWithin(key, window, reach)) {
+        if (cell(key) != NONE && !isWithin(key, window, keepsState ? 1 : 0)) {
             cells.release(cell(key) + own);
             cells.slab.free(cell(key));
             keys.setLow(key + remembered, NONE);
@@ -77,8 +79,15 @@ final class PreviousWindows {
         return cell(key) != NONE;
     }
 
+    /** Whether the window is within the fill of the remembered one, or else within so many windows. */
     private boolean isWithin(int key, long window, long windows) {
-        return cell(key) != NONE && window <= lastFilled && window - keys.words[key + remembered + WINDOW] <= windows;
+        if (cell(key) == NONE || window > lastFilled) {
+            return false;
+        }
+        long earlier = keys.words[key + remembered + WINDOW];
+        // A distance that saturates is longer than any fill.
+        return window - earlier <= windows
+                || grid.distance(earlier, window) <= Math.min(fillNanos, Times.PLUS_INFINITY - 1);
     }
 
     private int cell(int key) {

@@ -10,6 +10,7 @@ import dev.weir.internal.state.KeyTable;
 import dev.weir.internal.state.PaneTable;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
+import dev.weir.internal.value.Grid;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
@@ -46,8 +47,8 @@ final class TumblingWindows extends Windows {
         int capacity = parts.capacity();
         bounded = parts.plan().windowed();
         grid = bounded
-                ? new Grid((Window.Grid) parts.plan().window(), parts.plan().zone())
-                : new Grid(new Window.Grid(1, 1, 0), ZoneOffset.UTC);
+                ? ((Window.Grid) parts.plan().window()).in(parts.plan().zone())
+                : Grid.of(1, 1, 0, ZoneOffset.UTC);
         windowsByLane = new Vector(Type.INTEGER, capacity);
         windowsByLane.reset();
         panes = new KeyTable(new Vector[] {windowsByLane}, capacity, parts.budget());

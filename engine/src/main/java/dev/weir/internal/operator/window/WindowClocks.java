@@ -4,6 +4,7 @@ import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.Window;
 import dev.weir.internal.time.Clock;
+import dev.weir.internal.value.Grid;
 import dev.weir.internal.value.Times;
 
 /** The watermarks of the bounds of a query's windows, from the watermark that closes them. */
@@ -18,7 +19,7 @@ public final class WindowClocks {
         if (!(plan.window() instanceof Window.Grid window)) {
             return Clock.SAME;
         }
-        Grid grid = new Grid(window, plan.zone());
+        Grid grid = window.in(plan.zone());
         return watermark -> {
             if (watermark == Times.MINUS_INFINITY || watermark == Times.PLUS_INFINITY) {
                 return watermark;

@@ -1,7 +1,4 @@
-package dev.weir.internal.operator.window;
-
-import dev.weir.internal.value.Times;
-import dev.weir.internal.value.ZoneOffsets;
+package dev.weir.internal.value;
 
 /** The clock on which a zone's windows are laid: its wall clock, or for slides of up to an hour its standard time. */
 final class LocalClock {
@@ -9,14 +6,17 @@ final class LocalClock {
 
     private final ZoneOffsets zone;
     private final long slide;
+    private final boolean followsSaving;
 
-    LocalClock(ZoneOffsets zone, long slide) {
+    /** If it {@code followsSaving}, daylight saving that is no whole number of slides moves even short ones. */
+    LocalClock(ZoneOffsets zone, long slide, boolean followsSaving) {
+        this.followsSaving = followsSaving;
         this.zone = zone;
         this.slide = slide;
     }
 
     long read(long time) {
-        return Times.plus(time, slide > HOUR ? zone.offsetNanosAt(time) : standardShift(time));
+        return Times.plus(time, slide > HOUR ? zone.offsetNanosAt(time) : shift(time));
     }
 
     /** The first moment at which the clock shows this reading or a later one. */
@@ -25,15 +25,15 @@ final class LocalClock {
             return zone.toInstant(reading);
         }
         long earlier = Times.minus(reading, slide);
-        long before = standardShift(earlier);
-        long after = standardShift(reading);
+        long before = shift(earlier);
+        long after = shift(reading);
         if (before == after) {
             return Times.minus(reading, before);
         }
         long change = reading;
         while (earlier + 1 < change) {
             long middle = earlier + (change - earlier) / 2;
-            if (standardShift(middle) == before) {
+            if (shift(middle) == before) {
                 earlier = middle;
             } else {
                 change = middle;
@@ -42,8 +42,8 @@ final class LocalClock {
         return reading - before < change ? reading - before : Math.max(change, reading - after);
     }
 
-    /** Whole slides move no bound, so a zone that changes its standard offset by some disturbs no window. */
-    private long standardShift(long time) {
-        return Math.floorMod(zone.standardOffsetNanosAt(time), slide);
+    /** Whole slides move no bound, so a zone that changes its offset by some disturbs no window. */
+    private long shift(long time) {
+        return Math.floorMod(followsSaving ? zone.offsetNanosAt(time) : zone.standardOffsetNanosAt(time), slide);
     }
 }

@@ -1,9 +1,5 @@
-package dev.weir.internal.operator.window;
+package dev.weir.internal.value;
 
-import dev.weir.internal.plan.Window;
-import dev.weir.internal.value.Range;
-import dev.weir.internal.value.Times;
-import dev.weir.internal.value.ZoneOffsets;
 import java.time.ZoneId;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class Grid {
-    private static final long WEEK = 7 * 86_400 * Times.SECOND;
-    private static final long FIRST_MONDAY = 4 * 86_400 * Times.SECOND;
+    private static final long WEEK = 7 * Times.DAY;
+    private static final long FIRST_MONDAY = 4 * Times.DAY;
     /** Leaves room to add a window's slices to any slice's number. */
     private static final long LAST_SLICE = Long.MAX_VALUE - (1 << 23);
 
@@ -37,16 +33,38 @@ public final class Grid {
     private final long origin;
 
     private final @Nullable LocalClock clock;
+    /** If there are any, they take the place of the slide and the origin. */
+    private final @Nullable Months months;
 
-    public Grid(Window.Grid window, ZoneId zone) {
-        slide = window.slideNanos();
-        cut = window.sizeNanos() % slide;
+    private Grid(long size, long slide, long offset, @Nullable Months months, ZoneId zone, boolean followsSaving) {
+        this.slide = slide;
+        this.months = months;
+        cut = size % slide;
         split = cut == 0 ? 0 : 1;
-        slicesPerWindow = ((window.sizeNanos() / slide) << split) + split;
+        slicesPerWindow = ((size / slide) << split) + split;
         ZoneOffsets offsets = new ZoneOffsets(zone);
-        clock = offsets.isFixed() ? null : new LocalClock(offsets, slide);
-        long shift = (slide % WEEK == 0 ? FIRST_MONDAY : 0) - (clock == null ? offsets.offsetNanosAt(0) : 0);
-        origin = Math.floorMod(Math.floorMod(window.offsetNanos(), slide) - slide + Math.floorMod(shift, slide), slide);
+        clock = offsets.isFixed() && months == null ? null : new LocalClock(offsets, slide, followsSaving);
+        long shift = firstStart(slide) - (clock == null ? offsets.offsetNanosAt(0) : 0);
+        origin = Math.floorMod(Math.floorMod(offset, slide) - slide + Math.floorMod(shift, slide), slide);
+    }
+
+    public static Grid of(long sizeNanos, long slideNanos, long offsetNanos, ZoneId zone) {
+        return new Grid(sizeNanos, slideNanos, offsetNanos, null, zone, false);
+    }
+
+    /** Tumbling windows that start when the wall clock shows a whole unit, even where it changes by half an hour. */
+    public static Grid onWallClock(long unitNanos, ZoneId zone) {
+        return new Grid(unitNanos, unitNanos, 0, null, zone, true);
+    }
+
+    /** Tumbling windows of some months. One starts the offset after the first of a month, counted from January 1970. */
+    public static Grid ofMonths(int count, int firstMonth, long offsetNanos, ZoneId zone) {
+        return new Grid(WEEK, WEEK, 0, new Months(count, firstMonth, offsetNanos), zone, false);
+    }
+
+    /** The local time from which windows with no offset count. */
+    public static long firstStart(long slideNanos) {
+        return slideNanos % WEEK == 0 ? FIRST_MONDAY : 0;
     }
 
     public long sliceAt(long time) {
@@ -89,6 +107,9 @@ public final class Grid {
     }
 
     private long sliceOnClock(long reading) {
+        if (months != null) {
+            return months.runAt(reading);
+        }
         long slides = reading / slide;
         long rest = reading - slides * slide;
         if (rest < 0) {
@@ -104,15 +125,19 @@ public final class Grid {
         return (Math.max(-limit, Math.min(limit, slides)) << split) + (rest >= cut ? split : 0);
     }
 
-    long sliceStart(long slice) {
+    public long sliceStart(long slice) {
+        long reading = months != null ? months.start(slice) : startOnClock(slice);
+        boolean infinite = reading == Times.MINUS_INFINITY || reading == Times.PLUS_INFINITY;
+        return clock == null || infinite ? reading : clock.firstShowing(reading);
+    }
+
+    private long startOnClock(long slice) {
         long slides = slice >> split;
         long within = (slice & split) * cut;
         // Counts towards zero, so that only a bound that is itself out of range saturates.
-        long reading = slides >= 0
+        return slides >= 0
                 ? Times.plus(Times.plus(Times.times(slides, slide), origin), within)
                 : Times.plus(Times.times(slides + 1, slide), origin - slide + within);
-        boolean infinite = reading == Times.MINUS_INFINITY || reading == Times.PLUS_INFINITY;
-        return clock == null || infinite ? reading : clock.firstShowing(reading);
     }
 
     public long firstSlice(long window) {
@@ -145,8 +170,10 @@ public final class Grid {
         return firstWindow(sliceAt(time)) - 1;
     }
 
-    /** How many whole slides a duration holds. */
-    long slidesIn(long nanos) {
-        return nanos / slide;
+    /** How long after one window another ends, on the local clock. */
+    public long distance(long earlier, long later) {
+        return months != null
+                ? Times.times(months.firstDay(later + 1) - months.firstDay(earlier + 1), Times.DAY)
+                : Times.times(later - earlier, slide);
     }
 }
