@@ -8,6 +8,7 @@ import dev.weir.internal.plan.RelationPlan;
 import dev.weir.internal.plan.TimeCalls;
 import dev.weir.internal.plan.Window;
 import dev.weir.internal.value.Times;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Period;
 import java.time.ZoneId;
@@ -74,7 +75,7 @@ public final class Query {
     }
 
     RelationPlan.View view(String name) {
-        if (asView.from().equals(RelationPlan.Read.ONLY_STREAM)) {
+        if (asView.readerOfOnlyStream().isPresent()) {
             throw new IllegalArgumentException(
                     "the view " + name + " must say what it reads: start it with Query.from");
         }
@@ -243,6 +244,18 @@ public final class Query {
             return window(new Window.Sessions(Times.nonNegative(gap, "a session's gap")));
         }
 
+        /**
+         * Volume, dollar or tick bars. A key's events are taken in the order of time, and a bar closes with the one that
+         * takes its sum of {@code amount} to {@code size} or beyond.
+         */
+        public Builder bars(Expr.OfNumber amount, BigDecimal size) {
+            Decimal.checkScale(size.scale());
+            if (size.signum() <= 0) {
+                throw new IllegalArgumentException("the size of a bar is more than 0, not " + size);
+            }
+            return window(new Window.Bars(amount.toDecimal().node, size, QueryPlan.OFF));
+        }
+
         private Builder window(Window window) {
             if (!(draft.window instanceof Window.None)) {
                 throw new IllegalArgumentException("a query has one window; use a second query for another");
@@ -293,6 +306,18 @@ public final class Query {
             return this;
         }
 
+        /** Keeps only the rows that meet this condition on a function with {@link Over}, and any given before. */
+        public Builder qualify(Expr.OfBoolean condition) {
+            draft.qualify = and(draft.qualify, condition);
+            return this;
+        }
+
+        /** After a longer silence than this, a running partition of an {@link Over} starts afresh, and a bar closes. */
+        public Builder forgetAfter(Duration silence) {
+            draft.forgetNanos = Times.nonNegative(silence, "the time to forget after");
+            return this;
+        }
+
         /** Adds a sort term, for complete mode. */
         public Builder orderBy(Expr by, boolean descending, boolean nullsFirst) {
             draft.order.add(new QueryPlan.Sort(by.node, descending, nullsFirst));
@@ -330,7 +355,7 @@ public final class Query {
                     draft.plan(nodes(selected), nodes(distinct), false),
                     draft.plan(nodes(selected), nodes(distinct), true),
                     selected,
-                    distinct);
+                    draft.hasOver(nodes(selected)) ? List.of() : distinct);
         }
 
         private static Node and(@Nullable Node earlier, Expr.OfBoolean condition) {

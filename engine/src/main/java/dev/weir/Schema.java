@@ -1,6 +1,7 @@
 package dev.weir;
 
 import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.value.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,10 +35,11 @@ public final class Schema {
 
     void checkHasFieldsOf(Query query) {
         List<Node> known = columns().stream().map(column -> column.node).toList();
-        List<Node> used = new ArrayList<>(query.plan.rowExpressions());
-        used.addAll(query.plan.dedup().identity());
-        if (query.plan.where() != null) {
-            used.add(query.plan.where());
+        QueryPlan reader = query.plan.readerOfOnlyStream().orElseThrow();
+        List<Node> used = new ArrayList<>(reader.rowExpressions());
+        used.addAll(reader.dedup().identity());
+        if (reader.where() != null) {
+            used.add(reader.where());
         }
         for (Node node : used) {
             if (node.contains(part -> part instanceof Node.Field field

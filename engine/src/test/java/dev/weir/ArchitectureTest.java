@@ -40,7 +40,7 @@ class ArchitectureTest {
 
             .checkpoint.format1
             .graph  .catalog
-            .operator.result  .operator.join
+            .operator.result  .operator.join  .operator.over
             .operator.held
             .operator.filter  .operator.dedup  .operator.window  .operator.union
             .operator
@@ -51,7 +51,7 @@ class ArchitectureTest {
             """;
 
     /** The API's classes that hand a call to its implementation, which in turn implements the API. */
-    private static final String ENTRY_POINTS = "dev\\.weir\\.(Bridge.*|Aggregates|Expressions)";
+    private static final String ENTRY_POINTS = "dev\\.weir\\.(Bridge.*|Aggregates|Expressions|Over)";
 
     private static final String[] OUTSIDE_THE_CORE = packagesIn(LAYERS.substring(0, LAYERS.indexOf("\n\n")));
 

@@ -1,8 +1,13 @@
 package dev.weir.dataflow;
 
+import static dev.weir.Aggregates.approxCountDistinct;
 import static dev.weir.Aggregates.count;
+import static dev.weir.Aggregates.countDistinct;
+import static dev.weir.Aggregates.max;
+import static dev.weir.Aggregates.stddev;
 import static dev.weir.Aggregates.wavg;
 import static dev.weir.Expressions.eventTime;
+import static dev.weir.Expressions.literal;
 import static dev.weir.Expressions.windowStart;
 import static dev.weir.dataflow.Market.BID;
 import static dev.weir.dataflow.Market.QUOTED;
@@ -21,12 +26,14 @@ import static org.junit.jupiter.api.Named.named;
 import dev.weir.Event;
 import dev.weir.Join;
 import dev.weir.Metrics;
+import dev.weir.Over;
 import dev.weir.Query;
 import dev.weir.Relation;
 import dev.weir.Source;
 import dev.weir.Weir;
 import dev.weir.WeirException;
 import dev.weir.behaviour.GarbageMeter;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -67,6 +74,9 @@ class DataflowCostsTest {
                 .select(windowStart(), SYMBOL)
                 .as("small");
         Relation later = TRADES.as("later");
+        Over bySymbol = Over.partitionBy(SYMBOL);
+        Over recent = bySymbol.range(ofNanos(150));
+        Over byBucket = Over.partitionBy(windowStart());
         return Stream.of(
                 named("as of", joined(asOf.left())),
                 named(
@@ -90,6 +100,43 @@ class DataflowCostsTest {
                 named(
                         "a union and two windows",
                         Query.from(small).groupBy(SYMBOL).sessions(ofNanos(200)).select(count())),
+                named(
+                        "frames of time",
+                        Query.from(TRADES)
+                                .select(
+                                        recent.of(stddev(SIZE)),
+                                        recent.of(countDistinct(SIZE)),
+                                        recent.of(max(SYMBOL)),
+                                        recent.of(approxCountDistinct(SIZE)))),
+                named(
+                        "running functions",
+                        Query.from(TRADES)
+                                .forgetAfter(ofNanos(300))
+                                .select(
+                                        bySymbol.lag(SYMBOL, 2),
+                                        bySymbol.increase(SIZE),
+                                        bySymbol.ema(SIZE, ofNanos(50)),
+                                        bySymbol.rows(5).of(wavg(SIZE, SIZE)))),
+                named(
+                        "partitions with a time",
+                        Query.from(small)
+                                .select(Over.partitionBy(small.column(windowStart()), SYMBOL)
+                                        .rows()
+                                        .of(count()))),
+                named(
+                        "a top three",
+                        Query.from(TRADES)
+                                .groupBy(SYMBOL)
+                                .tumbling(ofNanos(100))
+                                .qualify(byBucket.orderBy(count()).rowNumber().atMost(literal(3)))
+                                .select(SYMBOL, byBucket.of(max(count())))),
+                named(
+                        "bars",
+                        Query.from(TRADES)
+                                .groupBy(SYMBOL)
+                                .bars(SIZE, BigDecimal.valueOf(200))
+                                .forgetAfter(ofNanos(300))
+                                .select(count())),
                 named(
                         "a stream with itself",
                         Query.from(TRADES)

@@ -66,7 +66,7 @@ public final class Streams {
     /** A query's plan over these streams. It is refused if it reads any other. */
     QueryPlan planOf(Query query) {
         QueryPlan plan = API.plan(query);
-        if (plan.from().equals(RelationPlan.Read.ONLY_STREAM)) {
+        if (plan.readerOfOnlyStream().isPresent()) {
             EventStream stream = only("a query must say what it reads: start it with Query.from");
             API.checkFields(stream.schema(), query);
             return plan.reading(read(stream));

@@ -5,6 +5,7 @@ import static dev.weir.internal.api.SealedTypes.SEALED;
 
 import dev.weir.Aggregator;
 import dev.weir.Expr;
+import dev.weir.ScanFunction;
 import dev.weir.Values;
 import dev.weir.internal.failure.UserCodeFailure;
 import dev.weir.internal.plan.AggregateKind;
@@ -40,6 +41,16 @@ public final class UserCode {
                 AggregateKind.CUSTOM, type, nodes(reads), 0, null, new Fold(name, List.of(reads), aggregator));
     }
 
+    /** A scan is an aggregate over all rows so far, which is never merged. */
+    public static Node scan(String name, ScanFunction function, Expr[] reads) {
+        if (function.words() < 1) {
+            throw new IllegalArgumentException("the scan " + name + " needs at least one word of state");
+        }
+        Type type = function instanceof ScanFunction.OfInteger ? Type.INTEGER : Type.DOUBLE;
+        return new Node.Aggregate(
+                AggregateKind.CUSTOM, type, nodes(reads), 0, null, new UserScan(name, List.of(reads), function));
+    }
+
     public static void setText(Vector result, int lane, @Nullable CharSequence text) {
         if (text == null) {
             result.setNull(lane);
@@ -50,7 +61,7 @@ public final class UserCode {
     }
 
     /** A full heap is no fault of the code that happened to meet it, and has advice of its own. */
-    private static UserCodeFailure failure(String culprit, int lane, String values, Throwable thrown) {
+    static UserCodeFailure failure(String culprit, int lane, String values, Throwable thrown) {
         if (thrown instanceof OutOfMemoryError full) {
             throw full;
         }

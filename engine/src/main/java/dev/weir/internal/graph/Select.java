@@ -24,6 +24,7 @@ import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.OutputTime;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.RelationPlan;
+import dev.weir.internal.plan.Window;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.state.Section;
 import dev.weir.internal.time.Clock;
@@ -74,14 +75,19 @@ final class Select implements Edge {
         }
         if (plan.closesByTime() && !plan.isSingleStep()) {
             selected = selected.feed(new Retime(
-                    filter.output(), times, input.clock(plan.time(), plan.zone()), plan.fillNanos() != QueryPlan.OFF));
+                    filter.output(),
+                    times,
+                    input.clock(plan.time(), plan.zone()),
+                    plan.fillNanos() != QueryPlan.OFF || plan.window() instanceof Window.Bars));
         }
         RowLayout layout = new RowLayout(plan);
         Vector[] keys = filter.need(plan.keys());
+        Vector amounts = plan.window() instanceof Window.Bars bars ? filter.need(List.of(bars.amount()))[0] : null;
         Cells cells = cells(layout, budget);
         MadeRows origin = new MadeRows(view == null ? "" : view.name());
         Counters closed = view == null ? outlet.counters : new Counters();
-        windows = selected.feed(new WindowOperator(plan, layout, keys, times, cells, outlet, closed, origin, budget));
+        windows = selected.feed(
+                new WindowOperator(plan, layout, keys, times, amounts, cells, outlet, closed, origin, budget));
         projection = windows.feed(newProjection(layout, windows.rows));
         last = projection;
         output = projection.output.withoutWindows();

@@ -5,9 +5,11 @@ import dev.weir.internal.operator.Outlet;
 import dev.weir.internal.operator.Scans;
 import dev.weir.internal.operator.join.JoinOperator;
 import dev.weir.internal.operator.join.JoinParts;
+import dev.weir.internal.operator.over.OverOperator;
 import dev.weir.internal.operator.union.Union;
 import dev.weir.internal.plan.JoinPlan;
 import dev.weir.internal.plan.Lineage;
+import dev.weir.internal.plan.OverPlan;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.RelationPlan;
 import dev.weir.internal.state.MemoryBudget;
@@ -22,7 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Builds the views, unions and joins that a query reads, and keeps track of their state. */
+/** Builds the views, unions, joins and steps of OVER that a query reads, and keeps track of their state. */
 final class Steps {
     /** One relation, for readers that judge bad values in one way. */
     private record Use(String step, boolean guarded) {}
@@ -37,6 +39,7 @@ final class Steps {
     private final Map<String, Integer> copies = new HashMap<>();
     private final List<Select> views = new ArrayList<>();
     private final List<JoinOperator> joins = new ArrayList<>();
+    private final List<OverOperator> overs = new ArrayList<>();
 
     Steps(QueryPlan plan, Scans scans, Outlet outlet, MemoryBudget budget) {
         this.scans = scans;
@@ -72,15 +75,28 @@ final class Steps {
                     .toList());
         }
         if (relation instanceof RelationPlan.View view) {
-            Select select = new Select(view.query(), view, inputOf(view.query(), view.name(), guarded), outlet, budget);
+            String name = view.name().isEmpty() ? viewName : view.name();
+            RelationPlan.View named = new RelationPlan.View(name, view.query(), view.columnNames(), view.traits());
+            Select select = new Select(view.query(), named, inputOf(view.query(), name, guarded), outlet, budget);
             select.addSections(id(view) + "/", sections);
             views.add(select);
             return select;
         }
+        if (relation instanceof OverPlan over) {
+            OverOperator step = OverOperator.of(new OverOperator.Parts(
+                    over,
+                    edge(over.input(), viewName, guarded || over.hasConditions()),
+                    viewName,
+                    guarded,
+                    outlet,
+                    budget));
+            sections.put(id(over), step);
+            overs.add(step);
+            return step;
+        }
         JoinPlan plan = (JoinPlan) relation;
         // An event takes its paths in the order in which they were built. In a latest join it must not meet itself, so
-        // the
-        // right side is built anew, once the left one is joined.
+        // the right side is built anew, once the left one is joined.
         Supplier<Edge> right = () -> plan.kind() == JoinPlan.Kind.LATEST
                 ? unshared(plan.right().rows(), viewName, guarded)
                 : edge(plan.right().rows(), viewName, guarded);
@@ -112,6 +128,7 @@ final class Steps {
 
     long keyCount() {
         return views.stream().mapToLong(Select::keyCount).sum()
+                + overs.stream().mapToLong(OverOperator::keyCount).sum()
                 + joins.stream().mapToLong(JoinOperator::keyCount).sum();
     }
 

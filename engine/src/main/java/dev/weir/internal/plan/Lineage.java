@@ -25,7 +25,7 @@ public final class Lineage {
     static void checkLength(QueryPlan query) {
         PlanRules.refuseIf(
                 new Lineage(query).steps > MAX_RELATIONS,
-                "a query reads at most " + MAX_RELATIONS + " views, unions and joins");
+                "a query reads at most " + MAX_RELATIONS + " views, unions, joins and windows of OVER");
     }
 
     private void visit(RelationPlan relation) {
@@ -36,6 +36,8 @@ public final class Lineage {
             visit(view.query().from());
         } else if (relation instanceof RelationPlan.Union union) {
             union.parts().forEach(this::visit);
+        } else if (relation instanceof OverPlan over) {
+            visit(over.input());
         } else if (relation instanceof JoinPlan join) {
             visit(join.left().rows());
             visit(join.right().rows());
@@ -60,6 +62,10 @@ public final class Lineage {
         return all(RelationPlan.View.class).map(RelationPlan.View::query).toList();
     }
 
+    List<OverPlan> overs() {
+        return all(OverPlan.class).toList();
+    }
+
     private <T extends RelationPlan> Stream<T> all(Class<T> kind) {
         return relations.stream().filter(kind::isInstance).map(kind::cast);
     }
@@ -76,6 +82,8 @@ public final class Lineage {
                 steps.put(
                         name(union),
                         "union of " + union.parts().stream().map(this::name).toList());
+            } else if (relation instanceof OverPlan over) {
+                steps.put(name(over), over.describe(name(over.input())));
             } else if (relation instanceof JoinPlan join) {
                 steps.put(name(join), describe(join));
             }

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An expression. Its {@code toString} is stored in state directories, so it never changes. */
@@ -40,6 +41,13 @@ public sealed interface Node {
             return new Call(call.op, call.type, replaceAll(call.children, rule));
         } else if (this instanceof Custom custom) {
             return new Custom(custom.function, custom.type, replaceAll(custom.children, rule));
+        } else if (this instanceof Analytic of) {
+            return new Analytic(of.kind, of.type, replaceAll(of.children, rule), of.parameter);
+        } else if (this instanceof Over over) {
+            // The rule sees the function's arguments, but not the function, which is nothing without its clause.
+            return new Over(
+                    over.function.replace(part -> part.equals(over.function) ? null : rule.apply(part)),
+                    over.clause.replace(rule));
         } else if (this instanceof Previous previous) {
             return new Previous((Aggregate) previous.aggregate.replace(rule));
         } else if (this instanceof Aggregate of) {
@@ -151,6 +159,46 @@ public sealed interface Node {
         @Override
         public String toString() {
             return call("previous", children());
+        }
+    }
+
+    /** A function that stands only inside an {@link Over}. */
+    record Analytic(
+            AnalyticKind kind,
+            Type type,
+            List<Node> children,
+            @Nullable Literal parameter) implements Node {
+        @Override
+        public String toString() {
+            List<Node> shown = new ArrayList<>(children);
+            if (parameter != null) {
+                shown.add(1, parameter);
+            }
+            return call(kind.name().toLowerCase(Locale.ROOT), shown);
+        }
+    }
+
+    /** An {@link Aggregate} or an {@link Analytic} over a row's partition. Building a query turns it into a step. */
+    record Over(Node function, OverClause clause) implements Node {
+        @Override
+        public Type type() {
+            return function.type();
+        }
+
+        /** What it reads of each row. The function is not among them, since it needs no GROUP BY. */
+        @Override
+        public List<Node> children() {
+            return Stream.concat(function.children().stream(), clause.nodes().stream())
+                    .toList();
+        }
+
+        public boolean ranks() {
+            return function instanceof Analytic analytic && analytic.kind.ranks();
+        }
+
+        @Override
+        public String toString() {
+            return function + " over (" + clause + ")";
         }
     }
 

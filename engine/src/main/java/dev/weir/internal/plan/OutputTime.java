@@ -18,8 +18,8 @@ public record OutputTime(Node basis, MovedTime move) {
             MovedTime time = MovedTime.of(output, query.from());
             return time == null ? null : new OutputTime(time.column(), time);
         }
-        boolean sessions = query.window() instanceof Window.Sessions;
-        for (Node.Bound bound : sessions ? List.of(Node.Bound.WINDOW_END) : List.of(Node.Bound.values())) {
+        boolean onlyEnd = query.window() instanceof Window.Sessions || query.window() instanceof Window.Bars;
+        for (Node.Bound bound : onlyEnd ? List.of(Node.Bound.WINDOW_END) : List.of(Node.Bound.values())) {
             OutputTime time = ofBound(bound, output, bound, 0);
             if (time != null) {
                 return time;
@@ -27,7 +27,7 @@ public record OutputTime(Node basis, MovedTime move) {
         }
         // A key that moves with the window's own time is never before the window's start.
         MovedTime own = MovedTime.of(query.time());
-        if (sessions || own == null) {
+        if (onlyEnd || own == null) {
             return null;
         }
         OutputTime time = ofBound(Node.Bound.WINDOW_START, output, own.base(), own.offsetNanos());

@@ -24,6 +24,11 @@ public final class PlanRules {
         if (plan.where() != null) {
             checkPerEvent(List.of(plan.where()), "WHERE");
         }
+        if (plan.having() != null) {
+            refuseIf(
+                    OverSteps.hasOver(plan.having()),
+                    "HAVING comes before OVER, so it cannot use " + plan.having() + "; use QUALIFY");
+        }
         checkPerEvent(plan.keys(), "GROUP BY");
         checkPerEvent(plan.dedup().identity(), "a dedup identity");
         for (Node expression : plan.rowExpressions()) {
@@ -83,18 +88,28 @@ public final class PlanRules {
                     "each event would be in " + grid.sizeNanos() / grid.slideNanos() + " windows, and the limit is "
                             + MAX_WINDOWS_PER_EVENT + "; use a longer slide");
         }
+        if (plan.window() instanceof Window.Bars bars) {
+            checkPerEvent(List.of(bars.amount()), "the amount of a bar");
+            refuseIf(
+                    plan.mode() != OutputMode.APPEND,
+                    "a bar is given once, when it is full, so bars need append mode, with no trigger and no allowed lateness");
+        }
         if (plan.fillNanos() != QueryPlan.OFF) {
-            checkBars(plan, "fill");
+            checkGrid(plan, "fill");
         }
     }
 
-    private static void checkBars(QueryPlan plan, String feature) {
+    private static void checkGrid(QueryPlan plan, String feature) {
         refuseIf(!(plan.window() instanceof Window.Grid), feature + " needs tumbling or sliding windows");
         refuseIf(plan.mode() != OutputMode.APPEND, feature + " needs append mode, with no allowed lateness");
     }
 
     static void checkPerEvent(List<Node> nodes, String place) {
         for (Node node : nodes) {
+            refuseIf(
+                    OverSteps.hasOver(node),
+                    place + " comes before OVER, so it cannot use " + node
+                            + "; test it with QUALIFY, or select it in a view");
             refuseIf(
                     needsGroup(node),
                     place + " sees one event at a time, so it cannot use " + node
@@ -111,7 +126,7 @@ public final class PlanRules {
             return;
         }
         if (node instanceof Node.Previous) {
-            checkBars(plan, "previous");
+            checkGrid(plan, "previous");
         }
         refuseIf(node instanceof Node.Bound && !plan.windowed(), node + " needs a window in GROUP BY");
         refuseIf(

@@ -17,12 +17,14 @@ public final class QueryDraft {
     public @Nullable Node time;
     public @Nullable Node where;
     public @Nullable Node having;
-    public QueryPlan.Dedup dedup = new QueryPlan.Dedup(List.of(), false);
+    public @Nullable Node qualify;
+    public QueryPlan.Dedup dedup = QueryPlan.Dedup.NONE;
     public Window window = new Window.None();
     public ZoneId zone = ZoneOffset.UTC;
     public @Nullable OutputMode mode;
     public long fillNanos = QueryPlan.OFF;
     public long latenessNanos;
+    public long forgetNanos = QueryPlan.OFF;
     public long triggerNanos = QueryPlan.OFF;
     public final List<QueryPlan.Sort> order = new ArrayList<>();
     public long limit = QueryPlan.OFF;
@@ -40,16 +42,21 @@ public final class QueryDraft {
         FromClause input = new FromClause(from, joins, zone);
         Node named = namedOrOwnTime(input);
         List<Node> keys = groupKeys.stream().map(key -> input.bind(key, named)).toList();
-        Node timeKey = closingKey(keys, input, named, asView);
+        Node timeKey = closingKey(keys, input, named, asView || hasOver(columns));
         Node chosenTime = timeKey != null ? timeKey : named;
-        Window chosenWindow = timeKey != null ? new Window.ByKey() : window;
         UnaryOperator<Node> bind = node -> input.bind(node, named);
+        Window boundWindow =
+                window instanceof Window.Bars bars ? bars.of(bind.apply(bars.amount()), forgetNanos) : window;
+        Window chosenWindow = timeKey != null ? new Window.ByKey() : boundWindow;
 
         List<Node> outputs =
                 Stream.concat(columns.stream().map(bind), keys.stream()).toList();
         boolean closes = !(chosenWindow instanceof Window.None);
-        boolean aggregated =
-                closes || !keys.isEmpty() || having != null || outputs.stream().anyMatch(PlanRules::needsGroup);
+        boolean aggregated = closes
+                || !keys.isEmpty()
+                || having != null
+                || (qualify != null && PlanRules.needsGroup(qualify))
+                || outputs.stream().anyMatch(PlanRules::needsGroup);
         OutputMode chosenMode = modeFor(aggregated, closes);
         QueryPlan plan = new QueryPlan(
                 input.plan(),
@@ -70,8 +77,17 @@ public final class QueryDraft {
                         .map(sort -> new QueryPlan.Sort(bind.apply(sort.by()), sort.descending(), sort.nullsFirst()))
                         .toList(),
                 limit);
-        PlanRules.check(plan);
-        return plan;
+        if (hasOver(columns)) {
+            return OverSteps.plan(plan, columns.size(), qualify == null ? null : bind.apply(qualify), forgetNanos);
+        }
+        PlanRules.refuseIf(
+                qualify != null, "QUALIFY tests a function with OVER; use WHERE or HAVING for any other condition");
+        return InnerView.finish(plan);
+    }
+
+    /** Whether a query of these columns has a function with OVER. */
+    public boolean hasOver(List<Node> columns) {
+        return columns.stream().anyMatch(OverSteps::hasOver) || (qualify != null && OverSteps.hasOver(qualify));
     }
 
     private Node namedOrOwnTime(FromClause input) {

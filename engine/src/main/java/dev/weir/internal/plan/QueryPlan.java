@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,8 @@ public record QueryPlan(
 
     /** What makes two events the same. No columns, no deduplication. */
     public record Dedup(List<Node> identity, boolean withinWatermark) {
+        static final Dedup NONE = new Dedup(List.of(), false);
+
         /** Whether the watermark lets identities be forgotten. */
         public boolean expires() {
             return withinWatermark || identity.contains(Node.Field.EVENT_TIME);
@@ -72,7 +75,7 @@ public record QueryPlan(
 
     /** Whether its rows have a window's bounds. */
     public boolean windowed() {
-        return window instanceof Window.Grid || window instanceof Window.Sessions;
+        return window instanceof Window.Grid || window instanceof Window.Sessions || window instanceof Window.Bars;
     }
 
     /** Whether the watermark closes its groups. */
@@ -85,10 +88,17 @@ public record QueryPlan(
         return from instanceof RelationPlan.Read && time.equals(Node.Field.EVENT_TIME);
     }
 
-    /** The same query of another relation with the same columns. */
-    public QueryPlan reading(RelationPlan other) {
+    /** The step that reads {@link RelationPlan.Read#ONLY_STREAM}, if the query names no stream. */
+    public Optional<QueryPlan> readerOfOnlyStream() {
+        return withViews().stream()
+                .filter(step -> step.from.equals(RelationPlan.Read.ONLY_STREAM))
+                .findFirst();
+    }
+
+    /** The same query, which names no stream, of the engine's only one. */
+    public QueryPlan reading(RelationPlan.Read stream) {
         return new QueryPlan(
-                other,
+                from.reading(stream),
                 time,
                 outputs,
                 where,
@@ -114,12 +124,13 @@ public record QueryPlan(
 
     /** Whether a condition can keep it from using a value, which then must not be judged before this step. */
     public boolean hasConditions() {
+        return where != null || outputs.stream().anyMatch(QueryPlan::hasConditions);
+    }
+
+    static boolean hasConditions(Node node) {
         Set<Op> lenient = Set.of(Op.AND, Op.OR, Op.CHOOSE, Op.COALESCE);
-        return where != null
-                || outputs.stream()
-                        .anyMatch(output ->
-                                output.contains(part -> (part instanceof Node.Call call && lenient.contains(call.op()))
-                                        || (part instanceof Node.Aggregate aggregate && aggregate.filter() != null)));
+        return node.contains(part -> (part instanceof Node.Call call && lenient.contains(call.op()))
+                || (part instanceof Node.Aggregate aggregate && aggregate.filter() != null));
     }
 
     /** Every expression that is computed for a row: outputs, then sort terms, then HAVING. */
@@ -137,6 +148,10 @@ public record QueryPlan(
         List<UserAggregate> found = new ArrayList<>();
         withViews()
                 .forEach(step -> step.rowExpressions().forEach(expression -> collectUserAggregates(expression, found)));
+        new Lineage(this)
+                .overs().stream()
+                        .flatMap(step -> step.functions().stream())
+                        .forEach(over -> collectUserAggregates(over.function(), found));
         return found;
     }
 

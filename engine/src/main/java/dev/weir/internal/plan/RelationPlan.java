@@ -6,8 +6,14 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Rows that a query reads. Relations are told apart by identity: one that is read twice is computed once. */
-public sealed interface RelationPlan permits RelationPlan.Read, RelationPlan.View, RelationPlan.Union, JoinPlan {
+public sealed interface RelationPlan
+        permits RelationPlan.Read, RelationPlan.View, RelationPlan.Union, JoinPlan, OverPlan {
     Traits traits();
+
+    /** The same rows of the engine's only stream, if it was planned for {@link Read#ONLY_STREAM}. */
+    default RelationPlan reading(Read stream) {
+        return equals(Read.ONLY_STREAM) ? stream : this;
+    }
 
     /** The events of a stream, or the changes to a lookup table. */
     record Read(String stream, List<Node.Field> columns, boolean table) implements RelationPlan {
@@ -27,6 +33,11 @@ public sealed interface RelationPlan permits RelationPlan.Read, RelationPlan.Vie
 
     /** The rows of a query, whose first outputs are the named columns. */
     record View(String name, QueryPlan query, List<String> columnNames, Traits traits) implements RelationPlan {
+        @Override
+        public RelationPlan reading(Read stream) {
+            return of(name, query.reading(stream), columnNames);
+        }
+
         public static View of(String name, QueryPlan query, List<String> columnNames) {
             List<Node> columns = query.outputs().subList(0, columnNames.size());
             Traits input = query.from().traits();

@@ -1,6 +1,7 @@
 package dev.weir.internal.plan;
 
 import dev.weir.internal.value.Times;
+import java.math.BigDecimal;
 import java.time.ZoneId;
 
 /** How a query cuts time. */
@@ -16,7 +17,7 @@ public sealed interface Window {
     default boolean isClosed(long end, long watermark) {
         return this instanceof Sessions sessions
                 ? watermark > Times.plus(end, sessions.gapNanos())
-                : this instanceof Grid && watermark >= end;
+                : this instanceof Bars || (this instanceof Grid && watermark >= end);
     }
 
     /** One window that closes at the end of input. */
@@ -60,6 +61,23 @@ public sealed interface Window {
             }
             return Times.describe(sizeNanos) + " every " + Times.describe(slideNanos) + ", offset "
                     + Times.describe(offsetNanos);
+        }
+    }
+
+    /**
+     * Bars, which take their rows in the order of time. One closes when its sum of {@code amount}, a decimal, reaches the size.
+     *
+     * @param forgetNanos a duration or {@link QueryPlan#OFF}
+     */
+    record Bars(Node amount, BigDecimal size, long forgetNanos) implements Window {
+        Bars of(Node otherAmount, long otherForgetNanos) {
+            return new Bars(otherAmount, size, otherForgetNanos);
+        }
+
+        @Override
+        public String toString() {
+            return "bars of " + size.stripTrailingZeros().toPlainString() + " " + amount
+                    + (forgetNanos == QueryPlan.OFF ? "" : ", closed after " + Times.describe(forgetNanos));
         }
     }
 

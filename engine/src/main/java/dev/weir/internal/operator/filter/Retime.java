@@ -11,14 +11,14 @@ public final class Retime extends Operator {
     private final Batch output;
     private final long[] times;
     private final Clock clock;
-    private final boolean fills;
+    private final boolean needsEnd;
 
     private long told = Times.MINUS_INFINITY;
 
-    public Retime(Batch input, Vector times, Clock clock, boolean fills) {
+    public Retime(Batch input, Vector times, Clock clock, boolean needsEnd) {
         this.times = times.values;
         this.clock = clock;
-        this.fills = fills;
+        this.needsEnd = needsEnd;
         output = new Batch(input.columns, input.capacity(), input.origin);
     }
 
@@ -32,8 +32,9 @@ public final class Retime extends Operator {
     @Override
     public void advance(long watermark) {
         long reached = clock.at(watermark);
-        // A join can run out of rows before its input ends, and only the end says where filling stops.
-        if (reached > told && !(fills && reached == Times.PLUS_INFINITY)) {
+        // A join can run out of rows before its input ends, and only the end says where filling stops, or an unfinished
+        // bar ends.
+        if (reached > told && !(needsEnd && reached == Times.PLUS_INFINITY)) {
             told = reached;
             next.advance(Math.min(reached, Times.PLUS_INFINITY - 1));
         }

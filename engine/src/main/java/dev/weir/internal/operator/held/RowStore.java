@@ -2,11 +2,13 @@ package dev.weir.internal.operator.held;
 
 import dev.weir.internal.operator.BadValues;
 import dev.weir.internal.operator.Batch;
+import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.state.BytePool;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.state.Slab;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
+import dev.weir.internal.value.Decimal128;
 import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
 import java.nio.charset.StandardCharsets;
@@ -243,5 +245,33 @@ public final class RowStore {
 
     private static int words(Column column) {
         return column.input.type == Type.DECIMAL ? 3 : 1;
+    }
+
+    /** Compares two rows by a column with no bad value, as a term of ORDER BY does. */
+    public int compare(Column column, QueryPlan.Sort sort, int row, int other) {
+        if (state(column, row) != PRESENT || state(column, other) != PRESENT) {
+            int nullsFirst = Integer.compare(state(column, row), state(column, other));
+            return sort.nullsFirst() ? nullsFirst : -nullsFirst;
+        }
+        long[] words = rows.words;
+        int a = row + column.word;
+        int b = other + column.word;
+        int ascending = switch (column.input.type) {
+            case INTEGER, BOOLEAN, TIMESTAMP -> Long.compare(words[a], words[b]);
+            case DOUBLE ->
+                Double.compare(Double.longBitsToDouble(words[a]) + 0.0, Double.longBitsToDouble(words[b]) + 0.0);
+            case DECIMAL ->
+                Decimal128.compare(
+                        words[a + 1], words[a], (int) words[a + 2], words[b + 1], words[b], (int) words[b + 2]);
+            case TEXT ->
+                Arrays.compareUnsigned(
+                        texts.bytes(),
+                        rows.high(a),
+                        rows.high(a) + rows.low(a),
+                        texts.bytes(),
+                        rows.high(b),
+                        rows.high(b) + rows.low(b));
+        };
+        return sort.descending() ? -ascending : ascending;
     }
 }

@@ -16,6 +16,9 @@ public final class WindowClocks {
         if (plan.window() instanceof Window.Sessions sessions) {
             return Clock.SAME.moved(-sessions.gapNanos());
         }
+        if (plan.window() instanceof Window.Bars bars) {
+            return Clock.SAME.moved(-Math.max(0, bars.forgetNanos()));
+        }
         if (!(plan.window() instanceof Window.Grid window)) {
             return Clock.SAME;
         }

@@ -10,6 +10,7 @@ import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Vector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * GROUP BY: adds events to the windows of their keys, and gives a window's aggregates when it closes or changes. It cuts a
@@ -32,6 +33,7 @@ public final class WindowOperator extends Operator {
             RowLayout layout,
             Vector[] keys,
             Vector times,
+            @Nullable Vector amounts,
             Cells cells,
             Outlet outlet,
             Counters closed,
@@ -42,7 +44,7 @@ public final class WindowOperator extends Operator {
         triggersOnEvents = plan.triggerNanos() == QueryPlan.EVERY_EVENT;
         complete = plan.mode() == QueryPlan.OutputMode.COMPLETE;
         rows = new WindowRows(plan, layout, cells, closed, origin, batch -> next.push(batch));
-        windows = Windows.of(new Windows.Parts(plan, times, keys, cells, rows, budget));
+        windows = Windows.of(new Windows.Parts(plan, times, keys, amounts, cells, rows, budget));
     }
 
     @Override

@@ -7,9 +7,10 @@ import dev.weir.internal.plan.Window;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.state.Section;
 import dev.weir.internal.value.Vector;
+import org.jspecify.annotations.Nullable;
 
 /** The windows of every key of one query: what {@link WindowOperator} does differently for each kind of window. */
-public abstract sealed class Windows implements Section permits TumblingWindows, TimelineWindows {
+public abstract sealed class Windows implements Section permits BarWindows, TumblingWindows, TimelineWindows {
     /** How much of an event counted. */
     enum Entry {
         WHOLE,
@@ -17,9 +18,16 @@ public abstract sealed class Windows implements Section permits TumblingWindows,
         LATE
     }
 
-    /** What a query's windows are built from. The vectors are in the lanes of each batch. */
+    /** What a query's windows are built from. The vectors are in the lanes of each batch. Only bars have amounts. */
     @SuppressWarnings("ArrayRecordComponent")
-    record Parts(QueryPlan plan, Vector times, Vector[] keys, Cells cells, WindowRows rows, MemoryBudget budget) {
+    record Parts(
+            QueryPlan plan,
+            Vector times,
+            Vector[] keys,
+            @Nullable Vector amounts,
+            Cells cells,
+            WindowRows rows,
+            MemoryBudget budget) {
         int capacity() {
             return times.values.length;
         }
@@ -48,6 +56,9 @@ public abstract sealed class Windows implements Section permits TumblingWindows,
     static Windows of(Parts parts) {
         if (parts.plan().window() instanceof Window.Sessions sessions) {
             return new SessionWindows(parts, sessions.gapNanos());
+        }
+        if (parts.plan().window() instanceof Window.Bars bars) {
+            return new BarWindows(parts, bars);
         }
         return TumblingWindows.suit(parts.plan()) ? new TumblingWindows(parts) : new GridWindows(parts);
     }

@@ -1,0 +1,223 @@
+package dev.weir.dataflow;
+
+import static dev.weir.Aggregates.count;
+import static dev.weir.Aggregates.countDistinct;
+import static dev.weir.Aggregates.first;
+import static dev.weir.Aggregates.last;
+import static dev.weir.Aggregates.max;
+import static dev.weir.Aggregates.stddev;
+import static dev.weir.Aggregates.sum;
+import static dev.weir.Expressions.literal;
+import static dev.weir.Expressions.windowEnd;
+import static dev.weir.Expressions.windowStart;
+import static dev.weir.dataflow.Market.SIZE;
+import static dev.weir.dataflow.Market.SYMBOL;
+import static dev.weir.dataflow.Market.TRADES;
+import static dev.weir.dataflow.Market.trade;
+import static java.time.Duration.ofNanos;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.Expr;
+import dev.weir.Over;
+import dev.weir.Query;
+import dev.weir.ScanFunction;
+import dev.weir.Values;
+import dev.weir.Weir;
+import java.math.BigDecimal;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class OverExamplesTest {
+    private static final Over BY_SYMBOL = Over.partitionBy(SYMBOL);
+    private static final Over BY_WINDOW = Over.partitionBy(windowStart());
+
+    private final Market market = new Market();
+
+    /** Each event is a time, a symbol and a size. */
+    private List<String> rowsOf(Query query, long delay, String... events) {
+        try (Weir weir =
+                market.collecting(query, Market.engine().delay(ofNanos(delay))).start()) {
+            for (String event : events) {
+                List<String> parts = List.of(event.split(" ", -1));
+                trade(weir, Long.parseLong(parts.get(0)), parts.get(1), Long.parseLong(parts.get(2)));
+            }
+            weir.end();
+        }
+        return market.rows;
+    }
+
+    @Test
+    void rowsRunInTheOrderOfTimeAndALateOneIsRejected() {
+        Query query = Query.from(TRADES)
+                .select(
+                        SIZE,
+                        BY_SYMBOL.rowNumber(),
+                        BY_SYMBOL.lag(SIZE),
+                        BY_SYMBOL.lag(SIZE, 2, literal(0)),
+                        BY_SYMBOL.increase(SIZE));
+
+        assertThat(rowsOf(query, 5, "3 A 30", "1 A 10", "2 B 7", "20 A 4", "4 A 99"))
+                .containsExactly("10 1 null 0 null", "7 1 null 0 null", "30 2 10 0 20", "4 3 30 10 4");
+        assertThat(market.rejects).singleElement().asString().containsIgnoringCase("late");
+    }
+
+    @Test
+    void withNoDelayARowIsGivenAtOnceUnlessItsFrameWaitsForPeers() {
+        try (Weir weir = market.start(Query.from(TRADES).select(BY_SYMBOL.rows().of(sum(SIZE))))) {
+            trade(weir, 1, "A", 1);
+            trade(weir, 1, "A", 2);
+            assertThat(market.rows).containsExactly("1", "3");
+        }
+        market.rows.clear();
+        try (Weir weir =
+                market.start(Query.from(TRADES).select(BY_SYMBOL.range().of(sum(SIZE))))) {
+            trade(weir, 1, "A", 1);
+            trade(weir, 1, "A", 2);
+            assertThat(market.rows).isEmpty();
+            trade(weir, 2, "A", 4);
+            assertThat(market.rows).containsExactly("3", "3");
+        }
+    }
+
+    @Test
+    void framesLoseTheirOldRows() {
+        Over three = BY_SYMBOL.rows(2);
+        Query query = Query.from(TRADES)
+                .select(
+                        three.of(sum(SIZE)),
+                        three.of(first(SIZE)),
+                        three.of(countDistinct(SIZE)),
+                        BY_SYMBOL.range(ofNanos(2)).of(max(SIZE)));
+
+        assertThat(rowsOf(query, 0, "1 A 5", "2 A 1", "3 A 1", "4 A 2", "4 A 3", "9 A 1"))
+                .containsExactly("5 5 1 5", "6 5 2 5", "7 5 2 5", "4 1 2 3", "6 1 3 3", "6 2 3 1");
+    }
+
+    @Test
+    void moreRowsOfOneTimeThanABatchHoldsAllSeeEachOther() {
+        String[] events = Collections.nCopies(1500, "1 A 1").toArray(String[]::new);
+
+        assertThat(rowsOf(
+                        Query.from(TRADES).select(BY_SYMBOL.range(ofNanos(5)).of(count()), BY_SYMBOL.rowNumber()),
+                        0,
+                        events))
+                .isEqualTo(IntStream.rangeClosed(1, 1500)
+                        .mapToObj(number -> "1500 " + number)
+                        .toList());
+    }
+
+    @Test
+    void aDeviationIsExactAgainOnceAHugeValueHasLeft() {
+        Query query = Query.from(TRADES).select(BY_SYMBOL.rows(2).of(stddev(SIZE.toDouble())));
+
+        assertThat(rowsOf(query, 0, "1 A 1", "2 A 9000000000000000000", "3 A 1", "4 A 2", "5 A 3", "6 A 4"))
+                .endsWith("1.0", "1.0");
+    }
+
+    @Test
+    void bothAveragesAndAFunctionOfOne() {
+        Expr.OfDouble half = BY_SYMBOL.ema(SIZE, 0.5);
+        Query query = Query.from(TRADES).select(half, BY_SYMBOL.ema(SIZE, ofNanos(10)), BY_SYMBOL.lag(half));
+
+        assertThat(rowsOf(query, 0, "0 A 2", "10 A 8")).containsExactly("2.0 2.0 null", "5.0 6.0 2.0");
+    }
+
+    @Test
+    void aSilentPartitionStartsAfresh() {
+        Query query = Query.from(TRADES).forgetAfter(ofNanos(5)).select(BY_SYMBOL.rowNumber());
+
+        assertThat(rowsOf(query, 100, "1 A 1", "6 A 1", "12 A 1", "13 A 1")).containsExactly("1", "2", "1", "2");
+    }
+
+    @Test
+    void aScanSeesItsOwnState() {
+        ScanFunction.OfInteger streak = new ScanFunction.OfInteger() {
+            @Override
+            public int words() {
+                return 2;
+            }
+
+            @Override
+            public long next(long[] state, int at, Values row) {
+                state[at + 1] = row.get(SIZE) > state[at] ? state[at + 1] + 1 : 0;
+                state[at] = row.get(SIZE);
+                return state[at + 1];
+            }
+        };
+
+        assertThat(rowsOf(
+                        Query.from(TRADES).select(BY_SYMBOL.scan("streak", streak, SIZE)),
+                        5,
+                        "2 A 2",
+                        "1 A 1",
+                        "3 B 1",
+                        "4 A 1"))
+                .containsExactly("1", "2", "1", "0");
+    }
+
+    @Test
+    void theTopOfEachWindowKeepsItsTiesAndKnowsTheWholeTotal() {
+        Expr.OfInteger rank = BY_WINDOW.orderByDescending(sum(SIZE)).rank();
+        Query query = Query.from(TRADES)
+                .groupBy(SYMBOL)
+                .tumbling(ofNanos(10))
+                .qualify(rank.atMost(literal(2)))
+                .select(SYMBOL, rank, BY_WINDOW.of(sum(sum(SIZE))));
+
+        assertThat(rowsOf(query, 0, "1 A 1", "1 B 5", "2 C 2", "2 D 9", "3 E 5", "3 F 1", "4 G 3", "11 A 1"))
+                .containsExactly("D 1 26", "B 2 26", "E 2 26", "A 1 1");
+        assertThat(query.keys()).isEmpty();
+    }
+
+    @Test
+    void barsCloseWhenFullWhenSilentAndAtTheEnd() {
+        Query query = Query.from(TRADES)
+                .groupBy(SYMBOL)
+                .bars(SIZE, BigDecimal.TEN)
+                .forgetAfter(ofNanos(5))
+                .select(windowStart(), windowEnd(), SYMBOL, sum(SIZE), last(SIZE));
+
+        assertThat(rowsOf(query, 2, "1 A 4", "3 A 7", "2 A 6", "4 B 25", "10 B 1", "12 A 2"))
+                .containsExactly("1 2 A 10 6", "4 4 B 25 25", "3 3 A 7 7", "10 12 B 1 1", "12 12 A 2 2");
+    }
+
+    @Test
+    void aQueryThatNamesNoStreamReadsTheOnlyOne() {
+        Query query = Query.groupBy(SYMBOL).bars(literal(1), BigDecimal.ONE).select(BY_SYMBOL.lag(sum(SIZE)));
+        try (Weir weir = market.collecting(
+                        query,
+                        Weir.builder(TRADES.schema())
+                                .waiting(Weir.Waiting.THREADLESS)
+                                .source("nyse"))
+                .start()) {
+            trade(weir, 1, "A", 4);
+            trade(weir, 2, "A", 5);
+        }
+
+        assertThat(market.rows).containsExactly("null", "4");
+    }
+
+    @Test
+    void whatCouldNeverBeFinalIsRefusedWithTheFormThatWorks() {
+        Query.Builder trades = Query.from(TRADES);
+        Over bySize = BY_SYMBOL.orderBy(SIZE);
+
+        assertThatThrownBy(() -> trades.select(bySize.rank())).hasMessageContaining("time column such as window_start");
+        assertThatThrownBy(() -> trades.select(BY_SYMBOL.of(sum(SIZE)))).hasMessageContaining("wait for ever");
+        assertThatThrownBy(() -> trades.select(bySize.lag(SIZE))).hasMessageContaining("one time column, ascending");
+        assertThatThrownBy(() -> Query.where(BY_SYMBOL.lag(SIZE).isNull()).select(SIZE))
+                .hasMessageContaining("QUALIFY");
+        assertThatThrownBy(() -> Query.groupBy(SYMBOL).select(BY_SYMBOL.lag(count())))
+                .hasMessageContaining("final rows");
+        assertThatThrownBy(() -> Query.builder().select(sum(BY_SYMBOL.lag(SIZE))))
+                .isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() -> Query.builder()
+                        .bars(SIZE, BigDecimal.ONE)
+                        .triggerEveryEvent()
+                        .select(count()))
+                .hasMessageContaining("append mode");
+    }
+}
