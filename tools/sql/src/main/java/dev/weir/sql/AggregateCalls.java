@@ -64,7 +64,9 @@ final class AggregateCalls {
         if (function.equals("first") || function.equals("last")) {
             if (!scope.hasTime()) {
                 throw new SqlException(function + " picks by the event's time, and this query has none; "
-                        + "name the time column with --time, or group by a window");
+                        + (scope.isOneStream()
+                                ? "name the time column with --time, or group by a window"
+                                : "name the time column with --time, and select it in each view"));
             }
             return pick(
                     x, expr -> finish.apply(function.equals("first") ? Aggregates.first(expr) : Aggregates.last(expr)));

@@ -29,7 +29,11 @@ final class Compiler {
     /** How many times a comparison of two untyped values, or a choice between them, can hold an operand. */
     private static final int UNTYPED_COPIES = 4;
 
+    private static final Place COLUMN = new Place("a column", true, List.of(), false);
+
     private final Scope scope;
+    private final Sides sides;
+    private final Locator locator;
     private final boolean windowed;
     private final Coercions as;
     private final Operators operators;
@@ -40,11 +44,13 @@ final class Compiler {
     private int depth;
     private long size;
 
-    Compiler(Scope scope, boolean windowed, Coercions as) {
+    Compiler(Scope scope, Sides sides, boolean windowed, Coercions as, Locator locator) {
+        this.sides = sides;
+        this.locator = locator;
         this.scope = scope;
         this.windowed = windowed;
         this.as = as;
-        operators = new Operators(as);
+        operators = new Operators(as, scope.isOneStream());
         functions = new Functions(as, operators);
         aggregates = new AggregateCalls(as, scope);
     }
@@ -66,16 +72,20 @@ final class Compiler {
         }
         grow(1);
         Value key = place.perEvent() ? null : keysByTerm.get(term);
-        Value value = key != null ? key : convert(term, place);
-        depth -= levels;
-        return value;
+        try {
+            return key != null ? key : convert(term, place);
+        } catch (IllegalArgumentException refusal) {
+            throw locator.locate(term, refusal);
+        } finally {
+            depth -= levels;
+        }
     }
 
     private Value convert(Term term, Place place) {
         if (term instanceof Term.Name name) {
             return name(name, place);
         } else if (term instanceof Term.Position position) {
-            return grouped(scope.column(position.index()), place);
+            return grouped(sides.value(position), place);
         } else if (term instanceof Term.Literal literal) {
             return constant(literal.value());
         } else if (term instanceof Term.Cast cast) {
@@ -117,7 +127,7 @@ final class Compiler {
 
     private Value name(Term.Name name, Place place) {
         boolean isColumn = scope.knows(name) || (scope.isOpenEnded() && place.perEvent());
-        int alias = place.aliasesFirst() || !isColumn ? aliasIndex(name, place.aliases()) : -1;
+        int alias = place.aliasesFirst() || !isColumn ? aliasIndex(name, place.aliases(), scope) : -1;
         if (alias >= 0) {
             List<Select.Item> earlier = place.aliases().subList(0, alias);
             return compile(
@@ -127,7 +137,12 @@ final class Compiler {
         if (bound != null && (windowed ? !place.perEvent() || !scope.knows(name) : !isColumn)) {
             return new Value.Typed(bound);
         }
-        return grouped(scope.column(name), place);
+        return grouped(column(name), place);
+    }
+
+    /** The column of this name, whatever else has the name too. */
+    Value column(Term.Name name) {
+        return convert(scope.resolve(name), COLUMN);
     }
 
     private Value grouped(Value column, Place place) {
@@ -135,7 +150,7 @@ final class Compiler {
     }
 
     /** The place of the selected column with this alias, or -1. A known column's exact name beats a loose match. */
-    int aliasIndex(Term.Name name, List<Select.Item> items) {
+    static int aliasIndex(Term.Name name, List<Select.Item> items, Scope scope) {
         List<String> names =
                 items.stream().map(item -> item.aliased() ? item.name() : "").toList();
         int[] found = Names.matching(name.text(), names);
@@ -173,7 +188,7 @@ final class Compiler {
     private Term.Call argumentOfPrevious(Term.Call call, Place place) {
         Functions.checkArguments(call, 1, 1);
         Term argument = call.arguments().get(0);
-        int alias = argument instanceof Term.Name name ? aliasIndex(name, place.aliases()) : -1;
+        int alias = argument instanceof Term.Name name ? aliasIndex(name, place.aliases(), scope) : -1;
         Term target = alias >= 0 ? place.aliases().get(alias).term() : argument;
         if (call.distinct()
                 || call.filter() != null

@@ -13,6 +13,15 @@ final class Limits {
     /** A field that the query gives no type takes three of an event's fields: a text, a number and a boolean. */
     static final int UNTYPED_FIELDS = Schema.MAX_FIELDS / 3;
 
+    /** Views that read each other in a chain. */
+    static final int VIEW_DEPTH = 100;
+
+    static final int SELECTS = 1_000;
+
+    static final String TOO_MANY_VIEWS =
+            "the query is nested too deeply: a chain of views is at most " + VIEW_DEPTH + " long; merge some of them";
+    static final String TOO_MANY_SELECTS = "the query is too large: a script has at most " + SELECTS + " SELECTs";
+
     private Limits() {}
 
     static SqlException tooManyColumns() {

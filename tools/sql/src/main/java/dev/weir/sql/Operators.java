@@ -19,8 +19,10 @@ final class Operators {
     private static final long NANOS_PER_SECOND = 1_000_000_000;
 
     private final Coercions as;
+    private final boolean overOneStream;
 
-    Operators(Coercions as) {
+    Operators(Coercions as, boolean overOneStream) {
+        this.overOneStream = overOneStream;
         this.as = as;
     }
 
@@ -148,7 +150,10 @@ final class Operators {
         if (a.expr() instanceof Expr.OfTimestamp && b instanceof Value.Quoted quoted) {
             return shift(a, Durations.parse(quoted.text()), subtracts);
         }
-        if (subtracts && (isComputedTime(a) || isComputedTime(b))) {
+        // Two streams can write their times in different ways, so the numbers in their cells do not compare.
+        boolean ofTwoTimes =
+                !overOneStream && a.expr() instanceof Expr.OfTimestamp && b.expr() instanceof Expr.OfTimestamp;
+        if (subtracts && (isComputedTime(a) || isComputedTime(b) || ofTwoTimes)) {
             return as.time(a).toInteger().minus(as.time(b).toInteger()).dividedBy(literal(NANOS_PER_SECOND));
         }
         return arithmetic(operator, as.number(a), as.number(b));

@@ -6,110 +6,172 @@ import static dev.weir.Expressions.nullOf;
 
 import dev.weir.Expr;
 import dev.weir.Query;
-import dev.weir.Schema;
 import dev.weir.sql.Compiler.Place;
 import dev.weir.sql.Value.Companions;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** One pass over a query's clauses, which hands them to a {@link Query.Builder}. */
+/** One pass over a SELECT's clauses, which hands them to a {@link Query.Builder}. */
 final class Planner {
-    record Result(Query query, List<SqlPlan.Output> outputs, List<SqlPlan.Output> keys) {}
+    /** What the pass is for. */
+    enum Stage {
+        /** It only shows what the SELECT needs of its columns. */
+        TYPING,
+        BUILDING,
+        /** It builds a query that names no stream, and so runs on any engine of one. */
+        ONLY_STREAM
+    }
 
+    private final Selection selection;
     private final Select select;
     private final Scope scope;
+    private final List<Select.Item> items;
     private final SqlOptions options;
+    private final Locator locator;
     private final Coercions as;
+    private final Sides sides;
     private final Compiler compiler;
-    private final List<Select.Item> items = new ArrayList<>();
-    private final Query.Builder builder = Query.builder();
-    private final List<SqlPlan.Output> outputs = new ArrayList<>();
+    private final Query.Builder builder;
+    private final Map<Integer, Value> values = new HashMap<>();
     private final List<SqlPlan.Output> keys = new ArrayList<>();
     private final boolean perEvent;
 
-    Planner(Select select, Scope scope, SqlOptions options) {
-        this.select = select;
-        this.scope = scope;
+    Planner(Selection selection, SqlOptions options, Locator locator, Stage stage) {
+        this.selection = selection;
         this.options = options;
+        this.locator = locator;
+        select = selection.select;
+        scope = selection.scope;
+        items = selection.items;
         as = new Coercions(options.zone);
-        compiler = new Compiler(scope, select.window() != null, as);
+        sides = new Sides(scope, stage != Stage.TYPING);
+        compiler = new Compiler(scope, sides, select.window() != null, as, locator);
+        builder = (stage == Stage.BUILDING ? sides.from() : Query.builder()).zone(options.zone);
         perEvent = !select.aggregates();
-        expandStars();
-        declareTime();
+        for (int side = 1; side < scope.sides().size(); side++) {
+            join(side, stage);
+        }
+        window();
         filter();
-        select.keys().forEach(this::groupBy);
+        select.keys().forEach(key -> locator.run(key, () -> groupBy(key)));
         project();
-        select.order().forEach(this::orderBy);
+        select.order().forEach(sort -> locator.run(sort.term(), () -> orderBy(sort)));
     }
 
     /** Checks the query as a whole, so it is for the last pass alone. */
-    Result build() {
+    ScriptPlan.Result buildResult(Dataflow.Outermost query) {
+        List<SqlPlan.Output> outputs = new ArrayList<>();
+        for (Select.Item item : items) {
+            outputs.add(output(item.name(), item(outputs.size())));
+        }
+        Stream<Expr> companions = outputs.stream()
+                .<Expr>flatMap(output -> Stream.of(output.number(), output.bool()))
+                .filter(Objects::nonNull);
+        List<Expr> columns = Stream.concat(outputs.stream().map(SqlPlan.Output::value), companions)
+                .toList();
+        SqlTarget target = query.target();
+        if (query.isView()
+                && !target.options().containsKey(CopyOptions.MODE)
+                && buildView(columns, target.name()).mode() != Query.Mode.APPEND) {
+            // It is grouped by a time column, which closes the groups of a view.
+            builder.mode(Query.Mode.APPEND);
+        }
+        options.configuration.accept(builder);
+        options.configurationByName.getOrDefault(target.name(), none -> {}).accept(builder);
+        applyFill();
+        query.settings().accept(builder);
         Long limit = select.limit();
         if (limit != null) {
             builder.limit(limit);
         }
-        options.configuration.accept(builder.zone(options.zone));
-        Stream<Expr> companions = outputs.stream()
-                .<Expr>flatMap(output -> Stream.of(output.number(), output.bool()))
-                .filter(Objects::nonNull);
-        Expr[] columns = Stream.concat(outputs.stream().map(SqlPlan.Output::value), companions)
-                .toArray(Expr[]::new);
-        return new Result(builder.select(columns), outputs, keys);
+        return new ScriptPlan.Result(
+                target, inUsersTerms(() -> builder.select(columns.toArray(Expr[]::new))), outputs, keys);
     }
 
-    private void expandStars() {
-        for (Select.Item item : select.items()) {
-            if (!(item.term() instanceof Term.Star)) {
-                items.add(item);
-            } else if (scope.columns().isEmpty()) {
-                throw new SqlException("* stands for the input's columns, and none is known yet; list the columns");
-            } else {
-                for (int i = 0; i < scope.columns().size(); i++) {
-                    items.add(new Select.Item(
-                            new Term.Position(i), scope.columns().get(i), false));
-                }
+    /** The same for a view, or a branch of one. */
+    Query buildView(List<Expr> columns, String name) {
+        return locator.get(select, () -> {
+            applyFill();
+            Query query = inUsersTerms(() -> builder.select(columns.toArray(Expr[]::new)));
+            try {
+                query.as(name);
+            } catch (IllegalArgumentException revises) {
+                throw new SqlException(
+                        "the view " + name + " would revise its rows, and a view only appends; group it by a window,"
+                                + " or by a time column (--time names a stream's), or make this the outermost query",
+                        revises);
             }
-            if (items.size() > Schema.MAX_FIELDS) {
-                throw item.term() instanceof Term.Star ? scope.tooManyColumns() : Limits.tooManyColumns();
-            }
+            return query;
+        });
+    }
+
+    List<Expr> timesOf(List<Scope> passed) {
+        return passed.stream().flatMap(side -> sides.timesOf(side).stream()).toList();
+    }
+
+    Value item(int index) {
+        return values.computeIfAbsent(
+                index,
+                absent -> compiler.compile(
+                        items.get(index).term(), new Place("SELECT", perEvent, items.subList(0, index), false)));
+    }
+
+    private Query inUsersTerms(Supplier<Query> step) {
+        try {
+            return step.get();
+        } catch (IllegalArgumentException refusal) {
+            throw sides.inUsersTerms(refusal);
         }
     }
 
-    private void declareTime() {
+    private void applyFill() {
+        Duration fill = select.fill();
+        if (fill != null) {
+            builder.fill(fill);
+        }
+    }
+
+    private void join(int side, Stage stage) {
+        Scope joined = scope.sides().get(side);
+        locator.run(joined.join(), () -> {
+            JoinPlanner join = new JoinPlanner(joined, new Compiler(joined, sides, false, as, locator), as, locator);
+            if (stage != Stage.TYPING) {
+                join.addTo(builder, sides, options);
+            }
+        });
+    }
+
+    private void window() {
         WindowCall window = select.window();
         if (window != null) {
-            scope.declareTime(window.time());
-            window.applyTo(builder);
-        }
-        if (options.timeColumn != null) {
-            scope.declareTime(new Term.Name(List.of(options.timeColumn)));
+            locator.run(window.time(), () -> {
+                builder.time(as.time(compiler.column(window.time())));
+                window.applyTo(builder);
+            });
         }
     }
 
     private void filter() {
         Term where = select.where();
         if (where != null) {
-            builder.where(as.condition(compiler.compile(where, new Place("WHERE", true, items, false))));
+            builder.where(condition(where, new Place("WHERE", true, items, false)));
         }
-        if (!options.dedup.isEmpty()) {
-            builder.dedup(identity(options.dedup));
-        }
-        if (!options.dedupWithinWatermark.isEmpty()) {
-            if (!scope.hasTime()) {
-                throw new SqlException(
-                        "dedup within the watermark needs the event's time; name its column with --time");
+        for (Scope side : scope.sides()) {
+            if (side.rows instanceof StreamRows stream) {
+                // A join reads the stream after its dedup, whose columns need their fields all the same.
+                stream.addDedup(scope.isOneStream() ? builder : Query.builder());
             }
-            builder.dedupWithinWatermark(identity(options.dedupWithinWatermark));
         }
     }
 
-    /** An id is never rounded, so a JSON number counts by its text. */
-    private Expr[] identity(List<String> columns) {
-        return columns.stream()
-                .map(name -> scope.column(new Term.Name(List.of(name))).expr())
-                .toArray(Expr[]::new);
+    private Expr.OfBoolean condition(Term term, Place place) {
+        return locator.get(term, () -> as.condition(compiler.compile(term, place)));
     }
 
     private void groupBy(Term written) {
@@ -145,27 +207,26 @@ final class Planner {
                 .filter(item -> item.term().equals(term))
                 .map(Select.Item::name)
                 .findFirst()
-                .orElse(term instanceof Term.Name name ? name.text() : "key_" + (keys.size() + 1));
+                .orElse(term instanceof Term.Name name ? selection.heading(name) : "key_" + (keys.size() + 1));
     }
 
     private void project() {
         for (int i = 0; i < items.size(); i++) {
-            String name = items.get(i).name();
-            Value value = item(i);
-            Companions companions = Companions.of(value);
-            outputs.add(
-                    companions == null
-                            ? new SqlPlan.Output(name, value.expr().as(name), null, null)
-                            : new SqlPlan.Output(name, value.expr().as(name), companions.number(), companions.bool()));
+            if (!selection.isPassed(i)) {
+                item(i);
+            }
         }
         Term having = select.having();
         if (having != null) {
-            builder.having(as.condition(compiler.compile(having, new Place("HAVING", false, items, true))));
+            builder.having(condition(having, new Place("HAVING", false, items, true)));
         }
     }
 
-    private Value item(int index) {
-        return compiler.compile(items.get(index).term(), new Place("SELECT", perEvent, items.subList(0, index), false));
+    private static SqlPlan.Output output(String name, Value value) {
+        Companions companions = Companions.of(value);
+        return companions == null
+                ? new SqlPlan.Output(name, value.expr().as(name), null, null)
+                : new SqlPlan.Output(name, value.expr().as(name), companions.number(), companions.bool());
     }
 
     private void orderBy(Select.Sort sort) {
@@ -184,7 +245,7 @@ final class Planner {
     /** The selected column that an alias or a position stands for, or -1. */
     private int itemIndex(Term term, String clause) {
         if (term instanceof Term.Name name) {
-            return compiler.aliasIndex(name, items);
+            return Compiler.aliasIndex(name, items, scope);
         }
         if (term instanceof Term.Literal literal && literal.value() instanceof Long position) {
             if (position < 1 || position > items.size()) {

@@ -3,87 +3,168 @@ package dev.weir.sql;
 import dev.weir.sql.internal.syntax.Expression;
 import dev.weir.sql.internal.syntax.FromItem;
 import dev.weir.sql.internal.syntax.QueryExpression;
-import dev.weir.sql.internal.syntax.Script;
 import dev.weir.sql.internal.syntax.SqlText;
-import dev.weir.sql.internal.syntax.Statement;
-import dev.weir.sql.internal.syntax.Unsupported;
+import dev.weir.sql.internal.syntax.View;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a script into the one {@link Select} that the planner can run, and refuses anything more by its name. */
+/** Turns queries into {@link Select}s. Each is lowered with the views that it can see, of which a later hides an earlier. */
 final class SelectLowering {
     private final SqlText text;
+    private final Locator locator;
     private final TermLowering terms;
+    private final List<Select> all = new ArrayList<>();
+    private int subqueries;
 
-    private SelectLowering(SqlText text) {
+    SelectLowering(SqlText text, Locator locator) {
         this.text = text;
-        terms = new TermLowering(text);
+        this.locator = locator;
+        terms = new TermLowering(text, locator);
     }
 
-    static Select lower(Script script) {
-        List<Statement> statements = script.statements();
-        Select select = new SelectLowering(script.text()).statement(statements.get(0));
-        if (statements.size() > 1) {
-            throw script.text()
-                    .error(statements.get(1).at(), "a second statement is not supported; run one SELECT at a time");
-        }
-        return select;
+    /** Every SELECT so far. */
+    List<Select> all() {
+        return List.copyOf(all);
     }
 
-    private Select statement(Statement statement) {
-        if (!(statement instanceof Statement.Run run)) {
-            throw text.error(
-                    statement.at(),
-                    statement instanceof Statement.Copy
-                            ? "COPY is not supported; write the SELECT alone, and use --output"
-                            : "CREATE is not supported; a query starts with SELECT");
-        }
-        if (!(run.query() instanceof QueryExpression.Select select)) {
-            throw text.error(
-                    run.query().at(),
-                    run.query() instanceof QueryExpression.With
-                            ? Unsupported.WITH
-                            : "UNION is not supported; write a single SELECT, which can read several inputs");
-        }
-        return select(select);
+    Select outermost(QueryExpression query, List<Table.View> visible) {
+        List<Select> branches = branches(query, visible);
+        return branches.size() == 1 ? branches.get(0) : allOf(view("union", branches, query.at()), query.at());
     }
 
-    private Select select(QueryExpression.Select select) {
-        Select.From from = from(select.from());
+    /** {@code SELECT * FROM table}. */
+    Select allOf(Table table, int at) {
+        Select.Item star = new Select.Item(new Term.Star(""), "*", false);
+        String label = table instanceof Table.Input input ? input.name() : "";
+        Select.From from = locator.note(new Select.From(table, label, "", null), at);
+        return add(new Select(List.of(star), List.of(from), null, List.of(), null, null, null, List.of(), null), at);
+    }
+
+    /** It cannot have the name of one of its siblings. */
+    Table.View view(View view, List<Table.View> visible, List<Table.View> siblings) {
+        if (table(view.name(), siblings) instanceof Table.View) {
+            throw text.error(view.at(), "there is already a view " + Names.quoted(view.name()) + "; use another name");
+        }
+        return view(view.name(), branches(view.query(), visible), view.at());
+    }
+
+    static Table table(String name, List<Table.View> visible) {
+        for (int i = visible.size() - 1; i >= 0; i--) {
+            if (visible.get(i).name().equalsIgnoreCase(name)) {
+                return visible.get(i);
+            }
+        }
+        return new Table.Input(name);
+    }
+
+    private Table.View view(String name, List<Select> branches, int at) {
+        Table.View view = Table.View.of(name, branches);
+        if (view.depth() > Limits.VIEW_DEPTH) {
+            throw text.error(at, Limits.TOO_MANY_VIEWS);
+        }
+        for (Select branch : branches) {
+            if (!branch.order().isEmpty() || branch.limit() != null) {
+                throw locator.locate(
+                        branch,
+                        new SqlException("a view only appends rows, so it has no ORDER BY or LIMIT;"
+                                + " put them in the outermost query"));
+            }
+        }
+        return locator.note(view, at);
+    }
+
+    private List<Select> branches(QueryExpression query, List<Table.View> visible) {
+        if (query instanceof QueryExpression.With with) {
+            List<Table.View> inner = new ArrayList<>(visible);
+            for (View view : with.views()) {
+                inner.add(view(view, inner, inner.subList(visible.size(), inner.size())));
+            }
+            return branches(with.body(), inner);
+        } else if (query instanceof QueryExpression.UnionAll union) {
+            List<Select> branches = new ArrayList<>();
+            union.branches().forEach(branch -> branches.addAll(branches(branch, visible)));
+            return List.copyOf(branches);
+        }
+        return List.of(select((QueryExpression.Select) query, visible));
+    }
+
+    private Select select(QueryExpression.Select select, List<Table.View> visible) {
+        List<Select.From> from = new ArrayList<>();
+        FromItem written = select.from();
+        addFrom(written == null ? new FromItem.Named(select.at(), "", null) : written, null, visible, from);
         List<Select.Item> items = select.items().stream().map(this::item).toList();
         Term where = optional(select.where());
         List<Term> keys = new ArrayList<>();
         WindowCall window = null;
-        for (Expression written : select.groupBy()) {
-            Term key = terms.lower(written);
+        for (Expression expression : select.groupBy()) {
+            Term key = terms.lower(expression);
             if (!(key instanceof Term.Call call) || !WindowCall.FUNCTIONS.contains(call.function())) {
                 keys.add(key);
             } else if (window == null) {
-                window = WindowCall.of(call);
+                window = locator.get(call, () -> WindowCall.of(call));
             } else {
-                throw text.error(written.at(), "a query has one window; use a second query for another");
+                throw text.error(expression.at(), "a SELECT has one window; put the first in a view, and read that");
             }
         }
-        Expression fill = select.fill();
-        if (fill != null) {
-            throw text.error(fill.at(), "FILL is not supported; use --fill");
-        }
+        Duration fill = duration(select.fill(), "FILL '1h'");
         Term having = optional(select.having());
         List<Select.Sort> order = select.orderBy().stream()
                 .map(key -> new Select.Sort(terms.lower(key.value()), key.descending(), key.nullsFirst()))
                 .toList();
-        return new Select(items, from, where, List.copyOf(keys), window, having, order, select.limit());
+        return add(
+                new Select(
+                        items, List.copyOf(from), where, List.copyOf(keys), window, fill, having, order, select.limit()),
+                select.at());
     }
 
-    private Select.From from(@Nullable FromItem from) {
-        if (from == null) {
-            return new Select.From("", "");
-        } else if (from instanceof FromItem.Named named) {
-            return new Select.From(named.name(), Objects.requireNonNullElse(named.alias(), ""));
+    private Select add(Select select, int at) {
+        if (all.size() == Limits.SELECTS) {
+            throw text.error(at, Limits.TOO_MANY_SELECTS);
         }
-        throw text.error(from.at(), from instanceof FromItem.Join ? Unsupported.JOIN : Unsupported.SUBQUERY);
+        all.add(select);
+        return locator.note(select, at);
+    }
+
+    private void addFrom(FromItem item, Select.@Nullable Join how, List<Table.View> visible, List<Select.From> from) {
+        if (item instanceof FromItem.Join join) {
+            addFrom(join.left(), null, visible, from);
+            addFrom(join.right(), join(join), visible, from);
+            return;
+        }
+        Select.From added;
+        if (item instanceof FromItem.Named named) {
+            String alias = Objects.requireNonNullElse(named.alias(), "");
+            added = new Select.From(table(named.name(), visible), named.name(), alias, how);
+        } else {
+            FromItem.Subquery subquery = (FromItem.Subquery) item;
+            String alias = Objects.requireNonNullElse(subquery.alias(), "");
+            String name = alias.isEmpty() ? "subquery " + ++subqueries : alias;
+            added = new Select.From(view(name, branches(subquery.query(), visible), item.at()), "", alias, how);
+        }
+        if (from.stream().anyMatch(other -> other.qualifier().equalsIgnoreCase(added.qualifier()))) {
+            throw text.error(
+                    item.at(),
+                    "two sides of the join are named " + Names.quoted(added.qualifier()) + "; give one an alias");
+        }
+        from.add(locator.note(added, item.at()));
+    }
+
+    private Select.Join join(FromItem.Join written) {
+        Term on = optional(written.on());
+        List<Term.Name> using = written.using().stream()
+                .map(name -> (Term.Name) terms.lower(name))
+                .toList();
+        Select.Join join = new Select.Join(
+                written.match(),
+                written.type(),
+                on == null ? List.of() : JoinConditions.split(on),
+                using,
+                duration(written.tolerance(), "TOLERANCE '5s'"));
+        locator.run(locator.note(join, written.at()), () -> JoinConditions.check(join));
+        return join;
     }
 
     private Select.Item item(QueryExpression.Select.Item item) {
@@ -93,6 +174,11 @@ final class SelectLowering {
             return new Select.Item(term, alias, true);
         }
         return new Select.Item(term, term instanceof Term.Name name ? name.text() : item.text(), false);
+    }
+
+    private @Nullable Duration duration(@Nullable Expression expression, String example) {
+        Term term = optional(expression);
+        return term == null ? null : locator.get(term, () -> WindowCall.duration(term, example));
     }
 
     private @Nullable Term optional(@Nullable Expression expression) {

@@ -1,75 +1,90 @@
 package dev.weir.sql;
 
+import dev.weir.EventStream;
 import dev.weir.Query;
 import dev.weir.Schema;
 import dev.weir.sql.internal.syntax.Script;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * A parsed {@code SELECT}. Immutable. Every method that refuses throws an {@link SqlException}.
+ * A parsed query or script. Immutable. Every method that refuses throws an {@link SqlException}.
  *
  * <pre>{@code
  * Query candles = Sql.parse("SELECT symbol, max(price) AS high GROUP BY symbol, tumble(time, '1m')").query(schema);
  * }</pre>
  */
 public final class Sql {
-    private final Select select;
+    private final Dataflow script;
 
-    private Sql(Select select) {
-        this.select = select;
+    private Sql(Dataflow script) {
+        this.script = script;
     }
 
     /** Refuses a syntax error with its position, and whatever is not supported by its name. */
     public static Sql parse(String text) {
-        return refusing(() -> new Sql(SelectLowering.lower(Script.parse(text))));
+        return refusing(() -> new Sql(ScriptLowering.lower(Script.parse(text))));
     }
 
-    /** The input columns that the text names, each once, as written but without quotes. */
+    /** Whether it is one plain SELECT of one stream, with no view, join, union or COPY. */
+    public boolean isSingleSelect() {
+        return script.isSingleSelect();
+    }
+
+    /** The names in FROM that are no views, each once. */
+    public List<String> inputNames() {
+        return script.selects().stream()
+                .flatMap(select -> select.from().stream())
+                .map(from -> from.table() instanceof Table.Input input ? input.name() : "")
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .toList();
+    }
+
+    /** Where each of its queries sends its rows, in the script's order. */
+    public List<SqlTarget> targets() {
+        return script.queries().stream().map(Dataflow.Outermost::target).toList();
+    }
+
+    /** The columns that the text names, each once, as written but without quotes. Those of views are among them. */
     public List<String> columnNames() {
-        Set<String> names = new LinkedHashSet<>();
-        timeColumn().ifPresent(names::add);
-        List<String> aliases = new ArrayList<>();
-        Optional.ofNullable(select.where()).ifPresent(where -> collect(where, aliases, names));
-        for (Select.Item item : select.items()) {
-            collect(item.term(), aliases, names);
-            if (item.aliased()) {
-                aliases.add(item.name());
-            }
-        }
-        select.keys().forEach(key -> collect(key, aliases, names));
-        Optional.ofNullable(select.having()).ifPresent(having -> collect(having, aliases, names));
-        select.order().forEach(sort -> collect(sort.term(), aliases, names));
-        names.removeIf(Scope.PROCESSING_TIME::equalsIgnoreCase);
-        return List.copyOf(names);
+        return script.selects().stream()
+                .flatMap(select -> ColumnNames.of(select).stream())
+                .distinct()
+                .toList();
     }
 
-    /** The first argument of the window, which can be {@code processing_time}. */
+    /** The first argument of the first window, which can be {@code processing_time}. */
     public Optional<String> timeColumn() {
-        return Optional.ofNullable(select.window())
-                .map(window -> select.from().withoutAlias(window.time()).text());
+        return script.selects().stream()
+                .flatMap(select -> ColumnNames.ofTime(select).stream())
+                .findFirst();
     }
 
-    /** Whether it selects {@code *}, and so needs to know the input's columns. */
+    /** Whether a result selects {@code *} of an input, and so needs to know the input's columns. */
     public boolean selectsAll() {
-        return select.items().stream().anyMatch(item -> item.term() instanceof Term.Star);
+        return script.queries().stream().anyMatch(query -> query.select().selectsAll());
+    }
+
+    /** Plans all its queries over these streams and lookup tables. */
+    public ScriptPlan plan(List<SqlInput> inputs, SqlOptions options) {
+        return refusing(() -> new ScriptPlanner(script, inputs, options).plan());
     }
 
     /** Plans the query over text input. The schema has the columns that it uses, typed by how it uses them. */
     public SqlPlan plan(InputColumns input, SqlOptions options) {
-        return refusing(() -> {
-            // One use can type a column that an earlier use took for text, so go over the query until nothing changes.
-            for (InputScope scope = new InputScope(input, select.from()); ; scope = scope.nextPass()) {
-                Planner planner = new Planner(select, scope, options);
-                if (scope.isSettled()) {
-                    return scope.plan(planner);
-                }
-            }
-        });
+        ScriptPlan plan = planOneQuery(SqlInput.stream("", input), options);
+        ScriptPlan.Input only = plan.inputs().get(0);
+        ScriptPlan.Result result = plan.queries().get(0);
+        return new SqlPlan(
+                only.stream().schema(),
+                result.query(),
+                only.fields(),
+                only.timeColumn(),
+                only.usesProcessingTime(),
+                result.outputs(),
+                result.keys());
     }
 
     /** Short for {@code query(schema, new SqlOptions())}. */
@@ -82,19 +97,17 @@ public final class Sql {
      * {@code event_time}, and by the name that the window or the options give it.
      */
     public Query query(Schema schema, SqlOptions options) {
-        return refusing(() -> new Planner(select, new SchemaScope(schema, select.from()), options)
-                .build()
-                .query());
+        return planOneQuery(SqlInput.of(EventStream.named("", schema)), options)
+                .queries()
+                .get(0)
+                .query();
     }
 
-    private void collect(Term term, List<String> aliases, Set<String> names) {
-        if (AggregateCalls.isAggregate(term)) {
-            term.children().forEach(child -> collect(child, List.of(), names));
-        } else if (!(term instanceof Term.Name name)) {
-            term.children().forEach(child -> collect(child, aliases, names));
-        } else if (!aliases.contains(name.text()) && (select.window() == null || Compiler.bound(name) == null)) {
-            names.add(select.from().withoutAlias(name).text());
+    private ScriptPlan planOneQuery(SqlInput input, SqlOptions options) {
+        if (targets().stream().anyMatch(target -> target.target() != null)) {
+            throw new SqlException("COPY is not supported where one query runs; write the SELECT alone");
         }
+        return plan(List.of(input), options);
     }
 
     /** The refusals of the parser and of the engine are the query's too. */

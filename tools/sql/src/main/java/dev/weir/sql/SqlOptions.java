@@ -1,9 +1,12 @@
 package dev.weir.sql;
 
 import dev.weir.Query;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +19,10 @@ public final class SqlOptions {
     List<String> dedupWithinWatermark = List.of();
     ZoneId zone = ZoneOffset.UTC;
     Consumer<Query.Builder> configuration = builder -> {};
+    final Map<String, Consumer<Query.Builder>> configurationByName = new HashMap<>();
+
+    @Nullable
+    Duration forgetAfter;
 
     /** No time column besides the window's, no dedup, UTC. */
     public SqlOptions() {}
@@ -44,7 +51,22 @@ public final class SqlOptions {
         return this;
     }
 
-    /** Sets the mode, trigger, fill or allowed lateness on the query's builder, after any such step given before. */
+    /** The tolerance of each as-of join that has none. */
+    public SqlOptions forgetAfter(Duration limit) {
+        forgetAfter = limit;
+        return this;
+    }
+
+    /** The same as {@link #configure(Consumer)} for the one query with this {@link SqlTarget#name}, and after that. */
+    public SqlOptions configure(String query, Consumer<Query.Builder> step) {
+        configurationByName.merge(query, step, Consumer::andThen);
+        return this;
+    }
+
+    /**
+     * Sets the mode, trigger, fill or allowed lateness on the builder of each outermost query, after any such step given
+     * before. What the SQL itself says wins.
+     */
     public SqlOptions configure(Consumer<Query.Builder> step) {
         configuration = configuration.andThen(step);
         return this;

@@ -29,13 +29,19 @@ sealed interface Term {
         String text() {
             return String.join(".", parts);
         }
+
+        /** The name without its first part, if that is the qualifier. */
+        Name without(String qualifier) {
+            boolean qualified = parts.size() > 1 && parts.get(0).equalsIgnoreCase(qualifier);
+            return qualified ? new Name(parts.subList(1, parts.size())) : this;
+        }
     }
 
-    /** The input's column at this place, as {@code *} selects it. */
-    record Position(int index) implements Term {}
+    /** A column by its number, in one of the tables that the query reads. */
+    record Position(int side, int index) implements Term {}
 
-    /** {@code *}. */
-    record Star() implements Term {}
+    /** {@code *}, with the empty qualifier, or {@code t.*}. */
+    record Star(String qualifier) implements Term {}
 
     /** A Long, BigDecimal, String, Boolean, Duration or null. */
     record Literal(@Nullable Object value) implements Term {}
@@ -49,6 +55,10 @@ sealed interface Term {
             List<Term> arguments,
             boolean distinct,
             @Nullable Term filter) implements Term {
+        static Call of(String function, Term... arguments) {
+            return new Call(function, List.of(arguments), false, null);
+        }
+
         @Override
         public List<Term> children() {
             return Stream.concat(arguments.stream(), Stream.ofNullable(filter)).toList();
@@ -85,6 +95,10 @@ sealed interface Term {
 
         Term of(Term... operands) {
             return new Operation(this, List.of(operands));
+        }
+
+        boolean isRootOf(Term term) {
+            return term instanceof Operation operation && operation.operator() == this;
         }
 
         /** Joins one or more operands in a balanced tree, so that a long list needs no deep stack. */

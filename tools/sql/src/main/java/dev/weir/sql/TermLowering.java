@@ -26,9 +26,11 @@ import java.util.Locale;
 /** Rewrites an expression with the few operators of a {@link Term}, and refuses what cannot be compiled. */
 final class TermLowering {
     private final SqlText text;
+    private final Locator locator;
 
-    TermLowering(SqlText text) {
+    TermLowering(SqlText text, Locator locator) {
         this.text = text;
+        this.locator = locator;
     }
 
     Term lower(Expression expression) {
@@ -42,10 +44,14 @@ final class TermLowering {
     }
 
     private Term term(Expression expression) {
+        return locator.note(convert(expression), expression.at());
+    }
+
+    private Term convert(Expression expression) {
         if (expression instanceof Expression.Name name) {
             return new Term.Name(name.parts());
         } else if (expression instanceof Expression.Star star) {
-            return star(star);
+            return new Term.Star(String.join(".", star.qualifier()));
         } else if (expression instanceof Expression.Literal literal) {
             return new Term.Literal(literal.value());
         } else if (expression instanceof Expression.Interval interval) {
@@ -84,15 +90,6 @@ final class TermLowering {
                     like.negated(), LIKE.of(term(like.value()), term(like.pattern()), new Term.Literal(like.escape())));
         }
         throw new IllegalStateException("no term stands for " + expression);
-    }
-
-    private Term star(Expression.Star star) {
-        if (!star.qualifier().isEmpty()) {
-            throw text.error(
-                    star.at(),
-                    String.join(".", star.qualifier()) + ".* is not supported; write * alone, or list the columns");
-        }
-        return new Term.Star();
     }
 
     private Term interval(Expression.Interval interval) {

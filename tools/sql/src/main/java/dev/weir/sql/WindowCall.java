@@ -24,7 +24,7 @@ record WindowCall(String function, Term.Name time, List<Duration> durations) {
                 time,
                 arguments.stream()
                         .skip(1)
-                        .map(term -> duration(term, call.function()))
+                        .map(term -> duration(term, usage(call.function())))
                         .toList());
     }
 
@@ -40,16 +40,17 @@ record WindowCall(String function, Term.Name time, List<Duration> durations) {
         return index < durations.size() ? durations.get(index) : Duration.ZERO;
     }
 
-    private static Duration duration(Term term, String function) {
+    /** A constant duration; the example is for the refusal of anything else. */
+    static Duration duration(Term term, String example) {
         if (term instanceof Term.Operation sign && sign.operator() == Term.Operator.NEGATE) {
-            return duration(sign.children().get(0), function).negated();
+            return duration(sign.children().get(0), example).negated();
         }
         Object value = term instanceof Term.Literal literal ? literal.value() : null;
         if (value instanceof Duration duration) {
             return duration;
         }
         if (value == null) {
-            throw new SqlException("a window's durations are constants such as '10s', as in " + usage(function));
+            throw new SqlException("a duration here is a constant such as '10s', as in " + example);
         }
         return Durations.parse(value.toString());
     }

@@ -3,12 +3,9 @@ package dev.weir.sql.internal.syntax;
 import org.jspecify.annotations.Nullable;
 
 /** What other dialects have and this one refuses, each with its way out. */
-public final class Unsupported {
-    public static final String JOIN =
-            "a JOIN is not supported, since a query reads one stream; join the data beforehand";
-    public static final String WITH = "WITH is not supported; write a single SELECT";
-    public static final String SUBQUERY =
-            "subqueries are not supported; run the inner query first, and pipe its output in";
+final class Unsupported {
+    static final String JOIN = "this kind of JOIN is not supported; after FROM, write"
+            + " [ASOF | LATEST] [LEFT | RIGHT | FULL] JOIN with ON or USING";
     static final String TABLE_FUNCTION =
             "a function in FROM is not supported; a window goes in GROUP BY, as in GROUP BY tumble(t, '1m')";
 
@@ -19,10 +16,10 @@ public final class Unsupported {
         String word = token.keyword();
         return switch (word) {
             case "JOIN", "INNER", "LEFT", "RIGHT", "FULL", "OUTER", "CROSS", "NATURAL", "ASOF", "LATERAL" -> JOIN;
-            case "SELECT", "EXISTS" -> SUBQUERY;
-            case "WITH" -> WITH;
-            case "UNION", "INTERSECT", "EXCEPT", "MINUS" ->
-                word + " is not supported; write a single SELECT, which can read several inputs";
+            case "SELECT", "EXISTS" -> "subqueries are supported only in FROM; make it a view, and JOIN that";
+            case "WITH" -> "WITH is not supported here; it starts a query, or a subquery in FROM";
+            case "UNION" -> "UNION is not supported, since it would keep every row; use UNION ALL";
+            case "INTERSECT", "EXCEPT", "MINUS" -> word + " is not supported; use a JOIN";
             case "DISTINCT" -> "DISTINCT is supported only in count(DISTINCT x); use GROUP BY, or --dedup";
             case "OVER", "WINDOW", "QUALIFY" ->
                 word + " is not supported; group by tumble, hop or session, and look back with previous()";
@@ -42,7 +39,8 @@ public final class Unsupported {
                     "PIVOT",
                     "UNPIVOT",
                     "FOR" -> word + " is not supported; leave it out";
-            case "INSERT", "UPDATE", "DELETE", "CREATE", "DROP", "ALTER", "MERGE", "EXPLAIN", "VALUES" ->
+            case "CREATE" -> "CREATE is supported only as CREATE VIEW name AS SELECT ..., at the start of a statement";
+            case "INSERT", "UPDATE", "DELETE", "DROP", "ALTER", "MERGE", "EXPLAIN", "VALUES" ->
                 word + " is not supported; a query starts with SELECT";
             default -> null;
         };

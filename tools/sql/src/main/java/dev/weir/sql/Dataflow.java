@@ -1,0 +1,21 @@
+package dev.weir.sql;
+
+import dev.weir.Query;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * A script in which each name in FROM is known to be a view or an input.
+ *
+ * @param selects all of them, each after those that it reads
+ */
+record Dataflow(List<Outermost> queries, List<Select> selects, Locator locator) {
+    /** A query with an output. It {@code isView} if COPY names it, and {@code settings} applies the options of COPY. */
+    record Outermost(SqlTarget target, Select select, boolean isView, Consumer<Query.Builder> settings) {}
+
+    boolean isSingleSelect() {
+        return selects.size() == 1
+                && selects.get(0).readsOneInput()
+                && queries.get(0).target().target() == null;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.weir.sql;
+
+import dev.weir.EventStream;
+import dev.weir.Query;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The queries of a script, ready to run in one engine, and how to feed and print them.
+ *
+ * @param inputs one for each {@link SqlInput}, in the same order
+ * @param queries in the script's order
+ * @param hasLatestJoin whether the order in which the events of different streams arrive can change a row
+ */
+public record ScriptPlan(List<Input> inputs, List<Result> queries, boolean hasLatestJoin) {
+    public ScriptPlan {
+        inputs = List.copyOf(inputs);
+        queries = List.copyOf(queries);
+    }
+
+    /**
+     * A stream or lookup table. The middle three parts are as in {@link SqlPlan}; a typed stream has no such fields.
+     *
+     * @param isRead whether any query reads it
+     */
+    public record Input(
+            EventStream stream,
+            List<SqlPlan.Field> fields,
+            @Nullable String timeColumn,
+            boolean usesProcessingTime,
+            boolean isRead) {
+        public Input {
+            fields = List.copyOf(fields);
+        }
+    }
+
+    /** A query, with its outputs and keys as in {@link SqlPlan}. */
+    public record Result(SqlTarget target, Query query, List<SqlPlan.Output> outputs, List<SqlPlan.Output> keys) {
+        public Result {
+            outputs = List.copyOf(outputs);
+            keys = List.copyOf(keys);
+        }
+    }
+
+    /** What to build the engine with. */
+    public List<EventStream> streams() {
+        return inputs.stream().map(Input::stream).toList();
+    }
+
+    /** The query with this {@link SqlTarget#name}. */
+    public Query query(String name) {
+        return queries.stream()
+                .filter(result -> result.target().name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("the script has no query named '" + name + "', only "
+                        + queries.stream().map(result -> result.target().name()).toList()))
+                .query();
+    }
+}

@@ -1,0 +1,97 @@
+package dev.weir.sql;
+
+import dev.weir.sql.Dataflow.Outermost;
+import dev.weir.sql.Selection.Role;
+import dev.weir.sql.internal.syntax.FromItem;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Plans a script in four steps. It finds what each SELECT reads. It lets windows and joins name the streams' time columns.
+ * It goes over all SELECTs until each input column has the type that its uses need. Then it builds the engine's queries.
+ * A view that no query reads takes no part.
+ */
+final class ScriptPlanner {
+    private final Dataflow script;
+    private final Inputs inputs;
+    private final SqlOptions options;
+    private final Locator locator;
+    private final IdentityHashMap<Table.View, ViewRows> found = new IdentityHashMap<>();
+    /** Each comes after those that it reads. */
+    private final List<ViewRows> views = new ArrayList<>();
+
+    private final List<Selection> selections = new ArrayList<>();
+
+    ScriptPlanner(Dataflow script, List<SqlInput> inputs, SqlOptions options) {
+        this.script = script;
+        this.options = options;
+        this.inputs = new Inputs(inputs, options);
+        // The fault of a lone SELECT often lies in an option, and its message names the column anyway.
+        locator = script.isSingleSelect() ? script.locator().blank() : script.locator();
+    }
+
+    ScriptPlan plan() {
+        List<Selection> outermost = script.queries().stream()
+                .map(query -> selection(query.select(), query.isView() ? Role.COPIED_VIEW : Role.RESULT))
+                .toList();
+        selections.forEach(Selection::nameTimes);
+        // One use can type a column that an earlier use took for text.
+        do {
+            inputs.all.forEach(StreamRows::startPass);
+            views.forEach(view -> locator.run(view.view, () -> view.startPass(branch -> pass(branch, false))));
+            outermost.forEach(selection -> pass(selection, false));
+        } while (!inputs.all.stream().allMatch(StreamRows::isSettled));
+
+        views.forEach(view -> locator.run(view.view, () -> view.build(branch -> pass(branch, true))));
+        List<ScriptPlan.Result> results = new ArrayList<>();
+        for (Outermost query : script.queries()) {
+            Planner planner = pass(outermost.get(results.size()), true);
+            results.add(locator.get(query.select(), () -> planner.buildResult(query)));
+        }
+        return new ScriptPlan(inputs.plans(), results, hasLatestJoin());
+    }
+
+    private Planner pass(Selection selection, boolean settled) {
+        Planner.Stage stage = !settled
+                ? Planner.Stage.TYPING
+                : script.isSingleSelect() && inputs.isOnlyUnnamed() ? Planner.Stage.ONLY_STREAM : Planner.Stage.BUILDING;
+        return locator.get(selection.select, () -> new Planner(selection, options, locator, stage));
+    }
+
+    private Selection selection(Select select, Role role) {
+        Scope scope = null;
+        for (Select.From from : select.from()) {
+            scope = new Scope(scope, from, locator.get(from, () -> rows(from.table())));
+        }
+        Selection selection = new Selection(select, Objects.requireNonNull(scope), role, locator);
+        selections.add(selection);
+        return selection;
+    }
+
+    private Rows rows(Table table) {
+        if (!(table instanceof Table.View view)) {
+            return inputs.read(((Table.Input) table).name());
+        }
+        ViewRows rows = found.get(view);
+        if (rows == null) {
+            Role role = view.branches().size() == 1 ? Role.VIEW : Role.BRANCH;
+            List<Selection> branches = new ArrayList<>();
+            for (Select branch : view.branches()) {
+                branches.add(selection(branch, role));
+            }
+            rows = locator.get(view, () -> new ViewRows(view, branches, new Coercions(options.zone)));
+            found.put(view, rows);
+            views.add(rows);
+        }
+        return rows;
+    }
+
+    private boolean hasLatestJoin() {
+        return selections.stream()
+                .flatMap(selection -> selection.select.from().stream())
+                .map(Select.From::join)
+                .anyMatch(join -> join != null && join.match() == FromItem.Join.Match.LATEST);
+    }
+}

@@ -1,0 +1,162 @@
+package dev.weir.sql;
+
+import dev.weir.Schema;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+
+/** A SELECT with its tables found and its stars written out. It is the same in every pass over the script. */
+final class Selection {
+    /** What becomes of a SELECT's rows. */
+    enum Role {
+        /** They go to an output. */
+        RESULT,
+        /** They go to an output, under the headings of a view. */
+        COPIED_VIEW,
+        VIEW,
+        /** They are a part of a union, whose columns go by their places. */
+        BRANCH
+    }
+
+    final Select select;
+    final Scope scope;
+    final Role role;
+    /** Its columns, then those that {@link #passOn} has added. */
+    final List<Select.Item> items = new ArrayList<>();
+    /** The sides of which a view passes on any column that a reader asks for. Nothing reads the other columns. */
+    final List<Scope> passedSides = new ArrayList<>();
+
+    private final BitSet passedItems = new BitSet();
+    private final Locator locator;
+
+    Selection(Select select, Scope scope, Role role, Locator locator) {
+        this.select = select;
+        this.scope = scope;
+        this.role = role;
+        this.locator = locator;
+        select.items().forEach(item -> locator.run(item.term(), () -> add(item)));
+    }
+
+    private void add(Select.Item item) {
+        if (item.term() instanceof Term.Star star) {
+            expand(star);
+        } else if (item.term() instanceof Term.Name name && !item.aliased()) {
+            items.add(new Select.Item(name, heading(name), false));
+        } else {
+            items.add(item);
+        }
+        if (items.size() > Schema.MAX_FIELDS) {
+            throw item.term() instanceof Term.Star && scope.rows instanceof StreamRows stream
+                    ? stream.tooManyColumns()
+                    : Limits.tooManyColumns();
+        }
+    }
+
+    /** A name stays its text in a query of one stream, and elsewhere loses its qualifier. */
+    String heading(Term.Name name) {
+        return role == Role.RESULT && scope.isOneStream() ? name.text() : scope.unqualified(name);
+    }
+
+    private void expand(Term.Star star) {
+        List<Select.Item> columns = scope.expand(star);
+        if (role == Role.VIEW && !select.aggregates()) {
+            passedItems.set(items.size(), items.size() + columns.size());
+            scope.sidesOf(star).stream()
+                    .filter(side -> !passedSides.contains(side))
+                    .forEach(passedSides::add);
+        } else if (columns.isEmpty()) {
+            throw new SqlException("* stands for the input's columns, and none is known yet; list the columns");
+        }
+        items.addAll(columns);
+    }
+
+    /** Whether the item is only there for a reader that asks for it. */
+    boolean isPassed(int index) {
+        return passedItems.get(index);
+    }
+
+    /** Adds a column that a star stands for but could not list, and gives its place. */
+    int passOn(String name) {
+        items.add(new Select.Item(scope.resolveAmong(passedSides, name), name, false));
+        passedItems.set(items.size() - 1);
+        return items.size() - 1;
+    }
+
+    /** Tells the streams which of their columns this SELECT takes for their time. */
+    void nameTimes() {
+        WindowCall window = select.window();
+        if (window != null) {
+            nameTime(scope, window.time(), TimeClue.WINDOW);
+        }
+        for (Scope side : scope.sides().subList(1, scope.sides().size())) {
+            Select.Join join = side.join();
+            join.conditions().forEach(condition -> locator.run(join, () -> nameTimesIn(condition, side)));
+            if (join.isAsOf() && !join.using().isEmpty()) {
+                Term.Name last = join.using().get(join.using().size() - 1);
+                nameTime(side.left(), last, TimeClue.AS_OF);
+                locator.run(last, () -> side.rows.nameTime(last.text(), TimeClue.AS_OF));
+            }
+        }
+    }
+
+    private void nameTimesIn(Term condition, Scope joined) {
+        List<Term> operands = JoinConditions.ordered(condition);
+        List<Term> columns = operands.stream().map(Selection::carried).toList();
+        boolean asOf = joined.join().isAsOf();
+        boolean comparesSides = columns.size() == 2
+                && columns.get(0) instanceof Term.Name one
+                && columns.get(1) instanceof Term.Name other
+                && isOfRightSide(one, joined) != isOfRightSide(other, joined);
+        if (comparesSides && JoinPlanner.needsTime(joined) && (asOf || !columns.equals(operands))) {
+            columns.forEach(column -> nameTime(joined, column, asOf ? TimeClue.AS_OF : TimeClue.BOUND));
+        }
+    }
+
+    private boolean isOfRightSide(Term.Name name, Scope joined) {
+        return locator.get(name, () -> joined.sideOf(name)).equals(joined);
+    }
+
+    /** Passes a reader's clue about one of the columns on to the column that it carries. */
+    void nameTimeOfItem(int index, TimeClue clue) {
+        Term column = carried(items.get(index).term());
+        if (column instanceof Term.Name name) {
+            if (select.window() != null && Compiler.bound(name) != null) {
+                return;
+            }
+            int alias = scope.knows(name) || scope.isOpenEnded()
+                    ? -1
+                    : Compiler.aliasIndex(name, items.subList(0, index), scope);
+            if (alias >= 0) {
+                nameTimeOfItem(alias, clue);
+                return;
+            }
+        }
+        nameTime(scope, column, clue);
+    }
+
+    private void nameTime(Scope among, Term column, TimeClue clue) {
+        locator.run(column, () -> among.nameTime(column, clue));
+    }
+
+    /** The term without what keeps a time column one: a move by a constant. */
+    private static Term carried(Term term) {
+        List<Term> operands = term.children();
+        boolean adds = Term.Operator.ADD.isRootOf(term);
+        if ((adds || Term.Operator.SUBTRACT.isRootOf(term)) && isDuration(operands.get(1))) {
+            return carried(operands.get(0));
+        }
+        return adds && isDuration(operands.get(0)) ? carried(operands.get(1)) : term;
+    }
+
+    /** An INTERVAL, or text such as '5s' that is no number. */
+    private static boolean isDuration(Term term) {
+        if (Term.Operator.NEGATE.isRootOf(term)) {
+            return isDuration(term.children().get(0));
+        }
+        return term instanceof Term.Literal literal
+                && (literal.value() instanceof Duration
+                        || (literal.value() instanceof String text && !NumericText.test(text)));
+    }
+}

@@ -1,0 +1,20 @@
+package dev.weir.sql;
+
+/** What says that a column is its stream's time. */
+enum TimeClue {
+    OPTION("--time"),
+    WINDOW("the window"),
+    AS_OF("the ASOF JOIN"),
+    BOUND("the join's bound");
+
+    final String label;
+
+    TimeClue(String label) {
+        this.label = label;
+    }
+
+    /** Whether it can be a plain use of another column, where that clue has named the time. */
+    boolean yieldsTo(TimeClue earlier) {
+        return this == BOUND && earlier == OPTION;
+    }
+}
