@@ -23,6 +23,14 @@
   </dependencies>
 
   <profiles>
+    <!-- Maven fetches test dependencies even for a build that skips the tests, and this one is 85 MB. -->
+    <profile>
+      <id>duckdb</id>
+      <activation><property><name>!maven.test.skip</name></property></activation>
+      <dependencies>
+        <dependency><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId><version>1.5.6.0</version><scope>test</scope></dependency>
+      </dependencies>
+    </profile>
     <!-- -Dweir.fuzz=N makes Jazzer try N inputs. Without it, SqlFuzzTest only replays its examples. -->
     <profile>
       <id>fuzz</id>

@@ -85,6 +85,7 @@ final class CopyOptions {
         return Stream.of(Query.Mode.values())
                 .filter(mode -> mode.name().equals(value.toUpperCase(Locale.ROOT)))
                 .findFirst()
-                .orElseThrow(() -> new SqlException("the mode is append, update or complete, not " + Names.quoted(value)));
+                .orElseThrow(
+                        () -> new SqlException("the mode is append, update or complete, not " + Names.quoted(value)));
     }
 }

@@ -49,9 +49,12 @@ final class Inputs {
         }
         int unnamed = names.indexOf("");
         if (unnamed < 0 || (adopted != null && !adopted.equalsIgnoreCase(name))) {
-            throw new SqlException("there is no stream, view or lookup table " + Names.quoted(name) + known(names)
-                    + (adopted == null ? "" : "; the input with no name already answers to " + Names.quoted(adopted))
-                    + ". A JOIN or a UNION of several inputs needs --stream NAME=INPUT for each, or --lookup NAME=FILE");
+            throw new SqlException(
+                    "there is no stream, view or lookup table " + Names.quoted(name) + known(names)
+                            + (adopted == null
+                                    ? ""
+                                    : "; the input with no name already answers to " + Names.quoted(adopted))
+                            + ". A JOIN or a UNION of several inputs needs --stream NAME=INPUT for each, or --lookup NAME=FILE");
         }
         adopted = name;
         return all.get(unnamed);

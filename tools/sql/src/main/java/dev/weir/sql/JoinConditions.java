@@ -24,7 +24,9 @@ final class JoinConditions {
         Term denied = NOT.isRootOf(condition) ? condition.children().get(0) : null;
         if (AND.isRootOf(condition)) {
             condition.children().forEach(part -> addParts(part, parts));
-        } else if (denied != null && OR.isRootOf(denied) && denied.children().stream().allMatch(LESS::isRootOf)) {
+        } else if (denied != null
+                && OR.isRootOf(denied)
+                && denied.children().stream().allMatch(LESS::isRootOf)) {
             denied.children().forEach(outside -> parts.add(NOT.of(outside)));
         } else {
             parts.add(condition);
@@ -50,7 +52,8 @@ final class JoinConditions {
         List<Term> others = join.conditions().stream()
                 .filter(condition -> !EQUAL.isRootOf(condition))
                 .toList();
-        if (join.using().isEmpty() && others.stream().allMatch(other -> ordered(other).isEmpty())) {
+        if (join.using().isEmpty()
+                && others.stream().allMatch(other -> ordered(other).isEmpty())) {
             throw new SqlException("an ASOF JOIN compares a time column of each side, as in"
                     + " ON l.k = r.k AND l.t >= r.t; a LATEST JOIN needs no time");
         }

@@ -37,7 +37,10 @@ final class JoinPlanner {
             Term left = locator.get(name, () -> scope.left().resolve(name));
             Term right = locator.get(name, () -> scope.own(name.text()));
             boolean isTime = join.isAsOf() && i == join.using().size() - 1;
-            add(isTime ? Term.Operator.NOT.of(Term.Operator.LESS.of(left, right)) : Term.Operator.EQUAL.of(left, right));
+            add(
+                    isTime
+                            ? Term.Operator.NOT.of(Term.Operator.LESS.of(left, right))
+                            : Term.Operator.EQUAL.of(left, right));
         }
     }
 

@@ -42,7 +42,9 @@ final class Locator {
 
     IllegalArgumentException locate(Object part, IllegalArgumentException refusal) {
         Integer offset = offsets.get(part);
-        if (offset == null || refusal instanceof SyntaxException || (refusal instanceof SqlException own && own.located)) {
+        if (offset == null
+                || refusal instanceof SyntaxException
+                || (refusal instanceof SqlException own && own.located)) {
             return refusal;
         }
         SyntaxException placed = text.error(offset, String.valueOf(refusal.getMessage()));

@@ -69,7 +69,8 @@ final class ScriptLowering {
                         statement.at(),
                         "a script has one plain SELECT; give this one an output, as in COPY (SELECT ...) TO 'out.csv'");
             } else if (target != null && target.equals(added.target()) && sameTable(earlier.target(), added)) {
-                throw text.error(statement.at(), "two queries write to this target; give each its own, or use UNION ALL");
+                throw text.error(
+                        statement.at(), "two queries write to this target; give each its own, or use UNION ALL");
             } else if (earlier.target().name().equals(added.name())) {
                 throw text.error(
                         statement.at(),

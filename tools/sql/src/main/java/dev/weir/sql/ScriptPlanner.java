@@ -56,7 +56,9 @@ final class ScriptPlanner {
     private Planner pass(Selection selection, boolean settled) {
         Planner.Stage stage = !settled
                 ? Planner.Stage.TYPING
-                : script.isSingleSelect() && inputs.isOnlyUnnamed() ? Planner.Stage.ONLY_STREAM : Planner.Stage.BUILDING;
+                : script.isSingleSelect() && inputs.isOnlyUnnamed()
+                        ? Planner.Stage.ONLY_STREAM
+                        : Planner.Stage.BUILDING;
         return locator.get(selection.select, () -> new Planner(selection, options, locator, stage));
     }
 

@@ -20,7 +20,11 @@ record Select(
     record Item(Term term, String name, boolean aliased) {}
 
     /** A table, and the names that can qualify its columns; each is empty if it is not given. The first has no join. */
-    record From(Table table, String label, String alias, @Nullable Join join) {
+    record From(
+            Table table,
+            String label,
+            String alias,
+            @Nullable Join join) {
         /** The one name that it has in a join. */
         String qualifier() {
             return !alias.isEmpty() ? alias : table instanceof Table.View view && label.isEmpty() ? view.name() : label;

@@ -116,7 +116,15 @@ final class SelectLowering {
                 .toList();
         return add(
                 new Select(
-                        items, List.copyOf(from), where, List.copyOf(keys), window, fill, having, order, select.limit()),
+                        items,
+                        List.copyOf(from),
+                        where,
+                        List.copyOf(keys),
+                        window,
+                        fill,
+                        having,
+                        order,
+                        select.limit()),
                 select.at());
     }
 

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
-
 /** A SELECT with its tables found and its stars written out. It is the same in every pass over the script. */
 final class Selection {
     /** What becomes of a SELECT's rows. */

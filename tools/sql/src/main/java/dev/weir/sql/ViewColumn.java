@@ -44,7 +44,8 @@ final class ViewColumn {
         boolean real = exprs.stream().anyMatch(Expr.OfDouble.class::isInstance);
         boolean decimal = exprs.stream().anyMatch(Expr.OfDecimal.class::isInstance);
         return exprs.stream()
-                .map(expr -> real ? expr.toDouble() : decimal && expr instanceof Expr.OfInteger ? expr.toDecimal() : expr)
+                .map(expr ->
+                        real ? expr.toDouble() : decimal && expr instanceof Expr.OfInteger ? expr.toDecimal() : expr)
                 .toList();
     }
 
@@ -78,9 +79,8 @@ final class ViewColumn {
         if (value instanceof Expr.OfText text && values.stream().anyMatch(Value.Untyped.class::isInstance)) {
             Companions companions = values.stream().allMatch(any -> Companions.of(any) == null)
                     ? null
-                    : new Companions(
-                            (Expr.OfDecimal) handle.apply(Form.JSON_NUMBER),
-                            (Expr.OfBoolean) handle.apply(Form.JSON_BOOLEAN));
+                    : new Companions((Expr.OfDecimal) handle.apply(Form.JSON_NUMBER), (Expr.OfBoolean)
+                            handle.apply(Form.JSON_BOOLEAN));
             return new Value.Untyped(text, need, companions);
         }
         if (!grouped && values.stream().allMatch(Value.Column.class::isInstance)) {

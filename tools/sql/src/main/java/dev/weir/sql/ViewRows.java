@@ -71,7 +71,8 @@ final class ViewRows implements Rows {
             throw new SqlException("the parts of a UNION ALL select as many columns each, not " + columns.size()
                     + " and " + branch.items.size() + "; add NULL for those that one lacks");
         }
-        if ((selectsAllOfJson(first) || selectsAllOfJson(branch)) && !headings(branch).equals(columns)) {
+        if ((selectsAllOfJson(first) || selectsAllOfJson(branch))
+                && !headings(branch).equals(columns)) {
             throw new SqlException(
                     "UNION ALL pairs columns by their places, and JSON fields have none; list them in place of *");
         }
@@ -103,9 +104,11 @@ final class ViewRows implements Rows {
         for (Planner planner : planners) {
             List<Expr> selected = new ArrayList<>(times);
             for (Slot slot : slots.keySet()) {
-                selected.add(column(slot.column).exprs(slot.form).get(parts.size()).as(name(slot)));
+                selected.add(
+                        column(slot.column).exprs(slot.form).get(parts.size()).as(name(slot)));
             }
-            parts.add(planner.buildView(selected.isEmpty() ? List.of(Expressions.literal(true)) : selected, view.name()));
+            parts.add(
+                    planner.buildView(selected.isEmpty() ? List.of(Expressions.literal(true)) : selected, view.name()));
         }
         relation = parts.size() == 1
                 ? parts.get(0).as(view.name())

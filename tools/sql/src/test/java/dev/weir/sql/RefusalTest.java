@@ -21,17 +21,15 @@ class RefusalTest {
 
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", quoteCharacter = '~', textBlock = """
-        SELECT a.t FROM a JOIN b ON a.t = b.t => JOIN is not
-        SELECT k FROM a x LEFT JOIN b => JOIN is not
+        SELECT a.t FROM a JOIN b ON a.t = b.t => --stream NAME=INPUT
+        SELECT k FROM a CROSS JOIN b => JOIN is not
         SELECT k FROM a, b => JOIN is not
-        SELECT k FROM (SELECT k) => subqueries
         SELECT k WHERE v IN (SELECT v) => subqueries
         SELECT k WHERE EXISTS (SELECT v) => subqueries
         SELECT DISTINCT k => DISTINCT is supported only
         SELECT sum(v) OVER (PARTITION BY k) => OVER is not
         SELECT row_number() OVER () => OVER is not
         SELECT k FROM a UNION SELECT k FROM b => UNION is not
-        WITH a AS (SELECT k) SELECT k => WITH is not
         SELECT count(*) LIMIT 1 OFFSET 1 => OFFSET is not
         SELECT TOP 5 k => TOP is not
         SELECT k GROUP BY ROLLUP(k) => ROLLUP is not
@@ -39,16 +37,14 @@ class RefusalTest {
         SELECT k WHERE k NOT ILIKE 'a' => ILIKE is not
         SELECT k FROM TABLE(tumble(t)) => window goes in GROUP BY
         DELETE FROM a => DELETE is not
-        SELECT k; SELECT v => second statement
+        SELECT k; SELECT v => one plain SELECT
         SELECT k GROUP BY k WHERE v > 1 => in the order
         SELECT stdev(v) => no function stdev; the nearest are stddev
         SELECT sum(DISTINCT v) => only count takes DISTINCT
         SELECT first(v ORDER BY t) => ORDER BY in a call is not
-        CREATE VIEW a AS SELECT k; SELECT k FROM a => CREATE is not
         COPY (SELECT k) TO 'a.csv' => COPY is not
-        SELECT k UNION ALL SELECT k => column 10 of the query: UNION is not
-        SELECT a.* FROM a => a.* is not
-        SELECT count(*) GROUP BY tumble(t, '1s') FILL '1m' => FILL is not
+        SELECT b.* FROM a => nothing named b
+        SELECT count(*) GROUP BY k FILL '1m' => fill needs tumbling
         SELECT t::TIME => TIME is not
         SELECT TRY_CAST(v AS INT) => TRY_CAST is not
         SELECT t + INTERVAL 1 MONTH => column 21 of the query: '1 MONTH' is not a duration

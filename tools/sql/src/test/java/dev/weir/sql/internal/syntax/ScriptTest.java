@@ -75,7 +75,7 @@ class ScriptTest {
         SELECT k WINDOW w AS (ORDER BY t) => 10 => WINDOW is not
         SELECT k FROM a QUALIFY p => 17 => QUALIFY is not
         WITH RECURSIVE a AS (SELECT k) SELECT k => 6 => RECURSIVE is not
-        CREATE TABLE a => 1 => CREATE is not
+        CREATE TABLE a => 1 => only as CREATE VIEW
         COPY a TO b => 11 => a target in single quotes
         COPY SELECT k TO 'a' => 6 => in brackets
         COPY a TO 'b' COPY a TO 'c' => 15 => expected ;
