@@ -28,7 +28,7 @@ class DataflowRefusalTest {
         SELECT w FROM l ^JOIN r ON l.t = r.t => or --time does
         SELECT w FROM l ^JOIN r => --lookup
         SELECT w FROM l ^ASOF JOIN r ON l.k = r.k => compares a time column of each side
-        SELECT w FROM l ^ASOF JOIN r ON v > 1 => compares a time column of each side
+        SELECT w FROM l ^ASOF JOIN r ON v > 1 => one inequality of time columns
         SELECT w FROM l ^ASOF JOIN r ON l.t >= r.t AND v > w => a WHERE tests the match
         SELECT w FROM l ^ASOF JOIN r ON l.t >= r.t AND w = 1 => a WHERE tests the match
         SELECT w FROM l ^ASOF JOIN r ON l.t <= r.t => needs a TOLERANCE

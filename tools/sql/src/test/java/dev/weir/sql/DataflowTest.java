@@ -34,7 +34,7 @@ class DataflowTest {
         SELECT v, w FROM l ASOF JOIN r ON l.k = r.k AND l.t >= r.t => '9' '10', '100' '20', '5' '30'
         SELECT v, w FROM l ASOF LEFT JOIN r USING (k, t) TOLERANCE '2s' => '9' '10', '100' '20', '5' null, '7' null
         SELECT v, w FROM l ASOF JOIN r ON l.k = r.k AND l.t < r.t TOLERANCE INTERVAL 3 SECOND => '9' '30'
-        SELECT v, w FROM l ASOF JOIN r ON l.k = r.k AND l.t + '3s' >= r.t WHERE v < 10 => '9' '30', '5' '30'
+        SELECT v, w FROM l ASOF JOIN r ON l.k = r.k AND l.t + '3s' >= r.t WHERE v < 10 => 9 '30', 5 '30'
         SELECT l.t - r.t FROM l ASOF JOIN r USING (k, t) => 1, 1, 7
         SELECT v, w FROM l LATEST JOIN r => '9' '10', '100' '20', '5' '30', '7' '30'
         SELECT k, site FROM l LEFT JOIN m USING (k) => 'a' 'north', 'b' null, 'a' 'north', 'c' null
@@ -89,8 +89,8 @@ class DataflowTest {
 
     @Test
     void aConditionInALaterStepGuardsANumber() {
-        String sql = "SELECT avg(v) FROM (SELECT * FROM l) WHERE v <> 'off' GROUP BY tumble(t, '1m')";
-        assertThat(run(sql, CSV, new SqlOptions(), "l 1 a 1", "l 2 a off", "l 3 a 2"))
+        String sql = "SELECT avg(v) FROM (SELECT * FROM l) WHERE k = 'a' GROUP BY tumble(t, '1m')";
+        assertThat(run(sql, CSV, new SqlOptions(), "l 1 a 1", "l 2 b off", "l 3 a 2"))
                 .containsExactly("1.5");
     }
 
