@@ -2,7 +2,11 @@ package dev.weir;
 
 import dev.weir.internal.api.UserCode;
 import dev.weir.internal.plan.AggregateKind;
+import dev.weir.internal.plan.Calls;
 import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.Op;
+import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.plan.SortedAggregates;
 import dev.weir.internal.value.Type;
 import java.util.Arrays;
 import java.util.List;
@@ -49,6 +53,22 @@ public final class Aggregates {
         return Expressions.typed(x, of(AggregateKind.LAST, x.node.type(), 0, x, Expressions.eventTime()));
     }
 
+    /** The value with the least {@code by}, where null is greatest; of several, the first to arrive. */
+    public static <E extends Expr> E first(E x, Expr by) {
+        return orderBy(first(x), by, false, false);
+    }
+
+    /** The value with the greatest {@code by}, where null is greatest; of several, the last to arrive. */
+    public static <E extends Expr> E last(E x, Expr by) {
+        return orderBy(last(x), by, false, false);
+    }
+
+    /** Adds a sort term to {@code first} or {@code last}, which then goes by its terms and not by the event's time. */
+    public static <E extends Expr> E orderBy(E firstOrLast, Expr by, boolean descending, boolean nullsFirst) {
+        QueryPlan.Sort term = new QueryPlan.Sort(by.node, descending, nullsFirst);
+        return Expressions.typed(firstOrLast, SortedAggregates.with(aggregate(firstOrLast, "ORDER BY"), term));
+    }
+
     public static Expr.OfDouble avg(Expr.OfNumber x) {
         return real(AggregateKind.AVG, x);
     }
@@ -91,6 +111,11 @@ public final class Aggregates {
         return new Expr.OfInteger(of(AggregateKind.APPROX_COUNT_DISTINCT, Type.INTEGER, checked(precision), x), null);
     }
 
+    /** The sketch at precision 12. */
+    public static Expr.OfText distinctSketch(Expr x) {
+        return distinctSketch(x, DEFAULT_PRECISION);
+    }
+
     /** The HyperLogLog itself, as text that a {@code DistinctSketch} reads and merges with other gateways'. */
     public static Expr.OfText distinctSketch(Expr x, int precision) {
         return new Expr.OfText(of(AggregateKind.DISTINCT_SKETCH, Type.TEXT, checked(precision), x), null);
@@ -98,15 +123,28 @@ public final class Aggregates {
 
     /** Within 1% of the value at rank ceil(quantile * n), for a quantile of 0 to 1. */
     public static Expr.OfDouble approxPercentile(Expr.OfNumber x, double quantile) {
-        if (!(quantile >= 0 && quantile <= 1)) {
-            throw new IllegalArgumentException("a quantile is from 0 to 1, such as 0.99, not " + quantile);
-        }
-        return new Expr.OfDouble(of(AggregateKind.APPROX_PERCENTILE, Type.DOUBLE, quantile, x), null);
+        return new Expr.OfDouble(of(AggregateKind.APPROX_PERCENTILE, Type.DOUBLE, checkedQuantile(quantile), x), null);
     }
 
     /** The percentiles' histogram, as text that a {@code PercentileSketch} reads and merges with other gateways'. */
     public static Expr.OfText percentileSketch(Expr.OfNumber x) {
         return new Expr.OfText(of(AggregateKind.PERCENTILE_SKETCH, Type.TEXT, 0, x), null);
+    }
+
+    /**
+     * The distinct count of all that some {@link #distinctSketch}es hold, at the least of their precisions. Any other text
+     * is a bad value.
+     */
+    public static Expr.OfInteger mergeDistinct(Expr.OfText sketch) {
+        Expr sound = Expr.of(Calls.of(Op.AS_DISTINCT_SKETCH, Type.TEXT, sketch.node), null);
+        return new Expr.OfInteger(of(AggregateKind.MERGE_DISTINCT, Type.INTEGER, 0, sound), null);
+    }
+
+    /** A percentile of all that some {@link #percentileSketch}es hold. Any other text is a bad value. */
+    public static Expr.OfDouble mergePercentile(Expr.OfText sketch, double quantile) {
+        Expr sound = Expr.of(Calls.of(Op.AS_PERCENTILE_SKETCH, Type.TEXT, sketch.node), null);
+        return new Expr.OfDouble(
+                of(AggregateKind.MERGE_PERCENTILE, Type.DOUBLE, checkedQuantile(quantile), sound), null);
     }
 
     /** An aggregate of your own, which reads only the listed expressions. Its name stands for it in the state. */
@@ -138,6 +176,13 @@ public final class Aggregates {
             return aggregate;
         }
         throw new IllegalArgumentException(user + " takes an aggregate, such as last(price), not " + expr);
+    }
+
+    private static double checkedQuantile(double quantile) {
+        if (!(quantile >= 0 && quantile <= 1)) {
+            throw new IllegalArgumentException("a quantile is from 0 to 1, such as 0.99, not " + quantile);
+        }
+        return quantile;
     }
 
     private static int checked(int precision) {

@@ -1,6 +1,7 @@
 package dev.weir;
 
 import dev.weir.internal.sketch.Registers;
+import dev.weir.internal.sketch.SketchEntries;
 import dev.weir.internal.sketch.SketchKind;
 import dev.weir.internal.sketch.SketchReader;
 import dev.weir.internal.sketch.SketchWriter;
@@ -27,8 +28,15 @@ public final class DistinctSketch {
      */
     public static DistinctSketch parse(CharSequence text) {
         SketchReader in = new SketchReader(SketchKind.DISTINCT, text);
-        Registers layout = Registers.readPrecision(in);
-        return new DistinctSketch(layout, layout.read(in));
+        SketchEntries entries = new SketchEntries(in);
+        entries.begin();
+        Registers layout = new Registers(entries.precision);
+        long[] words = new long[layout.words()];
+        while (entries.next()) {
+            Registers.raise(words, 0, entries.index, (int) entries.value);
+        }
+        in.throwAnyFault();
+        return new DistinctSketch(layout, words);
     }
 
     /**

@@ -3,6 +3,7 @@ package dev.weir;
 import dev.weir.internal.plan.Calls;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.Op;
+import dev.weir.internal.plan.Patterns;
 import dev.weir.internal.plan.TimeCalls;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Type;
@@ -215,7 +216,10 @@ public abstract sealed class Expr {
         }
 
         private int declared(int argument, int otherwise) {
-            if (node instanceof Node.Call call && call.op() == Op.FIT) {
+            Node value = node instanceof Node.Call tried && tried.op() == Op.TRY
+                    ? tried.children().get(0)
+                    : node;
+            if (value instanceof Node.Call call && call.op() == Op.FIT) {
                 return (int) Calls.integerAt(call, argument);
             }
             return otherwise;
@@ -253,6 +257,10 @@ public abstract sealed class Expr {
 
     /** Unicode text. */
     public static final class OfText extends Expr {
+        /** Unicode's space separators, listed so that they are the same on every JDK. */
+        private static final String SPACES =
+                " \u00A0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200A\u202F\u205F\u3000";
+
         OfText(Node node, @Nullable String alias) {
             super(node, alias);
         }
@@ -277,6 +285,61 @@ public abstract sealed class Expr {
         /** At most {@code length} characters, from position {@code start}; the first is at 1. */
         public OfText substring(OfInteger start, OfInteger length) {
             return new OfText(Calls.of(Op.SUBSTRING, Type.TEXT, node, start.node, length.node), null);
+        }
+
+        /** In characters, which are code points. */
+        public OfInteger length() {
+            return new OfInteger(Calls.of(Op.LENGTH, Type.INTEGER, node), null);
+        }
+
+        /** Without the spaces, of any width, at its ends. Tabs and line breaks stay. */
+        public OfText trim() {
+            return trim(Expressions.literal(SPACES));
+        }
+
+        /** Without any of these characters at its ends. */
+        public OfText trim(OfText characters) {
+            return new OfText(Calls.of(Op.TRIM, Type.TEXT, node, characters.node), null);
+        }
+
+        /** Replaces every occurrence. A text that would grow past 1 MiB is a bad value. */
+        public OfText replace(OfText sought, OfText replacement) {
+            return new OfText(Calls.of(Op.REPLACE, Type.TEXT, node, sought.node, replacement.node), null);
+        }
+
+        /** The part with this number, where 1 is the first and -1 the last; empty if there is none. */
+        public OfText splitPart(OfText separator, OfInteger number) {
+            return new OfText(Calls.of(Op.SPLIT_PART, Type.TEXT, node, separator.node, number.node), null);
+        }
+
+        public OfBoolean startsWith(OfText prefix) {
+            return new OfBoolean(Calls.of(Op.STARTS_WITH, Type.BOOLEAN, node, prefix.node), null);
+        }
+
+        public OfBoolean contains(OfText part) {
+            return new OfBoolean(Calls.of(Op.CONTAINS, Type.BOOLEAN, node, part.node), null);
+        }
+
+        /**
+         * Whether any part matches a pattern in RE2's syntax. A search takes linear time, and allocates, as for the next
+         * three.
+         */
+        public OfBoolean regexpMatches(String pattern) {
+            return new OfBoolean(Patterns.matches(node, pattern), null);
+        }
+
+        /** A group of the first match, where 0 is all of it; empty if there is none. */
+        public OfText regexpExtract(String pattern, int group) {
+            return new OfText(Patterns.extract(node, pattern, group), null);
+        }
+
+        /** Replaces the first match. In the replacement {@code \0} to {@code \9} are groups, and {@code \\} a backslash. */
+        public OfText regexpReplace(String pattern, OfText replacement) {
+            return new OfText(Patterns.replace(Op.REGEXP_REPLACE, node, pattern, replacement.node), null);
+        }
+
+        public OfText regexpReplaceAll(String pattern, OfText replacement) {
+            return new OfText(Patterns.replace(Op.REGEXP_REPLACE_ALL, node, pattern, replacement.node), null);
         }
 
         /** SQL's LIKE: {@code %} is any text, {@code _} any one character. {@code escape} is a character, or empty. */

@@ -92,8 +92,7 @@ public final class Expressions {
 
     /** {@code value}, or {@code fallback} where that is null. */
     public static <E extends Expr> E coalesce(E value, E fallback) {
-        Type type = Calls.common(value.node, fallback.node);
-        return typed(value, Calls.of(Op.COALESCE, type, Calls.cast(value.node, type), Calls.cast(fallback.node, type)));
+        return ofCommonType(Op.COALESCE, value, fallback);
     }
 
     public static Expr.OfDecimal negate(Expr.OfExact x) {
@@ -135,6 +134,49 @@ public final class Expressions {
 
     public static Expr.OfDouble round(Expr.OfDouble x, Expr.OfInteger digits) {
         return new Expr.OfDouble(Calls.of(Op.ROUND, Type.DOUBLE, x.node, digits.node), null);
+    }
+
+    /** Null below 0. Like the next four, it gives the same bits on every machine. */
+    public static Expr.OfDouble sqrt(Expr.OfNumber x) {
+        return unary(Op.SQRT, x.toDouble());
+    }
+
+    /** Null for 0 or less, as is {@link #log10}. */
+    public static Expr.OfDouble ln(Expr.OfNumber x) {
+        return unary(Op.LN, x.toDouble());
+    }
+
+    public static Expr.OfDouble log10(Expr.OfNumber x) {
+        return unary(Op.LOG10, x.toDouble());
+    }
+
+    public static Expr.OfDouble exp(Expr.OfNumber x) {
+        return unary(Op.EXP, x.toDouble());
+    }
+
+    /** Null for 0 to a negative power, and for a negative base to a power that is not whole. */
+    public static Expr.OfDouble power(Expr.OfNumber base, Expr.OfNumber exponent) {
+        return new Expr.OfDouble(Calls.of(Op.POWER, Type.DOUBLE, base.toDouble().node, exponent.toDouble().node), null);
+    }
+
+    /** -1, 0 or 1; 0 for NaN. */
+    public static Expr.OfInteger sign(Expr.OfNumber x) {
+        Node number = x instanceof Expr.OfDouble ? x.node : x.toDecimal().node;
+        return new Expr.OfInteger(Calls.of(Op.SIGN, Type.INTEGER, number), null);
+    }
+
+    /** The lesser, in the order of {@code min}. It is null only if both are. */
+    public static <E extends Expr> E least(E one, E other) {
+        return ofCommonType(Op.LEAST, one, other);
+    }
+
+    public static <E extends Expr> E greatest(E one, E other) {
+        return ofCommonType(Op.GREATEST, one, other);
+    }
+
+    /** Null where the value is bad, and would reject its event. {@code orNull(x.toInteger())} is SQL's TRY_CAST. */
+    public static <E extends Expr> E orNull(E value) {
+        return unary(Op.TRY, value);
     }
 
     /** A filter of your own. */
@@ -190,6 +232,11 @@ public final class Expressions {
                         reads,
                         (values, result, lane) -> UserCode.setText(result, lane, function.apply(values))),
                 null);
+    }
+
+    private static <E extends Expr> E ofCommonType(Op op, E one, E other) {
+        Type type = Calls.common(one.node, other.node);
+        return typed(one, Calls.of(op, type, Calls.cast(one.node, type), Calls.cast(other.node, type)));
     }
 
     private static <E extends Expr> E unary(Op op, E x) {

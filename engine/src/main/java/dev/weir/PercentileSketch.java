@@ -1,6 +1,7 @@
 package dev.weir;
 
 import dev.weir.internal.sketch.Buckets;
+import dev.weir.internal.sketch.SketchEntries;
 import dev.weir.internal.sketch.SketchKind;
 import dev.weir.internal.sketch.SketchReader;
 import dev.weir.internal.sketch.SketchWriter;
@@ -30,17 +31,13 @@ public final class PercentileSketch {
     public static PercentileSketch parse(CharSequence text) {
         SketchReader in = new SketchReader(SketchKind.PERCENTILE, text);
         NavigableMap<Integer, Long> counts = new TreeMap<>();
-        long total = 0;
-        int bucket = -1;
-        for (long count = in.readNumber(); count != 0; count = in.readNumber()) {
-            bucket = Buckets.read(bucket, in);
-            counts.put(bucket, count);
-            total += count;
-            in.require(total > 0, "its count is too large");
+        SketchEntries entries = new SketchEntries(in);
+        entries.begin();
+        while (entries.next()) {
+            counts.put(entries.index, entries.value);
         }
-        in.end();
-        in.require(total > 0, "it has no values");
-        return new PercentileSketch(counts, total);
+        in.throwAnyFault();
+        return new PercentileSketch(counts, entries.total);
     }
 
     /** The very sketch that the values of both would have given. */

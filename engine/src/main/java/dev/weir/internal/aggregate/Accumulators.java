@@ -2,6 +2,7 @@ package dev.weir.internal.aggregate;
 
 import dev.weir.internal.plan.AggregateKind;
 import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.SortedAggregates;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
@@ -22,10 +23,15 @@ public final class Accumulators {
             case WAVG -> WeightedAverage.of(arguments[0], arguments[1], budget);
             case VARIANCE, STDDEV, VAR_POP, STDDEV_POP -> new Variance(arguments[0], kind);
             case FIRST, LAST -> endpoint(arguments[0], arguments[1], kind == AggregateKind.LAST, budget);
+            case FIRST_BY, LAST_BY ->
+                new OrderedEndpoint(
+                        arguments, SortedAggregates.order(aggregate), kind == AggregateKind.LAST_BY, budget);
             case COUNT_DISTINCT -> new ExactDistinct(arguments[0], budget);
             case APPROX_COUNT_DISTINCT, DISTINCT_SKETCH ->
                 new HyperLogLog(arguments[0], (int) aggregate.parameter(), budget);
-            case APPROX_PERCENTILE, PERCENTILE_SKETCH -> new Percentiles(arguments[0], aggregate.parameter(), budget);
+            case MERGE_DISTINCT -> new MergedDistinct(arguments[0], budget);
+            case APPROX_PERCENTILE, PERCENTILE_SKETCH, MERGE_PERCENTILE ->
+                new Percentiles(arguments[0], aggregate.parameter(), budget);
             case CUSTOM -> new Custom(Objects.requireNonNull(aggregate.custom()), arguments);
         };
     }

@@ -148,7 +148,7 @@ final class HyperLogLog extends NullSkipping implements RegisterSource {
         }
     }
 
-    private void raise(long[] cells, int at, int index, int rank) {
+    void raise(long[] cells, int at, int index, int rank) {
         while (!isPacked(cells[at])) {
             if (cells[at] != 0 && raiseInTable(cells, at, index, rank)) {
                 return;

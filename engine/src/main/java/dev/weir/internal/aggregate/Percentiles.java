@@ -1,7 +1,9 @@
 package dev.weir.internal.aggregate;
 
 import dev.weir.internal.sketch.Buckets;
+import dev.weir.internal.sketch.SketchEntries;
 import dev.weir.internal.sketch.SketchKind;
+import dev.weir.internal.sketch.SketchReader;
 import dev.weir.internal.sketch.SketchWriter;
 import dev.weir.internal.state.LongPool;
 import dev.weir.internal.state.MemoryBudget;
@@ -11,8 +13,9 @@ import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
 
 /**
- * Counts values in {@link Buckets}, and gives a percentile or the sketch as text. The counts lie in pages of eight
- * buckets, which exist only where there are values. The one word is the handle of a directory, with its number of
+ * Counts values, or the texts of sound sketches, in {@link Buckets}, and gives a percentile or the sketch as text. Counts
+ * saturate, since a text can claim any. They lie in pages of eight buckets,
+ * which exist only where there are values. The one word is the handle of a directory, with its number of
  * pages; the directory holds {@code page number << 32 | address} for each, in order.
  */
 final class Percentiles extends NullSkipping {
@@ -23,6 +26,8 @@ final class Percentiles extends NullSkipping {
     private final double quantile;
     private final LongPool pool;
     private final SketchWriter text = new SketchWriter();
+    private final SketchReader reader = new SketchReader(SketchKind.PERCENTILE);
+    private final SketchEntries entries = new SketchEntries(reader);
 
     Percentiles(Vector argument, double quantile, MemoryBudget budget) {
         super(argument);
@@ -38,10 +43,26 @@ final class Percentiles extends NullSkipping {
 
     @Override
     void addPresent(long[] cells, int offset, int[] bases, int[] lanes, int count) {
+        if (argument.type == Type.TEXT) {
+            addSketches(cells, offset, bases, lanes, count);
+            return;
+        }
         for (int i = 0; i < count; i++) {
             int bucket = Buckets.of(Numbers.toDouble(argument, lanes[i]));
             int page = page(cells, bases[i] + offset, bucket >>> PAGE_BITS);
             pool.words()[page + (bucket & (PAGE_LENGTH - 1))]++;
+        }
+    }
+
+    private void addSketches(long[] cells, int offset, int[] bases, int[] lanes, int count) {
+        for (int i = 0; i < count; i++) {
+            reader.begin(argument, lanes[i]);
+            entries.begin();
+            while (entries.next()) {
+                int slot = page(cells, bases[i] + offset, entries.index >>> PAGE_BITS)
+                        + (entries.index & (PAGE_LENGTH - 1));
+                pool.words()[slot] = plus(pool.words()[slot], entries.value);
+            }
         }
     }
 
@@ -53,7 +74,7 @@ final class Percentiles extends NullSkipping {
             int source = pageAddress(theirs, position);
             long[] words = pool.words();
             for (int slot = 0; slot < PAGE_LENGTH; slot++) {
-                words[target + slot] += words[source + slot];
+                words[target + slot] = plus(words[target + slot], words[source + slot]);
             }
         }
     }
@@ -158,7 +179,7 @@ final class Percentiles extends NullSkipping {
         long total = 0;
         for (int position = 0; position < LongPool.size(directory); position++) {
             for (int slot = 0; slot < PAGE_LENGTH; slot++) {
-                total += count(directory, position, slot);
+                total = plus(total, count(directory, position, slot));
             }
         }
         long remaining = Buckets.rank(quantile, total);
@@ -208,6 +229,11 @@ final class Percentiles extends NullSkipping {
 
     private int pageAddress(long directory, int position) {
         return (int) pool.words()[LongPool.address(directory) + position];
+    }
+
+    private static long plus(long count, long other) {
+        long sum = count + other;
+        return (sum | (sum >> 63)) & Long.MAX_VALUE;
     }
 
     /** The least power of two that holds so many pages. */

@@ -59,6 +59,16 @@ final class Comparisons {
         };
     }
 
+    /** The order of {@code min} and {@code max}, in which -0.0 comes before 0.0. Both values are present. */
+    static int compare(Vector left, Vector right, int lane) {
+        return switch (left.type) {
+            case INTEGER, BOOLEAN, TIMESTAMP -> Long.compare(left.values[lane], right.values[lane]);
+            case DOUBLE -> Double.compare(left.getDouble(lane), right.getDouble(lane));
+            case DECIMAL -> compareDecimals(left, right, lane);
+            case TEXT -> compareTexts(left, right, lane);
+        };
+    }
+
     private static long is(int wanted, int order) {
         return Integer.signum(order) == wanted ? 1 : 0;
     }

@@ -1,5 +1,6 @@
 package dev.weir.internal.expr;
 
+import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
 
 /** The functions that can have a value though an argument has none. */
@@ -49,6 +50,45 @@ final class LenientSteps {
                     chosen++;
                 }
                 result.copy(lane, choices[chosen], lane);
+            }
+        };
+    }
+
+    static Step extreme(Vector[] choices, boolean greatest, Vector result) {
+        return lanes -> {
+            result.reset();
+            for (int lane = 0; lane < lanes; lane++) {
+                if (!StrictStep.spreadBad(choices, result, lane)) {
+                    Vector best = choices[0];
+                    for (int i = 1; i < choices.length; i++) {
+                        best = beats(choices[i], best, lane, greatest) ? choices[i] : best;
+                    }
+                    result.copy(lane, best, lane);
+                }
+            }
+        };
+    }
+
+    /** Of 1.0 and 1.00 the longer wins, as in {@code min} and {@code max}. */
+    private static boolean beats(Vector choice, Vector best, int lane, boolean greatest) {
+        if (!choice.isPresent(lane) || !best.isPresent(lane)) {
+            return choice.isPresent(lane);
+        }
+        int order = Comparisons.compare(choice, best, lane);
+        return order != 0
+                ? (order > 0) == greatest
+                : choice.type == Type.DECIMAL && choice.scales[lane] > best.scales[lane];
+    }
+
+    static Step nullIfBad(Vector value, Vector result) {
+        return lanes -> {
+            result.reset();
+            for (int lane = 0; lane < lanes; lane++) {
+                if (value.isPresent(lane)) {
+                    result.copy(lane, value, lane);
+                } else {
+                    result.setNull(lane);
+                }
             }
         };
     }

@@ -6,6 +6,7 @@ import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.Op;
 import dev.weir.internal.plan.TimeCalls;
 import dev.weir.internal.plan.UserFunction;
+import dev.weir.internal.sketch.SketchKind;
 import dev.weir.internal.value.Decimal128;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Type;
@@ -25,10 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Computes expressions over a batch, a column at a time: {@link #add} each at start-up, then {@link #run} for each
- * batch. Running allocates nothing once the text vectors have grown. For one thread at a time.
+ * batch. Only regular expressions allocate once the text vectors have grown. For one thread at a time.
  *
  * <p>A bad lane spreads, with its cause, to whatever depends on it, and wins over null. Only a deciding side of AND or
- * OR, and the side that CHOOSE or COALESCE takes, hide it.
+ * OR, the side that CHOOSE or COALESCE takes, and TRY hide it.
  *
  * <p>An expression is added under a {@link Selection} of lanes, and a user's function in it runs on no others. Built-in
  * functions cannot throw, so they run on every lane, which is quicker than picking some out.
@@ -161,6 +162,8 @@ public final class Program {
             case IS_NULL -> LenientSteps.isNull(arguments[0], result);
             case CHOOSE -> LenientSteps.choose(arguments[0], arguments[1], arguments[2], result);
             case COALESCE -> LenientSteps.coalesce(arguments, result);
+            case LEAST, GREATEST -> LenientSteps.extreme(arguments, call.op() == Op.GREATEST, result);
+            case TRY -> LenientSteps.nullIfBad(arguments[0], result);
             default -> new StrictStep(kernel(call, arguments, result), arguments, result);
         };
     }
@@ -178,6 +181,20 @@ public final class Program {
             case UPPER -> Texts.upper(first, result);
             case SUBSTRING -> Texts.substring(first, arguments[1], arguments[2], result);
             case CONCAT -> Texts.concat(arguments, result);
+            case LENGTH -> Texts.length(first, result);
+            case TRIM -> new TextSearch(first, arguments[1], result).trim();
+            case REPLACE -> new TextSearch(first, arguments[1], result).replace(arguments[2]);
+            case SPLIT_PART -> new TextSearch(first, arguments[1], result).splitPart(arguments[2]);
+            case STARTS_WITH -> new TextSearch(first, arguments[1], result).startsWith();
+            case CONTAINS -> new TextSearch(first, arguments[1], result).contains();
+            case REGEXP_MATCHES -> new Regexps(first, Calls.textAt(call, 1), result).matches();
+            case REGEXP_EXTRACT ->
+                new Regexps(first, Calls.textAt(call, 1), result).extract((int) Calls.integerAt(call, 2));
+            case REGEXP_REPLACE, REGEXP_REPLACE_ALL ->
+                new Regexps(first, Calls.textAt(call, 1), result).replace(arguments[2], op == Op.REGEXP_REPLACE_ALL);
+            case AS_DISTINCT_SKETCH -> TextCasts.sketch(first, SketchKind.DISTINCT, result);
+            case AS_PERCENTILE_SKETCH -> TextCasts.sketch(first, SketchKind.PERCENTILE, result);
+            case SQRT, LN, LOG10, EXP, POWER, SIGN -> MathKernels.of(op, arguments, result);
             case SHIFT ->
                 Kernel.perLane(lane -> result.setLong(lane, Times.plus(first.values[lane], arguments[1].values[lane])));
             case DATE_TRUNC, TIME_BUCKET, MONTH_BUCKET ->

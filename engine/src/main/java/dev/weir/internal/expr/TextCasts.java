@@ -1,5 +1,8 @@
 package dev.weir.internal.expr;
 
+import dev.weir.internal.sketch.SketchEntries;
+import dev.weir.internal.sketch.SketchKind;
+import dev.weir.internal.sketch.SketchReader;
 import dev.weir.internal.value.Decimal128;
 import dev.weir.internal.value.DecimalParser;
 import dev.weir.internal.value.Doubles;
@@ -49,6 +52,19 @@ final class TextCasts {
         return Kernel.perLane(lane -> {
             casts.trim(lane);
             reader.accept(lane);
+        });
+    }
+
+    static Kernel sketch(Vector source, SketchKind kind, Vector result) {
+        SketchReader reader = new SketchReader(kind);
+        SketchEntries entries = new SketchEntries(reader);
+        return Kernel.perLane(lane -> {
+            reader.begin(source, lane);
+            if (entries.areSound()) {
+                result.copy(lane, source, lane);
+            } else {
+                result.setBad(lane, Vector.FAILED_CAST);
+            }
         });
     }
 

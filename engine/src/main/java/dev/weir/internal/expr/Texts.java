@@ -40,6 +40,17 @@ final class Texts {
         });
     }
 
+    static Kernel length(Vector text, Vector result) {
+        return Kernel.perLane(lane -> {
+            int end = end(text, lane);
+            int characters = 0;
+            for (int at = text.textOffset(lane); at < end; at += Utf8.width(text.bytes, at, end)) {
+                characters++;
+            }
+            result.setLong(lane, characters);
+        });
+    }
+
     static int end(Vector text, int lane) {
         return text.textOffset(lane) + text.textLength(lane);
     }

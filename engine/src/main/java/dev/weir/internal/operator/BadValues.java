@@ -1,22 +1,38 @@
 package dev.weir.internal.operator;
 
+import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.Op;
 import dev.weir.internal.value.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Puts into words why a value is bad. A join keeps those words with the value, since its record is gone when it is used. */
 public final class BadValues {
+    private static final Set<Op> REPLACEMENTS = Set.of(Op.REPLACE, Op.REGEXP_REPLACE, Op.REGEXP_REPLACE_ALL);
+
     private final List<String> kept = new ArrayList<>();
 
     /** Why the bad value in a lane is so. It was computed for the node. */
     public String explain(Origin origin, Vector values, int lane, Object node) {
         long cause = values.values[lane];
         if (cause == Vector.FAILED_CAST) {
-            return "a value does not convert in " + node;
+            return failure(node);
         }
         return cause < Vector.FAILED_CAST
                 ? kept.get((int) (Vector.FAILED_CAST - 1 - cause))
                 : ((Scan) origin).record.note(lane, (int) cause);
+    }
+
+    private static String failure(Object node) {
+        if (node instanceof Node.Call call
+                && (call.op() == Op.AS_DISTINCT_SKETCH || call.op() == Op.AS_PERCENTILE_SKETCH)) {
+            return call.children().get(0) + " is damaged, or is not what "
+                    + (call.op() == Op.AS_DISTINCT_SKETCH ? "distinct_sketch" : "percentile_sketch") + " gives";
+        }
+        boolean grows = node instanceof Node whole
+                && whole.contains(part -> part instanceof Node.Call call && REPLACEMENTS.contains(call.op()));
+        return "a value does not convert" + (grows ? ", or a text grows too long," : "") + " in " + node;
     }
 
     /** The same with the place that the value came from, for a join to keep. */

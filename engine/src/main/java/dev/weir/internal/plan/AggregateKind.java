@@ -15,6 +15,9 @@ public enum AggregateKind {
     /** The arguments are the value and the event's time, as for {@link #LAST}. */
     FIRST,
     LAST,
+    /** The value, then sort terms, which may be null: see {@link SortedAggregates}. So too for {@link #LAST_BY}. */
+    FIRST_BY,
+    LAST_BY,
     /** The arguments are the value and its weight. */
     WAVG,
     COUNT_DISTINCT,
@@ -24,6 +27,10 @@ public enum AggregateKind {
     /** The parameter is the quantile. */
     APPROX_PERCENTILE,
     PERCENTILE_SKETCH,
+    /** The argument is an {@link Op#AS_DISTINCT_SKETCH}. */
+    MERGE_DISTINCT,
+    /** The argument is an {@link Op#AS_PERCENTILE_SKETCH}, and the parameter the quantile. */
+    MERGE_PERCENTILE,
     /** The user's own. */
     CUSTOM
 }

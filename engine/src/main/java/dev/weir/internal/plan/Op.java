@@ -50,5 +50,38 @@ public enum Op {
     /** The same, with a width in months. */
     MONTH_BUCKET,
     /** A timestamp, and a {@link CalendarField} as a literal. */
-    EXTRACT
+    EXTRACT,
+    /** Doubles, as for the next four. Null outside the function's domain. */
+    SQRT,
+    LN,
+    LOG10,
+    EXP,
+    POWER,
+    /** A decimal or a double; gives an integer. */
+    SIGN,
+    /** Any number of arguments, of which it skips the null ones, as does {@link #GREATEST}. */
+    LEAST,
+    GREATEST,
+    /** Null in place of a bad value. */
+    TRY,
+    /** In characters. */
+    LENGTH,
+    /** Text, and the characters to take off its ends. */
+    TRIM,
+    /** Text, what to look for, and what to put in its place. */
+    REPLACE,
+    /** Text, a separator, and an integer that counts from 1, or back from -1. */
+    SPLIT_PART,
+    STARTS_WITH,
+    CONTAINS,
+    /** Text, and a pattern as a literal. */
+    REGEXP_MATCHES,
+    /** The same, then a group's number as a literal. */
+    REGEXP_EXTRACT,
+    /** The same, with a replacement in place of the number, as for the next. */
+    REGEXP_REPLACE,
+    REGEXP_REPLACE_ALL,
+    /** The text itself, which is bad unless it is such a sketch. So too for the next. */
+    AS_DISTINCT_SKETCH,
+    AS_PERCENTILE_SKETCH
 }

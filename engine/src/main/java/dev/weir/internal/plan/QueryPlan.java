@@ -128,7 +128,7 @@ public record QueryPlan(
     }
 
     static boolean hasConditions(Node node) {
-        Set<Op> lenient = Set.of(Op.AND, Op.OR, Op.CHOOSE, Op.COALESCE);
+        Set<Op> lenient = Set.of(Op.AND, Op.OR, Op.CHOOSE, Op.COALESCE, Op.TRY);
         return node.contains(part -> (part instanceof Node.Call call && lenient.contains(call.op()))
                 || (part instanceof Node.Aggregate aggregate && aggregate.filter() != null));
     }

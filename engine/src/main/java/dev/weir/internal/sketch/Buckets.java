@@ -74,13 +74,6 @@ public final class Buckets {
         out.writeNumber((long) bucket - previous - 1);
     }
 
-    /** Reads what follows a count. */
-    public static int read(int previous, SketchReader in) {
-        long skipped = in.readNumber();
-        in.require(skipped < (long) NAN - previous, "a bucket is out of range");
-        return previous + 1 + (int) skipped;
-    }
-
     private static int rounded(double size) {
         return (int) ((Double.doubleToRawLongBits(size) + (1L << (DROPPED_BITS - 1))) >>> DROPPED_BITS);
     }

@@ -11,8 +11,6 @@ public final class Registers {
     public static final int RANK_BITS = 6;
     public static final int RANK_MASK = (1 << RANK_BITS) - 1;
 
-    private static final int MIN_PRECISION = 4;
-    private static final int MAX_PRECISION = 18;
     private static final long TOP_BITS = 0x8080_8080_8080_8080L;
     private static final double ALPHA = 0.5 / StrictMath.log(2);
 
@@ -20,12 +18,6 @@ public final class Registers {
 
     public Registers(int precision) {
         this.precision = precision;
-    }
-
-    public static Registers readPrecision(SketchReader in) {
-        long precision = in.readNumber();
-        in.require(precision >= MIN_PRECISION && precision <= MAX_PRECISION, "its precision is not from 4 to 18");
-        return new Registers((int) precision);
     }
 
     public int precision() {
@@ -127,20 +119,6 @@ public final class Registers {
     /** {@code previous} is the index written last, or -1. */
     public static void writeRegister(int previous, int index, int rank, SketchWriter out) {
         out.writeNumber(((long) (index - previous - 1) << RANK_BITS) | rank);
-    }
-
-    /** Reads what follows the precision. */
-    public long[] read(SketchReader in) {
-        long[] words = new long[words()];
-        long index = -1;
-        for (long entry = in.readNumber(); entry != 0; entry = in.readNumber()) {
-            index += (entry >>> RANK_BITS) + 1;
-            int rank = (int) entry & RANK_MASK;
-            in.require(index < count() && rank >= 1 && rank <= rank(0), "a register is out of range");
-            raise(words, 0, (int) index, rank);
-        }
-        in.end();
-        return words;
     }
 
     /** A long's shift reads only the low six bits of its distance, so the ranks need no mask. */

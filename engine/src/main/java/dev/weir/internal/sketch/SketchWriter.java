@@ -9,7 +9,7 @@ import java.util.Arrays;
  * It encodes as it goes, since the JDK's encoder cannot take part of a reused array.
  */
 public final class SketchWriter {
-    private static final byte[] ALPHABET =
+    static final byte[] ALPHABET =
             "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/".getBytes(StandardCharsets.US_ASCII);
 
     private byte[] text = new byte[64];

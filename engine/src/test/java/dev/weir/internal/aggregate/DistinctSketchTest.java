@@ -8,6 +8,7 @@ import com.dynatrace.hash4j.distinctcount.HyperLogLog;
 import dev.weir.DistinctSketch;
 import dev.weir.internal.plan.AggregateKind;
 import dev.weir.internal.sketch.Registers;
+import dev.weir.internal.sketch.SketchEntries;
 import dev.weir.internal.sketch.SketchKind;
 import dev.weir.internal.sketch.SketchReader;
 import dev.weir.internal.sketch.ValueHash;
@@ -70,8 +71,15 @@ class DistinctSketchTest {
                     cells.addLanes(first, first);
                 }
                 SketchReader in = new SketchReader(SketchKind.DISTINCT, (String) cells.value(0));
-                Registers registers = Registers.readPrecision(in);
-                double estimate = registers.estimate(registers.read(in), 0);
+                SketchEntries entries = new SketchEntries(in);
+                entries.begin();
+                Registers registers = new Registers(entries.precision);
+                long[] words = new long[registers.words()];
+                while (entries.next()) {
+                    Registers.raise(words, 0, entries.index, (int) entries.value);
+                }
+                in.throwAnyFault();
+                double estimate = registers.estimate(words, 0);
                 assertThat(sketch(cells, 0).estimate()).isEqualTo(Math.round(estimate));
                 errors[i][trial] = estimate / added - 1;
             }
