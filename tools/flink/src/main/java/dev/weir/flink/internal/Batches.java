@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 final class Batches {
     private static final int EVENTS_PER_SHARD = 768;
     private static final int MOST_WAITING_EVENTS = 1 << 15;
+    private static final int MOST_WAITING_VALUES = 1 << 20;
     private static final int MOST_WAITING_TEXT = 4 << 20;
     private static final int EVENTS_PER_PARCEL = 1024;
     private static final int TEXT_PER_PARCEL = 32 << 10;
@@ -35,7 +36,9 @@ final class Batches {
         spare = EventBatch.of(schema);
         outgoing = EventBatch.of(schema);
         firstOfShard = new int[shards];
-        shardOfEvent = new int[Math.min(shards * EVENTS_PER_SHARD, MOST_WAITING_EVENTS)];
+        int mostEvents = Math.min(
+                MOST_WAITING_EVENTS, MOST_WAITING_VALUES / (1 + schema.fields().size()));
+        shardOfEvent = new int[Math.min(shards * EVENTS_PER_SHARD, mostEvents)];
         nextOfEvent = new int[shardOfEvent.length];
     }
 

@@ -4,7 +4,7 @@ import dev.weir.EventBatch;
 import java.nio.ByteBuffer;
 
 /**
- * Events as they travel between operators, behind a label that can be read without them: a shard, or one event's time.
+ * Events as they travel between tasks, behind a label that can be read without them: a shard, or one event's time.
  *
  * <pre>
  * | 0 | label: 8 | the bytes of {@link EventBatch#encode} |

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
-import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.file.src.FileSourceSplit;
@@ -22,9 +21,9 @@ import org.jspecify.annotations.Nullable;
  * Reads a file for Flink's file source. Its position is a count of records, and a restored task reads past them again,
  * since how a record is read depends on what those before it showed.
  */
-record FileFormat(JobSpec spec) implements BulkFormat<byte[], FileSourceSplit> {
+record FileFormat(JobSpec spec) implements BulkFormat<InputEvent, FileSourceSplit> {
     @Override
-    public Reader<byte[]> createReader(Configuration config, FileSourceSplit split) throws IOException {
+    public Reader<InputEvent> createReader(Configuration config, FileSourceSplit split) throws IOException {
         long done = split.getReaderPosition()
                 .map(CheckpointedPosition::getRecordsAfterOffset)
                 .orElse(0L);
@@ -32,7 +31,7 @@ record FileFormat(JobSpec spec) implements BulkFormat<byte[], FileSourceSplit> {
     }
 
     @Override
-    public Reader<byte[]> restoreReader(Configuration config, FileSourceSplit split) throws IOException {
+    public Reader<InputEvent> restoreReader(Configuration config, FileSourceSplit split) throws IOException {
         return createReader(config, split);
     }
 
@@ -42,16 +41,14 @@ record FileFormat(JobSpec spec) implements BulkFormat<byte[], FileSourceSplit> {
     }
 
     @Override
-    public TypeInformation<byte[]> getProducedType() {
-        return PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO;
+    public TypeInformation<InputEvent> getProducedType() {
+        return InputEvent.TYPE;
     }
 
     /** Weir's reader pushes and Flink pulls, so the reader has a thread of its own. */
-    private static final class FileReader implements Reader<byte[]> {
-        private static final int CHUNK_BYTES = 256 << 10;
-
+    private static final class FileReader implements Reader<InputEvent> {
         /** An empty chunk is the last. */
-        private final BlockingQueue<List<byte[]>> chunks = new ArrayBlockingQueue<>(2);
+        private final BlockingQueue<List<InputEvent>> chunks = new ArrayBlockingQueue<>(2);
 
         private final OpenFile file;
         private final Thread thread;
@@ -59,14 +56,15 @@ record FileFormat(JobSpec spec) implements BulkFormat<byte[], FileSourceSplit> {
         private long given;
 
         // The reading thread's.
+        private final InputWriter writer;
         private long toSkip;
-        private List<byte[]> chunk = new ArrayList<>();
-        private int chunkBytes;
+        private List<InputEvent> chunk = new ArrayList<>();
 
         FileReader(OpenFile file, Plan plan, long done) {
             this.file = file;
             given = done;
             toSkip = done;
+            writer = new InputWriter(plan.sql().schema(), file.name(), this::take);
             thread = new Thread(() -> readAll(plan), "weir-read " + file.name());
             thread.setDaemon(true);
             thread.start();
@@ -75,8 +73,8 @@ record FileFormat(JobSpec spec) implements BulkFormat<byte[], FileSourceSplit> {
         private void readAll(Plan plan) {
             try {
                 try {
-                    RecordPacker packer = new RecordPacker(file.name(), plan, this::take);
-                    file.inputs().feed(name -> packer, plan.binding());
+                    InputSource source = new InputSource(file.name(), writer);
+                    file.inputs().feed(name -> source, plan.binding());
                 } catch (CancellationException e) {
                     throw e;
                 } catch (RuntimeException | Error e) {
@@ -91,14 +89,14 @@ record FileFormat(JobSpec spec) implements BulkFormat<byte[], FileSourceSplit> {
             }
         }
 
-        private void take(byte[] event) {
+        private void take(InputEvent event) {
             if (toSkip > 0) {
                 toSkip--;
+                writer.reuseBatch();
                 return;
             }
             chunk.add(event);
-            chunkBytes += event.length;
-            if (chunkBytes >= CHUNK_BYTES) {
+            if (writer.isFull()) {
                 handOver();
             }
         }
@@ -110,12 +108,12 @@ record FileFormat(JobSpec spec) implements BulkFormat<byte[], FileSourceSplit> {
                 throw new CancellationException();
             }
             chunk = new ArrayList<>();
-            chunkBytes = 0;
+            writer.startNewBatch();
         }
 
         @Override
-        public @Nullable RecordIterator<byte[]> readBatch() throws IOException {
-            List<byte[]> events;
+        public @Nullable RecordIterator<InputEvent> readBatch() throws IOException {
+            List<InputEvent> events;
             try {
                 events = chunks.take();
             } catch (InterruptedException e) {

@@ -60,9 +60,9 @@ record FileInput(String name, boolean follow) implements Input {
     }
 
     @Override
-    public DataStreamSource<byte[]> read(StreamExecutionEnvironment flink, JobSpec spec) {
+    public DataStreamSource<InputEvent> read(StreamExecutionEnvironment flink, JobSpec spec) {
         Path root = absolute(name);
-        FileSource.FileSourceBuilder<byte[]> source = FileSource.forBulkFileFormat(new FileFormat(spec), root)
+        FileSource.FileSourceBuilder<InputEvent> source = FileSource.forBulkFileFormat(new FileFormat(spec), root)
                 .setFileEnumerator(() -> enumerator(root))
                 .setSplitAssigner(NameOrder::new);
         if (follow) {

@@ -14,6 +14,6 @@ interface Input {
     /** Whether it has an end. */
     boolean isAtRest();
 
-    /** Its records, as {@link RecordPacker} gives them. */
-    DataStreamSource<byte[]> read(StreamExecutionEnvironment flink, JobSpec spec);
+    /** Its records, as {@link InputWriter} gives them. */
+    DataStreamSource<InputEvent> read(StreamExecutionEnvironment flink, JobSpec spec);
 }

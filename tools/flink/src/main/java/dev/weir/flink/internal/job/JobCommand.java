@@ -145,11 +145,11 @@ final class JobCommand extends Subcommand {
 
     private SingleOutputStreamOperator<byte[]> query(
             StreamExecutionEnvironment flink, JobSpec spec, List<Input> inputs) {
-        List<DataStream<byte[]>> events = new ArrayList<>();
+        List<DataStream<InputEvent>> events = new ArrayList<>();
         for (Input input : inputs) {
             events.add(input.read(flink, spec).uid("weir-input-" + events.size()));
         }
-        return FlinkQuery.<byte[], byte[]>of(
+        return FlinkQuery.<InputEvent, byte[]>of(
                         () -> new SqlQuery(spec), PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO)
                 .shards(shards)
                 .applyTo(events)

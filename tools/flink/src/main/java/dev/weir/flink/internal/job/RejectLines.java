@@ -16,7 +16,7 @@ record RejectLines(boolean kept) implements FlatMapFunction<Rejected, byte[]> {
 
     @Override
     public void flatMap(Rejected reject, Collector<byte[]> out) throws IOException {
-        int endOfName = reject.raw().indexOf(PackedEvent.END_OF_NAME);
+        int endOfName = reject.raw().indexOf(InputWriter.END_OF_NAME);
         String source = reject.raw().substring(0, endOfName);
         if (kept) {
             out.collect(line(reject, source, reject.raw().substring(endOfName + 1)));

@@ -9,17 +9,16 @@ import dev.weir.Sink;
 import dev.weir.Weir;
 import dev.weir.cli.internal.run.Plan;
 import dev.weir.flink.HostedQuery;
-import dev.weir.flink.internal.Parcel;
 import dev.weir.formats.write.Destination;
 import dev.weir.formats.write.Writers;
 import java.io.ByteArrayOutputStream;
 import org.apache.flink.util.Collector;
 
-/** The job's query: packed events in, and for each row its line of text out. */
-final class SqlQuery implements HostedQuery<byte[], byte[]> {
+/** The job's query: events in, and for each row its line of text out. */
+final class SqlQuery implements HostedQuery<InputEvent, byte[]> {
     private final Plan plan;
     private final long maxMemory;
-    private final EventBatch one;
+    private final EventBatch scratch;
     private final ByteArrayOutputStream text = new ByteArrayOutputStream();
     private final Sink<Row> writer;
     private final byte[] header;
@@ -27,7 +26,7 @@ final class SqlQuery implements HostedQuery<byte[], byte[]> {
     SqlQuery(JobSpec spec) {
         plan = spec.plan();
         maxMemory = spec.maxMemory();
-        one = EventBatch.of(schema());
+        scratch = EventBatch.of(schema());
         writer = Writers.rows(spec.format(), plan.query(), plan.columns(), Destination.stream(text));
         try {
             header = written();
@@ -60,9 +59,8 @@ final class SqlQuery implements HostedQuery<byte[], byte[]> {
     }
 
     @Override
-    public void write(byte[] packed, Event event) {
-        Parcel.open(packed, one);
-        one.copyTo(0, event);
+    public void write(InputEvent input, Event event) {
+        input.fill(event, scratch);
     }
 
     @Override

@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.connector.base.DeliveryGuarantee;
@@ -63,8 +62,8 @@ record Topic(String brokers, String topic, Map<String, String> properties) imple
     }
 
     @Override
-    public DataStreamSource<byte[]> read(StreamExecutionEnvironment flink, JobSpec spec) {
-        KafkaSource<byte[]> source = KafkaSource.<byte[]>builder()
+    public DataStreamSource<InputEvent> read(StreamExecutionEnvironment flink, JobSpec spec) {
+        KafkaSource<InputEvent> source = KafkaSource.<InputEvent>builder()
                 .setBootstrapServers(brokers)
                 .setTopics(topic)
                 .setStartingOffsets(OffsetsInitializer.earliest())
@@ -103,7 +102,7 @@ record Topic(String brokers, String topic, Map<String, String> properties) imple
     }
 
     /** Parses each partition's messages on their own. A reject's line is its message's offset. */
-    private static final class Parsing implements KafkaRecordDeserializationSchema<byte[]> {
+    static final class Parsing implements KafkaRecordDeserializationSchema<InputEvent> {
         private static final long serialVersionUID = 1;
 
         private final JobSpec spec;
@@ -114,7 +113,7 @@ record Topic(String brokers, String topic, Map<String, String> properties) imple
         }
 
         @Override
-        public void deserialize(ConsumerRecord<byte[], byte[]> message, Collector<byte[]> out) {
+        public void deserialize(ConsumerRecord<byte[], byte[]> message, Collector<InputEvent> out) {
             if (partitions == null) {
                 partitions = new HashMap<>();
             }
@@ -128,33 +127,37 @@ record Topic(String brokers, String topic, Map<String, String> properties) imple
         }
 
         @Override
-        public TypeInformation<byte[]> getProducedType() {
-            return PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO;
+        public TypeInformation<InputEvent> getProducedType() {
+            return InputEvent.TYPE;
         }
     }
 
     private static final class Partition {
         private final RecordParser parser;
-        private final RecordPacker packer;
-        private byte[] packed = new byte[0];
+        private final String name;
+        private final InputWriter writer;
+        private InputEvent parsed = new InputEvent();
 
         Partition(String name, JobSpec spec) {
             Plan plan = spec.plan();
             parser = RecordParser.create(spec.reading().build(), plan.binding(), "");
-            packer = new RecordPacker(name, plan, event -> packed = event);
+            this.name = name;
+            writer = new InputWriter(plan.sql().schema(), name, event -> parsed = event);
         }
 
-        void parse(ConsumerRecord<byte[], byte[]> message, Collector<byte[]> out) {
+        void parse(ConsumerRecord<byte[], byte[]> message, Collector<InputEvent> out) {
             byte[] text = message.value();
-            Event event = packer.event();
+            // Flink has used or copied the last event by now.
+            writer.reuseBatch();
+            Event event = writer.begin();
             try {
                 parser.parse(text, 0, text.length, event);
             } catch (InputException e) {
-                throw Causes.lasting(packer.name() + ", offset " + message.offset() + ": " + e.getMessage());
+                throw Causes.lasting(name + ", offset " + message.offset() + ": " + e.getMessage());
             }
             event.raw(text, 0, Math.min(text.length, Event.MAX_BYTES / 4), message.offset())
                     .add();
-            out.collect(packed);
+            out.collect(parsed);
         }
     }
 }

@@ -1,7 +1,6 @@
 package dev.weir.flink.internal.job;
 
 import dev.weir.flink.internal.Millis;
-import dev.weir.flink.internal.Parcel;
 import dev.weir.sql.Durations;
 import java.time.Duration;
 import java.util.Map;
@@ -11,7 +10,7 @@ import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 
 /** The options' rules for time, as the Flink watermark of one file or partition. */
-final class Watermarks implements WatermarkGenerator<byte[]> {
+final class Watermarks implements WatermarkGenerator<InputEvent> {
     private static final long NO_TIME = Long.MIN_VALUE;
 
     private final long delayMillis;
@@ -25,7 +24,7 @@ final class Watermarks implements WatermarkGenerator<byte[]> {
         this.byClock = byClock;
     }
 
-    static WatermarkStrategy<byte[]> of(JobSpec spec) {
+    static WatermarkStrategy<InputEvent> of(JobSpec spec) {
         Map<String, String> settings = spec.settings();
         Duration delay = Durations.parse(settings.getOrDefault("--delay", "0"));
         long delayMillis = delay.plusMillis(1).minusNanos(1).toMillis();
@@ -35,22 +34,22 @@ final class Watermarks implements WatermarkGenerator<byte[]> {
                 : Durations.parse(maxAhead).toMillis();
         boolean byClock = settings.containsKey("--watermark");
 
-        WatermarkStrategy<byte[]> strategy = settings.containsKey("--batch")
+        WatermarkStrategy<InputEvent> strategy = settings.containsKey("--batch")
                 ? WatermarkStrategy.noWatermarks()
                 : WatermarkStrategy.forGenerator(context -> new Watermarks(delayMillis, maxAheadMillis, byClock));
-        strategy = strategy.withTimestampAssigner((packed, brokerTime) -> millisOf(packed));
+        strategy = strategy.withTimestampAssigner((event, brokerTime) -> millisOf(event));
         String idle = settings.get("--idle");
         return idle == null ? strategy : strategy.withIdleness(Durations.parse(idle));
     }
 
-    private static long millisOf(byte[] packed) {
-        long nanos = Parcel.label(packed);
-        return nanos == PackedEvent.NO_TIME ? NO_TIME : Millis.of(nanos);
+    private static long millisOf(InputEvent event) {
+        long nanos = event.epochNanos();
+        return nanos == InputEvent.NO_TIME ? NO_TIME : Millis.of(nanos);
     }
 
     /** After each event and not now and then, so that one input finds the same events late on every run. */
     @Override
-    public void onEvent(byte[] event, long millis, WatermarkOutput output) {
+    public void onEvent(InputEvent event, long millis, WatermarkOutput output) {
         if (!byClock && millis > greatest && millis - System.currentTimeMillis() <= maxAheadMillis) {
             greatest = millis;
             emit(millis, output);

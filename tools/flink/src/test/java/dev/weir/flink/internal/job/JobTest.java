@@ -12,10 +12,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JobTest {
     private static final String SUMS = "SELECT window_start, k, sum(v) AS total GROUP BY k, tumble(t, '10s')";
@@ -26,10 +31,13 @@ class JobTest {
     private record Outcome(int status, List<String> out, String err) {}
 
     private static Outcome run(String... args) {
+        return run(LocalMain.flink(2), args);
+    }
+
+    private static Outcome run(StreamExecutionEnvironment flink, String... args) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        int status = Main.run(
-                () -> LocalMain.flink(2), new Console(InputStream.nullInputStream(), out, err, false, false), args);
+        int status = Main.run(() -> flink, new Console(InputStream.nullInputStream(), out, err, false, false), args);
         return new Outcome(
                 status, out.toString(StandardCharsets.UTF_8).lines().toList(), err.toString(StandardCharsets.UTF_8));
     }
@@ -86,6 +94,28 @@ class JobTest {
                 .containsExactly(
                         "{\"window_start\":\"1970-01-01T00:00:00Z\",\"k\":7,\"total\":1}",
                         "{\"window_start\":\"1970-01-01T00:00:10Z\",\"k\":7,\"total\":2}");
+    }
+
+    /** Without chaining, Flink serializes each event that an input gives. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void readsManyBatches(boolean chained) throws IOException {
+        String rows = IntStream.range(0, 5000)
+                .mapToObj(i -> i / 250 + ",a," + (i == 3000 ? "oops" : i) + "\n")
+                .collect(Collectors.joining());
+        StreamExecutionEnvironment flink = LocalMain.flink(2);
+        Outcome outcome = run(
+                chained ? flink : flink.disableOperatorChaining(),
+                "--rejects",
+                path("rejects.jsonl"),
+                SUMS,
+                file("in.csv", "t,k,v\n" + rows));
+
+        assertThat(outcome.out)
+                .as(outcome.err)
+                .containsExactly(
+                        "window_start,k,total", "1970-01-01T00:00:00Z,a,3123750", "1970-01-01T00:00:10Z,a,9370750");
+        assertThat(directory.resolve("rejects.jsonl")).content().contains("in.csv\",\"line\":3002", "12,a,oops");
     }
 
     @Test

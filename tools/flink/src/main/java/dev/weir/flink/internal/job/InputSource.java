@@ -2,26 +2,11 @@ package dev.weir.flink.internal.job;
 
 import dev.weir.Event;
 import dev.weir.Source;
-import dev.weir.cli.internal.run.Plan;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Consumer;
 
-/** A source that passes each event on as bytes, which {@link PackedEvent} describes. */
-final class RecordPacker implements Source {
-    private final String name;
-    private final PackedEvent event;
-
-    RecordPacker(String name, Plan plan, Consumer<byte[]> out) {
-        this.name = name;
-        event = new PackedEvent(plan.sql().schema(), name, out);
-    }
-
-    @Override
-    public String name() {
-        return name;
-    }
-
+/** What Weir's file reader takes for an engine's source. */
+record InputSource(String name, InputWriter writer) implements Source {
     @Override
     public Event event(long epochNanos) {
         return event().time(epochNanos);
@@ -29,7 +14,7 @@ final class RecordPacker implements Source {
 
     @Override
     public Event event() {
-        return event.begin();
+        return writer.begin();
     }
 
     // Flink keeps the position and the watermark, and knows when an input ends. Events never wait here.

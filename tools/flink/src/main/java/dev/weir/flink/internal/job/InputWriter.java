@@ -6,7 +6,6 @@ import dev.weir.Expr;
 import dev.weir.Expressions;
 import dev.weir.Schema;
 import dev.weir.Values;
-import dev.weir.flink.internal.Parcel;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -14,40 +13,60 @@ import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An event that becomes a {@link Parcel} of its own, with its time as the label, since Flink gives each element one
- * timestamp. A shard mixes the events of all inputs, so the raw text starts with the name of the event's own, and then
- * {@link #END_OF_NAME}.
+ * Writes an input's events into a batch, and passes each one on as it is added. A shard mixes the events of all inputs,
+ * so the raw text starts with the name of the event's own, and then {@link #END_OF_NAME}.
  */
-final class PackedEvent implements Event {
+final class InputWriter implements Event {
     static final char END_OF_NAME = '\0';
-    static final long NO_TIME = Long.MIN_VALUE;
 
-    private final EventBatch one;
-    private final Consumer<byte[]> out;
+    private static final int FULL_EVENTS = 1024;
+    private static final int FULL_VALUES = 1 << 17;
+    private static final int FULL_TEXT = 256 << 10;
+
+    private final Schema schema;
+    private final Consumer<InputEvent> out;
+    private final int fullEvents;
     private final int nameBytes;
     private byte[] namedRaw;
+    private InputEvent.Home home;
     private Event event;
 
-    PackedEvent(Schema schema, String name, Consumer<byte[]> out) {
+    InputWriter(Schema schema, String name, Consumer<InputEvent> out) {
+        this.schema = schema;
         this.out = out;
-        one = EventBatch.of(schema);
-        event = one.event();
+        fullEvents = Math.min(FULL_EVENTS, FULL_VALUES / (1 + schema.fields().size()));
+        home = new InputEvent.Home(EventBatch.of(schema), EventBatch.of(schema));
+        event = home.events().event();
         namedRaw = (name + END_OF_NAME).getBytes(StandardCharsets.UTF_8);
         nameBytes = namedRaw.length;
     }
 
+    boolean isFull() {
+        return home.events().size() >= fullEvents || home.events().textBytes() >= FULL_TEXT;
+    }
+
+    /** For when nobody needs the events that were passed on. */
+    void reuseBatch() {
+        home.events().clear();
+    }
+
+    /** Leaves the events that were passed on to another thread. */
+    void startNewBatch() {
+        home = new InputEvent.Home(EventBatch.of(schema), home.scratch());
+    }
+
     Event begin() {
-        one.clear();
-        event = one.event();
+        event = home.events().event();
         return this;
     }
 
     @Override
     public void add() {
         event.add();
-        Values values = one.get(0);
-        long time = values.isNull(Expressions.eventTime()) ? NO_TIME : values.get(Expressions.eventTime());
-        out.accept(Parcel.of(time, one));
+        int index = home.events().size() - 1;
+        Values values = home.events().get(index);
+        long time = values.isNull(Expressions.eventTime()) ? InputEvent.NO_TIME : values.get(Expressions.eventTime());
+        out.accept(new InputEvent(home, index, time));
     }
 
     @Override
