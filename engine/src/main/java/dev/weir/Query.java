@@ -123,6 +123,11 @@ public final class Query {
         return mode() != Mode.COMPLETE && plan.window().isClosed(windowEnd, watermark);
     }
 
+    /** Whether it reads the stream of {@link Weir#builder(Schema)} as it is, with no other stream, join, view or union. */
+    public boolean readsUnnamedStream() {
+        return plan.from() instanceof RelationPlan.Read read && read.stream().isEmpty();
+    }
+
     /** Whether each event is judged on its own, with neither an aggregate nor dedup. Such a stream splits any way. */
     public boolean isStateless() {
         return plan.isSingleStep()

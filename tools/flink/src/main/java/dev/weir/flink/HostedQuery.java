@@ -21,6 +21,7 @@ public interface HostedQuery<I, O> {
 
     Schema schema();
 
+    /** A query of the schema's fields, which names no stream and has no join, view or union. */
     Query query();
 
     /**
