@@ -39,7 +39,7 @@ class StateSizeTest {
         for (long key = from; key < to; key++) {
             source.event(key)
                     .set(KEY, key)
-                    .set(NAME, "a name of some length " + key)
+                    .set(NAME, "a name of one length " + (1_000_000_000 + key))
                     .add();
         }
         source.commit();

@@ -45,7 +45,7 @@ class UndecodableRecordsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            08 01                                      | its kind is 8
+            3f 01                                      | its kind is 63
             02 01 00                                   | ends at byte 10 of 11
             00 02 02 00  0000 000e 00020261            | source 1
             00 01 02 00  0000 000e 00020261            | source -1

@@ -20,12 +20,7 @@ class MarketDataGatewayTest {
         Programs.run(MarketDataGateway.class, directory, unbroken.toString(), TRADES);
 
         Path killed = directory.resolve("killed");
-        Process first = Programs.start(MarketDataGateway.class, directory, killed.toString(), TRADES);
-        Path seconds = killed.resolve("seconds.csv");
-        while (first.isAlive() && !(Files.exists(seconds) && Files.size(seconds) > 0)) {
-            Thread.sleep(1);
-        }
-        assertThat(first.destroyForcibly().waitFor()).as("killed in mid-run").isNotZero();
+        Programs.killOnceItHasWritten(killed.resolve("seconds.csv"), Programs.start(MarketDataGateway.class, directory, killed.toString(), TRADES));
         Programs.run(MarketDataGateway.class, directory, killed.toString(), TRADES);
 
         for (String file : List.of("seconds.csv", "minutes.csv")) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +27,13 @@ final class Programs {
         return new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
+    }
+
+    static void killOnceItHasWritten(Path file, Process process) throws IOException, InterruptedException {
+        while (process.isAlive() && !(Files.exists(file) && Files.size(file) > 0)) {
+            Thread.sleep(1);
+        }
+        assertThat(process.destroyForcibly().waitFor()).as("killed in mid-run").isNotZero();
     }
 
     static String run(Class<?> main, Path temporary, String... args) throws IOException, InterruptedException {

@@ -30,6 +30,7 @@ abstract class FrameFunction implements PartitionFunction {
     private final @Nullable Vector filter;
 
     /** The vectors are in the lanes that the function takes. */
+    @SuppressWarnings("ArrayRecordComponent")
     record Parts(
             OverClause clause,
             KeyTable keys,
