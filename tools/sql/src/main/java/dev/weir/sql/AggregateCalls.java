@@ -6,6 +6,7 @@ import static dev.weir.Expressions.nullOf;
 import dev.weir.Aggregates;
 import dev.weir.Expr;
 import dev.weir.sql.Value.Companions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -13,6 +14,7 @@ import java.util.function.UnaryOperator;
 /** The aggregate functions. */
 final class AggregateCalls {
     static final String PREVIOUS = "previous";
+    static final List<String> PICKS = List.of("first", "last");
     static final List<String> FUNCTIONS = List.of(
             "count",
             "sum",
@@ -30,7 +32,14 @@ final class AggregateCalls {
             "var_pop",
             "approx_count_distinct",
             "approx_percentile",
+            "distinct_sketch",
+            "percentile_sketch",
+            "merge_distinct",
+            "merge_percentile",
             PREVIOUS);
+
+    private static final String QUANTILE = "a quantile from 0 to 1, such as 0.99";
+    private static final int DEFAULT_PRECISION = 12;
 
     private final Coercions as;
     private final Scope scope;
@@ -55,23 +64,48 @@ final class AggregateCalls {
             throw new SqlException(
                     function + "(DISTINCT x) is not supported; only count takes DISTINCT, or use --dedup");
         }
-        boolean takesTwo = function.equals("wavg") || function.equals("approx_percentile");
-        Functions.checkArguments(call, takesTwo ? 2 : 1, takesTwo || function.equals("approx_count_distinct") ? 2 : 1);
+        if (PICKS.contains(function)) {
+            return firstOrLast(call, compile, finish);
+        }
+        boolean takesTwo =
+                List.of("wavg", "approx_percentile", "merge_percentile").contains(function);
+        boolean takesPrecision =
+                List.of("approx_count_distinct", "distinct_sketch").contains(function);
+        Functions.checkArguments(call, takesTwo ? 2 : 1, takesTwo || takesPrecision ? 2 : 1);
         if (function.equals("count") && !call.distinct() && call.arguments().get(0) instanceof Term.Star) {
             return new Value.Typed(finish.apply(Aggregates.count()));
         }
         Value x = compile.apply(call.arguments().get(0));
-        if (function.equals("first") || function.equals("last")) {
-            if (!scope.hasTime()) {
-                throw new SqlException(function + " picks by the event's time, and this query has none; "
-                        + (scope.isOneStream()
-                                ? "name the time column with --time, or group by a window"
-                                : "name the time column with --time, and select it in each view"));
+        Expr result = finish.apply(bare(call, x, compile));
+        return function.equals("min") || function.equals("max") ? TimesOfDay.like(x, result) : new Value.Typed(result);
+    }
+
+    private Value firstOrLast(Term.Call call, Function<Term, Value> compile, UnaryOperator<Expr> finish) {
+        String function = call.function();
+        List<Term> arguments = call.arguments().stream()
+                .filter(term -> !(term instanceof Term.Sorted))
+                .toList();
+        Functions.checkArguments(new Term.Call(function, arguments, false, null), 1, 1);
+        Value x = compile.apply(arguments.get(0));
+        List<SortTerm> order = new ArrayList<>();
+        for (Term term : call.arguments()) {
+            if (term instanceof Term.Sorted sorted) {
+                order.addAll(SortTerm.of(compile.apply(sorted.value()), sorted.descending(), sorted.nullsFirst()));
             }
-            return pick(
-                    x, expr -> finish.apply(function.equals("first") ? Aggregates.first(expr) : Aggregates.last(expr)));
         }
-        return new Value.Typed(finish.apply(bare(call, x, compile)));
+        if (order.isEmpty() && !scope.hasTime()) {
+            throw new SqlException(function + " picks by the event's time, and this query has none; "
+                    + (scope.isOneStream()
+                            ? "name the time column with --time, or group by a window"
+                            : "name the time column with --time, and select it in each view"));
+        }
+        return pick(x, expr -> {
+            Expr picked = function.equals("first") ? Aggregates.first(expr) : Aggregates.last(expr);
+            for (SortTerm term : order) {
+                picked = Aggregates.orderBy(picked, term.by(), term.descending(), term.nullsFirst());
+            }
+            return finish.apply(picked);
+        });
     }
 
     private Expr bare(Term.Call call, Value x, Function<Term, Value> compile) {
@@ -88,9 +122,12 @@ final class AggregateCalls {
             case "stddev_pop" -> Aggregates.stddevPop(as.number(x));
             case "variance", "var_samp" -> Aggregates.variance(as.number(x));
             case "var_pop" -> Aggregates.varPop(as.number(x));
-            case "approx_percentile" ->
-                Aggregates.approxPercentile(as.number(x), constant(call, "a quantile from 0 to 1, such as 0.99"));
-            case "approx_count_distinct" -> approxCountDistinct(call, x.expr());
+            case "approx_percentile" -> Aggregates.approxPercentile(as.number(x), constant(call, QUANTILE));
+            case "approx_count_distinct" -> Aggregates.approxCountDistinct(x.expr(), precision(call));
+            case "distinct_sketch" -> Aggregates.distinctSketch(x.expr(), precision(call));
+            case "percentile_sketch" -> Aggregates.percentileSketch(as.number(x));
+            case "merge_distinct" -> Aggregates.mergeDistinct(as.text(x));
+            case "merge_percentile" -> Aggregates.mergePercentile(as.text(x), constant(call, QUANTILE));
             default -> throw new SqlException(Functions.unknown(call.function()));
         };
     }
@@ -103,15 +140,15 @@ final class AggregateCalls {
         return x instanceof Value.Untyped ? as.number(x) : x.expr();
     }
 
-    private static Expr approxCountDistinct(Term.Call call, Expr x) {
+    private static int precision(Term.Call call) {
         if (call.arguments().size() == 1) {
-            return Aggregates.approxCountDistinct(x);
+            return DEFAULT_PRECISION;
         }
         double precision = constant(call, "a precision from 4 to 18");
         if (precision != Math.rint(precision)) {
             throw new SqlException("a sketch's precision is a whole number from 4 to 18, not " + precision);
         }
-        return Aggregates.approxCountDistinct(x, (int) precision);
+        return (int) precision;
     }
 
     private static double constant(Term.Call call, String what) {
@@ -123,7 +160,7 @@ final class AggregateCalls {
 
     private static Value pick(Value x, UnaryOperator<Expr> pick) {
         if (!(x instanceof Value.Untyped untyped)) {
-            return new Value.Typed(pick.apply(x.expr()));
+            return TimesOfDay.like(x, pick.apply(x.expr()));
         }
         Expr.OfText text = untyped.expr();
         Companions all = untyped.companions();

@@ -10,12 +10,17 @@ import dev.weir.sql.internal.syntax.SqlType;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.ZoneId;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Gives a value the type that its context needs, and so tells untyped columns what they are. */
 final class Coercions {
+    /** About what is most likely a mistake, but can be meant. */
+    final Set<String> warnings = new LinkedHashSet<>();
+
     private final ZoneId zone;
 
     Coercions(ZoneId zone) {
@@ -51,7 +56,13 @@ final class Coercions {
         } else if (value instanceof Value.Column column) {
             return (Expr.OfTimestamp) column.readAs().apply(Reading.TIME);
         } else if (value instanceof Value.Quoted quoted) {
-            return literal(TimeLiterals.parse(quoted.text(), zone));
+            Expr.OfTimestamp time = literal(TimeLiterals.parse(quoted.text(), zone));
+            if (TimeLiterals.hasNoDate(quoted.text())) {
+                warnings.add("'" + quoted.text()
+                        + "' has no date, so it is on 1970-01-01; to compare the time of day of"
+                        + " a column that has dates, cast the column, as in t::TIME >= '" + quoted.text() + "'");
+            }
+            return time;
         } else if (value instanceof Value.Null) {
             return nullOf(Expressions.eventTime());
         }
@@ -91,7 +102,20 @@ final class Coercions {
         return any(values, value -> value.expr() instanceof Expr.OfBoolean) ? this::condition : this::text;
     }
 
-    Expr cast(Value value, SqlType type) {
+    Value cast(Value value, SqlType type) {
+        return type.base() == SqlType.Base.TIME ? TimesOfDay.cast(value, this) : new Value.Typed(convert(value, type));
+    }
+
+    /** It reads a column's text without giving the column a type, so that other uses still see what does not convert. */
+    Value tryCast(Value value, SqlType type) {
+        boolean isText = value instanceof Value.Untyped || value instanceof Value.Quoted;
+        Value cast = cast(isText ? new Value.Typed(value.expr()) : value, type);
+        return cast instanceof Value.TimeOfDay time
+                ? new Value.TimeOfDay(Expressions.orNull(time.expr()), Expressions.orNull(time.nanos()))
+                : new Value.Typed(Expressions.orNull(cast.expr()));
+    }
+
+    private Expr convert(Value value, SqlType type) {
         boolean typed = value instanceof Value.Typed || value instanceof Value.Null;
         return switch (type.base()) {
             case INTEGER -> (typed ? value.expr() : number(value)).toInteger();
@@ -103,7 +127,7 @@ final class Coercions {
             case TEXT -> text(value);
             case BOOLEAN -> value.expr().toBoolean();
             case TIMESTAMP -> typed ? value.expr().toTimestamp() : time(value);
-            case TIME -> throw new IllegalStateException("a cast to TIME is refused before it is compiled");
+            case TIME -> TimesOfDay.cast(value, this).expr();
         };
     }
 

@@ -7,6 +7,7 @@ import dev.weir.Expr;
 import dev.weir.Expressions;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Period;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -89,7 +90,8 @@ final class Compiler {
         } else if (term instanceof Term.Literal literal) {
             return constant(literal.value());
         } else if (term instanceof Term.Cast cast) {
-            return new Value.Typed(as.cast(compile(cast.value(), place), cast.type()));
+            Value value = compile(cast.value(), place);
+            return cast.lenient() ? as.tryCast(value, cast.type()) : as.cast(value, cast.type());
         } else if (term instanceof Term.Operation operation) {
             return operators.apply(operation.operator(), operands(term, place));
         } else if (term instanceof Term.Call call) {
@@ -97,7 +99,7 @@ final class Compiler {
                 return aggregate(call, place, UnaryOperator.identity());
             }
             Functions.check(call);
-            return functions.apply(call.function(), operands(term, place));
+            return functions.apply(call, operands(term, place));
         }
         throw new SqlException("* stands only in count(*), or alone in SELECT; name a column here");
     }
@@ -206,6 +208,8 @@ final class Compiler {
             return new Value.Quoted(text);
         } else if (value instanceof Duration duration) {
             return new Value.Interval(duration);
+        } else if (value instanceof Period) {
+            return new Value.MonthInterval();
         } else if (value instanceof Long whole) {
             return new Value.Typed(literal(whole.longValue()));
         } else if (value instanceof BigDecimal decimal) {

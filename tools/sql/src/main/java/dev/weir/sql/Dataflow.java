@@ -9,7 +9,7 @@ import java.util.function.Consumer;
  *
  * @param selects all of them, each after those that it reads
  */
-record Dataflow(List<Outermost> queries, List<Select> selects, Locator locator) {
+record Dataflow(List<Outermost> queries, List<Select> selects, Locator locator, List<String> warnings) {
     /** A query with an output. It {@code isView} if COPY names it, and {@code settings} applies the options of COPY. */
     record Outermost(SqlTarget target, Select select, boolean isView, Consumer<Query.Builder> settings) {}
 

@@ -5,15 +5,21 @@ import static dev.weir.Expressions.literal;
 import dev.weir.Expr;
 import dev.weir.Expressions;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The functions that are not aggregates. */
 final class Functions {
     private static final List<String> SCALARS = List.of(
             "coalesce", "nullif", "abs", "round", "floor", "ceil", "ceiling", "lower", "upper", "substring", "substr");
-    private static final List<String> ALL = Stream.of(SCALARS, AggregateCalls.FUNCTIONS, WindowCall.FUNCTIONS)
+    private static final Map<String, Scalar> TYPED = Stream.of(MathFunctions.ALL, TextFunctions.ALL, TimeFunctions.ALL)
+            .flatMap(functions -> functions.entrySet().stream())
+            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+    private static final List<String> ALL = Stream.of(
+                    SCALARS, TYPED.keySet().stream().sorted().toList(), AggregateCalls.FUNCTIONS, WindowCall.FUNCTIONS)
             .flatMap(List::stream)
             .toList();
 
@@ -57,11 +63,19 @@ final class Functions {
             case "nullif" -> checkArguments(call, 2, 2);
             case "round" -> checkArguments(call, 1, 2);
             case "substring", "substr" -> checkArguments(call, 2, 3);
-            default -> checkArguments(call, 1, 1);
+            default -> {
+                Scalar typed = TYPED.get(call.function());
+                checkArguments(call, typed == null ? 1 : typed.least(), typed == null ? 1 : typed.most());
+            }
         }
     }
 
-    Value apply(String function, List<Value> arguments) {
+    Value apply(Term.Call call, List<Value> arguments) {
+        String function = call.function();
+        Scalar typed = TYPED.get(function);
+        if (typed != null) {
+            return new Value.Typed(typed.body().apply(new Scalar.Arguments(call, arguments, as)));
+        }
         Value x = arguments.get(0);
         return switch (function) {
             case "coalesce" -> operators.coalesce(arguments);

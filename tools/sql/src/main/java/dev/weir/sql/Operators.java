@@ -94,6 +94,12 @@ final class Operators {
     }
 
     private Expr.OfBoolean compare(Operator operator, Value a, Value b) {
+        if (a instanceof Value.TimeOfDay || b instanceof Value.TimeOfDay) {
+            return compare(
+                    operator,
+                    TimesOfDay.cast(a, as).nanos(),
+                    TimesOfDay.cast(b, as).nanos());
+        }
         if (a instanceof Value.Untyped left && b instanceof Value.Untyped right) {
             return compareUntyped(operator, left, right);
         }

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -111,6 +112,10 @@ final class Planner {
         });
     }
 
+    Set<String> warnings() {
+        return as.warnings;
+    }
+
     List<Expr> timesOf(List<Scope> passed) {
         return passed.stream().flatMap(side -> sides.timesOf(side).stream()).toList();
     }
@@ -198,7 +203,7 @@ final class Planner {
         } else {
             builder.groupBy(key.expr());
             keys.add(new SqlPlan.Output(keyName(term), key.expr(), null, null));
-            compiler.declareKey(term, key, key);
+            compiler.declareKey(term, key, key instanceof Value.TimeOfDay ? TimesOfDay.like(key, key.expr()) : key);
         }
     }
 

@@ -31,7 +31,8 @@ final class ScriptLowering {
         if (lowering.queries.isEmpty()) {
             throw new SqlException("the script only creates views; add a SELECT, or COPY a view TO a target");
         }
-        return new Dataflow(List.copyOf(lowering.queries), lowering.selects.all(), lowering.locator);
+        return new Dataflow(
+                List.copyOf(lowering.queries), lowering.selects.all(), lowering.locator, lowering.selects.warnings());
     }
 
     private void add(Statement statement) {

@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param inputs one for each {@link SqlInput}, in the same order
  * @param queries in the script's order
  * @param hasLatestJoin whether the order in which the events of different streams arrive can change a row
+ * @param warnings about what is most likely a mistake in the script, though it can run
  */
-public record ScriptPlan(List<Input> inputs, List<Result> queries, boolean hasLatestJoin) {
+public record ScriptPlan(List<Input> inputs, List<Result> queries, boolean hasLatestJoin, List<String> warnings) {
     public ScriptPlan {
         inputs = List.copyOf(inputs);
         queries = List.copyOf(queries);

@@ -5,8 +5,10 @@ import dev.weir.sql.Selection.Role;
 import dev.weir.sql.internal.syntax.FromItem;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * Plans a script in four steps. It finds what each SELECT reads. It lets windows and joins name the streams' time columns.
@@ -23,9 +25,11 @@ final class ScriptPlanner {
     private final List<ViewRows> views = new ArrayList<>();
 
     private final List<Selection> selections = new ArrayList<>();
+    private final Set<String> warnings;
 
     ScriptPlanner(Dataflow script, List<SqlInput> inputs, SqlOptions options) {
         this.script = script;
+        warnings = new LinkedHashSet<>(script.warnings());
         this.options = options;
         this.inputs = new Inputs(inputs, options);
         // The fault of a lone SELECT often lies in an option, and its message names the column anyway.
@@ -50,7 +54,7 @@ final class ScriptPlanner {
             Planner planner = pass(outermost.get(results.size()), true);
             results.add(locator.get(query.select(), () -> planner.buildResult(query)));
         }
-        return new ScriptPlan(inputs.plans(), results, hasLatestJoin());
+        return new ScriptPlan(inputs.plans(), results, hasLatestJoin(), List.copyOf(warnings));
     }
 
     private Planner pass(Selection selection, boolean settled) {
@@ -59,7 +63,9 @@ final class ScriptPlanner {
                 : script.isSingleSelect() && inputs.isOnlyUnnamed()
                         ? Planner.Stage.ONLY_STREAM
                         : Planner.Stage.BUILDING;
-        return locator.get(selection.select, () -> new Planner(selection, options, locator, stage));
+        Planner planner = locator.get(selection.select, () -> new Planner(selection, options, locator, stage));
+        warnings.addAll(planner.warnings());
+        return planner;
     }
 
     private Selection selection(Select select, Role role) {

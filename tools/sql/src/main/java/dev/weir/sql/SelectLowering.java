@@ -30,6 +30,10 @@ final class SelectLowering {
         return List.copyOf(all);
     }
 
+    List<String> warnings() {
+        return List.copyOf(terms.warnings);
+    }
+
     Select outermost(QueryExpression query, List<Table.View> visible) {
         List<Select> branches = branches(query, visible);
         return branches.size() == 1 ? branches.get(0) : allOf(view("union", branches, query.at()), query.at());

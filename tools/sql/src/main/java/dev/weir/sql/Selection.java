@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A SELECT with its tables found and its stars written out. It is the same in every pass over the script. */
 final class Selection {
@@ -97,6 +98,21 @@ final class Selection {
                 nameTime(side.left(), last, TimeClue.AS_OF);
                 locator.run(last, () -> side.rows.nameTime(last.text(), TimeClue.AS_OF));
             }
+            join.conditions().forEach(condition -> nameRoundedTimes(condition, side, List.of(), true));
+        }
+        for (int i = 0; i < items.size(); i++) {
+            nameRoundedTimes(items.get(i).term(), scope, items.subList(0, i), !select.aggregates());
+        }
+        Stream.concat(Stream.ofNullable(select.where()), select.keys().stream())
+                .forEach(term -> nameRoundedTimes(term, scope, items, true));
+    }
+
+    private void nameRoundedTimes(Term term, Scope among, List<Select.Item> aliases, boolean perEvent) {
+        if (TimeFunctions.rounded(term) != null) {
+            nameTimeOf(term, among, aliases, perEvent, TimeClue.ROUNDING);
+        }
+        for (Term child : term.children()) {
+            nameRoundedTimes(child, among, aliases, perEvent || AggregateCalls.isAggregate(term));
         }
     }
 
@@ -119,28 +135,36 @@ final class Selection {
 
     /** Passes a reader's clue about one of the columns on to the column that it carries. */
     void nameTimeOfItem(int index, TimeClue clue) {
-        Term column = carried(items.get(index).term());
+        nameTimeOf(items.get(index).term(), scope, items.subList(0, index), true, clue);
+    }
+
+    private void nameTimeOf(Term term, Scope among, List<Select.Item> aliases, boolean perEvent, TimeClue clue) {
+        Term column = carried(term);
         if (column instanceof Term.Name name) {
             if (select.window() != null && Compiler.bound(name) != null) {
                 return;
             }
-            int alias = scope.knows(name) || scope.isOpenEnded()
+            int alias = among.knows(name) || (among.isOpenEnded() && perEvent)
                     ? -1
-                    : Compiler.aliasIndex(name, items.subList(0, index), scope);
+                    : Compiler.aliasIndex(name, aliases, among);
             if (alias >= 0) {
                 nameTimeOfItem(alias, clue);
                 return;
             }
         }
-        nameTime(scope, column, clue);
+        nameTime(among, column, clue);
     }
 
     private void nameTime(Scope among, Term column, TimeClue clue) {
         locator.run(column, () -> among.nameTime(column, clue));
     }
 
-    /** The term without what keeps a time column one: a move by a constant. */
+    /** The term without what keeps a time column one: a move by a constant, or rounding down. */
     private static Term carried(Term term) {
+        Term rounded = TimeFunctions.rounded(term);
+        if (rounded != null) {
+            return carried(rounded);
+        }
         List<Term> operands = term.children();
         boolean adds = Term.Operator.ADD.isRootOf(term);
         if ((adds || Term.Operator.SUBTRACT.isRootOf(term)) && isDuration(operands.get(1))) {

@@ -43,7 +43,7 @@ sealed interface Term {
     /** {@code *}, with the empty qualifier, or {@code t.*}. */
     record Star(String qualifier) implements Term {}
 
-    /** A Long, BigDecimal, String, Boolean, Duration or null. */
+    /** A Long, BigDecimal, String, Boolean, Duration, Period or null. */
     record Literal(@Nullable Object value) implements Term {}
 
     /** An operator and its operands. */
@@ -65,8 +65,16 @@ sealed interface Term {
         }
     }
 
-    /** {@code CAST(value AS type)}. */
-    record Cast(Term value, SqlType type) implements Term {
+    /** {@code CAST(value AS type)}; or {@code TRY_CAST}, which is lenient. */
+    record Cast(Term value, SqlType type, boolean lenient) implements Term {
+        @Override
+        public List<Term> children() {
+            return List.of(value);
+        }
+    }
+
+    /** A term of a call's ORDER BY. These follow its arguments. */
+    record Sorted(Term value, boolean descending, boolean nullsFirst) implements Term {
         @Override
         public List<Term> children() {
             return List.of(value);

@@ -18,13 +18,17 @@ import static dev.weir.sql.Term.Operator.SUBTRACT;
 
 import dev.weir.sql.internal.syntax.Expression;
 import dev.weir.sql.internal.syntax.SqlText;
-import dev.weir.sql.internal.syntax.SqlType;
+import java.time.Period;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** Rewrites an expression with the few operators of a {@link Term}, and refuses what cannot be compiled. */
 final class TermLowering {
+    final Set<String> warnings = new LinkedHashSet<>();
+
     private final SqlText text;
     private final Locator locator;
 
@@ -63,7 +67,7 @@ final class TermLowering {
         } else if (expression instanceof Expression.Case choice) {
             return choice(choice);
         } else if (expression instanceof Expression.Cast cast) {
-            return cast(cast);
+            return new Term.Cast(term(cast.value()), cast.type(), cast.lenient());
         } else if (expression instanceof Expression.Call call) {
             return call(call);
         }
@@ -93,10 +97,22 @@ final class TermLowering {
     }
 
     private Term interval(Expression.Interval interval) {
+        warnOfMinutes(interval);
+        Period months = Months.parse(interval.text());
         try {
-            return new Term.Literal(Durations.parse(interval.text()));
+            return new Term.Literal(months != null ? months : Durations.parse(interval.text()));
         } catch (IllegalArgumentException e) {
             throw text.error(interval.at(), String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void warnOfMinutes(Expression duration) {
+        Object written = duration instanceof Expression.Interval interval
+                ? interval.text()
+                : duration instanceof Expression.Literal literal ? literal.value() : null;
+        String warning = Months.warning(String.valueOf(written));
+        if (warning != null) {
+            warnings.add(warning);
         }
     }
 
@@ -148,28 +164,22 @@ final class TermLowering {
         return new Term.Operation(CASE, List.copyOf(operands));
     }
 
-    private Term cast(Expression.Cast cast) {
-        if (cast.lenient()) {
-            throw text.error(
-                    cast.at(), "TRY_CAST is not supported; use CAST, which rejects a value that does not convert");
-        }
-        if (cast.type().base() == SqlType.Base.TIME) {
-            throw text.error(cast.at(), "a cast to TIME is not supported; use TIMESTAMP");
-        }
-        return new Term.Cast(term(cast.value()), cast.type());
-    }
-
     private Term call(Expression.Call call) {
         String function = call.function().toLowerCase(Locale.ROOT);
-        List<Term> arguments = terms(call.arguments());
+        List<Term> arguments = new ArrayList<>(terms(call.arguments()));
         if (!Functions.exists(function)) {
             throw text.error(call.at(), Functions.unknown(call.function()));
         }
-        if (!call.orderBy().isEmpty()) {
-            throw text.error(call.at(), "ORDER BY in a call is not supported; first and last pick by the event's time");
+        if (!call.orderBy().isEmpty() && !AggregateCalls.PICKS.contains(function)) {
+            throw text.error(call.at(), "only first and last take an ORDER BY, as in first(price ORDER BY id)");
+        }
+        call.orderBy()
+                .forEach(key -> arguments.add(new Term.Sorted(term(key.value()), key.descending(), key.nullsFirst())));
+        if (WindowCall.FUNCTIONS.contains(function) || function.equals(TimeFunctions.TIME_BUCKET)) {
+            call.arguments().forEach(this::warnOfMinutes);
         }
         Expression filter = call.filter();
-        return new Term.Call(function, arguments, call.distinct(), filter == null ? null : term(filter));
+        return new Term.Call(function, List.copyOf(arguments), call.distinct(), filter == null ? null : term(filter));
     }
 
     /** True if both are equal or both are null, and never null. */

@@ -5,7 +5,8 @@ enum TimeClue {
     OPTION("--time"),
     WINDOW("the window"),
     AS_OF("the ASOF JOIN"),
-    BOUND("the join's bound");
+    BOUND("the join's bound"),
+    ROUNDING("date_trunc or time_bucket");
 
     final String label;
 
@@ -15,6 +16,6 @@ enum TimeClue {
 
     /** Whether it can be a plain use of another column, where that clue has named the time. */
     boolean yieldsTo(TimeClue earlier) {
-        return this == BOUND && earlier == OPTION;
+        return (this == BOUND || this == ROUNDING) && earlier == OPTION;
     }
 }

@@ -16,6 +16,11 @@ final class TimeLiterals {
 
     private TimeLiterals() {}
 
+    static boolean hasNoDate(String text) {
+        Matcher parts = TIME.matcher(text.strip());
+        return parts.matches() && parts.group(1) == null;
+    }
+
     /** A date alone is its midnight, and a time of day alone is on 1970-01-01. */
     static Instant parse(String text, ZoneId zone) {
         Matcher parts = TIME.matcher(text.strip());

@@ -46,6 +46,17 @@ sealed interface Value {
         }
     }
 
+    /** {@code INTERVAL 1 MONTH}. */
+    record MonthInterval() implements Value {
+        @Override
+        public Expr expr() {
+            throw new SqlException(Months.NO_FIXED_LENGTH);
+        }
+    }
+
+    /** {@code t::TIME}, as text and as nanoseconds since midnight. */
+    record TimeOfDay(Expr.OfText expr, Expr.OfInteger nanos) implements Value {}
+
     /** An input column that is a number or a time, and can be read as the other too. */
     record Column(Expr expr, Function<Reading, Expr> readAs) implements Value {}
 

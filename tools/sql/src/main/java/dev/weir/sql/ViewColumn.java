@@ -87,6 +87,9 @@ final class ViewColumn {
             return new Value.Column(
                     value, reading -> handle.apply(reading == Reading.TIME ? Form.READ_AS_TIME : Form.READ_AS_NUMBER));
         }
+        if (values.stream().allMatch(Value.TimeOfDay.class::isInstance)) {
+            return TimesOfDay.like(values.get(0), value);
+        }
         return new Value.Typed(withDeclaredScale(value));
     }
 

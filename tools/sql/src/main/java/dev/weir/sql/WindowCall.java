@@ -2,10 +2,12 @@ package dev.weir.sql;
 
 import dev.weir.Query;
 import java.time.Duration;
+import java.time.Period;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The window in GROUP BY. */
-record WindowCall(String function, Term.Name time, List<Duration> durations) {
+/** The window in GROUP BY. If it has months, they take the place of the first duration. */
+record WindowCall(String function, Term.Name time, @Nullable Period months, List<Duration> durations) {
     static final List<String> FUNCTIONS = List.of("tumble", "hop", "session");
 
     static WindowCall of(Term.Call call) {
@@ -19,16 +21,22 @@ record WindowCall(String function, Term.Name time, List<Duration> durations) {
             throw new SqlException("a window's first argument is the time column itself, as in "
                     + usage(call.function()) + "; use --time-format to say how it is written");
         }
+        Period months = call.function().equals("tumble") ? Months.of(arguments.get(1)) : null;
         return new WindowCall(
                 call.function(),
                 time,
+                months,
                 arguments.stream()
-                        .skip(1)
+                        .skip(months == null ? 1 : 2)
                         .map(term -> duration(term, usage(call.function())))
                         .toList());
     }
 
     void applyTo(Query.Builder builder) {
+        if (months != null) {
+            builder.tumbling(months, offsetAt(0));
+            return;
+        }
         switch (function) {
             case "tumble" -> builder.tumbling(durations.get(0), offsetAt(1));
             case "hop" -> builder.sliding(durations.get(1), durations.get(0), offsetAt(2));
@@ -48,6 +56,9 @@ record WindowCall(String function, Term.Name time, List<Duration> durations) {
         Object value = term instanceof Term.Literal literal ? literal.value() : null;
         if (value instanceof Duration duration) {
             return duration;
+        }
+        if (Months.of(term) != null) {
+            throw new SqlException(Months.NO_FIXED_LENGTH);
         }
         if (value == null) {
             throw new SqlException("a duration here is a constant such as '10s', as in " + example);

@@ -41,13 +41,12 @@ class RefusalTest {
         SELECT k GROUP BY k WHERE v > 1 => in the order
         SELECT stdev(v) => no function stdev; the nearest are stddev
         SELECT sum(DISTINCT v) => only count takes DISTINCT
-        SELECT first(v ORDER BY t) => ORDER BY in a call is not
+        SELECT sum(v ORDER BY t) => only first and last take an ORDER BY
         COPY (SELECT k) TO 'a.csv' => COPY is not
         SELECT b.* FROM a => nothing named b
         SELECT count(*) GROUP BY k FILL '1m' => fill needs tumbling
-        SELECT t::TIME => TIME is not
-        SELECT TRY_CAST(v AS INT) => TRY_CAST is not
-        SELECT t + INTERVAL 1 MONTH => column 21 of the query: '1 MONTH' is not a duration
+        SELECT t + INTERVAL 1 MONTH => no fixed length
+        SELECT t + INTERVAL 1 AEON => column 21 of the query: '1 AEON' is not a duration
         SELECT abs(v) FILTER (WHERE v > 1) => not an aggregate
         SELECT wavg(v) => takes 2 arguments, not 1
         SELECT sum(*) => * stands only
@@ -61,7 +60,7 @@ class RefusalTest {
         SELECT window_start => needs a window
         SELECT tumble(t, '1s') => belongs in GROUP BY
         SELECT count(*) GROUP BY tumble(t, 1m) => write a duration as '1m'
-        SELECT count(*) GROUP BY tumble(t, '1 month') => '1 month' is not a duration
+        SELECT count(*) GROUP BY tumble(t, '1 aeon') => '1 aeon' is not a duration
         SELECT count(*) GROUP BY tumble(t, '0') => longer than 0
         SELECT count(*) GROUP BY hop(t, '1s') => hop(time, slide, size
         SELECT count(*) GROUP BY hop(t, '20s', '10s') => slide

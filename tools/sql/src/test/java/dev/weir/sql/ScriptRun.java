@@ -34,7 +34,10 @@ final class ScriptRun {
 
     /** The rows and rejects of each query, by its name. The engine takes what has come whenever {@code cut} says so. */
     Map<String, List<String>> rows(List<String> events, Duration delay, BooleanSupplier cut) {
-        Weir.Builder builder = Weir.builder(plan.streams()).clock(() -> 0).delay(delay);
+        Weir.Builder builder = Weir.builder(plan.streams())
+                .clock(() -> 0)
+                .maxAhead(Duration.ofDays(36_500))
+                .delay(delay);
         plan.streams().stream()
                 .filter(stream -> !stream.isLookupTable())
                 .forEach(stream -> builder.source("of " + stream.name(), stream));

@@ -29,6 +29,8 @@ class SqlFuzzTest {
             DISTINCT CASE WHEN THEN ELSE END CAST( ::INT ::DOUBLE ::TEXT ::BOOL ::TIMESTAMP ::DECIMAL(38,37) INTERVAL
             SECOND FILTER(WHERE count( sum( min( avg( wavg( first( stddev( previous( approx_percentile( coalesce(
             approx_count_distinct( nullif( round( abs( upper( substring( tumble( hop( session( window_start event_time
+            sqrt( power( least( trim( split_part( regexp_extract( regexp_replace( date_trunc('day', time_bucket('1mo',
+            extract(dow~FROM TRY_CAST( ::TIME '09:30' merge_distinct( merge_percentile( distinct_sketch(
             processing_time t k v 0 -1 0.5 1e999 1e-999 9223372036854775808 '1s' '-15000w' '9999-12-31' '1e99999' ''
             +v -t *2 /0 %0 ||k =k <v ,k ,v) ,1) é İ 𝒳 \uD800 \uFEFF""".replace(' ', '\n').replace('~', ' ').split("\n", -1);
 
@@ -40,6 +42,8 @@ class SqlFuzzTest {
                         "SELECT last(v), approx_percentile(v, 0.5) GROUP BY session(t, INTERVAL 5 SECOND)",
                         "SELECT CASE k WHEN 'a' THEN -v ELSE round(v / 3, 2) END, coalesce(k, v) || \"k\"",
                         "SELECT t + INTERVAL '1' DAY > DATE '2024-01-01', CAST(v AS DECIMAL(5, 2)), k[0].a",
+                        "SELECT last(k ORDER BY v DESC), min(t::TIME) > '9:30' GROUP BY time_bucket('1y', t, '1h')",
+                        "SELECT regexp_replace(k, '(a|b){2,}', '-', 'gi'), greatest(TRY_CAST(k AS INT), ln(v))",
                         "SELECT k, max(v) GROUP BY k ORDER BY 2 DESC LIMIT 3 -- top",
                         "WITH a AS (SELECT l.* FROM l ASOF LEFT JOIN r ON l.t >= r.t TOLERANCE '1s') SELECT k FROM a",
                         "CREATE VIEW a AS SELECT k FROM (SELECT k UNION ALL SELECT v) JOIN b USING (k);",

@@ -132,6 +132,9 @@ final class OperandParser {
         } else if (beforeString && (tokens.accept("TIMESTAMP") || tokens.accept("DATE"))) {
             Token time = tokens.take();
             return new Expression.Cast(at, new Literal(time.start(), time.text()), SqlType.TIMESTAMP, false);
+        } else if (beforeString && tokens.accept("TIME")) {
+            Token time = tokens.take();
+            return new Expression.Cast(at, new Literal(time.start(), time.text()), SqlType.TIME, false);
         } else if ((beforeString || tokens.peek(1).kind() == Kind.NUMBER) && tokens.accept("INTERVAL")) {
             return interval(tokens.take());
         } else if (!token.isName()

@@ -3,6 +3,7 @@ package dev.weir.sql.internal.syntax;
 /** The target of a cast. The precision is 0 unless a decimal states one. */
 public record SqlType(Base base, int precision, int scale) {
     static final SqlType TIMESTAMP = new SqlType(Base.TIMESTAMP, 0, 0);
+    static final SqlType TIME = new SqlType(Base.TIME, 0, 0);
 
     private static final int MAX_PRECISION = 38;
 
@@ -27,7 +28,7 @@ public record SqlType(Base base, int precision, int scale) {
             case "BOOLEAN", "BOOL" -> Base.BOOLEAN;
             case "TIMESTAMP", "TIMESTAMPTZ" -> Base.TIMESTAMP;
             case "TIME" -> Base.TIME;
-            default -> throw tokens.unexpected("INTEGER, DECIMAL, DOUBLE, TEXT, BOOLEAN or TIMESTAMP");
+            default -> throw tokens.unexpected("INTEGER, DECIMAL, DOUBLE, TEXT, BOOLEAN, TIMESTAMP or TIME");
         };
         tokens.take();
         if (base == Base.DOUBLE) {
