@@ -10,9 +10,12 @@ import static dev.weir.Expressions.eventTime;
 import static dev.weir.Expressions.literal;
 import static dev.weir.Expressions.windowStart;
 import static dev.weir.dataflow.Market.BID;
+import static dev.weir.dataflow.Market.LISTED;
 import static dev.weir.dataflow.Market.QUOTED;
 import static dev.weir.dataflow.Market.QUOTES;
 import static dev.weir.dataflow.Market.SAME_SYMBOL;
+import static dev.weir.dataflow.Market.SITE;
+import static dev.weir.dataflow.Market.SITES;
 import static dev.weir.dataflow.Market.SIZE;
 import static dev.weir.dataflow.Market.SYMBOL;
 import static dev.weir.dataflow.Market.TRADES;
@@ -25,6 +28,7 @@ import static org.junit.jupiter.api.Named.named;
 
 import dev.weir.Event;
 import dev.weir.Join;
+import dev.weir.LookupTable;
 import dev.weir.Metrics;
 import dev.weir.Over;
 import dev.weir.Query;
@@ -37,9 +41,11 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -212,6 +218,56 @@ class DataflowCostsTest {
 
             assertThat(figures(weir).stateBytes()).isLessThanOrEqualTo(2 * early);
             assertThat(figures(weir).keys()).isLessThan(500);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("remembering")
+    void whatAJoinRemembersOfEverNewKeysStopsAtTheMemoryLimit(Query query) {
+        try (Weir weir =
+                engine(query).maxMemory(1 << 20).onFailure(failure -> {}).start()) {
+            assertThatThrownBy(() -> send(weir, 100 * ROUND, true))
+                    .isInstanceOf(WeirException.class)
+                    .hasMessageContaining("memory limit");
+        }
+    }
+
+    private static Weir withLookup() {
+        Query sited = Query.from(TRADES)
+                .join(Join.with(SITES, SYMBOL.equalTo(LISTED)))
+                .select(SITE);
+        return engine(sited).maxMemory(1 << 20).onFailure(failure -> {}).start();
+    }
+
+    private static void list(Weir weir, int first, int count, Function<LookupTable, Event> change) {
+        for (int key = first; key < first + count; key++) {
+            change.apply(weir.table(SITES))
+                    .set(LISTED, "symbol-" + key)
+                    .set(SITE, "site-" + key)
+                    .add();
+        }
+        weir.table(SITES).commit();
+        weir.drain();
+    }
+
+    @Test
+    void aLookupTableFreesWhatIsRemovedOrReplacedAndStopsAtTheMemoryLimit() {
+        try (Weir weir = withLookup()) {
+            for (int first = 0; first < ROUND; first += 200) {
+                list(weir, first, 100, LookupTable::put);
+                list(weir, first, 50, LookupTable::remove);
+                weir.table(SITES).beginReplacement();
+                list(weir, -first - 100, 100, LookupTable::put);
+                weir.table(SITES).beginReplacement();
+                list(weir, first + 100, 100, LookupTable::put);
+                weir.table(SITES).endReplacement();
+            }
+            weir.drain();
+            assertThat(figures(weir).keys()).isEqualTo(100);
+
+            assertThatThrownBy(() -> list(weir, 0, ROUND, LookupTable::put))
+                    .isInstanceOf(WeirException.class)
+                    .hasMessageContaining("memory limit");
         }
     }
 

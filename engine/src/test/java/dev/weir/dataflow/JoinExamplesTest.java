@@ -5,6 +5,7 @@ import static dev.weir.Aggregates.max;
 import static dev.weir.Aggregates.sum;
 import static dev.weir.Expressions.eventTime;
 import static dev.weir.Expressions.literal;
+import static dev.weir.Expressions.windowEnd;
 import static dev.weir.Expressions.windowStart;
 import static dev.weir.dataflow.Market.BID;
 import static dev.weir.dataflow.Market.LISTED;
@@ -31,6 +32,7 @@ import dev.weir.Query;
 import dev.weir.Relation;
 import dev.weir.Watch;
 import dev.weir.Weir;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -94,6 +96,33 @@ class JoinExamplesTest {
             trade(weir, 6, "A", 9);
             assertThat(market.rows).containsExactly("0 5");
         }
+    }
+
+    @Test
+    void slidingWindowsOverWindowsKeepTheirOrderHoweverEventsAreCommitted() {
+        assertThat(slidingOverGroups(true)).hasSize(12).isEqualTo(slidingOverGroups(false));
+    }
+
+    private static List<String> slidingOverGroups(boolean commitsEach) {
+        Relation groups = Query.from(TRADES)
+                .groupBy(eventTime(), SYMBOL)
+                .select(eventTime(), SYMBOL)
+                .as("groups");
+        Market market = new Market();
+        try (Weir weir = market.start(Query.from(groups)
+                .groupBy(SYMBOL)
+                .sliding(ofNanos(5), ofNanos(1))
+                .select(windowEnd(), SYMBOL))) {
+            trade(weir, 0, "A", 1);
+            for (long time : List.of(3L, 5L)) {
+                weir.source("nyse").event(time).set(SYMBOL, "B").add();
+                if (commitsEach) {
+                    weir.source("nyse").commit();
+                }
+            }
+            weir.end();
+        }
+        return market.rows;
     }
 
     @Test
@@ -175,6 +204,51 @@ class JoinExamplesTest {
             trade(weir, 3, "A", 1);
             weir.end();
         }
+    }
+
+    @Test
+    void aBadEventDoesNotMakeItsGoodCopyADuplicateInAView() {
+        Relation once =
+                Query.from(TRADES).dedup(SYMBOL).select(eventTime(), SIZE).as("once");
+        try (Weir weir = market.start(Query.from(once).tumbling(ofNanos(10)).select(sum(SIZE)))) {
+            weir.source("nyse").event(1).set(SYMBOL, "A").bad(SIZE, "cut").add();
+            weir.source("nyse").event().set(SYMBOL, "A").set(SIZE, 6).add();
+            trade(weir, 1, "A", 7);
+            weir.end();
+        }
+        assertThat(market.rows).containsExactly("7");
+        assertThat(market.rejects).hasSize(2);
+    }
+
+    @Test
+    void aRowThatCanMatchNothingHoldsNoLaterWindowBack() {
+        Query counted = Query.from(TRADES)
+                .join(Join.with(QUOTES, SAME_SYMBOL).between(ofNanos(5), ofNanos(0)))
+                .time(QUOTES.time())
+                .tumbling(ofNanos(10))
+                .select(count());
+        try (Weir weir = market.start(counted)) {
+            quote(weir, 1, "A", 100);
+            trade(weir, 1, "A", 7);
+            weir.source("sip").event(9).add();
+            quote(weir, 10, "B", 100);
+            trade(weir, 10, "C", 7);
+
+            assertThat(market.rows).containsExactly("1");
+        }
+    }
+
+    @Test
+    void aBadRowOfATableIsRejectedOnceThoughTwoJoinsReadIt() {
+        Relation again = SITES.as("again");
+        Query twice = Query.from(TRADES)
+                .join(Join.with(SITES, SYMBOL.equalTo(SITES.column(LISTED))))
+                .join(Join.with(again, SYMBOL.equalTo(again.column(LISTED))))
+                .select(SIZE);
+        try (Weir weir = market.start(twice)) {
+            weir.table(SITES).put().bad(LISTED, "cut").add();
+        }
+        assertThat(market.rejects).hasSize(1);
     }
 
     @Test

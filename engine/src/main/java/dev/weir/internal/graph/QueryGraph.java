@@ -14,7 +14,6 @@ import dev.weir.internal.operator.window.WindowOperator;
 import dev.weir.internal.operator.window.WindowRows;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.StreamPlan;
-import dev.weir.internal.plan.Traits;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.state.Section;
 import dev.weir.internal.time.Watermarks;
@@ -48,13 +47,10 @@ public final class QueryGraph {
     /** The query's name stands for the rows of a join that is in no view. */
     public QueryGraph(List<StreamPlan> streams, String name, QueryPlan plan, Output output, MemoryBudget budget) {
         this.plan = plan;
-        Traits input = plan.from().traits();
-        // A trigger after each row shows when windows close, and an earlier step moves its watermark once a batch.
-        boolean stepwise = input.stepwise() || (input.waits() && plan.triggerNanos() == QueryPlan.EVERY_EVENT);
-        scans = new Scans(streams, input.streams(), stepwise);
+        scans = new Scans(streams, plan.from().traits().streams(), plan.isStepwise());
         outlet = new Outlet(output);
         steps = new Steps(plan, scans, outlet, budget);
-        select = new Select(plan, null, steps.inputOf(plan, name, false), outlet, budget);
+        select = new Select(plan, null, steps.inputOf(plan, name, false), false, outlet, budget);
 
         sections.put(SectionIds.COUNTERS, outlet.counters);
         scans.all().forEach(scan -> sections.put(SectionIds.time(scan.stream.name()), scan.watermarks));

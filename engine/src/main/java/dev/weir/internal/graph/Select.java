@@ -53,8 +53,20 @@ final class Select implements Edge {
     private final Operator last;
     private final Batch output;
 
-    /** {@code view} is null for the outermost step, whose columns are all needed and whose closed windows are counted. */
-    Select(QueryPlan plan, RelationPlan.@Nullable View view, Edge input, Outlet outlet, MemoryBudget budget) {
+    /** A row with a bad value must not use up its identity, so a view with dedup judges what later steps ask for. */
+    private final boolean judgesColumns;
+
+    /**
+     * {@code view} is null for the outermost step, whose columns are all needed and whose closed windows are counted. If {@code
+     * guarded}, a later step has a condition that can spare a bad value.
+     */
+    Select(
+            QueryPlan plan,
+            RelationPlan.@Nullable View view,
+            Edge input,
+            boolean guarded,
+            Outlet outlet,
+            MemoryBudget budget) {
         this.plan = plan;
         this.input = input;
         filter = input.feed(new Filter(input, plan.where(), plan.time(), plan.zone(), outlet));
@@ -65,6 +77,7 @@ final class Select implements Edge {
             filter.project(plan.outputs());
         }
         dedup = identity.length == 0 ? null : filter.feed(newDedup(identity, times, outlet, budget));
+        judgesColumns = dedup != null && !guarded && !plan.aggregated();
         Operator selected = dedup == null ? filter : dedup;
         if (!plan.aggregated()) {
             windows = null;
@@ -163,13 +176,18 @@ final class Select implements Edge {
 
     @Override
     public Vector column(int index) {
-        return plan.aggregated()
-                ? output.columns[index]
-                : filter.compute(plan.outputs().get(index));
+        if (plan.aggregated()) {
+            return output.columns[index];
+        }
+        Node column = plan.outputs().get(index);
+        return judgesColumns ? filter.need(List.of(column))[0] : filter.compute(column);
     }
 
     @Override
     public Clock clock(int column) {
+        if (judgesColumns) {
+            filter.needTime(null);
+        }
         OutputTime time = Objects.requireNonNull(OutputTime.of(plan.outputs().get(column), plan), "not a time column");
         Clock basis = time.basis() instanceof Node.Bound bound
                 ? WindowClocks.of(bound, plan)

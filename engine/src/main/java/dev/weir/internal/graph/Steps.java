@@ -77,7 +77,8 @@ final class Steps {
         if (relation instanceof RelationPlan.View view) {
             String name = view.name().isEmpty() ? viewName : view.name();
             RelationPlan.View named = new RelationPlan.View(name, view.query(), view.columnNames(), view.traits());
-            Select select = new Select(view.query(), named, inputOf(view.query(), name, guarded), outlet, budget);
+            Select select =
+                    new Select(view.query(), named, inputOf(view.query(), name, guarded), guarded, outlet, budget);
             select.addSections(id(view) + "/", sections);
             views.add(select);
             return select;

@@ -74,6 +74,11 @@ public final class Scan extends Operator implements Edge, Origin {
         }
     }
 
+    /** As a lookup table has, if the query joins it twice. */
+    boolean hasSeveralReaders() {
+        return next instanceof Fork;
+    }
+
     /** Plays all events of the record as one batch. */
     void playAll() {
         oneByOne = false;

@@ -77,7 +77,7 @@ public final class Scans {
             counters.events += each.equals(scan) ? events : 0;
         }
         // An idle stream's watermark follows each event of another, so two sides of a join then move at once.
-        if (stepwise || (anyFollows && read.length > 1)) {
+        if (stepwise || scan.hasSeveralReaders() || (anyFollows && read.length > 1)) {
             for (int event = 0; event < events; event++) {
                 scan.playOne(event);
                 tell();

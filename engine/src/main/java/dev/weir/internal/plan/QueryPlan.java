@@ -88,6 +88,29 @@ public record QueryPlan(
         return from instanceof RelationPlan.Read && time.equals(Node.Field.EVENT_TIME);
     }
 
+    /** Whether each event has one window or group, which gives one row and needs nothing of any other. */
+    public boolean hasPanes() {
+        return window instanceof Window.ByKey
+                || (window instanceof Window.Grid grid
+                        && grid.sizeNanos() == grid.slideNanos()
+                        && mode == OutputMode.APPEND
+                        && fillNanos == OFF
+                        && !usesPrevious());
+    }
+
+    public boolean usesPrevious() {
+        return rowExpressions().stream().anyMatch(node -> node.contains(Node.Previous.class::isInstance));
+    }
+
+    /**
+     * Whether each event must pass through the whole query before the next one starts. A step that holds rows moves its
+     * watermark once a batch, and only in panes does the order of rows not show when the watermark came between them.
+     */
+    public boolean isStepwise() {
+        Traits input = from.traits();
+        return input.stepwise() || (input.waits() && (triggerNanos == EVERY_EVENT || (closesByTime() && !hasPanes())));
+    }
+
     /** The step that reads {@link RelationPlan.Read#ONLY_STREAM}, if the query names no stream. */
     public Optional<QueryPlan> readerOfOnlyStream() {
         return withViews().stream()

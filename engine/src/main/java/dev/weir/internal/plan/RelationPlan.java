@@ -53,7 +53,7 @@ public sealed interface RelationPlan
                                     .toList(),
                             input.streams(),
                             input.waits() || query.aggregated(),
-                            input.stepwise()));
+                            query.isStepwise()));
         }
     }
 

@@ -27,14 +27,12 @@ final class AsOfJoin extends TimedJoin {
     void add(Side side, int key, boolean hasKey, long time, int row) {
         if (side.equals(left)) {
             addLeft(key, time, row);
-        } else if (hasKey) {
+        } else {
             right.hold(key, time, row);
             if (forward && !left.rows.isEmpty(key)) {
                 right.wakeAt(time, key);
             }
             dropUseless(key);
-        } else {
-            right.discard(row);
         }
     }
 

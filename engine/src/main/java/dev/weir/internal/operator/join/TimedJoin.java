@@ -44,7 +44,7 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
         output = new JoinedRows(lefts, rights, parts);
     }
 
-    /** Takes a row that is not late. It must hold the row or discard it. */
+    /** Takes a row that is not late, and that has a key unless its side is outer. It must hold the row or discard it. */
     abstract void add(Side side, int key, boolean hasKey, long time, int row);
 
     /** The side's watermark has reached a time at which the key was to be looked at. */
@@ -141,7 +141,13 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
                 if (track.last() >= dueAt) {
                     reach(track.before(lane));
                 }
-                add(this, lookup.found[place], input.hasKey(lane), times[lane], added[place]);
+                boolean hasKey = input.hasKey(lane);
+                if (hasKey || input.plan.outer()) {
+                    add(this, lookup.found[place], hasKey, times[lane], added[place]);
+                } else {
+                    // It is in no row, so it must not hold the watermark back.
+                    discard(added[place]);
+                }
             }
         }
 

@@ -2,7 +2,6 @@ package dev.weir.internal.operator.window;
 
 import static dev.weir.internal.state.Slab.NONE;
 
-import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.state.KeyTable;
 import dev.weir.internal.state.Slab;
@@ -31,17 +30,13 @@ final class PreviousWindows {
         this.cells = cells;
         this.own = own;
         remembered = this.keys.addWords(2);
-        keepsState = usesPrevious(plan);
+        keepsState = plan.usesPrevious();
         this.grid = grid;
         fillNanos = Math.max(0, plan.fillNanos());
     }
 
     static boolean areNeeded(QueryPlan plan) {
-        return plan.fillNanos() != QueryPlan.OFF || usesPrevious(plan);
-    }
-
-    private static boolean usesPrevious(QueryPlan plan) {
-        return plan.rowExpressions().stream().anyMatch(node -> node.contains(Node.Previous.class::isInstance));
+        return plan.fillNanos() != QueryPlan.OFF || plan.usesPrevious();
     }
 
     /** At the end of input, no later window is filled. */

@@ -3,7 +3,6 @@ package dev.weir.internal.operator.window;
 import static dev.weir.internal.state.Slab.NONE;
 
 import dev.weir.internal.operator.Batch;
-import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.Window;
 import dev.weir.internal.state.KeyQueue;
 import dev.weir.internal.state.KeyTable;
@@ -60,18 +59,6 @@ final class TumblingWindows extends Windows {
         lanes = new int[capacity];
         paneOf = new int[capacity];
         records = new int[capacity];
-    }
-
-    static boolean suit(QueryPlan plan) {
-        if (plan.window() instanceof Window.ByKey) {
-            return true;
-        }
-        return plan.window() instanceof Window.Grid grid
-                && grid.sizeNanos() == grid.slideNanos()
-                && plan.mode() == QueryPlan.OutputMode.APPEND
-                && plan.triggerNanos() == QueryPlan.OFF
-                && plan.latenessNanos() == 0
-                && !PreviousWindows.areNeeded(plan);
     }
 
     @Override

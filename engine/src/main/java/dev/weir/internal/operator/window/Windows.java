@@ -60,7 +60,7 @@ public abstract sealed class Windows implements Section permits BarWindows, Tumb
         if (parts.plan().window() instanceof Window.Bars bars) {
             return new BarWindows(parts, bars);
         }
-        return TumblingWindows.suit(parts.plan()) ? new TumblingWindows(parts) : new GridWindows(parts);
+        return parts.plan().hasPanes() ? new TumblingWindows(parts) : new GridWindows(parts);
     }
 
     /** Looks at a whole batch, before its events are added by their places in its selection. */
