@@ -7,8 +7,9 @@ import dev.weir.internal.value.Bytes;
 import dev.weir.journal.JournalReader;
 import dev.weir.journal.SimulatedDisk;
 import dev.weir.journal.Store;
+import dev.weir.model.Input;
 import dev.weir.model.Render;
-import dev.weir.model.Scenario;
+import dev.weir.model.Script;
 import dev.weir.model.Step;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ final class CrashSimulation {
     final SimulatedDisk disk;
     int crashes;
 
-    private final Scenario scenario;
+    private final Script<?> scenario;
     private final PlantedBug bug;
     private final Random random;
     private final boolean forced;
@@ -41,7 +42,7 @@ final class CrashSimulation {
     /** The steps before this one have been acknowledged, so the gateway never sends them again. */
     private int next;
 
-    CrashSimulation(Scenario scenario, PlantedBug bug) {
+    CrashSimulation(Script<?> scenario, PlantedBug bug) {
         this.scenario = scenario;
         this.bug = bug;
         random = new Random(scenario.seed() * 0x9E37_79B9_7F4A_7C15L);
@@ -142,13 +143,16 @@ final class CrashSimulation {
 
     /** Whether a step that was cut off got through, as a producer would ask. The others can be repeated. */
     private static boolean isJournaled(Step step, Weir weir) {
-        return step instanceof Step.Commit commit
-                && !commit.events().isEmpty()
-                && weir.source(commit.source())
-                                .position()
-                                .map(Source.Position::offset)
-                                .orElse(-1L)
-                        == commit.events().get(commit.events().size() - 1).line();
+        if (step instanceof Step.Change change) {
+            return hasLast(weir.table(change.table()).source(), change.rows());
+        }
+        return step instanceof Step.Commit commit && hasLast(weir.source(commit.source()), commit.events());
+    }
+
+    private static boolean hasLast(Source source, List<Input> events) {
+        return !events.isEmpty()
+                && source.position().map(Source.Position::offset).orElse(-1L)
+                        == events.get(events.size() - 1).line();
     }
 
     /** Each query's sinks must hold exactly these rows, then these rejects. */

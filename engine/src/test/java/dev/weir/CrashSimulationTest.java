@@ -3,10 +3,13 @@ package dev.weir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.model.Dataflow;
 import dev.weir.model.Scenario;
+import dev.weir.model.Script;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -21,12 +24,22 @@ class CrashSimulationTest {
     @Test
     @Timeout(value = 1, unit = TimeUnit.DAYS)
     void crashesAtRandomPointsChangeNoByte() {
-        long crashes = LongStream.range(FIRST_SEED, FIRST_SEED + SEEDS)
+        crashEach(SEEDS, Scenario::random);
+    }
+
+    @Test
+    @Timeout(value = 1, unit = TimeUnit.DAYS)
+    void norDoTheyInDataflowsOfSeveralStreamsAndALookupTable() {
+        crashEach(Math.max(1, SEEDS / 8), Dataflow::random);
+    }
+
+    private static void crashEach(long seeds, LongFunction<Script<?>> generator) {
+        long crashes = LongStream.range(FIRST_SEED, FIRST_SEED + seeds)
                 .parallel()
-                .map(seed -> crashRepeatedly(seed, PlantedBug.NONE))
+                .map(seed -> crashRepeatedly(generator.apply(seed), PlantedBug.NONE))
                 .sum();
-        System.out.println(SEEDS + " seeds, " + crashes + " crashes");
-        assertThat(crashes).isGreaterThanOrEqualTo(SEEDS);
+        System.out.println(seeds + " seeds, " + crashes + " crashes");
+        assertThat(crashes).isGreaterThanOrEqualTo(seeds);
     }
 
     @Test
@@ -48,14 +61,14 @@ class CrashSimulationTest {
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NONE")
     void catchesAPlantedBug(PlantedBug bug) {
-        assertThatThrownBy(() -> LongStream.range(0, 400).forEach(seed -> crashRepeatedly(seed, bug)))
+        assertThatThrownBy(() -> LongStream.range(0, 400).forEach(seed -> crashRepeatedly(Scenario.random(seed), bug)))
                 .isInstanceOf(AssertionError.class)
                 .hasMessageContaining("seed");
     }
 
     /** Some lives end within their recovery, and each may last longer than the one before, so that the run ends. */
-    private static int crashRepeatedly(long seed, PlantedBug bug) {
-        Scenario scenario = Scenario.random(seed);
+    private static int crashRepeatedly(Script<?> scenario, PlantedBug bug) {
+        long seed = scenario.seed();
         Random random = new Random(~seed);
         CrashSimulation simulation = new CrashSimulation(scenario, bug);
         try {

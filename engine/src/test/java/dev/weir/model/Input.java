@@ -23,7 +23,10 @@ import java.util.Map;
 public record Input(long line, Long time, Map<Expr, Object> values, Expr bad, boolean malformed) {
     /** Adds this event to the source's batch. */
     public void addTo(Source source) {
-        Event event = time == null ? source.event() : source.event(time);
+        write(time == null ? source.event() : source.event(time));
+    }
+
+    void write(Event event) {
         values.forEach((field, value) -> set(event, field, value));
         if (bad != null) {
             event.bad(bad, "unreadable " + bad);

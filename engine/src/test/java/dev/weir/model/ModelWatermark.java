@@ -44,7 +44,7 @@ final class ModelWatermark {
     /** Goes in steps, so that each source turns idle at its very moment, however far the clock jumps. */
     void tick(long clock) {
         while (now < clock) {
-            boolean running = allAreIdle() && value != MINUS_INFINITY;
+            boolean running = !hasEnded() && allAreIdle() && value != MINUS_INFINITY;
             value += running ? Timescale.TICK : 0;
             now += Timescale.TICK;
             update();
@@ -67,6 +67,11 @@ final class ModelWatermark {
         update();
     }
 
+    /** Raises the stream's watermark itself, and none of its sources'. */
+    void lift(long watermark) {
+        value = Math.max(value, watermark);
+    }
+
     void end(String source) {
         unended.remove(source);
         update();
@@ -86,7 +91,7 @@ final class ModelWatermark {
         value = Math.max(value, (allAreIdle() ? watermarks.max() : watermarks.min()).orElseThrow());
     }
 
-    private boolean allAreIdle() {
+    boolean allAreIdle() {
         return unended.values().stream().allMatch(this::isIdle);
     }
 

@@ -22,6 +22,11 @@ record Options(List<String> sources, Watermarks watermarks, long delay, Long idl
         if (idle != null) {
             builder.idle(ofNanos(idle));
         }
+        return withEngineRules(builder);
+    }
+
+    /** Sets what all the streams of an engine share. */
+    Weir.Builder withEngineRules(Weir.Builder builder) {
         if (maxAhead == null) {
             builder.noMaxAhead();
         } else {

@@ -22,22 +22,22 @@ public final class Property {
         forScenarios(count, Scenario::random, check);
     }
 
-    public static void forScenarios(int count, LongFunction<Scenario> generator, Consumer<Scenario> check) {
+    public static <S extends Script<S>> void forScenarios(int count, LongFunction<S> generator, Consumer<S> check) {
         Long only = Long.getLong("weir.seed");
         long first = only == null ? 0 : only;
         long end = only == null ? count * Long.getLong("weir.effort", 1) : only + 1;
         for (long seed = first; seed < end; seed++) {
-            Scenario scenario = generator.apply(seed);
+            S scenario = generator.apply(seed);
             Optional<Throwable> failure = failure(scenario, check);
             if (failure.isPresent()) {
-                Scenario smallest = shrink(scenario, check);
+                S smallest = shrink(scenario, check);
                 Throwable cause = failure(smallest, check).orElse(failure.get());
                 throw new AssertionError(smallest + "\n" + cause, cause);
             }
         }
     }
 
-    private static Optional<Throwable> failure(Scenario scenario, Consumer<Scenario> check) {
+    private static <S> Optional<Throwable> failure(S scenario, Consumer<S> check) {
         try {
             check.accept(scenario);
             return Optional.empty();
@@ -46,14 +46,14 @@ public final class Property {
         }
     }
 
-    private static Scenario shrink(Scenario failing, Consumer<Scenario> check) {
-        Scenario smallest = failing;
+    private static <S extends Script<S>> S shrink(S failing, Consumer<S> check) {
+        S smallest = failing;
         boolean shrank = true;
         long deadline = System.nanoTime() + SHRINKING.toNanos();
         while (shrank) {
             shrank = false;
             for (int index = smallest.steps().size() - 1; index >= 0; index--) {
-                Optional<Scenario> smaller = simpler(smallest, index)
+                Optional<S> smaller = simpler(smallest, index)
                         .takeWhile(candidate -> deadline - System.nanoTime() > 0)
                         .filter(candidate -> failure(candidate, check).isPresent())
                         .findFirst();
@@ -65,7 +65,7 @@ public final class Property {
     }
 
     /** The scenario without that step, or one of its events, or some of their fields. The ends stay. */
-    private static Stream<Scenario> simpler(Scenario scenario, int index) {
+    private static <S extends Script<S>> Stream<S> simpler(S scenario, int index) {
         Step step = scenario.steps().get(index);
         List<List<Step>> replacements = new ArrayList<>();
         if (!(step instanceof Step.End)) {
@@ -75,8 +75,7 @@ public final class Property {
             simpler(commit.events())
                     .forEach(events -> replacements.add(List.of(new Step.Commit(commit.source(), events))));
         }
-        return replacements.stream()
-                .map(with -> scenario.with(scenario.options, splice(scenario.steps(), index, with)));
+        return replacements.stream().map(with -> scenario.with(splice(scenario.steps(), index, with)));
     }
 
     private static List<List<Input>> simpler(List<Input> events) {

@@ -16,8 +16,10 @@ public final class Render {
     }
 
     public static String reject(Reject reject) {
-        return reject.number() + " " + reject.reason() + " " + reject.source() + ":" + reject.line() + " "
-                + reject.detail() + " <" + reject.raw() + ">";
+        // The rows of a query's last join are named after it, and copies of one query differ in just that.
+        String source = reject.source().equals(reject.query()) ? "the query" : reject.source();
+        return reject.number() + " " + reject.reason() + " " + source + ":" + reject.line() + " " + reject.detail()
+                + " <" + reject.raw() + ">";
     }
 
     private static List<Object> values(List<Expr> columns, Row row) {

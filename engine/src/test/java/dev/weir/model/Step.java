@@ -1,5 +1,7 @@
 package dev.weir.model;
 
+import dev.weir.EventStream;
+import dev.weir.LookupTable;
 import dev.weir.Weir;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -31,6 +33,28 @@ public sealed interface Step {
         @Override
         public void play(Weir weir, AtomicLong clock) {
             clock.set(now);
+        }
+    }
+
+    /** Rows of a lookup table, and their commit. They are all put, or their keys are all removed. */
+    record Change(EventStream table, boolean removes, List<Input> rows) implements Step {
+        @Override
+        public void play(Weir weir, AtomicLong clock) {
+            LookupTable lookup = weir.table(table);
+            rows.forEach(row -> row.write(removes ? lookup.remove() : lookup.put()));
+            lookup.commit();
+        }
+    }
+
+    /** The replacement of a lookup table begins or ends. */
+    record Replacement(EventStream table, boolean ends) implements Step {
+        @Override
+        public void play(Weir weir, AtomicLong clock) {
+            if (ends) {
+                weir.table(table).endReplacement();
+            } else {
+                weir.table(table).beginReplacement();
+            }
         }
     }
 
