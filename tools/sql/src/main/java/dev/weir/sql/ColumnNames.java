@@ -54,8 +54,10 @@ final class ColumnNames {
                 aliases.add(item.name());
             }
         }
+        Optional.ofNullable(select.window()).map(WindowCall::bars).ifPresent(bars -> collect(bars.amount(), aliases));
         select.keys().forEach(key -> collect(key, aliases));
         Optional.ofNullable(select.having()).ifPresent(having -> collect(having, aliases));
+        Optional.ofNullable(select.qualify()).ifPresent(qualify -> collect(qualify, aliases));
         select.order().forEach(sort -> collect(sort.term(), aliases));
     }
 

@@ -40,6 +40,7 @@ final class Compiler {
     private final Operators operators;
     private final Functions functions;
     private final AggregateCalls aggregates;
+    private final OverCalls overs;
     private final Map<Term, Value> keysByTerm = new HashMap<>();
     private final Map<Expr, Value> keysByExpr = new HashMap<>();
     private int depth;
@@ -54,6 +55,7 @@ final class Compiler {
         operators = new Operators(as, scope.isOneStream());
         functions = new Functions(as, operators);
         aggregates = new AggregateCalls(as, scope);
+        overs = new OverCalls(as, operators, aggregates);
     }
 
     /** Says what a group's row holds for a key. */
@@ -94,6 +96,8 @@ final class Compiler {
             return cast.lenient() ? as.tryCast(value, cast.type()) : as.cast(value, cast.type());
         } else if (term instanceof Term.Operation operation) {
             return operators.apply(operation.operator(), operands(term, place));
+        } else if (term instanceof Term.Over over) {
+            return over(over, place);
         } else if (term instanceof Term.Call call) {
             if (AggregateCalls.isAggregate(call)) {
                 return aggregate(call, place, UnaryOperator.identity());
@@ -102,6 +106,14 @@ final class Compiler {
             return functions.apply(call, operands(term, place));
         }
         throw new SqlException("* stands only in count(*), or alone in SELECT; name a column here");
+    }
+
+    private Value over(Term.Over over, Place place) {
+        long before = size;
+        Value value = overs.apply(over, part -> compile(part, place));
+        // A value of no known type has several parts, each with a copy of the window.
+        grow(value instanceof Value.Untyped ? (size - before) * UNTYPED_COPIES : 0);
+        return value;
     }
 
     private List<Value> operands(Term term, Place place) {

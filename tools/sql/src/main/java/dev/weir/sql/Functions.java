@@ -19,7 +19,11 @@ final class Functions {
             .flatMap(functions -> functions.entrySet().stream())
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
     private static final List<String> ALL = Stream.of(
-                    SCALARS, TYPED.keySet().stream().sorted().toList(), AggregateCalls.FUNCTIONS, WindowCall.FUNCTIONS)
+                    SCALARS,
+                    TYPED.keySet().stream().sorted().toList(),
+                    AggregateCalls.FUNCTIONS,
+                    OverCalls.FUNCTIONS,
+                    WindowCall.FUNCTIONS)
             .flatMap(List::stream)
             .toList();
 
@@ -55,9 +59,20 @@ final class Functions {
             throw new SqlException(
                     call.function() + " belongs in GROUP BY, on its own; select window_start and window_end");
         }
+        if (OverCalls.FUNCTIONS.contains(call.function())) {
+            throw new SqlException(call.function() + " needs a window, as in OVER (PARTITION BY k ORDER BY t)");
+        }
+        checkIsPlain(call);
+        checkArguments(call);
+    }
+
+    static void checkIsPlain(Term.Call call) {
         if (call.distinct() || call.filter() != null) {
             throw new SqlException(call.function() + " is not an aggregate, so it takes neither DISTINCT nor FILTER");
         }
+    }
+
+    private static void checkArguments(Term.Call call) {
         switch (call.function()) {
             case "coalesce" -> checkArguments(call, 1, Limits.DEPTH);
             case "nullif" -> checkArguments(call, 2, 2);

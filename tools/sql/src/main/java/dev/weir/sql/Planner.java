@@ -1,8 +1,6 @@
 package dev.weir.sql;
 
-import static dev.weir.Expressions.choose;
 import static dev.weir.Expressions.coalesce;
-import static dev.weir.Expressions.nullOf;
 
 import dev.weir.Expr;
 import dev.weir.Query;
@@ -14,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -62,6 +61,7 @@ final class Planner {
         filter();
         select.keys().forEach(key -> locator.run(key, () -> groupBy(key)));
         project();
+        qualify();
         select.order().forEach(sort -> locator.run(sort.term(), () -> orderBy(sort)));
     }
 
@@ -91,8 +91,9 @@ final class Planner {
         if (limit != null) {
             builder.limit(limit);
         }
-        return new ScriptPlan.Result(
-                target, inUsersTerms(() -> builder.select(columns.toArray(Expr[]::new))), outputs, keys);
+        Query built = inUsersTerms(() -> builder.select(columns.toArray(Expr[]::new)));
+        // After an OVER, the groups' rows are plain rows.
+        return new ScriptPlan.Result(target, built, outputs, built.isAggregated() ? keys : List.of());
     }
 
     /** The same for a view, or a branch of one. */
@@ -157,7 +158,10 @@ final class Planner {
         if (window != null) {
             locator.run(window.time(), () -> {
                 builder.time(as.time(compiler.column(window.time())));
-                window.applyTo(builder);
+                window.applyTo(
+                        builder,
+                        amount -> as.number(
+                                compiler.compile(amount, new Place("the amount of a bar", true, items, false))));
             });
         }
     }
@@ -192,16 +196,16 @@ final class Planner {
         }
         Value key =
                 compiler.compile(term, new Place("GROUP BY", true, isItem ? items.subList(0, index) : items, false));
+        List<Expr> parts = Value.keyParts(key);
+        builder.groupBy(parts.toArray(Expr[]::new));
         if (key instanceof Value.Untyped untyped && untyped.companions() != null) {
-            // JSON numbers are grouped by value, so 1.0 and 1 are one key, and "1" is another.
             Companions companions = untyped.companions();
-            Expr.OfText textAlone = choose(companions.number().isNull(), untyped.expr(), nullOf(untyped.expr()));
-            builder.groupBy(textAlone, companions.number(), companions.bool());
+            Expr.OfText textAlone = parts.get(0).toText();
             keys.add(new SqlPlan.Output(keyName(term), textAlone, companions.number(), companions.bool()));
             Expr.OfText shown = coalesce(textAlone, companions.number().toText());
             compiler.declareKey(term, key, new Value.Untyped(shown, untyped.need(), companions));
         } else {
-            builder.groupBy(key.expr());
+
             keys.add(new SqlPlan.Output(keyName(term), key.expr(), null, null));
             compiler.declareKey(term, key, key instanceof Value.TimeOfDay ? TimesOfDay.like(key, key.expr()) : key);
         }
@@ -224,6 +228,14 @@ final class Planner {
         Term having = select.having();
         if (having != null) {
             builder.having(condition(having, new Place("HAVING", false, items, true)));
+        }
+    }
+
+    private void qualify() {
+        Optional.ofNullable(options.forgetAfter).ifPresent(builder::forgetAfter);
+        Term qualify = select.qualify();
+        if (qualify != null) {
+            builder.qualify(condition(qualify, new Place("QUALIFY", perEvent, selection.qualifyAliases(), true)));
         }
     }
 

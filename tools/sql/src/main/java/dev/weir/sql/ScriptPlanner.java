@@ -41,6 +41,7 @@ final class ScriptPlanner {
                 .map(query -> selection(query.select(), query.isView() ? Role.COPIED_VIEW : Role.RESULT))
                 .toList();
         selections.forEach(Selection::nameTimes);
+        selections.forEach(Selection::nameOrderTimes);
         // One use can type a column that an earlier use took for text.
         do {
             inputs.all.forEach(StreamRows::startPass);

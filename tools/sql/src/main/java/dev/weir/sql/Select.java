@@ -14,6 +14,7 @@ record Select(
         @Nullable WindowCall window,
         @Nullable Duration fill,
         @Nullable Term having,
+        @Nullable Term qualify,
         List<Sort> order,
         @Nullable Long limit) {
     /** A selected column; its name is its alias, or else its text. */
@@ -62,6 +63,7 @@ record Select(
         return window != null
                 || !keys.isEmpty()
                 || having != null
+                || (qualify != null && qualify.contains(AggregateCalls::isAggregate))
                 || items.stream().anyMatch(item -> item.term().contains(AggregateCalls::isAggregate));
     }
 

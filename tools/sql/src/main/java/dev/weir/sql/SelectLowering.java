@@ -44,7 +44,8 @@ final class SelectLowering {
         Select.Item star = new Select.Item(new Term.Star(""), "*", false);
         String label = table instanceof Table.Input input ? input.name() : "";
         Select.From from = locator.note(new Select.From(table, label, "", null), at);
-        return add(new Select(List.of(star), List.of(from), null, List.of(), null, null, null, List.of(), null), at);
+        return add(
+                new Select(List.of(star), List.of(from), null, List.of(), null, null, null, null, List.of(), null), at);
     }
 
     /** It cannot have the name of one of its siblings. */
@@ -99,6 +100,7 @@ final class SelectLowering {
         List<Select.From> from = new ArrayList<>();
         FromItem written = select.from();
         addFrom(written == null ? new FromItem.Named(select.at(), "", null) : written, null, visible, from);
+        terms.useWindows(select.windows());
         List<Select.Item> items = select.items().stream().map(this::item).toList();
         Term where = optional(select.where());
         List<Term> keys = new ArrayList<>();
@@ -127,6 +129,7 @@ final class SelectLowering {
                         window,
                         fill,
                         having,
+                        optional(select.qualify()),
                         order,
                         select.limit()),
                 select.at());

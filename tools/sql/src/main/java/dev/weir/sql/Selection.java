@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A SELECT with its tables found and its stars written out. It is the same in every pass over the script. */
@@ -105,6 +106,33 @@ final class Selection {
         }
         Stream.concat(Stream.ofNullable(select.where()), select.keys().stream())
                 .forEach(term -> nameRoundedTimes(term, scope, items, true));
+        Optional.ofNullable(select.qualify())
+                .ifPresent(qualify -> nameRoundedTimes(qualify, scope, qualifyAliases(), false));
+    }
+
+    /** Tells the streams what the orders of OVER take for their time. It comes after all other clues, to which it yields. */
+    void nameOrderTimes() {
+        for (int i = 0; i < items.size(); i++) {
+            nameOrderTimes(items.get(i).term(), items.subList(0, i), !select.aggregates());
+        }
+        Optional.ofNullable(select.qualify()).ifPresent(qualify -> nameOrderTimes(qualify, qualifyAliases(), false));
+    }
+
+    private void nameOrderTimes(Term term, List<Select.Item> aliases, boolean perEvent) {
+        Term along = term instanceof Term.Over over ? over.runsAlong() : null;
+        if (along != null) {
+            nameTimeOf(along, scope, aliases, perEvent, TimeClue.ORDER);
+        }
+        term.children().forEach(child -> nameOrderTimes(child, aliases, perEvent));
+    }
+
+    /** In QUALIFY an alias stands for its item, unless the rows that are tested have a column of that name. */
+    List<Select.Item> qualifyAliases() {
+        return items.stream()
+                .map(item -> !select.aggregates() && scope.knows(new Term.Name(List.of(item.name())))
+                        ? new Select.Item(item.term(), item.name(), false)
+                        : item)
+                .toList();
     }
 
     private void nameRoundedTimes(Term term, Scope among, List<Select.Item> aliases, boolean perEvent) {

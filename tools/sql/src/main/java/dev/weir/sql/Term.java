@@ -81,6 +81,40 @@ sealed interface Term {
         }
     }
 
+    /**
+     * A call with OVER.
+     *
+     * @param preceding how far the frame reaches back, or null for no limit
+     */
+    record Over(
+            Call call,
+            List<Term> partition,
+            List<Sorted> order,
+            Frame frame,
+            @Nullable Term preceding) implements Term {
+        enum Frame {
+            NONE,
+            ROWS,
+            RANGE
+        }
+
+        /** The call itself is not among them, since it needs no GROUP BY. */
+        @Override
+        public List<Term> children() {
+            return Stream.of(call.children(), partition, order)
+                    .<Term>flatMap(List::stream)
+                    .toList();
+        }
+
+        /** The one term of its order if that ascends, and so can be a time; else null. */
+        @Nullable
+        Term runsAlong() {
+            return order.size() == 1 && !order.get(0).descending()
+                    ? order.get(0).value()
+                    : null;
+        }
+    }
+
     /** All other operators are written with these. */
     enum Operator {
         ADD,

@@ -17,7 +17,9 @@ import static dev.weir.sql.Term.Operator.OR;
 import static dev.weir.sql.Term.Operator.SUBTRACT;
 
 import dev.weir.sql.internal.syntax.Expression;
+import dev.weir.sql.internal.syntax.SortKey;
 import dev.weir.sql.internal.syntax.SqlText;
+import dev.weir.sql.internal.syntax.WindowSpec;
 import java.time.Period;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -31,10 +33,20 @@ final class TermLowering {
 
     private final SqlText text;
     private final Locator locator;
+    private NamedWindows windows;
+
+    /** A named window could otherwise hold a call over itself. */
+    private boolean inWindow;
 
     TermLowering(SqlText text, Locator locator) {
         this.text = text;
         this.locator = locator;
+        windows = new NamedWindows(List.of(), text);
+    }
+
+    /** These names hold for all expressions up to the next call. */
+    void useWindows(List<WindowSpec.Named> named) {
+        windows = new NamedWindows(named, text);
     }
 
     Term lower(Expression expression) {
@@ -70,6 +82,8 @@ final class TermLowering {
             return new Term.Cast(term(cast.value()), cast.type(), cast.lenient());
         } else if (expression instanceof Expression.Call call) {
             return call(call);
+        } else if (expression instanceof Expression.Over over) {
+            return over(over);
         }
         return condition(expression);
     }
@@ -164,22 +178,49 @@ final class TermLowering {
         return new Term.Operation(CASE, List.copyOf(operands));
     }
 
-    private Term call(Expression.Call call) {
+    private Term.Call call(Expression.Call call) {
         String function = call.function().toLowerCase(Locale.ROOT);
         List<Term> arguments = new ArrayList<>(terms(call.arguments()));
+        if (function.equals("lead")) {
+            throw text.error(
+                    call.at(),
+                    "lead is not supported, since a row would wait for ever; an ASOF JOIN with a TOLERANCE looks forward");
+        }
         if (!Functions.exists(function)) {
             throw text.error(call.at(), Functions.unknown(call.function()));
         }
         if (!call.orderBy().isEmpty() && !AggregateCalls.PICKS.contains(function)) {
             throw text.error(call.at(), "only first and last take an ORDER BY, as in first(price ORDER BY id)");
         }
-        call.orderBy()
-                .forEach(key -> arguments.add(new Term.Sorted(term(key.value()), key.descending(), key.nullsFirst())));
+        call.orderBy().forEach(key -> arguments.add(sorted(key)));
         if (WindowCall.FUNCTIONS.contains(function) || function.equals(TimeFunctions.TIME_BUCKET)) {
             call.arguments().forEach(this::warnOfMinutes);
         }
         Expression filter = call.filter();
         return new Term.Call(function, List.copyOf(arguments), call.distinct(), filter == null ? null : term(filter));
+    }
+
+    private Term over(Expression.Over over) {
+        if (inWindow) {
+            throw text.error(over.at(), "a window cannot hold another OVER; select that in a view");
+        }
+        Term.Call call = call(over.call());
+        WindowSpec window = windows.resolve(over.window());
+        WindowSpec.Frame frame = window.frame();
+        Expression preceding = frame == null ? null : frame.preceding();
+        inWindow = true;
+        Term term = new Term.Over(
+                call,
+                terms(window.partition()),
+                window.order().stream().map(this::sorted).toList(),
+                frame == null ? Term.Over.Frame.NONE : frame.rows() ? Term.Over.Frame.ROWS : Term.Over.Frame.RANGE,
+                preceding == null ? null : term(preceding));
+        inWindow = false;
+        return term;
+    }
+
+    private Term.Sorted sorted(SortKey key) {
+        return new Term.Sorted(term(key.value()), key.descending(), key.nullsFirst());
     }
 
     /** True if both are equal or both are null, and never null. */

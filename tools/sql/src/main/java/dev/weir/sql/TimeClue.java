@@ -6,7 +6,8 @@ enum TimeClue {
     WINDOW("the window"),
     AS_OF("the ASOF JOIN"),
     BOUND("the join's bound"),
-    ROUNDING("date_trunc or time_bucket");
+    ROUNDING("date_trunc or time_bucket"),
+    ORDER("the ORDER BY of an OVER");
 
     final String label;
 
@@ -16,6 +17,6 @@ enum TimeClue {
 
     /** Whether it can be a plain use of another column, where that clue has named the time. */
     boolean yieldsTo(TimeClue earlier) {
-        return (this == BOUND || this == ROUNDING) && earlier == OPTION;
+        return this == ORDER ? earlier != ORDER : (this == BOUND || this == ROUNDING) && earlier == OPTION;
     }
 }

@@ -3,6 +3,7 @@ package dev.weir.sql;
 import dev.weir.Expr;
 import dev.weir.Expressions;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,16 @@ sealed interface Value {
 
     /** What it is where the context asks for nothing. */
     Expr expr();
+
+    /** What tells its values apart as keys. JSON numbers go by value, so 1.0 and 1 are one key, and "1" is another. */
+    static List<Expr> keyParts(Value key) {
+        Companions json = Companions.of(key);
+        if (json == null) {
+            return List.of(key.expr());
+        }
+        Expr textAlone = Expressions.choose(json.number().isNull(), key.expr(), Expressions.nullOf(key.expr()));
+        return List.of(textAlone, json.number(), json.bool());
+    }
 
     /** Has its type. */
     record Typed(Expr expr) implements Value {}

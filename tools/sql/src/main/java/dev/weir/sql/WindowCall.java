@@ -1,25 +1,45 @@
 package dev.weir.sql;
 
+import dev.weir.Expr;
 import dev.weir.Query;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Period;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The window in GROUP BY. If it has months, they take the place of the first duration. */
-record WindowCall(String function, Term.Name time, @Nullable Period months, List<Duration> durations) {
-    static final List<String> FUNCTIONS = List.of("tumble", "hop", "session");
+record WindowCall(
+        String function,
+        Term.Name time,
+        @Nullable Period months,
+        List<Duration> durations,
+        @Nullable Bars bars) {
+    /** What fills a bar, and how much of that. */
+    record Bars(Term amount, BigDecimal size) {}
+
+    static final List<String> FUNCTIONS = List.of("tumble", "hop", "session", "bars");
 
     static WindowCall of(Term.Call call) {
         List<Term> arguments = call.arguments();
-        int least = call.function().equals("hop") ? 3 : 2;
-        int most = call.function().equals("session") ? least : least + 1;
+        boolean isBars = call.function().equals("bars");
+        int least = isBars || call.function().equals("hop") ? 3 : 2;
+        int most = isBars || call.function().equals("session") ? least : least + 1;
         if (arguments.size() < least || arguments.size() > most || call.distinct() || call.filter() != null) {
             throw new SqlException("write the window as " + usage(call.function()));
         }
         if (!(arguments.get(0) instanceof Term.Name time)) {
             throw new SqlException("a window's first argument is the time column itself, as in "
                     + usage(call.function()) + "; use --time-format to say how it is written");
+        }
+        if (isBars) {
+            return new WindowCall(
+                    call.function(),
+                    time,
+                    null,
+                    List.of(),
+                    new Bars(arguments.get(1), Constants.number(arguments.get(2), "the size of a bar")));
         }
         Period months = call.function().equals("tumble") ? Months.of(arguments.get(1)) : null;
         return new WindowCall(
@@ -29,10 +49,15 @@ record WindowCall(String function, Term.Name time, @Nullable Period months, List
                 arguments.stream()
                         .skip(months == null ? 1 : 2)
                         .map(term -> duration(term, usage(call.function())))
-                        .toList());
+                        .toList(),
+                null);
     }
 
-    void applyTo(Query.Builder builder) {
+    void applyTo(Query.Builder builder, Function<Term, Expr.OfNumber> compile) {
+        if (bars != null) {
+            builder.bars(compile.apply(bars.amount), bars.size);
+            return;
+        }
         if (months != null) {
             builder.tumbling(months, offsetAt(0));
             return;
@@ -70,6 +95,7 @@ record WindowCall(String function, Term.Name time, @Nullable Period months, List
         return switch (function) {
             case "tumble" -> "tumble(time, size [, offset])";
             case "hop" -> "hop(time, slide, size [, offset])";
+            case "bars" -> "bars(time, amount, size)";
             default -> "session(time, gap)";
         };
     }

@@ -66,7 +66,6 @@ class DataflowRefusalTest {
         COPY l TO 'a' (^mode upsert) => append, update or complete
         COPY l TO 'a' (name a, ^name b) => given twice
         COPY l TO 'a' (^trigger '0') => longer than 0
-        SELECT v FROM (SELECT lag(v) ^OVER (ORDER BY t) AS v FROM l) => OVER is not
         """)
     void pointsAtTheCause(String marked, String cause) {
         assertThatThrownBy(() -> plan(marked.replace("^", "")))

@@ -27,8 +27,6 @@ class RefusalTest {
         SELECT k WHERE v IN (SELECT v) => subqueries
         SELECT k WHERE EXISTS (SELECT v) => subqueries
         SELECT DISTINCT k => DISTINCT is supported only
-        SELECT sum(v) OVER (PARTITION BY k) => OVER is not
-        SELECT row_number() OVER () => OVER is not
         SELECT k FROM a UNION SELECT k FROM b => UNION is not
         SELECT count(*) LIMIT 1 OFFSET 1 => OFFSET is not
         SELECT TOP 5 k => TOP is not

@@ -144,4 +144,17 @@ public sealed interface Expression {
             return Stream.concat(inside, Stream.ofNullable(filter)).toList();
         }
     }
+
+    /** {@code call OVER window}. */
+    record Over(int at, Call call, WindowSpec window) implements Expression {
+        @Override
+        public List<Expression> children() {
+            return Stream.of(
+                            List.of(call),
+                            window.partition(),
+                            window.order().stream().map(SortKey::value).toList())
+                    .<Expression>flatMap(List::stream)
+                    .toList();
+        }
+    }
 }

@@ -93,10 +93,10 @@ final class OperandParser {
             filter = expressions.expression();
             tokens.expect(")");
         }
-        if (tokens.peek().is("OVER")) {
-            throw tokens.unexpected("an operator");
-        }
-        return new Expression.Call(name.start(), name.text(), distinct, arguments, orderBy, filter);
+        Expression.Call call = new Expression.Call(name.start(), name.text(), distinct, arguments, orderBy, filter);
+        return tokens.accept("OVER")
+                ? new Expression.Over(name.start(), call, new WindowParser(tokens, expressions).window())
+                : call;
     }
 
     private List<Expression> arguments(Token function) {

@@ -16,6 +16,8 @@ public sealed interface QueryExpression {
             List<Expression> groupBy,
             @Nullable Expression fill,
             @Nullable Expression having,
+            List<WindowSpec.Named> windows,
+            @Nullable Expression qualify,
             List<SortKey> orderBy,
             @Nullable Long limit)
             implements QueryExpression {

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the queries of one statement. */
 final class QueryParser {
-    private static final Set<String> CLAUSES = Set.of("FROM", "WHERE", "GROUP", "HAVING", "ORDER", "LIMIT");
+    private static final Set<String> CLAUSES =
+            Set.of("FROM", "WHERE", "GROUP", "HAVING", "WINDOW", "QUALIFY", "ORDER", "LIMIT");
     private static final Set<String> JOIN_STARTS = Set.of("JOIN", "INNER", "LEFT", "RIGHT", "FULL", "ASOF");
     private static final Set<String> JOIN_CONDITIONS = Set.of("ON", "USING", "TOLERANCE");
 
@@ -89,14 +90,21 @@ final class QueryParser {
         List<Expression> groupBy = tokens.accept("GROUP", "BY") ? tokens.takeList(this::key) : List.of();
         Expression fill = groupBy.isEmpty() ? null : clause("FILL");
         Expression having = clause("HAVING");
+        List<WindowSpec.Named> windows = windows();
+        Expression qualify = clause("QUALIFY");
+        windows = windows.isEmpty() ? windows() : windows;
         List<SortKey> orderBy = expressions.orderBy();
         Long limit = tokens.accept("LIMIT") ? tokens.takeWholeNumber() : null;
         if (CLAUSES.contains(tokens.peek().keyword())) {
             throw tokens.error(
                     tokens.peek(),
-                    "the clauses come once each, in the order SELECT, FROM, WHERE, GROUP BY, HAVING, ORDER BY, LIMIT");
+                    "the clauses come once each, in the order SELECT, FROM, WHERE, GROUP BY, HAVING, WINDOW, QUALIFY, ORDER BY, LIMIT");
         }
-        return new Select(at, items, from, where, groupBy, fill, having, orderBy, limit);
+        return new Select(at, items, from, where, groupBy, fill, having, windows, qualify, orderBy, limit);
+    }
+
+    private List<WindowSpec.Named> windows() {
+        return tokens.accept("WINDOW") ? tokens.takeList(new WindowParser(tokens, expressions)::definition) : List.of();
     }
 
     private @Nullable Expression clause(String keyword) {

@@ -21,8 +21,7 @@ final class Unsupported {
             case "UNION" -> "UNION is not supported, since it would keep every row; use UNION ALL";
             case "INTERSECT", "EXCEPT", "MINUS" -> word + " is not supported; use a JOIN";
             case "DISTINCT" -> "DISTINCT is supported only in count(DISTINCT x); use GROUP BY, or --dedup";
-            case "OVER", "WINDOW", "QUALIFY" ->
-                word + " is not supported; group by tumble, hop or session, and look back with previous()";
+            case "OVER" -> "OVER follows a call, as in avg(x) OVER (ORDER BY t)";
             case "OFFSET", "FETCH", "TOP" -> word + " is not supported; use ORDER BY and LIMIT alone";
             case "ROLLUP", "CUBE", "GROUPING", "ALL" -> word + " is not supported; list the keys in GROUP BY";
             case "INTO" -> "INTO is not supported; use --output";

@@ -72,8 +72,6 @@ class ScriptTest {
         SELECT k FROM a LEFT b => 22 => expected JOIN
         SELECT k FROM a JOIN b USING k => 30 => expected (
         SELECT k UNION ALL SELECT v LIMIT 1 => 20 => not supported in a UNION
-        SELECT k WINDOW w AS (ORDER BY t) => 10 => WINDOW is not
-        SELECT k FROM a QUALIFY p => 17 => QUALIFY is not
         WITH RECURSIVE a AS (SELECT k) SELECT k => 6 => RECURSIVE is not
         CREATE TABLE a => 1 => only as CREATE VIEW
         COPY a TO b => 11 => a target in single quotes
