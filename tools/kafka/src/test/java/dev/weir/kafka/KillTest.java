@@ -79,7 +79,8 @@ class KillTest extends BrokerTest {
                         .source("other")
                         .start()) {
             var feeding = CompletableFuture.runAsync(() -> input.feed(weir, Pipeline.BINDING));
-            await(() -> broker.end(out, 0) > 0);
+            // A broker that is killed in mid-commit can leave the transaction hanging, which only an operator can mend.
+            await(() -> broker.read(out).size() == 1_000);
             warnings.clear();
             broker.kill();
             for (int i = 1_000; i < 2_000; i++) {
