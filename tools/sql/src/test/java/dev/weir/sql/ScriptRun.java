@@ -36,6 +36,7 @@ final class ScriptRun {
     Map<String, List<String>> rows(List<String> events, Duration delay, BooleanSupplier cut) {
         Weir.Builder builder = Weir.builder(plan.streams())
                 .clock(() -> 0)
+                .waiting(Weir.Waiting.THREADLESS)
                 .maxAhead(Duration.ofDays(36_500))
                 .delay(delay);
         plan.streams().stream()
@@ -52,14 +53,17 @@ final class ScriptRun {
         }
         try (Weir weir = builder.start()) {
             for (String event : events) {
-                add(weir, List.of(event.split(" ", -1)), cut);
+                add(weir, List.of(event.split(" ", -1)));
+                if (cut.getAsBoolean()) {
+                    weir.drain();
+                }
             }
             weir.end();
         }
         return rows;
     }
 
-    private void add(Weir weir, List<String> words, BooleanSupplier cut) {
+    private void add(Weir weir, List<String> words) {
         ScriptPlan.Input input = plan.inputs().stream()
                 .filter(any -> any.stream().name().equals(words.get(0)))
                 .findFirst()
@@ -79,9 +83,7 @@ final class ScriptRun {
                 input,
                 header,
                 cells);
-        if (cut.getAsBoolean()) {
-            source.commit();
-        }
+        source.commit();
     }
 
     private static void fill(Event event, ScriptPlan.Input input, List<String> header, List<String> cells) {

@@ -3,6 +3,7 @@ package dev.weir.sql;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
+import dev.weir.EventStream;
 import dev.weir.Schema;
 import dev.weir.sql.internal.syntax.SyntaxException;
 import java.time.DateTimeException;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SqlFuzzTest {
     private static final List<String> COLUMNS = List.of("t", "k", "v");
     private static final Schema SCHEMA = schema();
+    private static final List<SqlInput> TYPED = Stream.of(EventStream.named("l", SCHEMA), EventStream.named("r", SCHEMA), EventStream.lookupTable("m", SCHEMA)).map(SqlInput::of).toList();
 
     /** Sql wraps every IllegalArgumentException, which could hide an accident such as a NumberFormatException. */
     private static final Set<Class<?>> DELIBERATE =
@@ -47,7 +49,15 @@ class SqlFuzzTest {
                         "SELECT k, max(v) GROUP BY k ORDER BY 2 DESC LIMIT 3 -- top",
                         "WITH a AS (SELECT l.* FROM l ASOF LEFT JOIN r ON l.t >= r.t TOLERANCE '1s') SELECT k FROM a",
                         "CREATE VIEW a AS SELECT k FROM (SELECT k UNION ALL SELECT v) JOIN b USING (k);",
-                        "COPY (SELECT k GROUP BY k FILL '1s') TO 'a.csv' (mode update); SELECT 1")
+                        "COPY (SELECT k GROUP BY k FILL '1s') TO 'a.csv' (mode update); SELECT 1",
+"SELECT l.k, sum(l.v - r.v) FROM l ASOF JOIN r USING (k, t) GROUP BY 1, tumble(l.t, '1s') FILL '1m'",
+"SELECT * FROM l FULL JOIN r ON r.t BETWEEN l.t - INTERVAL 1 SECOND AND l.t AND l.v < r.v",
+"SELECT r.*, m.v FROM l LATEST LEFT JOIN r USING (k) LEFT JOIN m ON m.k = l.k WHERE l.t - r.t > 1",
+"SELECT max(v) FROM (SELECT * FROM l UNION ALL SELECT t, NULL, 1 FROM r) GROUP BY session(t, '1s')",
+"WITH w AS (SELECT window_end AS t, first(v) AS v FROM l GROUP BY hop(t, '1s', '2s')) "
++ "SELECT t, count(*) FROM w a RIGHT JOIN w b USING (t) GROUP BY t",
+"CREATE VIEW a AS SELECT * FROM (SELECT *, v AS x FROM l); COPY a TO 'a' (name b, trigger end);"
++ "COPY (SELECT last(x) FROM a) TO 'c' (mode complete, table d)")
                 .map(sql -> sql.getBytes(US_ASCII));
     }
 
@@ -67,8 +77,15 @@ class SqlFuzzTest {
             sql.columnNames();
             allowingRefusal(text, () -> sql.plan(InputColumns.csv(COLUMNS), new SqlOptions()));
             allowingRefusal(text, () -> sql.plan(InputColumns.json(COLUMNS), new SqlOptions().timeColumn("t")));
+            allowingRefusal(text, () -> sql.plan(inputs(InputColumns.csv(COLUMNS)), new SqlOptions()));
+            allowingRefusal(text, () -> sql.plan(inputs(InputColumns.json(COLUMNS)), new SqlOptions().timeColumn("t").dedup(List.of("k"))));
+            allowingRefusal(text, () -> sql.plan(TYPED, new SqlOptions()));
             sql.query(SCHEMA);
         });
+    }
+
+    private static List<SqlInput> inputs(InputColumns columns) {
+        return List.of(SqlInput.stream("l", columns), SqlInput.stream("r", columns), SqlInput.lookup("m", columns));
     }
 
     /** A byte outside ASCII stands for a whole word, so that many mutations get past the parser to the compiler. */
