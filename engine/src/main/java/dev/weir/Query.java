@@ -1,5 +1,6 @@
 package dev.weir;
 
+import dev.weir.internal.plan.Lineage;
 import dev.weir.internal.plan.NamedRelation;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryDraft;
@@ -14,6 +15,7 @@ import java.time.Period;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -151,6 +153,24 @@ public final class Query {
                         .filter(key -> !key.contains(Node.Field.PROCESSING_TIME::equals))
                         .map(key -> Expr.of(key, null))
                         .toList();
+    }
+
+    /** The names of the streams that it reads, without its lookup tables. A query that names none has the empty name. */
+    public Set<String> streams() {
+        return Set.copyOf(plan.from().traits().streams());
+    }
+
+    /**
+     * Whether its rows can depend on how the events of different streams are interleaved in the journal. If not, that can
+     * change only their order, and a feed may take turns between the streams in long blocks.
+     */
+    public boolean dependsOnInterleaving() {
+        return new Lineage(plan).dependsOnInterleaving();
+    }
+
+    /** The streams that a latest join pairs with another stream, so that their order in the journal decides each match. */
+    public Set<String> streamsJoinedByArrival() {
+        return new Lineage(plan).streamsJoinedByArrival();
     }
 
     public ZoneId zone() {

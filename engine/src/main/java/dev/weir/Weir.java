@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -196,5 +197,11 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
 
         /** A replay with a schema of its own, whose events come from the journal's raw records. */
         Metrics replay(Path directory, Reparser reparser);
+
+        /** The same with a reparser for each stream and lookup table, under its name. */
+        Metrics replay(Path directory, Map<String, Reparser> reparsers);
+
+        /** Has a replay go on as if the input ended where the journal does, so that it gives the rows that still wait. */
+        Builder endAfterReplay();
     }
 }

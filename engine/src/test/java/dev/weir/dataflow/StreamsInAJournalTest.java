@@ -94,6 +94,30 @@ class StreamsInAJournalTest {
     }
 
     @Test
+    void aReplayGivesTheWaitingRowsOnlyIfItIsToEnd() {
+        leaveATradeWaiting();
+
+        market.collecting(PRICED, Market.engine()).replay(state);
+        assertThat(market.rows).isEmpty();
+
+        market.collecting(PRICED, Market.engine()).endAfterReplay().replay(state);
+        assertThat(market.rows).containsExactly("7 100 nyc");
+    }
+
+    @Test
+    void aQuerySaysWhatTheOrderOfItsStreamsDecides() {
+        Query latest = priced(Join.latest(QUOTES, SAME_SYMBOL));
+        Query interval = priced(Join.with(QUOTES, SAME_SYMBOL).between(ofSeconds(1), ofSeconds(1)));
+
+        assertThat(PRICED.streams()).containsExactlyInAnyOrder("trades", "quotes");
+        assertThat(PRICED.dependsOnInterleaving()).isFalse();
+        assertThat(interval.dependsOnInterleaving()).isTrue();
+        assertThat(interval.streamsJoinedByArrival()).isEmpty();
+        assertThat(latest.dependsOnInterleaving()).isTrue();
+        assertThat(latest.streamsJoinedByArrival()).containsExactlyInAnyOrder("trades", "quotes");
+    }
+
+    @Test
     void inspectAndDumpNameTheStreams() {
         leaveATradeWaiting();
         StringBuilder dump = new StringBuilder();

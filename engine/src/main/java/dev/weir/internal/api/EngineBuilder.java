@@ -38,6 +38,7 @@ import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,7 @@ public abstract class EngineBuilder {
     private Callbacks callbacks = Callbacks.LOGGING;
     private Driver driver = Driver.EVENTS;
     private boolean batch;
+    private boolean endsReplay;
     private boolean processingTime;
     private long delayNanos;
     private long idleNanos = QueryPlan.OFF;
@@ -279,11 +281,23 @@ public abstract class EngineBuilder {
     }
 
     public Metrics replay(Path directory, Reparser reparser) {
-        return replay(() -> Stores.read(directory), new Reparsing(streams.all, reparser));
+        return replay(directory, streams.all.stream().collect(Collectors.toMap(EventStream::name, stream -> reparser)));
+    }
+
+    public Metrics replay(Path directory, Map<String, Reparser> reparsers) {
+        for (EventStream stream : streams.all) {
+            refuseIf(!reparsers.containsKey(stream.name()), "there is no reparser for '" + stream.name() + "'");
+        }
+        return replay(() -> Stores.read(directory), new Reparsing(streams.all, reparsers));
+    }
+
+    public Weir.Builder endAfterReplay() {
+        endsReplay = true;
+        return self();
     }
 
     private Metrics replay(Supplier<Store> store, Replay.@Nullable Translator translator) {
-        Replay replay = new Replay(settings(), translator);
+        Replay replay = new Replay(settings(), translator, endsReplay || batch);
         replay.run(store);
         return MetricsView.of(replay.queries(), replay.streams(), 0, replay.journalBytes());
     }

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 
 /** Rebuilds each batch of a journal from its raw records, through the user's reparser. */
 public final class Reparsing implements Replay.Translator, EventWriter.Keeper {
-    private final Reparser reparser;
+    private final Map<String, Reparser> reparsers;
     private final Map<String, EventWriter> writers = new HashMap<>();
     private final SourceRecord replacement = new SourceRecord();
     // By the source's id.
@@ -29,8 +29,8 @@ public final class Reparsing implements Replay.Translator, EventWriter.Keeper {
     private int source;
     private long stamp;
 
-    public Reparsing(List<EventStream> streams, Reparser reparser) {
-        this.reparser = reparser;
+    public Reparsing(List<EventStream> streams, Map<String, Reparser> reparsers) {
+        this.reparsers = Map.copyOf(reparsers);
         streams.forEach(stream -> writers.put(stream.name(), new EventWriter(stream.schema(), this)));
     }
 
@@ -44,11 +44,11 @@ public final class Reparsing implements Replay.Translator, EventWriter.Keeper {
         } else if (record.kind == RecordKind.EVENTS) {
             this.replacements = replacements;
             stamp = record.stamp;
-            reparse(record, Objects.requireNonNull(writers.get(stream)));
+            reparse(record, Objects.requireNonNull(writers.get(stream)), Objects.requireNonNull(reparsers.get(stream)));
         }
     }
 
-    private void reparse(RecordView record, EventWriter event) {
+    private void reparse(RecordView record, EventWriter event, Reparser reparser) {
         String name = names.getOrDefault(source, "");
         String context = contexts.getOrDefault(source, "");
         if (!record.hasRaw()) {

@@ -6,6 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Every relation that a query reads, each once and after those that it reads itself. Its place here numbers a relation. */
@@ -64,6 +66,25 @@ public final class Lineage {
 
     List<OverPlan> overs() {
         return all(OverPlan.class).toList();
+    }
+
+    /** Only an as-of join settles every match and tie by the order within each stream. */
+    public boolean dependsOnInterleaving() {
+        return all(RelationPlan.Union.class).anyMatch(Lineage::mixesStreams)
+                || all(JoinPlan.class)
+                        .filter(Lineage::mixesStreams)
+                        .anyMatch(join -> join.kind() == JoinPlan.Kind.INTERVAL || join.kind() == JoinPlan.Kind.LATEST);
+    }
+
+    public Set<String> streamsJoinedByArrival() {
+        return all(JoinPlan.class)
+                .filter(join -> join.kind() == JoinPlan.Kind.LATEST && mixesStreams(join))
+                .flatMap(join -> join.traits().streams().stream())
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
+    private static boolean mixesStreams(RelationPlan relation) {
+        return relation.traits().streams().size() > 1;
     }
 
     private <T extends RelationPlan> Stream<T> all(Class<T> kind) {

@@ -26,11 +26,13 @@ public final class Replay {
 
     private Settings settings;
     private final @Nullable Translator translator;
+    private final boolean endsInput;
     private List<RunningQuery> queries = List.of();
     private @Nullable Store store;
     private long journalBytes;
 
-    public Replay(Settings settings, @Nullable Translator translator) {
+    public Replay(Settings settings, @Nullable Translator translator, boolean endsInput) {
+        this.endsInput = endsInput;
         this.settings = settings;
         this.translator = translator;
     }
@@ -81,7 +83,7 @@ public final class Replay {
                 reach(reader.sequence());
             }
         }
-        if (settings.streams().stream().anyMatch(stream -> stream.driver() == StreamPlan.Driver.BATCH)) {
+        if (endsInput) {
             apply(RecordKind.END.begin(new ByteOutput(), RecordKind.ALL_SOURCES));
             reach(opened.journal().lastSequence() + 1);
         }
