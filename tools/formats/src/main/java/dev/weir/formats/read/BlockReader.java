@@ -140,6 +140,21 @@ final class BlockReader {
         return taken < block.count;
     }
 
+    /** The rank of the next record, which follows this offset. */
+    long rank(MergeOrder order, long offsetBefore) {
+        return order.rank(decoder.time(taken), offsetBefore, offsets[taken]);
+    }
+
+    /** How many records, and at least one, come before the first that ranks past the limit. */
+    int countUpTo(int most, MergeOrder order, long limit) {
+        int end = Math.min(block.count, taken + most);
+        int lane = taken + 1;
+        while (lane < end && order.rank(decoder.time(lane), offsets[lane - 1], offsets[lane]) <= limit) {
+            lane++;
+        }
+        return lane - taken;
+    }
+
     /** The greatest time among the records that were handed on, or the least long. */
     long greatestTime() {
         return greatestTime;

@@ -34,6 +34,10 @@ final class Input {
     private final InputOptions options;
     private final Binding binding;
     private final @Nullable EventBatch batch;
+
+    /** A table's source outlives each file, and each is read from its start. */
+    private final boolean isTable;
+
     private final Facts facts = new Facts();
     private final Set<String> columnsSeen = new HashSet<>();
     private @Nullable RecordReader reader;
@@ -48,7 +52,8 @@ final class Input {
     private long lines;
     private long mark;
 
-    Input(Series series, Source source, InputOptions options, Binding binding, @Nullable EventBatch batch) {
+    Input(Series series, Source source, InputOptions options, Binding binding, @Nullable EventBatch batch, boolean isTable) {
+        this.isTable = isTable;
         this.series = series;
         this.source = source;
         this.options = options;
@@ -64,7 +69,7 @@ final class Input {
             state = State.DONE;
             return;
         }
-        Optional<Context> saved = Context.parse(source.context());
+        Optional<Context> saved = isTable ? Optional.empty() : Context.parse(source.context());
         if (saved.isEmpty()) {
             startFile();
             RecordReader first = reader;
@@ -106,25 +111,43 @@ final class Input {
         }
     }
 
-    /** Adds records until there are none now, so many are done, or the greatest time passes the bound. */
-    int feed(int most, long bound) {
-        int done = 0;
-        while (done < most && greatestTime <= bound && state == State.READY) {
-            RecordReader current = reader;
-            if (current != null && blocks != null && blocks.hasRecords()) {
-                done += blocks.handOn(current, source, batch, most - done, bound);
-                offset = blocks.offset();
-                lines = blocks.lines();
-                mark = blocks.mark();
-                greatestTime = Math.max(greatestTime, blocks.greatestTime());
-            } else if (current != null && current.next()) {
-                readBlock(current);
-            } else {
-                turn();
-                done++;
-            }
+    boolean hasRecord() {
+        return blocks != null && blocks.hasRecords();
+    }
+
+    /** Takes a step towards the next record, and may find that there is none. */
+    void readOn() {
+        RecordReader current = reader;
+        if (current != null && current.next()) {
+            readBlock(current);
+        } else {
+            turn();
         }
+    }
+
+    /** The rank of the record that it has. */
+    long rank(MergeOrder order) {
+        return Objects.requireNonNull(blocks).rank(order, offset);
+    }
+
+    /** How many of its records can go before one ranks past the limit; at least the first. */
+    int countUpTo(int most, MergeOrder order, long limit) {
+        return limit == Long.MAX_VALUE ? most : Objects.requireNonNull(blocks).countUpTo(most, order, limit);
+    }
+
+    /** Adds the records that it has, until so many are done or the greatest time passes the bound. */
+    int feed(int most, long bound) {
+        BlockReader block = Objects.requireNonNull(blocks);
+        int done = block.handOn(Objects.requireNonNull(reader), source, batch, most, bound);
+        offset = block.offset();
+        lines = block.lines();
+        mark = block.mark();
+        greatestTime = Math.max(greatestTime, block.greatestTime());
         return done;
+    }
+
+    boolean endsSource() {
+        return options.mode == InputOptions.Mode.TO_END && !isTable;
     }
 
     /** Whether a record had the column, or may have had in an earlier run. */

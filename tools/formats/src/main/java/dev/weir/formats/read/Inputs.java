@@ -1,5 +1,9 @@
 package dev.weir.formats.read;
 
+import java.util.HashSet;
+import java.util.concurrent.TimeUnit;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import dev.weir.EventBatch;
 import dev.weir.Source;
 import dev.weir.Weir;
@@ -33,12 +37,18 @@ public final class Inputs implements AutoCloseable {
     private final InputOptions options;
     private final int bufferBytes;
     private final Listings listings = new Listings();
-    private final Signal signal = new Signal();
+    private final Signal signal;
+
+    /** The names of these sources, and of those of the other streams in their group. */
+    private final Set<String> namesTaken;
+
     private final List<Series> series = new ArrayList<>();
     private final Set<String> sourceNames = new LinkedHashSet<>();
     private List<String> missingFields = List.of();
 
-    private Inputs(InputOptions options, int count) {
+    private Inputs(InputOptions options, int count, Signal signal, Set<String> namesTaken) {
+        this.signal = signal;
+        this.namesTaken = namesTaken;
         this.options = options;
         int share = Integer.highestOneBit(ALL_BUFFERS_BYTES / Math.max(count, 1));
         bufferBytes = Math.max(LEAST_BUFFER_BYTES, Math.min(share, RecordReader.USUAL_BUFFER_BYTES));
@@ -49,7 +59,11 @@ public final class Inputs implements AutoCloseable {
      * wrong rate is an {@link IllegalArgumentException}.
      */
     public static Inputs open(List<String> names, InputOptions options) {
-        Inputs inputs = new Inputs(options, names.size());
+        return open(names, options, new Signal(), new HashSet<>());
+    }
+
+    static Inputs open(List<String> names, InputOptions options, Signal signal, Set<String> namesTaken) {
+        Inputs inputs = new Inputs(options, names.size(), signal, namesTaken);
         try {
             names.forEach(inputs::add);
             return inputs;
@@ -77,13 +91,19 @@ public final class Inputs implements AutoCloseable {
      * or after {@link #stop}.
      */
     public List<Columns> columns() {
+        return columns(ChronoUnit.FOREVER.getDuration());
+    }
+
+    /** The same, but the list is also empty once it has waited this long. */
+    public List<Columns> columns(Duration patience) {
+        long start = System.nanoTime();
         while (!signal.isStopped()) {
             List<Columns> found = new ArrayList<>();
             boolean mayCome = false;
             for (Series input : series) {
                 mayCome |= findColumns(input, found);
             }
-            if (!found.isEmpty() || !mayCome) {
+            if (!found.isEmpty() || !mayCome || System.nanoTime() - start >= TimeUnit.NANOSECONDS.convert(patience)) {
                 return List.copyOf(found);
             }
             signal.await();
@@ -101,12 +121,26 @@ public final class Inputs implements AutoCloseable {
 
     /** The same, into sources of your own, which the function finds by their names. */
     public void feed(Function<String, Source> sources, Binding binding) {
+        feed(sources, binding, false);
+    }
+
+    void feed(Function<String, Source> sources, Binding binding, boolean isTable) {
+        StreamInputs stream = bind(sources, binding, isTable);
+        new Interleaver(List.of(stream), new MergeOrder(false, null), signal).run();
+        noteMissingFields(stream, binding);
+    }
+
+    StreamInputs bind(Function<String, Source> sources, Binding binding, boolean isTable) {
         List<Input> inputs = new ArrayList<>();
         EventBatch batch = binding.schema == null ? null : EventBatch.of(binding.schema);
         for (String name : sourceNames) {
-            inputs.add(new Input(series.get(inputs.size()), sources.apply(name), options, binding, batch));
+            inputs.add(new Input(series.get(inputs.size()), sources.apply(name), options, binding, batch, isTable));
         }
-        new Interleaver(inputs, options.mode == InputOptions.Mode.TO_END, signal).run();
+        return new StreamInputs(inputs);
+    }
+
+    void noteMissingFields(StreamInputs stream, Binding binding) {
+        List<Input> inputs = List.of(stream.inputs);
         if (inputs.stream().anyMatch(Input::hasRead)) {
             missingFields = binding.columns().stream()
                     .filter(column -> inputs.stream().noneMatch(input -> input.mayHaveSeen(column)))
@@ -158,12 +192,12 @@ public final class Inputs implements AutoCloseable {
     }
 
     private void add(String name) {
-        if (name.equals("-") && sourceNames.contains(name)) {
+        if (name.equals("-") && namesTaken.contains(name)) {
             throw new IllegalArgumentException("standard input can be named only once");
         }
         series.add(openSeries(name));
         String sourceName = name;
-        for (int copy = 2; sourceNames.contains(sourceName); copy++) {
+        for (int copy = 2; !namesTaken.add(sourceName); copy++) {
             sourceName = name + "#" + copy;
         }
         sourceNames.add(sourceName);

@@ -1,22 +1,25 @@
 package dev.weir.formats.read;
 
+import java.util.stream.Stream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Takes each record from the input whose greatest time is least, or on a tie from the first named. */
+/** Takes each record from the stream whose next one ranks least, or on a tie from the first named. */
 final class Interleaver {
     /** How many records may pass before the dry inputs and the stop signal are looked at again. */
     private static final int RECORDS_PER_ROUND = 2048;
 
+    private final StreamInputs[] streams;
     private final Input[] inputs;
-    private final boolean endsSources;
+    private final MergeOrder order;
     private final Signal signal;
     private @Nullable Input uncommitted;
 
-    Interleaver(List<Input> inputs, boolean endsSources, Signal signal) {
-        this.inputs = inputs.toArray(Input[]::new);
-        this.endsSources = endsSources;
+    Interleaver(List<StreamInputs> streams, MergeOrder order, Signal signal) {
+        this.streams = streams.toArray(StreamInputs[]::new);
+        this.order = order;
         this.signal = signal;
+        inputs = streams.stream().flatMap(stream -> Stream.of(stream.inputs)).toArray(Input[]::new);
     }
 
     void run() {
@@ -44,39 +47,59 @@ final class Interleaver {
 
     /** Returns false if it ran out of records. */
     private boolean feedOneRound() {
-        int left = RECORDS_PER_ROUND;
-        while (left > 0) {
-            int chosen = least(-1);
-            if (chosen < 0) {
+        order.readClock();
+        for (int left = RECORDS_PER_ROUND; left > 0; ) {
+            int done = takeTurn(left);
+            if (done == 0) {
                 return false;
             }
-            Input input = inputs[chosen];
-            int rival = least(chosen);
-            long bound = rival < 0 ? Long.MAX_VALUE : inputs[rival].greatestTime - (rival < chosen ? 1 : 0);
-            // Events reach the queries in the order of their commits.
-            if (uncommitted != input) {
-                commit();
-                uncommitted = input;
-            }
-            left -= input.feed(left, bound);
-            if (input.state == Input.State.DONE && endsSources && !signal.isStopped()) {
-                uncommitted = null;
-                input.source.end();
-            }
+            left -= done;
         }
         return true;
     }
 
-    private int least(int except) {
-        int least = -1;
-        for (int i = 0; i < inputs.length; i++) {
-            if (i != except
-                    && inputs[i].state == Input.State.READY
-                    && (least < 0 || inputs[i].greatestTime < inputs[least].greatestTime)) {
-                least = i;
+    /** Returns how many records or other steps that took, which is 0 if no input is ready. */
+    private int takeTurn(int most) {
+        StreamInputs chosen = null;
+        Input first = null;
+        long least = Long.MAX_VALUE;
+        long limit = Long.MAX_VALUE;
+        for (StreamInputs stream : streams) {
+            Input next = stream.next();
+            if (next == null) {
+                continue;
+            }
+            if (!next.hasRecord()) {
+                readOn(next);
+                return 1;
+            }
+            long rank = next.rank(order);
+            if (first == null || rank < least) {
+                limit = first == null ? limit : least - 1;
+                least = rank;
+                chosen = stream;
+                first = next;
+            } else {
+                limit = Math.min(limit, rank);
             }
         }
-        return least;
+        if (chosen == null || first == null) {
+            return 0;
+        }
+        // Events reach the queries in the order of their commits.
+        if (uncommitted != first) {
+            commit();
+            uncommitted = first;
+        }
+        return first.feed(first.countUpTo(most, order, limit), chosen.bound());
+    }
+
+    private void readOn(Input input) {
+        input.readOn();
+        if (input.state == Input.State.DONE && input.endsSource() && !signal.isStopped()) {
+            commit();
+            input.source.end();
+        }
     }
 
     /** Returns whether any input is not done. */

@@ -1,5 +1,6 @@
 package dev.weir.formats.write;
 
+import org.jspecify.annotations.Nullable;
 import dev.weir.Sink;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -24,7 +25,15 @@ public final class Destination {
     private final Opener opener;
     private final boolean force;
 
-    private Destination(Opener opener, boolean force) {
+    /** The file, if it gets each item exactly once. */
+    final @Nullable Path committedFile;
+
+    private Destination(Opener opener) {
+        this(opener, false, null);
+    }
+
+    private Destination(Opener opener, boolean force, @Nullable Path committedFile) {
+        this.committedFile = committedFile;
         this.opener = opener;
         this.force = force;
     }
@@ -36,7 +45,7 @@ public final class Destination {
      * @see BrokenPipeException
      */
     public static Destination stream(OutputStream out) {
-        return new Destination(tables -> new StreamOutput(out), false);
+        return new Destination(tables -> new StreamOutput(out));
     }
 
     /** A file that each run writes anew. In complete mode it holds the latest table, and is replaced atomically. */
@@ -49,8 +58,7 @@ public final class Destination {
                     return tables
                             ? new TableFile(file, Failures.RUN_AGAIN)
                             : new FileOutput(new LockedFile(file, Failures.RUN_AGAIN));
-                },
-                false);
+                });
     }
 
     /**
@@ -72,8 +80,7 @@ public final class Destination {
                     return tables
                             ? new CommittedTable(new TableFile(file, Failures.WRITE_AGAIN), commits, force)
                             : new CommittedFile(new LockedFile(file, Failures.WRITE_AGAIN), commits, force);
-                },
-                force);
+                }, force, file);
     }
 
     /**

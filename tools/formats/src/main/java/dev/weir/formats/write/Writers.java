@@ -40,6 +40,15 @@ public final class Writers {
 
     /** The same, where {@code source} is what the function makes of the reject, such as a file of a directory. */
     public static Sink<Reject> rejects(Destination destination, Function<Reject, String> source) {
-        return destination.sink(false, continued -> new RejectEncoder(source));
+        return destination.sink(false, continued -> new RejectEncoder(source, false));
+    }
+
+    /**
+     * A sink for each of these queries, in their order, which all write to one destination. Each line begins with {@code
+     * query} and the reject's {@code number} there. The lines of different queries come in no fixed order.
+     */
+    public static List<Sink<Reject>> rejects(
+            List<String> queries, Destination destination, Function<Reject, String> source) {
+        return new SharedRejects(queries, destination, source).sinks();
     }
 }

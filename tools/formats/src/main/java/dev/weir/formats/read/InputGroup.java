@@ -1,0 +1,75 @@
+package dev.weir.formats.read;
+
+import java.util.List;
+import java.util.Set;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.stream.IntStream;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import dev.weir.Weir;
+
+
+/**
+ * The {@link Inputs} of several streams, which feed one engine merged by time: the least next record goes first, and of
+ * equal ones that of the stream opened first. A live stream with nothing to read is passed over. For one thread, except
+ * {@link #stop}.
+ */
+public final class InputGroup implements AutoCloseable {
+    private final Signal signal = new Signal();
+    private final Set<String> sourceNames = new HashSet<>();
+    private final List<Inputs> streams = new ArrayList<>();
+    private boolean inBlocks;
+    private @Nullable Duration maxAhead;
+
+    public InputGroup() {}
+
+    /** Opens one more stream's inputs, as {@link Inputs#open} does. No two sources of a group get the same name. */
+    public Inputs open(List<String> names, InputOptions options) {
+        Inputs inputs = Inputs.open(names, options, signal, sourceNames);
+        streams.add(inputs);
+        return inputs;
+    }
+
+    /**
+     * Past the first 128 KiB of a file, merges blocks of that size by their first times, which is several times faster.
+     * It is for queries of which none {@linkplain dev.weir.Query#dependsOnInterleaving depends on interleaving}, and has
+     * no effect if a stream has several inputs.
+     */
+    public InputGroup inBlocks() {
+        inBlocks = true;
+        return this;
+    }
+
+    /** The engine's limit for times from the future. A record past it does not make its stream wait for the others. */
+    public InputGroup maxAhead(Duration limit) {
+        maxAhead = limit;
+        return this;
+    }
+
+    /** Does what {@link Inputs#feed} does, with a binding for each stream, in the order in which they were opened. */
+    public void feed(Weir weir, List<Binding> bindings) {
+        if (bindings.size() != streams.size()) {
+            throw new IllegalArgumentException(bindings.size() + " bindings for " + streams.size() + " streams");
+        }
+        List<StreamInputs> bound = IntStream.range(0, streams.size())
+                .mapToObj(i -> streams.get(i).bind(weir::source, bindings.get(i), false))
+                .toList();
+        // Of several inputs some one is nearly always within a block, and their stream would never give way.
+        MergeOrder order = new MergeOrder(inBlocks && sourceNames.size() == streams.size(), maxAhead);
+        new Interleaver(bound, order, signal).run();
+        for (int i = 0; i < bound.size(); i++) {
+            streams.get(i).noteMissingFields(bound.get(i), bindings.get(i));
+        }
+    }
+
+    /** See {@link Inputs#stop}. */
+    public void stop() {
+        signal.stop();
+    }
+
+    @Override
+    public void close() {
+        streams.forEach(Inputs::close);
+    }
+}
