@@ -1,5 +1,6 @@
 package dev.weir.kafka;
 
+import java.util.function.Function;
 import dev.weir.Source;
 import dev.weir.Weir;
 import dev.weir.formats.read.Binding;
@@ -20,17 +21,17 @@ final class Feeder {
 
     private final Topic topic;
     private final Broker broker;
-    private final Weir weir;
+    private final Function<String, Source> sources;
     private final InputOptions options;
     private final Binding binding;
     private final boolean follows;
     private final List<Partition> partitions = new ArrayList<>();
     private long surveyedAt;
 
-    Feeder(Topic topic, Broker broker, Weir weir, InputOptions options, Binding binding) {
+    Feeder(Topic topic, Broker broker, Function<String, Source> sources, InputOptions options, Binding binding) {
         this.topic = topic;
         this.broker = broker;
-        this.weir = weir;
+        this.sources = sources;
         this.options = options;
         this.binding = binding;
         follows = options.mode() == InputOptions.Mode.FOLLOW;
@@ -38,7 +39,7 @@ final class Feeder {
 
     void run() {
         // Sources end from the last partition to the first.
-        if (weir.addSource(KafkaInput.sourceName(topic, 0)).hasEnded()) {
+        if (sources.apply(KafkaInput.sourceName(topic, 0)).hasEnded()) {
             return;
         }
         try {
@@ -116,7 +117,7 @@ final class Feeder {
     private void addPartitions(Survey survey) {
         List<Integer> empty = new ArrayList<>();
         for (int number = partitions.size(); number < survey.partitions(); number++) {
-            Source source = weir.addSource(KafkaInput.sourceName(topic, number));
+            Source source = sources.apply(KafkaInput.sourceName(topic, number));
             Partition partition =
                     new Partition(new TopicPartition(topic.name, number), source, survey, options, binding);
             partitions.add(partition);

@@ -1,5 +1,8 @@
 package dev.weir.kafka;
 
+import java.util.function.Function;
+import dev.weir.Source;
+import dev.weir.EventStream;
 import dev.weir.Weir;
 import dev.weir.WeirException;
 import dev.weir.formats.read.Binding;
@@ -63,7 +66,16 @@ public final class KafkaInput implements AutoCloseable {
 
     /** Reads from where the journal says, or else from the first offsets. All that was written is committed. */
     public void feed(Weir weir, Binding binding) {
-        Feeder feeder = new Feeder(topic, broker, weir, options, binding);
+        feed(weir::addSource, binding);
+    }
+
+    /** The same for an engine with several streams. */
+    public void feed(Weir weir, EventStream stream, Binding binding) {
+        feed(name -> weir.addSource(name, stream), binding);
+    }
+
+    private void feed(Function<String, Source> sources, Binding binding) {
+        Feeder feeder = new Feeder(topic, broker, sources, options, binding);
         feeder.run();
         missingFields = feeder.missingFields();
     }
