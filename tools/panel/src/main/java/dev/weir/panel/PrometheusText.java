@@ -63,6 +63,7 @@ final class PrometheusText {
         engine.gauge("journal_bytes", "The size of the journal.", Metrics::journalBytes);
         addQueries(new Family<>(metrics.queries(), query -> Labels.of("query", query.name()), all));
         addSources(new Family<>(metrics.sources(), source -> Labels.of("source", source.name()), all));
+        addWaits(metrics, all);
         all.add(latency(board));
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         PrometheusTextFormatWriter.create().write(text, new MetricSnapshots(all));
@@ -86,6 +87,22 @@ final class PrometheusText {
         each.gauge("keys", "Group keys and dedup identities held.", OfQuery::keys);
         each.gauge("state_bytes", "The memory that the state takes.", OfQuery::stateBytes);
         each.gauge("lag_records", "Journal records that the query has yet to read.", OfQuery::lag);
+    }
+
+    /** Every query has a point for every stream, so that a wait that is over shows as 0 and not as a gap. */
+    private static void addWaits(Metrics metrics, List<MetricSnapshot> into) {
+        record Wait(OfQuery query, String stream) {}
+        List<Wait> waits = metrics.queries().stream()
+                .flatMap(query -> metrics.sources().stream()
+                        .map(OfSource::stream)
+                        .distinct()
+                        .map(stream -> new Wait(query, stream)))
+                .toList();
+        new Family<>(waits, wait -> Labels.of("query", wait.query.name(), "stream", wait.stream), into)
+                .gauge(
+                        "join_waiting",
+                        "1 while a join of the query holds rows back for the stream.",
+                        wait -> wait.query.waitingFor().filter(wait.stream::equals).isPresent() ? 1 : 0);
     }
 
     private static void addSources(Family<OfSource> each) {

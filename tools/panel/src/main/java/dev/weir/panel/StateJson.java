@@ -108,6 +108,7 @@ final class StateJson {
                 .put("p99", latency(picture, 0.99))
                 .put("p999", latency(picture, 0.999));
         state.put("totals", totals)
+                .put("waitingFor", figures.waitingFor().orElse(null))
                 .put("slowest", picture.slowestSource().orElse(null))
                 .put(
                         "sources",
@@ -121,6 +122,7 @@ final class StateJson {
     private static Json source(Metrics.OfSource source) {
         return new Json()
                 .put("name", source.name())
+                .put("stream", source.stream())
                 .put("events", source.events())
                 .put("watermark", millis(source.watermark()))
                 .put("status", source.hasEnded() ? "ended" : source.isIdle() ? "idle" : "active");

@@ -6,6 +6,7 @@ import {count, instant} from './words.js';
 /** @param {Source} source @param {State} state */
 function sourceRow(source, state) {
   const name = make('td', '', source.name);
+  if (source.stream !== '') name.append(make('span', 'tag', source.stream));
   if (source.name === state.slowest && state.sources.length > 1) name.append(make('span', 'tag slowest', 'holds back'));
   if (source.status !== 'active') name.append(make('span', 'tag', source.status));
   const followsClock = state.slowest === null && state.watermark !== null && source.status === 'active';
@@ -17,6 +18,7 @@ function sourceRow(source, state) {
 /** @param {State} state */
 export function showSources(state) {
   setText('watermark', state.watermark === null ? 'No watermark yet' : `Watermark ${instant(state.watermark, state)}`);
+  setText('waiting', state.waitingFor === null ? '' : `A join is waiting for ${state.waitingFor || 'the input'}.`);
   rebuild('sources', [state.sources, state.slowest, state.watermark === null], () =>
     state.sources.map((source) => sourceRow(source, state)));
 }

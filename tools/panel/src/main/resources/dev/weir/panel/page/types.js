@@ -8,7 +8,7 @@
  * @typedef {{x: number, values: (?number)[]}} Point A row of the followed key, with a value for each numeric column.
  * @typedef {{start: number, end: number, precision: number, registers: number[], estimate: number,
  *   exact: ?number}} Sketch
- * @typedef {{name: string, events: number, watermark: ?number, status: 'active'|'idle'|'ended'}} Source
+ * @typedef {{name: string, stream: string, events: number, watermark: ?number, status: 'active'|'idle'|'ended'}} Source
  * @typedef {Record<'rate'|'window'|'grace'|'late', number>} DemoSettings
  * @typedef {Record<'measuredAt'|'events'|'rows'|'windowsClosed'|'late'|'partlyLate'|'rejected'|'duplicates'|
  *   'delayToKeepAll'|'lag'|'keys'|'stateBytes'|'journalBytes', number> & Record<'p50'|'p99'|'p999', ?number>} Totals
@@ -35,6 +35,7 @@
  * @property {?Sketch} sketch
  * @property {Totals} totals
  * @property {?string} slowest
+ * @property {?string} waitingFor The stream that a join holds rows back for.
  * @property {Source[]} sources
  */
 export {};
