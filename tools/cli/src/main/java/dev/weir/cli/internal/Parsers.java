@@ -26,7 +26,6 @@ public final class Parsers {
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .registerConverter(Duration.class, Parsers::duration)
-                .registerConverter(ZoneId.class, Parsers::zone)
                 .registerConverter(Instant.class, Parsers::instant);
     }
 
@@ -34,6 +33,15 @@ public final class Parsers {
     public static Duration duration(String option, String text) {
         try {
             return duration(text);
+        } catch (TypeConversionException e) {
+            throw Failure.wrongUse(option + ": " + e.getMessage());
+        }
+    }
+
+    /** The value of an option that takes a zone, with or without a stream's name. */
+    public static ZoneId zone(String option, String text) {
+        try {
+            return zone(text);
         } catch (TypeConversionException e) {
             throw Failure.wrongUse(option + ": " + e.getMessage());
         }

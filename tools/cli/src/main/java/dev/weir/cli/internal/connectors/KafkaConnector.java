@@ -2,10 +2,10 @@ package dev.weir.cli.internal.connectors;
 
 import dev.weir.Row;
 import dev.weir.Sink;
-import dev.weir.cli.internal.run.Input;
+import dev.weir.cli.internal.run.TopicFeed;
 import dev.weir.cli.internal.run.KafkaOption;
 import dev.weir.cli.internal.run.OutputOptions;
-import dev.weir.cli.internal.run.Plan;
+import dev.weir.cli.internal.run.PlannedQuery;
 import dev.weir.cli.internal.run.ServerConnector;
 import dev.weir.cli.internal.run.TopicConnector;
 import dev.weir.formats.read.InputOptions;
@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 /** {@code kafka://HOST:PORT/TOPIC}, as an input and as an output. */
 public final class KafkaConnector implements ServerConnector, TopicConnector {
     @Override
-    public Input open(String url, KafkaOption kafka, InputOptions options) {
-        return new TopicInput(KafkaInput.open(topic(url, kafka.properties), options), options.mode());
+    public TopicFeed open(String url, KafkaOption kafka, InputOptions options) {
+        return new TopicInput(KafkaInput.open(topic(url, kafka.properties), options));
     }
 
     @Override
-    public Sink<Row> open(Plan plan, OutputOptions options, @Nullable String writer, Consumer<String> onWarning) {
+    public Sink<Row> open(PlannedQuery plan, OutputOptions options, @Nullable String writer, Consumer<String> onWarning) {
         Path own = options.server.kafkaOutputProperties;
         KafkaOutput output = KafkaOutput.to(topic(options.target, own != null ? own : options.server.kafka.properties))
                 .columns(plan.columns())

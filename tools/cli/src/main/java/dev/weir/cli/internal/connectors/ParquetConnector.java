@@ -5,7 +5,7 @@ import dev.weir.Sink;
 import dev.weir.cli.internal.run.LakeOptions;
 import dev.weir.cli.internal.run.OutputConnector;
 import dev.weir.cli.internal.run.OutputOptions;
-import dev.weir.cli.internal.run.Plan;
+import dev.weir.cli.internal.run.PlannedQuery;
 import dev.weir.formats.read.ParquetOpener;
 import dev.weir.parquet.ParquetInput;
 import dev.weir.parquet.ParquetOutput;
@@ -22,7 +22,7 @@ public final class ParquetConnector implements OutputConnector, ParquetOpener {
     }
 
     @Override
-    public Sink<Row> open(Plan plan, OutputOptions options, boolean resumable) {
+    public Sink<Row> open(PlannedQuery plan, OutputOptions options, boolean resumable) {
         ParquetOutput output = ParquetOutput.to(LakeOptions.directory(options.target));
         options.lake.rollBytes().ifPresent(output::rollAt);
         options.lake.rollInterval().ifPresent(output::rollEvery);

@@ -1,7 +1,8 @@
 package dev.weir.cli.internal.connectors;
 
+import dev.weir.EventStream;
 import dev.weir.Weir;
-import dev.weir.cli.internal.run.Input;
+import dev.weir.cli.internal.run.TopicFeed;
 import dev.weir.formats.read.Binding;
 import dev.weir.formats.read.Columns;
 import dev.weir.formats.read.InputOptions;
@@ -10,10 +11,10 @@ import dev.weir.kafka.KafkaInput;
 import java.util.List;
 
 /** A Kafka topic. */
-record TopicInput(KafkaInput topic, InputOptions.Mode mode) implements Input {
+record TopicInput(KafkaInput topic) implements TopicFeed {
     @Override
-    public List<String> sourceNames() {
-        return List.of(topic.sourceName());
+    public String sourceName() {
+        return topic.sourceName();
     }
 
     @Override
@@ -22,8 +23,8 @@ record TopicInput(KafkaInput topic, InputOptions.Mode mode) implements Input {
     }
 
     @Override
-    public void feed(Weir weir, Binding binding) {
-        topic.feed(weir, binding);
+    public void feed(Weir weir, EventStream stream, Binding binding) {
+        topic.feed(weir, stream, binding);
     }
 
     @Override
@@ -32,23 +33,8 @@ record TopicInput(KafkaInput topic, InputOptions.Mode mode) implements Input {
     }
 
     @Override
-    public Inputs.Progress progress() {
-        return new Inputs.Progress(0, -1);
-    }
-
-    @Override
     public List<String> missingFields() {
         return topic.missingFields();
-    }
-
-    @Override
-    public boolean isAtRest() {
-        return mode == InputOptions.Mode.TO_END;
-    }
-
-    @Override
-    public boolean isEndless() {
-        return mode == InputOptions.Mode.FOLLOW;
     }
 
     @Override

@@ -1,5 +1,10 @@
 package dev.weir.cli.internal.lateness;
 
+import java.util.Set;
+import java.util.stream.Collectors;
+import dev.weir.EventStream;
+import java.time.temporal.ChronoUnit;
+import dev.weir.cli.internal.run.Declaration;
 import dev.weir.Metrics;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
@@ -47,6 +52,7 @@ public final class LatenessCommand extends Subcommand {
             "--mode",
             "--trigger",
             "--fill",
+"--time", "--forget-after",
             "--dedup",
             "--dedup-within-watermark");
 
@@ -71,6 +77,10 @@ public final class LatenessCommand extends Subcommand {
     @Nullable
     Path state;
 
+    @Option(names = "--stream", paramLabel = "NAME", description = "With --state: which of its streams to look at.")
+    @Nullable
+    String stream;
+
     @Mixin
     ReadOptions reading = new ReadOptions();
 
@@ -85,6 +95,9 @@ public final class LatenessCommand extends Subcommand {
         if (state != null && !names.isEmpty()) {
             throw Failure.wrongUse("name inputs or --state DIR, not both");
         }
+        if (state == null && stream != null) {
+            throw Failure.wrongUse("--stream chooses a stream of --state DIR. Without that, name the stream's inputs.");
+        }
         Survey survey = new Survey(window);
         Findings findings = survey.findings(state != null ? replay(state, survey, console) : read(survey, console));
         try (Writer out = text(console)) {
@@ -98,18 +111,21 @@ public final class LatenessCommand extends Subcommand {
     }
 
     private Metrics read(Survey survey, Console console) {
-        QueryOptions options = options(new Settings(), time);
+        QueryOptions options = options(new Settings(), time, Set.of());
         Sql sql = Sql.parse(TIME_ONLY);
-        InputOptions.Builder how = reading.builder(options.mentioned(sql)).resumable(false);
-        Connectors.Topics topics = new Connectors.Topics(kafka, InputOptions.Mode.TO_END);
-        try (Input input = Connectors.input(names, how, InputOptions.Mode.TO_END, topics, console)) {
-            Plan plan = Plan.of(sql, options, Header.of(input.columns()));
+        Input.Reading how = new Input.Reading(
+                name -> reading.builder(name, options.mentioned(sql, name)).resumable(false),
+                InputOptions.Mode.TO_END,
+                kafka,
+                InputOptions.Mode.TO_END);
+        try (Input input = Input.open(List.of(Declaration.stream("", names)), how, console)) {
+            Plan plan = Plan.of(sql, options, input.headers(ChronoUnit.FOREVER.getDuration()));
             Weir.Builder engine = engine(plan, survey, console).onFailure(failure -> input.stop());
-            input.sourceNames().forEach(engine::source);
+            input.declareSources(engine, plan);
             Weir weir = engine.start();
             try (StopSignal signal = new StopSignal(input);
                     weir) {
-                input.feed(weir, plan.binding());
+                input.feed(weir, plan);
             }
             return weir.metrics();
         }
@@ -117,19 +133,32 @@ public final class LatenessCommand extends Subcommand {
 
     private Metrics replay(Path directory, Survey survey, Console console) {
         Recording journal = Recording.open(directory);
-        QueryOptions options = options(journal.settings().without(IGNORED), time != null ? time : journal.timeColumn());
-        Plan plan = journal.plan(Sql.parse(TIME_ONLY), options);
+        EventStream chosen = choose(journal);
+        QueryOptions options = options(
+                journal.settings().without(IGNORED), time != null ? time : journal.timeColumn(chosen.name()), journal.streamNames());
+        String from = chosen.name().isEmpty() ? "" : " FROM \"" + chosen.name().replace("\"", "\"\"") + '"';
+        Plan plan = journal.only(chosen).plan(Sql.parse(TIME_ONLY + from), options);
         return journal.replay(plan, engine(plan, survey, console));
     }
 
-    private QueryOptions options(Settings inherited, @Nullable String column) {
+    private EventStream choose(Recording journal) {
+        List<EventStream> all = journal.streams().stream().filter(each -> !each.isLookupTable()).toList();
+        List<EventStream> chosen = all.stream().filter(each -> stream == null || each.name().equals(stream)).toList();
+        if (chosen.size() != 1) {
+            throw Failure.wrongUse("choose a stream of " + journal.directory() + " with --stream NAME: "
+                    + all.stream().map(each -> "'" + each.name() + "'").collect(Collectors.joining(", ")));
+        }
+        return chosen.get(0);
+    }
+
+    private QueryOptions options(Settings inherited, @Nullable String column, Set<String> streamNames) {
         if (column == null) {
             throw Failure.wrongUse("name the column of the event time with --time COL");
         }
-        return inherited.with(reading.settings()).with("--time", column).parse();
+        return inherited.with(reading.settings()).with("--time", column).parse(streamNames);
     }
 
     private static Weir.Builder engine(Plan plan, Survey survey, Console console) {
-        return survey.addTo(plan.engine().onWarning(console::warn), plan.query().zone());
+        return survey.addTo(plan.engine().onWarning(console::warn), plan.zone());
     }
 }

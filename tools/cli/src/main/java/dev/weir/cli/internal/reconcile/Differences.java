@@ -30,6 +30,7 @@ final class Differences {
     private final Query query;
     private final Table live = new Table();
     private final Table batch = new Table();
+    private final Table liveAtEnd = new Table();
 
     Differences(Query query) {
         this.query = query;
@@ -43,6 +44,11 @@ final class Differences {
         return batch;
     }
 
+    /** Takes the live result as it would be if the input ended now. Rows that only this has are still to come, not missing. */
+    Sink<Row> liveAtEnd() {
+        return liveAtEnd;
+    }
+
     /** In the order of their windows, and only among the rows that are final. */
     List<Difference> among(Predicate<Row> isFinal) {
         List<Difference> found = new ArrayList<>();
@@ -53,7 +59,7 @@ final class Differences {
             }
         });
         batch.rows.forEach((identity, row) -> {
-            if (!live.rows.containsKey(identity)) {
+            if (!live.rows.containsKey(identity) && !liveAtEnd.rows.containsKey(identity)) {
                 found.add(new Difference(null, row));
             }
         });

@@ -1,5 +1,8 @@
 package dev.weir.cli.internal.reconcile;
 
+import org.jspecify.annotations.Nullable;
+import dev.weir.Weir;
+import dev.weir.cli.internal.run.PlannedQuery;
 import dev.weir.Metrics;
 import dev.weir.Query;
 import dev.weir.Row;
@@ -38,6 +41,10 @@ public final class ReconcileCommand extends Subcommand {
             description = "The directory of `weir run --state`.")
     Path directory = Path.of("");
 
+    @Option(names = "--query", paramLabel = "NAME", description = "Compare only this query of a script. Default: each in turn.")
+    @Nullable
+    String only;
+
     @Mixin
     MemoryOption memory = new MemoryOption();
 
@@ -46,38 +53,51 @@ public final class ReconcileCommand extends Subcommand {
         StoredRun stored = StoredRun.read(directory);
         Plan plan = stored.plan();
         Plan asBatch = stored.planAsBatch();
-        Differences differences = new Differences(plan.query());
+        boolean allEqual = true;
+        for (PlannedQuery query : plan.only(only).queries()) {
+            allEqual &= compare(query, plan, asBatch, console);
+        }
+        return allEqual ? 0 : Failure.FAILED;
+    }
+
+    /** Returns whether the results are equal. */
+    private boolean compare(PlannedQuery planned, Plan plan, Plan asBatch, Console console) throws Exception {
+        Query query = planned.query();
+        Differences differences = new Differences(query);
         // In this order: a running engine appends in between, and the batch may know more but never less.
-        Metrics live = replay(plan, plan.query(), differences.live(), console);
-        replay(asBatch, plan.query(), differences.batch(), console);
+        Metrics live = engine(plan, planned, differences.live(), console).replay(directory);
+        engine(asBatch, planned, differences.batch(), console).replay(directory);
 
         boolean ended = live.sources().stream().allMatch(Metrics.OfSource::hasEnded);
         Metrics.OfQuery figures = live.queries().get(0);
-        List<Differences.Difference> found =
-                differences.among(ended ? row -> true : closed(plan.query(), figures.watermark()));
-        print(found, plan, console);
-        console.say((found.isEmpty()
-                        ? "The live result equals the batch result"
-                        : "The live result differs from the batch result in " + Words.count(found.size(), "row"))
+        Predicate<Row> isFinal = ended ? row -> true : closed(query, figures.watermark());
+        if (!ended && !differences.among(isFinal).isEmpty()) {
+            engine(plan, planned, differences.liveAtEnd(), console).endAfterReplay().replay(directory);
+        }
+        List<Differences.Difference> found = differences.among(isFinal);
+        print(found, planned, console);
+        console.say("The live result" + (plan.queries().size() > 1 ? " of " + planned.name() : "")
+                + (found.isEmpty()
+                        ? " equals the batch result"
+                        : " differs from the batch result in " + Words.count(found.size(), "row"))
                 + (ended ? "" : ", as far as windows have closed") + ". Of " + Words.count(figures.events(), "event")
                 + ", "
                 + Words.number(figures.late() + figures.partlyLate()) + " came late.");
-        return found.isEmpty() ? 0 : Failure.FAILED;
+        return found.isEmpty();
     }
 
-    private Metrics replay(Plan rules, Query query, Sink<Row> rows, Console console) {
-        return memory.configure(rules.engine())
-                .onWarning(console::warn)
-                .query(Plan.QUERY, query, rows)
-                .replay(directory);
+    private Weir.Builder engine(Plan rules, PlannedQuery query, Sink<Row> rows, Console console) {
+        return memory.configure(rules.engine()).onWarning(console::warn).query(query.name(), query.query(), rows);
     }
 
+    /** A row that is only ever appended is final once it is given. */
     private static Predicate<Row> closed(Query query, OptionalLong watermark) {
         return row -> !query.isAggregated()
+                || (!query.isWindowed() && query.mode() == Query.Mode.APPEND)
                 || (watermark.isPresent() && query.isClosed(row.windowEnd(), watermark.getAsLong()));
     }
 
-    private static void print(List<Differences.Difference> found, Plan plan, Console console) throws Exception {
+    private static void print(List<Differences.Difference> found, PlannedQuery plan, Console console) throws Exception {
         RowText rows = new RowText(plan);
         UnaryOperator<String> shown = console.outIsTerminal() ? Words::printable : UnaryOperator.identity();
         try (Writer out = text(console)) {

@@ -3,7 +3,7 @@ package dev.weir.cli.internal.reconcile;
 import dev.weir.Query;
 import dev.weir.Row;
 import dev.weir.Sink;
-import dev.weir.cli.internal.run.Plan;
+import dev.weir.cli.internal.run.PlannedQuery;
 import dev.weir.formats.write.Destination;
 import dev.weir.formats.write.Format;
 import dev.weir.formats.write.Writers;
@@ -17,7 +17,7 @@ final class RowText {
     private final Sink<Row> csv;
     private final String header;
 
-    RowText(Plan plan) throws Exception {
+    RowText(PlannedQuery plan) throws Exception {
         hasChange = plan.query().mode() == Query.Mode.UPDATE;
         csv = Writers.rows(Format.CSV, plan.query(), plan.columns(), Destination.stream(buffer));
         csv.beginTable();

@@ -22,73 +22,46 @@ import org.jspecify.annotations.Nullable;
  * ConnectorLoader}, so that its libraries load only when it is used.
  */
 public final class Connectors {
+    static final String RATE = "rate:";
+
     private static final Pattern PREFIX = Pattern.compile("[a-z][a-z0-9+]+:");
     private static final String FILE = "";
 
     private Connectors() {}
 
-    /** How to read the inputs that are Kafka topics, which have no end of their own. */
-    public record Topics(KafkaOption kafka, InputOptions.Mode mode) {}
-
-    /** With no names, standard input. */
-    public static Input input(
-            List<String> given, InputOptions.Builder options, InputOptions.Mode mode, Topics topics, Console console) {
-        List<String> files = new ArrayList<>(given.isEmpty() ? List.of(FileInput.STANDARD_INPUT) : given);
-        List<Input> parts = new ArrayList<>();
-        options.onWarning(console::warn);
-        for (String name : given) {
-            if (prefix(name).equals(KafkaOption.PREFIX)) {
-                if (Collections.frequency(given, name) > 1) {
-                    throw Failure.wrongUse("a topic can be named only once");
-                }
-                parts.add(
-                        topic(name, topics.kafka(), options.mode(topics.mode()).build()));
-                files.remove(name);
-            }
-        }
-        if (!files.isEmpty()) {
-            parts.add(files(files, options, mode, console));
-        }
-        return parts.size() == 1 ? parts.get(0) : new ParallelInputs(parts);
+    static boolean isTopic(String input) {
+        return prefix(input).equals(KafkaOption.PREFIX);
     }
 
-    private static Input topic(String url, KafkaOption kafka, InputOptions options) {
-        try {
-            return ConnectorLoader.load("KafkaConnector", TopicConnector.class).open(url, kafka, options);
-        } catch (IllegalArgumentException refusal) {
-            throw Failure.wrongUse(refusal);
-        }
+    static TopicFeed topic(String url, KafkaOption kafka, InputOptions options) {
+        return ConnectorLoader.load("KafkaConnector", TopicConnector.class).open(url, kafka, options);
     }
 
-    private static Input files(
-            List<String> names, InputOptions.Builder options, InputOptions.Mode mode, Console console) {
-        for (String name : names) {
-            switch (prefix(name)) {
-                case FILE, FileInput.RATE -> {}
-                default -> throw unknown("input", name, "a file, a directory, -, rate:N or kafka://HOST:PORT/TOPIC");
-            }
-        }
-        options.mode(mode).standardInput(console.in());
-        options.parquet((file, progress) ->
-                ConnectorLoader.load("ParquetConnector", ParquetOpener.class).jsonLines(file, progress));
-        try {
-            return new FileInput(Inputs.open(names, options.build()), names, mode);
-        } catch (IllegalArgumentException refusal) {
-            throw Failure.wrongUse(refusal);
-        }
+    /** Returns the name of an input that is no topic, unless it is of an unknown kind. */
+    static String requireFile(String input) {
+        return switch (prefix(input)) {
+            case FILE, RATE -> input;
+            default -> throw unknown("input", input, "a file, a directory, -, rate:N or kafka://HOST:PORT/TOPIC");
+        };
+    }
+
+    /** Adds the console and Parquet to the options for reading. */
+    static InputOptions.Builder reading(InputOptions.Builder options, Console console) {
+        return options.onWarning(console::warn)
+                .standardInput(console.in())
+                .parquet((file, progress) ->
+                        ConnectorLoader.load("ParquetConnector", ParquetOpener.class).jsonLines(file, progress));
     }
 
     /** Where rows go. Nothing is opened until the plan is known. */
     interface Output {
         /** Takes the command as its state directory has it, or null if the rows are not to be resumed. */
-        Sink<Row> open(Plan plan, @Nullable StoredRun run);
+        Sink<Row> open(PlannedQuery query, @Nullable StoredRun run);
     }
 
     static Output output(OutputOptions options, TextSinks text, Console console) {
-        options.server.check(options, text.hasState());
-        options.lake.check(options);
         return switch (prefix(options.target)) {
-            case FILE -> text.rows();
+            case FILE -> text.rows(options);
             case LakeOptions.PARQUET -> load("ParquetConnector", options, text);
             case LakeOptions.DELTA -> load("DeltaConnector", options, text);
             case ServerOptions.JDBC -> loadServer("JdbcConnector", options, console);
@@ -113,7 +86,7 @@ public final class Connectors {
 
     private static Output loadServer(String connector, OutputOptions options, Console console) {
         return (plan, run) -> {
-            String writer = run == null ? null : Objects.requireNonNullElseGet(options.server.writer, run::fingerprint);
+            String writer = run == null ? null : Objects.requireNonNullElseGet(options.server.writer, run::fingerprint) + options.suffix();
             try {
                 return ConnectorLoader.load(connector, ServerConnector.class)
                         .open(plan, options, writer, console::warn);

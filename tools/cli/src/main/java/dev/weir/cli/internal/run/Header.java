@@ -1,14 +1,14 @@
 package dev.weir.cli.internal.run;
 
+import dev.weir.sql.SqlInput;
 import dev.weir.formats.read.Columns;
 import dev.weir.sql.InputColumns;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** The columns that a query is planned against. A state directory keeps them, so that every run has the same plan. */
-public record Header(Kind kind, List<String> names) {
-    static final Header UNKNOWN = new Header(Kind.UNKNOWN, List.of());
+/** The columns of a stream or lookup table, which a script is planned against. A state directory keeps them, so that every run has the same plan. */
+public record Header(String stream, boolean isLookup, Kind kind, List<String> names) {
 
     /** How names match, and whether values carry a type. */
     public enum Kind {
@@ -18,26 +18,26 @@ public record Header(Kind kind, List<String> names) {
     }
 
     /** Every CSV input must have the columns that the query uses, so the first can speak for all. */
-    public static Header of(List<Columns> inputs) {
+    static Header of(Declaration declared, List<Columns> inputs) {
         if (inputs.isEmpty()) {
-            return UNKNOWN;
+            return new Header(declared.name(), declared.isLookup(), Kind.UNKNOWN, List.of());
         }
         if (inputs.stream().allMatch(Columns::isComplete)) {
-            return new Header(Kind.CSV, inputs.get(0).names());
+            return new Header(declared.name(), declared.isLookup(), Kind.CSV, inputs.get(0).names());
         }
         return new Header(
-                Kind.JSON,
+declared.name(), declared.isLookup(), Kind.JSON,
                 inputs.stream()
                         .flatMap(input -> input.names().stream())
                         .distinct()
                         .toList());
     }
 
-    static Header decode(String text) {
+    static Header decode(String stream, boolean isLookup, String text) {
         List<String> parts = Arrays.stream(text.split(",", -1))
                 .map(part -> part.replace("%2C", ",").replace("%25", "%"))
                 .toList();
-        return new Header(Kind.valueOf(parts.get(0)), parts.subList(1, parts.size()));
+        return new Header(stream, isLookup, Kind.valueOf(parts.get(0)), parts.subList(1, parts.size()));
     }
 
     String encode() {
@@ -46,11 +46,12 @@ public record Header(Kind kind, List<String> names) {
                 .collect(Collectors.joining("", kind.name(), ""));
     }
 
-    InputColumns forSql() {
-        return switch (kind) {
+    SqlInput forSql() {
+        InputColumns columns = switch (kind) {
             case CSV -> InputColumns.csv(names);
             case JSON -> InputColumns.json(names);
             case UNKNOWN -> InputColumns.unknown();
         };
+        return isLookup ? SqlInput.lookup(stream, columns) : SqlInput.stream(stream, columns);
     }
 }

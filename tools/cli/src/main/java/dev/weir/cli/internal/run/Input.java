@@ -1,31 +1,234 @@
 package dev.weir.cli.internal.run;
 
-import dev.weir.Weir;
-import dev.weir.formats.read.Binding;
-import dev.weir.formats.read.Columns;
-import dev.weir.formats.read.Inputs;
 import java.util.List;
+import java.util.Map;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import java.time.Duration;
+import dev.weir.Weir;
+import dev.weir.LookupTable;
+import dev.weir.formats.read.Inputs;
+import dev.weir.formats.read.InputOptions;
+import dev.weir.formats.read.InputGroup;
+import dev.weir.formats.read.Binding;
+import dev.weir.cli.internal.Failure;
+import dev.weir.cli.internal.Console;
+import dev.weir.sql.ScriptPlan;
+import dev.weir.formats.read.LookupFile;
+import java.util.concurrent.CompletableFuture;
 
-/** Where a command's events come from. Each method means what it does in {@link Inputs}. */
-public interface Input extends AutoCloseable {
-    List<String> sourceNames();
 
-    List<Columns> columns();
+/** All that a command reads. Files and pipes are merged by time on one thread, and each topic has a thread of its own. */
+public final class Input implements AutoCloseable {
+    /**
+     * How to read.
+     *
+     * @param options for the stream or table of a name
+     * @param topicMode the mode of Kafka topics, which have no end of their own
+     */
+    public record Reading(
+            Function<String, InputOptions.Builder> options,
+            InputOptions.Mode mode,
+            KafkaOption kafka,
+            InputOptions.Mode topicMode) {}
 
-    void feed(Weir weir, Binding binding);
+    private final Reading reading;
+    private final InputGroup files = new InputGroup();
+    private final List<StreamFeed> streams = new ArrayList<>();
+    private final List<TopicFeed> topics = new ArrayList<>();
+    private final Map<Declaration, LookupFile> lookups = new LinkedHashMap<>();
+    private volatile boolean stopped;
 
-    void stop();
+    private Input(Reading reading) {
+        this.reading = reading;
+    }
 
-    Inputs.Progress progress();
+    public static Input open(List<Declaration> declared, Reading reading, Console console) {
+        Input input = new Input(reading);
+        try {
+            for (Declaration each : declared) {
+                InputOptions.Builder options = Connectors.reading(reading.options.apply(each.name()), console);
+                if (each.isLookup()) {
+                    input.addLookup(each, options);
+                } else {
+                    input.addStream(each, options);
+                }
+            }
+            return input;
+        } catch (RuntimeException e) {
+            input.close();
+            throw e instanceof IllegalArgumentException ? Failure.wrongUse(e) : e;
+        }
+    }
 
-    List<String> missingFields();
+    private void addStream(Declaration stream, InputOptions.Builder options) {
+        List<TopicFeed> own = new ArrayList<>();
+        List<String> others = new ArrayList<>();
+        for (String name : stream.inputs()) {
+            if (!Connectors.isTopic(name)) {
+                others.add(Connectors.requireFile(name));
+                continue;
+            }
+            TopicFeed topic = Connectors.topic(name, reading.kafka, options.mode(reading.topicMode).build());
+            own.add(topic);
+            topics.add(topic);
+            if (topics.stream().map(TopicFeed::sourceName).distinct().count() < topics.size()) {
+                throw Failure.wrongUse("a topic can be named only once");
+            }
+        }
+        streams.add(new StreamFeed(stream, own, files.open(others, options.mode(reading.mode).build())));
+    }
+
+    private void addLookup(Declaration table, InputOptions.Builder options) {
+        String file = table.inputs().get(0);
+        if (Connectors.isTopic(file)) {
+            throw Failure.wrongUse("--lookup " + table.name() + " takes a file. Read a topic with --stream, and join it with LATEST JOIN.");
+        }
+        lookups.put(table, LookupFile.open(Connectors.requireFile(file), options.resumable(false).build()));
+    }
+
+    /** The columns of each stream and table. Those of a live stream that has none within the patience are unknown. */
+    public List<Header> headers(Duration patience) {
+        List<Header> headers = new ArrayList<>();
+        streams.forEach(stream -> headers.add(stream.header(patience)));
+        lookups.forEach((table, file) -> headers.add(Header.of(table, file.columns())));
+        return headers;
+    }
+
+    /** The sources and tables, as a state directory remembers them. A table's file may change, and so may its name. */
+    String describe() {
+        return Stream.concat(
+                        streams.stream().flatMap(stream -> stream.sourceNames().stream()
+                                .map(source -> stream.name().isEmpty() ? source : "--stream " + stream.name() + "=" + source)),
+                        lookups.keySet().stream().map(table -> "--lookup " + table.name()))
+                .collect(Collectors.joining(" "));
+    }
+
+    /** Refuses a plan that would leave an input unread, or that could not merge them. */
+    void check(Plan plan) {
+        for (ScriptPlan.Input input : plan.script().inputs()) {
+            String name = input.stream().name();
+            if (!input.isRead()) {
+                throw Failure.wrongUse("no query reads " + (name.isEmpty() ? "the inputs that have no name" : name)
+                        + ". Name it in a FROM or a JOIN, or leave it out.");
+            }
+        }
+        for (PlannedQuery query : plan.queries()) {
+            List<String> onDisk = streams.stream()
+                    .filter(StreamFeed::hasOnlyFiles)
+                    .map(StreamFeed::name)
+                    .filter(query.query().streamsJoinedByArrival()::contains)
+                    .toList();
+            for (String name : onDisk) {
+                if (onDisk.size() > 1 && plan.input(name).timeColumn() == null) {
+                    throw Failure.wrongUse("a LATEST JOIN of files needs their times, to know which row came first."
+                            + " Name the time column of " + Declaration.words(name) + " with --time "
+                            + (name.isEmpty() ? "" : name + "=") + "COL.");
+                }
+            }
+        }
+    }
+
+    public void declareSources(Weir.Builder engine, Plan plan) {
+        for (StreamFeed stream : streams) {
+            stream.sourceNames().forEach(source -> engine.source(source, plan.input(stream.name()).stream()));
+        }
+    }
+
+    /** Brings the lookup tables up to date, and then reads until the streams are exhausted or {@link #stop} is called. */
+    public void feed(Weir weir, Plan plan) {
+        List<Runnable> watchers = new ArrayList<>();
+        lookups.forEach((declared, file) -> {
+            LookupTable table = weir.table(plan.input(declared.name()).stream());
+            Binding binding = plan.binding(declared.name());
+            file.load(table, binding);
+            if (reading.mode == InputOptions.Mode.FOLLOW) {
+                watchers.add(() -> file.follow(table, binding));
+            }
+        });
+        if (stopped) {
+            return;
+        }
+        Workers workers = new Workers(this::stop);
+        CompletableFuture<?> watching = workers.start(watchers);
+        CompletableFuture<?> consuming = workers.start(topicFeeds(weir, plan));
+        workers.run(() -> feedFiles(weir, plan));
+        consuming.join();
+        lookups.values().forEach(LookupFile::stop);
+        watching.join();
+        workers.throwFirstFailure();
+    }
+
+    private List<Runnable> topicFeeds(Weir weir, Plan plan) {
+        List<Runnable> feeds = new ArrayList<>();
+        for (StreamFeed stream : streams) {
+            for (TopicFeed topic : stream.topics()) {
+                feeds.add(() -> topic.feed(weir, plan.input(stream.name()).stream(), plan.binding(stream.name())));
+            }
+        }
+        return feeds;
+    }
+
+    private void feedFiles(Weir weir, Plan plan) {
+        if (plan.mergesInBlocks()) {
+            files.inBlocks();
+        }
+        plan.options().maxAhead().ifPresent(files::maxAhead);
+        files.feed(weir, streams.stream().map(stream -> plan.binding(stream.name())).toList());
+    }
+
+    /** For any thread. */
+    public void stop() {
+        stopped = true;
+        files.stop();
+        topics.forEach(TopicFeed::stop);
+        lookups.values().forEach(LookupFile::stop);
+    }
+
+    Inputs.Progress progress() {
+        long done = 0;
+        long total = topics.isEmpty() ? 0 : -1;
+        for (StreamFeed stream : streams) {
+            Inputs.Progress part = stream.files().progress();
+            done += part.bytesDone();
+            total = total < 0 || part.bytesTotal() < 0 ? -1 : total + part.bytesTotal();
+        }
+        return new Inputs.Progress(done, total);
+    }
+
+    /** After the feed: the fields that no record had, each after the name of its stream. */
+    List<String> missingFields() {
+        List<String> missing = new ArrayList<>();
+        for (StreamFeed stream : streams) {
+            stream.missingFields().forEach(field -> missing.add(stream.name().isEmpty() ? field : stream.name() + "." + field));
+        }
+        lookups.forEach((table, file) -> file.missingFields().forEach(field -> missing.add(table.name() + "." + field)));
+        return missing;
+    }
 
     /** Whether all of it is there already, so that when it is read means nothing. */
-    boolean isAtRest();
+    boolean isAtRest() {
+        return reading.mode == InputOptions.Mode.TO_END
+                && (topics.isEmpty() || reading.topicMode == InputOptions.Mode.TO_END)
+                && streams.stream().allMatch(StreamFeed::areFiles);
+    }
 
     /** Whether only a signal can end it. */
-    boolean isEndless();
+    boolean isEndless() {
+        return reading.mode == InputOptions.Mode.FOLLOW
+                || (!topics.isEmpty() && reading.topicMode == InputOptions.Mode.FOLLOW)
+                || streams.stream()
+                        .flatMap(stream -> stream.declared().inputs().stream())
+                        .anyMatch(name -> name.startsWith(Connectors.RATE));
+    }
 
     @Override
-    void close();
+    public void close() {
+        files.close();
+        topics.forEach(TopicFeed::close);
+        lookups.values().forEach(LookupFile::close);
+    }
 }

@@ -1,5 +1,6 @@
 package dev.weir.cli.internal.run;
 
+import java.util.List;
 import dev.weir.cli.internal.Failure;
 import dev.weir.cli.internal.Parsers;
 import java.nio.file.Path;
@@ -53,11 +54,13 @@ public final class LakeOptions {
         return Optional.ofNullable(rollEvery);
     }
 
-    void check(OutputOptions output) {
-        if (isLake(output.target) && output.format != null) {
-            throw Failure.wrongUse("--format is for text, and does not apply to --output " + output.target);
+    void check(List<OutputOptions> outputs) {
+        for (OutputOptions output : outputs) {
+            if (isLake(output.target) && output.format != null) {
+                throw Failure.wrongUse(output.option("format") + " is for text, and does not apply to " + output.targetOption() + " " + output.target);
+            }
         }
-        if (!isLake(output.target) && (rollSize != null || rollEvery != null || microseconds)) {
+        if (outputs.stream().noneMatch(output -> isLake(output.target)) && (rollSize != null || rollEvery != null || microseconds)) {
             throw Failure.wrongUse(
                     "--roll-size, --roll-every and --microseconds need --output parquet:DIR or delta:DIR");
         }

@@ -16,16 +16,16 @@ final class LiveRun {
     private final Console console;
     private final Plan plan;
     private final Input input;
-    private final OutputOptions output;
+    private final Outputs outputs;
     private final @Nullable Path state;
     private volatile @Nullable WeirException engineFailure;
     private volatile boolean drained;
 
-    LiveRun(Console console, Plan plan, Input input, OutputOptions output, @Nullable Path state) {
+    LiveRun(Console console, Plan plan, Input input, Outputs outputs, @Nullable Path state) {
         this.console = console;
         this.plan = plan;
         this.input = input;
-        this.output = output;
+        this.outputs = outputs;
         this.state = state;
     }
 
@@ -34,15 +34,15 @@ final class LiveRun {
         boolean wasFinished = weir.hasEnded();
         try (StopSignal signal = new StopSignal(input, () -> isClosing(weir), () -> sayItWasCutShort(weir))) {
             try (ProgressBar progress =
-                            new ProgressBar(console, weir, input, plan.query().zone());
+                            new ProgressBar(console, weir, input, plan);
                     weir;
                     Panel panel = ui.serve(weir, console)) {
-                if (output.rowsFile().isPresent() || output.rejects != null) {
+                if (outputs.hasTextFile()) {
                     // A flush opens and locks the files, so that a second run is refused before this one has a row.
                     weir.drain();
                 }
                 if (!wasFinished) {
-                    input.feed(weir, plan.binding());
+                    input.feed(weir, plan);
                 }
                 if (!weir.hasEnded() && plan.hasDefaultTrigger()) {
                     // Such a query gives rows only by the clock, and a short run would pause without giving any.
@@ -53,7 +53,7 @@ final class LiveRun {
             } catch (RuntimeException e) {
                 throw withStats(weir, e);
             }
-            Summary summary = new Summary(weir.metrics(), plan, output);
+            Summary summary = new Summary(weir.metrics(), plan, outputs.common());
             console.say(summary.text());
             if (wasFinished && state != null) {
                 console.say(state + " is finished: its input has ended, so there is nothing to do."
@@ -67,7 +67,7 @@ final class LiveRun {
 
     /** A connector's last commit can take seconds, but text that is still on its way has a reader that has stalled. */
     private boolean isClosing(Weir weir) {
-        return drained || (!output.isText() && weir.metrics().queries().get(0).lag() == 0);
+        return drained || (!outputs.areText() && weir.metrics().queries().stream().allMatch(query -> query.lag() == 0));
     }
 
     private void sayItWasCutShort(Weir weir) {
@@ -93,7 +93,7 @@ final class LiveRun {
 
     private void writeStatsOrWarn(Weir weir) {
         try {
-            new Summary(weir.metrics(), plan, output).writeStats();
+            new Summary(weir.metrics(), plan, outputs.common()).writeStats();
         } catch (RuntimeException e) {
             console.warn(String.valueOf(e.getMessage()));
         }

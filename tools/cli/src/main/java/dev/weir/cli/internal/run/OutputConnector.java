@@ -10,5 +10,5 @@ public interface OutputConnector {
      *
      * @param resumable whether the run has a state directory, and so may continue what the output holds
      */
-    Sink<Row> open(Plan plan, OutputOptions options, boolean resumable);
+    Sink<Row> open(PlannedQuery plan, OutputOptions options, boolean resumable);
 }

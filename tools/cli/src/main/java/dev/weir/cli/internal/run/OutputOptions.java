@@ -1,5 +1,6 @@
 package dev.weir.cli.internal.run;
 
+import java.util.stream.Stream;
 import dev.weir.cli.internal.Failure;
 import dev.weir.formats.write.Format;
 import java.nio.file.Files;
@@ -47,6 +48,43 @@ public final class OutputOptions {
     @Mixin
     public ServerOptions server = new ServerOptions();
 
+    /** The place in its script, from 1, of the COPY that these options are for; 0 for a plain SELECT. */
+    private int copy;
+
+    /** The options for the output of a COPY, which has a target, a format and a table of its own. */
+    OutputOptions forCopy(int place, String to, Map<String, String> given) {
+        OutputOptions own = new OutputOptions();
+        own.copy = place;
+        own.target = to;
+        own.format = Optional.ofNullable(given.get("format")).map(OutputOptions::format).orElse(null);
+        own.lake = lake;
+        own.server = server.withTable(given.get("table"));
+        return own;
+    }
+
+    private static Format format(String name) {
+        return Stream.of(Format.values())
+                .filter(format -> format.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() ->
+                        Failure.wrongUse("the format of a COPY is table, csv, jsonl or spreadsheet, not '" + name + "'"));
+    }
+
+    /** Tells this output's notes on what it has had from those of the script's other outputs. */
+    String suffix() {
+        return copy == 0 ? "" : "-" + copy;
+    }
+
+    /** How the user named the target, before the target itself. */
+    String targetOption() {
+        return copy == 0 ? "--output" : "COPY TO";
+    }
+
+    /** How the user gives this output an option, such as its format. */
+    String option(String name) {
+        return copy == 0 ? "--" + name : "the option " + name;
+    }
+
     /** Whether rows go to standard output or to a text file, and not through a connector. */
     boolean isText() {
         return !ServerOptions.isServer(target) && !LakeOptions.isLake(target);
@@ -67,18 +105,24 @@ public final class OutputOptions {
         }
     }
 
-    /** The files that would be written, each under the words for it. */
-    Map<String, Path> files() {
+    /** The file that rows would be written to, if any, under the words for it. */
+    Map<String, Path> rowFiles() {
         Map<String, Path> files = new LinkedHashMap<>();
         if (target.equals(STANDARD_OUTPUT)) {
             files.put("standard output", Path.of("/dev/stdout"));
         } else if (ServerOptions.isServer(target)) {
             ServerOptions.file(target).ifPresent(file -> files.put("the database " + file, file));
         } else if (LakeOptions.isLake(target)) {
-            files.put("--output " + target, LakeOptions.directory(target).resolve("part.parquet"));
+            files.put(targetOption() + " " + target, LakeOptions.directory(target).resolve("part.parquet"));
         } else {
-            files.put("--output " + target, Path.of(target));
+            files.put(targetOption() + " " + target, Path.of(target));
         }
+        return files;
+    }
+
+    /** The same for rejects and figures. */
+    Map<String, Path> otherFiles() {
+        Map<String, Path> files = new LinkedHashMap<>();
         if (rejects != null) {
             files.put("--rejects " + rejects, rejects);
         }

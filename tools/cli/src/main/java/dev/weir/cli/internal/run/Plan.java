@@ -1,94 +1,160 @@
 package dev.weir.cli.internal.run;
 
-import dev.weir.Expr;
-import dev.weir.Query;
-import dev.weir.Schema;
-import dev.weir.Weir;
-import dev.weir.cli.internal.Failure;
-import dev.weir.formats.read.Binding;
-import dev.weir.formats.write.Column;
-import dev.weir.sql.Sql;
-import dev.weir.sql.SqlPlan;
 import java.util.List;
-import java.util.Locale;
+import java.util.ArrayList;
 import java.util.Objects;
+import java.util.Locale;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+import dev.weir.Weir;
+import dev.weir.Query;
+import dev.weir.EventStream;
+import dev.weir.Expr;
+import dev.weir.formats.read.Binding;
+import dev.weir.cli.internal.Failure;
+import dev.weir.sql.Sql;
+import dev.weir.sql.SqlOptions;
+import dev.weir.sql.SqlPlan;
+import dev.weir.sql.ScriptPlan;
+import dev.weir.sql.SqlInput;
 
-/** A query with its options, planned against an input's columns: what reads it, what runs it and what prints it. */
-public record Plan(SqlPlan sql, QueryOptions options) {
-    /** The name of the command line's one query. */
-    public static final String QUERY = "query";
 
-    public static Plan of(Sql sql, QueryOptions options, Header header) {
-        if (sql.selectsAll() && header.kind() == Header.Kind.UNKNOWN) {
-            throw Failure.of("the input is empty, so * stands for no column. List the columns, or give an input.");
+/** A script with its options, planned against its inputs' columns: what reads them, and the queries that run. */
+public record Plan(ScriptPlan script, List<PlannedQuery> queries, QueryOptions options) {
+    public static Plan of(Sql sql, QueryOptions options, List<Header> headers) {
+        List<SqlInput> inputs = new ArrayList<>();
+        for (Header header : headers) {
+            if (sql.selectsAll() && header.kind() == Header.Kind.UNKNOWN) {
+                throw Failure.of((header.stream().isEmpty() ? "the input" : header.stream())
+                        + " is empty, so * stands for no column. List the columns, or give an input.");
+            }
+            if (header.isLookup()) {
+                refuseRulesOfStreams(header.stream(), options.settings());
+            }
+            inputs.add(options.forSql(header.stream(), header.forSql()));
         }
-        try {
-            return new Plan(sql.plan(header.forSql(), options.forSql()), options);
-        } catch (IllegalArgumentException refusal) {
-            throw Failure.wrongUse(refusal);
-        }
+        return plan(sql, options, inputs);
     }
 
     /** A plan over typed fields, which has nothing to read from text. */
-    static Plan of(Sql sql, QueryOptions options, Schema schema) {
-        Query query = sql.query(schema, options.forSql());
-        boolean byClock = "processing_time".equalsIgnoreCase(sql.timeColumn().orElse(options.time));
-        return new Plan(
-                new SqlPlan(schema, query, List.of(), null, byClock, named(query.columns()), named(query.keys())),
-                options);
+    static Plan ofTyped(Sql sql, QueryOptions options, List<EventStream> streams) {
+        return plan(
+                sql,
+                options,
+                streams.stream()
+                        .map(stream -> options.forSql(stream.name(), SqlInput.of(stream)))
+                        .toList());
     }
 
-    private static List<SqlPlan.Output> named(List<Expr> columns) {
-        return columns.stream()
-                .map(column -> new SqlPlan.Output(column.name(), column, null, null))
-                .toList();
-    }
-
-    /** Refuses a query that no input could make right, for when the input's columns may be long in coming. */
-    static void checkAhead(Sql sql, QueryOptions options) {
-        if (sql.selectsAll()) {
-            return;
-        }
+    private static Plan plan(Sql sql, QueryOptions options, List<SqlInput> inputs) {
         try {
-            of(sql, options, Header.UNKNOWN);
-        } catch (Failure asJson) {
-            // In CSV, two spellings may yet prove to be one column.
-            List<String> folded = options.mentioned(sql).stream()
-                    .map(name -> name.toLowerCase(Locale.ROOT))
-                    .distinct()
-                    .toList();
-            of(sql, options, new Header(Header.Kind.CSV, folded));
-        }
-    }
-
-    public Query query() {
-        return sql.query();
-    }
-
-    /** Whether rows would come once a second only because that is the default. */
-    public boolean hasDefaultTrigger() {
-        Query query = query();
-        return options.trigger == null
-                && query.isAggregated()
-                && (!query.isWindowed() || query.mode() == Query.Mode.COMPLETE);
-    }
-
-    /** An engine for this schema and these rules for time, with no query yet. */
-    public Weir.Builder engine() {
-        try {
-            Weir.Builder engine = options.configure(Weir.builder(sql.schema()));
-            return sql.usesProcessingTime() ? engine.processingTime() : engine;
+            SqlOptions forSql = options.forSql();
+            ScriptPlan script = sql.plan(inputs, forSql);
+            if (options.defaultTriggersAtEnd) {
+                queriesOf(script).stream()
+                        .filter(PlannedQuery::needsTrigger)
+                        .forEach(query -> forSql.configure(query.name(), QueryOptions::triggerAtEnd));
+                script = sql.plan(inputs, forSql);
+            }
+            return new Plan(script, queriesOf(script), options);
         } catch (IllegalArgumentException refusal) {
             throw Failure.wrongUse(refusal);
         }
     }
 
-    public Binding binding() {
-        Binding.Builder binding = Binding.builder().schema(sql.schema());
-        if (sql.timeColumn() != null) {
-            binding.time(sql.timeColumn());
+    private static List<PlannedQuery> queriesOf(ScriptPlan script) {
+        return script.queries().stream().map(PlannedQuery::new).toList();
+    }
+
+    private static void refuseRulesOfStreams(String table, Settings settings) {
+        for (String option : QueryOptions.OF_STREAMS) {
+            if (settings.values().containsKey(Settings.key(option, table))) {
+                throw Failure.wrongUse(option + " is for streams, and " + table + " is a lookup table");
+            }
         }
-        for (SqlPlan.Field field : sql.fields()) {
+    }
+
+    /** Refuses a query that no input could make right, for when the input's columns may be long in coming. */
+    static void checkAhead(Sql sql, QueryOptions options, List<Declaration> declared) {
+        if (sql.selectsAll() || !sql.isSingleSelect() || declared.size() > 1) {
+            return;
+        }
+        String stream = declared.get(0).name();
+        try {
+            of(sql, options, List.of(new Header(stream, false, Header.Kind.UNKNOWN, List.of())));
+        } catch (Failure asJson) {
+            // In CSV, two spellings may yet prove to be one column.
+            List<String> folded = options.mentioned(sql, stream).stream()
+                    .map(name -> name.toLowerCase(Locale.ROOT))
+                    .distinct()
+                    .toList();
+            of(sql, options, List.of(new Header(stream, false, Header.Kind.CSV, folded)));
+        }
+    }
+
+    /** The streams and lookup tables that some query reads. */
+    public List<ScriptPlan.Input> inputs() {
+        return script.inputs().stream().filter(ScriptPlan.Input::isRead).toList();
+    }
+
+    ScriptPlan.Input input(String stream) {
+        return script.inputs().stream()
+                .filter(input -> input.stream().name().equals(stream))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** The plan with only the query of this name, or with null all of it. */
+    public Plan only(@Nullable String name) {
+        List<PlannedQuery> chosen = queries.stream()
+                .filter(query -> name == null || query.name().equals(name))
+                .toList();
+        if (chosen.isEmpty()) {
+            throw Failure.wrongUse("no query is named " + name + ". --query takes one of: " + String.join(", ", names()));
+        }
+        return new Plan(script, chosen, options);
+    }
+
+    List<String> names() {
+        return queries.stream().map(PlannedQuery::name).toList();
+    }
+
+    public ZoneId zone() {
+        return options.reading.zone();
+    }
+
+    /** Whether some rows would come once a second only because that is the default. */
+    public boolean hasDefaultTrigger() {
+        return options.trigger == null
+                && !options.defaultTriggersAtEnd
+                && queries.stream().anyMatch(PlannedQuery::needsTrigger);
+    }
+
+    /** Whether the streams may take turns in blocks. An idle stream's watermark follows those of the others. */
+    boolean mergesInBlocks() {
+        return !options.isByTheClock()
+                && queries.stream().map(PlannedQuery::query).noneMatch(Query::dependsOnInterleaving);
+    }
+
+    /** An engine for these streams and these rules for time, with no query yet. */
+    public Weir.Builder engine() {
+        try {
+            Weir.Builder engine = options.configure(Weir.builder(inputs().stream()
+                    .map(input -> options.configure(input.stream()))
+                    .toList()));
+            return inputs().stream().anyMatch(ScriptPlan.Input::usesProcessingTime) ? engine.processingTime() : engine;
+        } catch (IllegalArgumentException refusal) {
+            throw Failure.wrongUse(refusal);
+        }
+    }
+
+    Binding binding(String stream) {
+        ScriptPlan.Input input = input(stream);
+        Binding.Builder binding = Binding.builder().schema(input.stream().schema());
+        if (input.timeColumn() != null) {
+            binding.time(input.timeColumn());
+        }
+        for (SqlPlan.Field field : input.fields()) {
             if (!field.companion()) {
                 binding.field(field.field(), field.column());
             } else if (field.field() instanceof Expr.OfDecimal number) {
@@ -100,32 +166,13 @@ public record Plan(SqlPlan sql, QueryOptions options) {
         return binding.build();
     }
 
-    public List<Column> columns() {
-        return columns(sql.outputs());
-    }
-
-    /** With the window, these identify a row. */
-    public List<Column> keys() {
-        return columns(sql.keys());
-    }
-
-    private static List<Column> columns(List<SqlPlan.Output> outputs) {
-        return outputs.stream()
-                .map(output -> new Column(output.name(), output.value(), output.number(), output.bool()))
-                .toList();
-    }
-
-    /** The columns for an output that has one type for each, under their names. */
-    public List<Expr> typedColumns() {
-        return sql.outputs().stream()
-                .map(output -> output.value().as(output.name()))
-                .toList();
-    }
-
     /** Whether the events that the other plan journaled are just those that this one would. */
     boolean readsLike(Plan other) {
-        return sql.fields().equals(other.sql.fields())
-                && Objects.equals(sql.timeColumn(), other.sql.timeColumn())
-                && options.reading.settings().equals(other.options.reading.settings());
+        return options.reading.settings().equals(other.options.reading.settings())
+                && inputs().stream().allMatch(input -> {
+                    ScriptPlan.Input theirs = other.input(input.stream().name());
+                    return input.fields().equals(theirs.fields())
+                            && Objects.equals(input.timeColumn(), theirs.timeColumn());
+                });
     }
 }

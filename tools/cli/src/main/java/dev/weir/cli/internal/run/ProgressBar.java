@@ -23,18 +23,18 @@ final class ProgressBar implements AutoCloseable {
     private final Console console;
     private final Weir weir;
     private final Input input;
-    private final ZoneId zone;
+    private final Plan plan;
     private long lastEvents;
     private long lastNanos = System.nanoTime();
     private boolean closed;
 
-    ProgressBar(Console console, Weir weir, Input input, ZoneId zone) {
+    ProgressBar(Console console, Weir weir, Input input, Plan plan) {
         this.console = console;
         this.weir = weir;
         this.input = input;
-        this.zone = zone;
+        this.plan = plan;
         if (console.errIsTerminal()) {
-            lastEvents = weir.metrics().queries().get(0).events();
+            lastEvents = new Totals(weir.metrics(), plan).events();
             timer.schedule(new Redraw(), FIRST_AFTER_MILLIS, EVERY_MILLIS);
         }
     }
@@ -61,12 +61,12 @@ final class ProgressBar implements AutoCloseable {
         if (closed) {
             return;
         }
-        Metrics.OfQuery figures = weir.metrics().queries().get(0);
+        Totals figures = new Totals(weir.metrics(), plan);
         long now = System.nanoTime();
         long perSecond = Math.round((double) (figures.events() - lastEvents) * SECOND / Math.max(1, now - lastNanos));
         lastEvents = figures.events();
         lastNanos = now;
-        console.status(line(input.progress(), figures.events(), perSecond, figures.watermark(), zone));
+        console.status(line(input.progress(), figures.events(), perSecond, figures.watermark(), plan.zone()));
     }
 
     @Override

@@ -1,5 +1,9 @@
 package dev.weir.cli.internal.run;
 
+import java.util.Set;
+import java.util.Optional;
+import dev.weir.EventStream;
+import dev.weir.sql.SqlInput;
 import dev.weir.Query;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Failure;
@@ -21,7 +25,13 @@ public final class QueryOptions {
     /** The options that move the watermark by the clock, which a batch cannot have. */
     static final List<String> BY_THE_CLOCK = List.of("--idle", "--watermark");
 
+    /** The options that a stream can have a value of its own for, and a lookup table cannot. */
+    static final List<String> OF_STREAMS = List.of("--delay", "--idle", "--time", "--dedup", "--dedup-within-watermark");
+
+    static final String DEFAULT_TRIGGERS_AT_END = "--default-triggers-at-end";
+
     private static final String OFF = "off";
+    private static final Duration DEFAULT_MAX_AHEAD = Duration.ofHours(1);
 
     enum Watermark {
         EVENT,
@@ -30,9 +40,9 @@ public final class QueryOptions {
 
     @Option(
             names = "--delay",
-            paramLabel = "D",
-            description = "How long windows wait for events out of order. Default: 0.")
-    Duration delay = Duration.ZERO;
+            paramLabel = "[NAME=]D",
+            description = "How long windows and joins wait for events out of order. Default: 0.")
+    List<String> delay = new ArrayList<>();
 
     @Option(
             names = "--allowed-lateness",
@@ -53,25 +63,23 @@ public final class QueryOptions {
     @Nullable
     String trigger;
 
-    @Option(names = "--dedup", paramLabel = "COL,...", description = "Keep only the first event with these values.")
-    String dedup = "";
+    @Option(names = "--dedup", paramLabel = "[NAME=]COL,...", description = "Keep only the first event with these values.")
+    List<String> dedup = new ArrayList<>();
 
     @Option(
             names = "--dedup-within-watermark",
-            paramLabel = "COL,...",
+            paramLabel = "[NAME=]COL,...",
             description = "The same, but forget an event once the watermark is a delay past it.")
-    String dedupWithinWatermark = "";
+    List<String> dedupWithinWatermark = new ArrayList<>();
 
-    @Option(names = "--time", paramLabel = "COL", description = "The event time, where no window names it.")
-    @Nullable
-    String time;
+    @Option(names = "--time", paramLabel = "[NAME=]COL", description = "The event time, where no window names it.")
+    List<String> time = new ArrayList<>();
 
     @Option(
             names = "--idle",
-            paramLabel = "D",
+            paramLabel = "[NAME=]D",
             description = "A source silent for this long stops holding the watermark.")
-    @Nullable
-    Duration idle;
+    List<String> idle = new ArrayList<>();
 
     @Option(
             names = "--watermark",
@@ -90,6 +98,17 @@ public final class QueryOptions {
     @Nullable
     Duration fill;
 
+    @Option(
+            names = "--forget-after",
+            paramLabel = "D",
+            description = "Bound what would be kept for ever, such as an as-of join's last row of each key.")
+    @Nullable
+    Duration forgetAfter;
+
+    /** What a script's state keeps in place of {@code --trigger end}, which would hold for all of its queries. */
+    @Option(names = DEFAULT_TRIGGERS_AT_END, hidden = true)
+    boolean defaultTriggersAtEnd;
+
     @Mixin
     ReadOptions reading = new ReadOptions();
 
@@ -97,24 +116,82 @@ public final class QueryOptions {
         return reading;
     }
 
-    /** The input columns that the query and these options name. */
-    public List<String> mentioned(Sql sql) {
+    /** Says which names a value can begin with, and refuses the values that are wrong. */
+    void declare(Set<String> streamNames) {
+        reading.streamNames = streamNames;
+        settings();
+    }
+
+    Set<String> streamNames() {
+        return reading.streamNames;
+    }
+
+    PerStream delay() {
+        return reading.values("--delay", delay);
+    }
+
+    PerStream idle() {
+        return reading.values("--idle", idle);
+    }
+
+    private PerStream time() {
+        return reading.values("--time", time);
+    }
+
+    private PerStream dedup() {
+        return reading.values("--dedup", dedup);
+    }
+
+    private PerStream dedupWithinWatermark() {
+        return reading.values("--dedup-within-watermark", dedupWithinWatermark);
+    }
+
+    /** The columns of a stream that the query and these options may name. */
+    public List<String> mentioned(Sql sql, String stream) {
         List<String> names = new ArrayList<>(sql.columnNames());
-        names.addAll(ReadOptions.names(dedup));
-        names.addAll(ReadOptions.names(dedupWithinWatermark));
-        if (time != null) {
-            names.add(time);
-        }
+        names.addAll(names(dedup().of(stream)));
+        names.addAll(names(dedupWithinWatermark().of(stream)));
+        Optional.ofNullable(time().of(stream)).ifPresent(names::add);
         return names;
     }
 
-    public SqlOptions forSql() {
+    private static List<String> names(@Nullable String commaSeparated) {
+        return commaSeparated == null ? List.of() : ReadOptions.names(commaSeparated);
+    }
+
+    SqlOptions forSql() {
         SqlOptions options = new SqlOptions()
-                .zone(reading.zone)
-                .dedup(ReadOptions.names(dedup))
-                .dedupWithinWatermark(ReadOptions.names(dedupWithinWatermark))
+                .zone(reading.zone())
+                .dedup(names(dedup().common()))
+                .dedupWithinWatermark(names(dedupWithinWatermark().common()))
                 .configure(this::configure);
-        return time == null ? options : options.timeColumn(time);
+        Optional.ofNullable(time().common()).ifPresent(options::timeColumn);
+        Optional.ofNullable(forgetAfter).ifPresent(options::forgetAfter);
+        return options;
+    }
+
+    /** Adds a stream's own values. Its own dedup, of either kind, replaces the common one. */
+    SqlInput forSql(String stream, SqlInput input) {
+        String column = time().own(stream);
+        String always = dedup().own(stream);
+        String within = dedupWithinWatermark().own(stream);
+        SqlInput timed = column == null ? input : input.timeColumn(column);
+        return always == null && within == null
+                ? timed
+                : timed.dedup(names(always)).dedupWithinWatermark(names(within));
+    }
+
+    /** Makes the result of these queries, where it would come by the clock, come at the end. */
+    void moveDefaultTriggersToEnd(int queries) {
+        if (queries == 1) {
+            trigger = AT_END;
+        } else {
+            defaultTriggersAtEnd = true;
+        }
+    }
+
+    static void triggerAtEnd(Query.Builder query) {
+        query.triggerEvery(Duration.ofNanos(Long.MAX_VALUE));
     }
 
     private void configure(Query.Builder query) {
@@ -128,50 +205,63 @@ public final class QueryOptions {
         if (EVERY_EVENT.equals(trigger)) {
             query.triggerEveryEvent();
         } else if (AT_END.equals(trigger)) {
-            query.triggerEvery(Duration.ofNanos(Long.MAX_VALUE));
+            triggerAtEnd(query);
         } else if (trigger != null) {
             query.triggerEvery(Parsers.duration("--trigger", trigger));
         }
     }
 
-    /** Sets the rules for time. */
-    public Weir.Builder configure(Weir.Builder engine) {
-        if (batch && (watermark == Watermark.CLOCK || idle != null)) {
+    /** The stream with its own rules for time. */
+    EventStream configure(EventStream stream) {
+        String ownDelay = delay().own(stream.name());
+        String ownIdle = idle().own(stream.name());
+        EventStream delayed = ownDelay == null ? stream : stream.delay(delay().duration(ownDelay));
+        return ownIdle == null ? delayed : delayed.idle(idle().duration(ownIdle));
+    }
+
+    /** Sets the common rules for time. */
+    Weir.Builder configure(Weir.Builder engine) {
+        if (batch && isByTheClock()) {
             throw Failure.wrongUse(
                     "--batch holds the watermark back, so it cannot go with --idle or --watermark clock");
         }
-        engine.delay(delay);
+        Optional.ofNullable(delay().common()).map(delay()::duration).ifPresent(engine::delay);
+        Optional.ofNullable(idle().common()).map(idle()::duration).ifPresent(engine::idle);
         if (batch) {
             engine.batch();
-        }
-        if (idle != null) {
-            engine.idle(idle);
         }
         if (watermark == Watermark.CLOCK) {
             engine.clockWatermark();
         }
-        if (OFF.equals(maxAhead)) {
-            engine.noMaxAhead();
-        } else if (maxAhead != null) {
-            engine.maxAhead(Parsers.duration("--max-ahead", maxAhead));
-        }
+        maxAhead().ifPresentOrElse(engine::maxAhead, engine::noMaxAhead);
         return engine;
     }
 
+    boolean isByTheClock() {
+        return watermark == Watermark.CLOCK || !idle.isEmpty();
+    }
+
+    Optional<Duration> maxAhead() {
+        return OFF.equals(maxAhead)
+                ? Optional.empty()
+                : Optional.of(maxAhead == null ? DEFAULT_MAX_AHEAD : Parsers.duration("--max-ahead", maxAhead));
+    }
+
     public Settings settings() {
-        return reading.settings()
-                .with("--delay", delay.isZero() ? null : delay)
+        Settings all = delay().addTo(reading.settings(), delay()::duration, Duration.ZERO);
+        all = idle().addTo(all, idle()::duration, OFF);
+        all = dedup().addTo(all, text -> String.join(",", names(text)), "");
+        all = dedupWithinWatermark().addTo(all, text -> String.join(",", names(text)), "");
+        return time().addTo(all)
                 .with("--allowed-lateness", allowedLateness.isZero() ? null : allowedLateness)
                 .with("--batch", batch)
                 .with("--mode", mode)
                 .with("--trigger", durationOrWord("--trigger", trigger, EVERY_EVENT, AT_END))
-                .with("--dedup", String.join(",", ReadOptions.names(dedup)))
-                .with("--dedup-within-watermark", String.join(",", ReadOptions.names(dedupWithinWatermark)))
-                .with("--time", time)
-                .with("--idle", idle)
+                .with(DEFAULT_TRIGGERS_AT_END, defaultTriggersAtEnd)
                 .with("--watermark", watermark == Watermark.EVENT ? null : watermark)
                 .with("--max-ahead", durationOrWord("--max-ahead", maxAhead, OFF))
-                .with("--fill", fill);
+                .with("--fill", fill)
+                .with("--forget-after", forgetAfter);
     }
 
     private static @Nullable Object durationOrWord(String option, @Nullable String text, String... words) {

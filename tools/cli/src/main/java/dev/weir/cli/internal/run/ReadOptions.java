@@ -1,5 +1,9 @@
 package dev.weir.cli.internal.run;
 
+import java.util.Set;
+import java.util.ArrayList;
+import java.util.Optional;
+import dev.weir.cli.internal.Parsers;
 import dev.weir.cli.internal.Failure;
 import dev.weir.formats.read.InputFormat;
 import dev.weir.formats.read.InputOptions;
@@ -10,74 +14,86 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How text becomes events. */
+/** How text becomes events. Each option can be given for one stream, as NAME=VALUE. */
 public final class ReadOptions {
     @Option(
             names = "--time-format",
             paramLabel = "FORMAT",
             description = "s, ms, us, ns, excel or a pattern such as 'dd/MM/yyyy HH:mm'. Default: detected.")
-    @Nullable
-    String timeFormat;
+    List<String> timeFormat = new ArrayList<>();
 
     @Option(
             names = "--zone",
             paramLabel = "ZONE",
             description = "The zone of windows, of times without an offset, and of the output. Default: UTC.")
-    ZoneId zone = ZoneOffset.UTC;
+    List<String> zone = new ArrayList<>();
 
     @Option(
             names = "--input-format",
             paramLabel = "FORMAT",
             description = "csv, jsonl, json or influx. Default: detected.")
-    @Nullable
-    String format;
+    List<String> format = new ArrayList<>();
 
     @Option(names = "--delimiter", paramLabel = "C", description = "CSV's separator, or tab. Default: detected.")
-    @Nullable
-    String delimiter;
+    List<String> delimiter = new ArrayList<>();
 
     @Option(names = "--decimal-mark", paramLabel = "C", description = "A point or a comma. Default: detected.")
-    @Nullable
-    Character decimalMark;
+    List<String> decimalMark = new ArrayList<>();
 
     @Option(names = "--columns", paramLabel = "A,B,...", description = "The columns of CSV that has no header.")
-    String columns = "";
+    List<String> columns = new ArrayList<>();
 
+    Set<String> streamNames = Set.of();
+
+    /** The zone of windows and of the output. A stream's own serves only to read its times. */
     public ZoneId zone() {
-        return zone;
+        return zone(PerStream.ALL);
     }
 
-    /** The options for reading the named columns. */
-    public InputOptions.Builder builder(List<String> mentioned) {
+    private ZoneId zone(String stream) {
+        String text = values("--zone", zone).of(stream);
+        return text == null ? ZoneOffset.UTC : Parsers.zone("--zone", text);
+    }
+
+    /** The options for reading the named columns of a stream. */
+    public InputOptions.Builder builder(String stream, List<String> mentioned) {
         try {
-            InputOptions.Builder options =
-                    InputOptions.builder().zone(zone).columns(names(columns)).mentioned(mentioned);
-            if (timeFormat != null) {
-                options.timeFormat(timeFormat);
-            }
-            if (format != null) {
-                options.format(InputFormat.named(format));
-            }
-            if (delimiter != null) {
-                options.delimiter(delimiter);
-            }
-            if (decimalMark != null) {
-                options.decimalMark(decimalMark);
-            }
+            InputOptions.Builder options = InputOptions.builder().zone(zone(stream)).mentioned(mentioned);
+            value("--columns", columns, stream).map(ReadOptions::names).ifPresent(options::columns);
+            value("--time-format", timeFormat, stream).ifPresent(options::timeFormat);
+            value("--input-format", format, stream).map(InputFormat::named).ifPresent(options::format);
+            value("--delimiter", delimiter, stream).ifPresent(options::delimiter);
+            value("--decimal-mark", decimalMark, stream).map(ReadOptions::mark).ifPresent(options::decimalMark);
             return options;
         } catch (IllegalArgumentException e) {
             throw Failure.wrongUse(e);
         }
     }
 
+    private static char mark(String text) {
+        if (text.length() != 1) {
+            throw Failure.wrongUse("--decimal-mark is '.' or ',', not '" + text + "'");
+        }
+        return text.charAt(0);
+    }
+
     public Settings settings() {
-        return new Settings()
-                .with("--time-format", timeFormat)
-                .with("--zone", zone.equals(ZoneOffset.UTC) ? null : zone)
-                .with("--input-format", format)
-                .with("--delimiter", delimiter)
-                .with("--decimal-mark", decimalMark)
-                .with("--columns", columns);
+        Settings all = values("--zone", zone).addTo(new Settings(), text -> Parsers.zone("--zone", text), ZoneOffset.UTC);
+        all = values("--time-format", timeFormat).addTo(all);
+        all = values("--input-format", format).addTo(all);
+        all = values("--delimiter", delimiter).addTo(all);
+        all = values("--decimal-mark", decimalMark).addTo(all);
+        return values("--columns", columns).addTo(all);
+    }
+
+    /** An empty value of a stream's own leaves the matter to detection. */
+    private Optional<String> value(String option, List<String> given, String stream) {
+        PerStream values = values(option, given);
+        return "".equals(values.own(stream)) ? Optional.empty() : Optional.ofNullable(values.of(stream));
+    }
+
+    PerStream values(String option, List<String> given) {
+        return PerStream.of(option, given, streamNames);
     }
 
     static List<String> names(String commaSeparated) {

@@ -1,5 +1,13 @@
 package dev.weir.cli.internal.run;
 
+import java.util.Map;
+import java.util.Set;
+import java.util.HashMap;
+import java.util.stream.Collectors;
+import dev.weir.EventStream;
+import dev.weir.Reparser;
+import dev.weir.formats.read.InputOptions;
+import dev.weir.sql.ScriptPlan;
 import dev.weir.Metrics;
 import dev.weir.StateDirectory;
 import dev.weir.Weir;
@@ -14,24 +22,40 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stored null if a gateway wrote it through the Java API: it then has typed fields in place of raw records
  */
-public record Recording(Path directory, @Nullable StoredRun stored) {
+public record Recording(Path directory, @Nullable StoredRun stored, List<EventStream> streams) {
     public static Recording open(Path directory) {
-        return new Recording(directory, StoredRun.find(directory).orElse(null));
+        return new Recording(directory, StoredRun.find(directory).orElse(null), StateDirectory.streams(directory));
     }
 
     public Settings settings() {
         return stored == null ? new Settings() : stored.settings();
     }
 
-    /** The column that was the event's time, if any was. */
-    public @Nullable String timeColumn() {
-        return stored == null ? "event_time" : stored.plan().sql().timeColumn();
+    /** Those of its lookup tables too. */
+    public Set<String> streamNames() {
+        return streams.stream().map(EventStream::name).collect(Collectors.toSet());
+    }
+
+    /** The column that was the time of a stream's events, if any was. */
+    public @Nullable String timeColumn(String stream) {
+        return stored == null ? "event_time" : stored.plan().input(stream).timeColumn();
+    }
+
+    /** The journal as if it held only this stream. */
+    public Recording only(EventStream stream) {
+        return new Recording(directory, stored, List.of(stream));
     }
 
     public Plan plan(Sql sql, QueryOptions options) {
-        return stored == null
-                ? Plan.of(sql, options, StateDirectory.schema(directory))
-                : Plan.of(sql, options, stored.header());
+        if (stored == null) {
+            return Plan.ofTyped(sql, options, streams);
+        }
+        return Plan.of(
+                sql,
+                options,
+                stored.headers().stream()
+                        .filter(header -> streamNames().contains(header.stream()))
+                        .toList());
     }
 
     /** Reads the raw records again only if the plan reads them in another way than the run did. */
@@ -39,8 +63,12 @@ public record Recording(Path directory, @Nullable StoredRun stored) {
         if (stored == null || plan.readsLike(stored.plan())) {
             return engine.replay(directory);
         }
-        return engine.replay(
-                directory,
-                RecordParser.reparser(plan.options().reading.builder(List.of()).build(), plan.binding()));
+        Map<String, Reparser> reparsers = new HashMap<>();
+        for (ScriptPlan.Input input : plan.inputs()) {
+            String name = input.stream().name();
+            InputOptions options = plan.options().reading.builder(name, List.of()).build();
+            reparsers.put(name, RecordParser.reparser(options, plan.binding(name)));
+        }
+        return engine.replay(directory, reparsers);
     }
 }

@@ -1,5 +1,10 @@
 package dev.weir.cli.internal.run;
 
+import java.util.Map;
+import java.util.Set;
+import java.util.ArrayList;
+import java.nio.file.Files;
+import dev.weir.sql.SqlTarget;
 import dev.weir.Metrics;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
@@ -22,17 +27,17 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "replay",
         customSynopsis = "weir replay --state DIR [OPTIONS] [SQL | -f FILE]",
-        description = "Run the stored query, or a new one, over a journal from its start.",
+        description = "Run the stored script, or a new one, over a journal from its start.",
         footer = {
-            "%nThe stored options are the defaults. A new query does not take over --mode, --trigger, --fill and",
-            "--allowed-lateness. Nothing in DIR changes, and a live run may hold it.",
+            "%nThe stored options are the defaults. A new query does not take over --mode, --trigger, --fill,",
+            "--allowed-lateness and --forget-after. Nothing in DIR changes, and a live run may hold it.",
             "%nExample:",
             "  weir replay --state state --delay 5s \"SELECT window_start, side, count(*) AS trades",
             "      GROUP BY side, tumble(timestamp, '5m')\""
         })
 public final class ReplayCommand extends Subcommand {
     /** These shape one query's rows, where the others describe the stream. */
-    private static final List<String> OF_ONE_QUERY = List.of("--mode", "--trigger", "--fill", "--allowed-lateness");
+    private static final List<String> OF_ONE_QUERY = List.of("--mode", "--trigger", "--fill", "--allowed-lateness", "--forget-after", QueryOptions.DEFAULT_TRIGGERS_AT_END);
 
     private static final List<String> DEDUP = List.of("--dedup", "--dedup-within-watermark");
 
@@ -53,6 +58,13 @@ public final class ReplayCommand extends Subcommand {
             description = "Read the new query from a file.")
     @Nullable
     Path sqlFile;
+
+    @Option(
+            names = "--query",
+            paramLabel = "NAME",
+            description = "Run only this query of a script, and send its rows to --output.")
+    @Nullable
+    String only;
 
     @Mixin
     QueryOptions given = new QueryOptions();
@@ -75,23 +87,21 @@ public final class ReplayCommand extends Subcommand {
         String text = sqlFile != null ? SqlText.read(sqlFile) : newSql != null ? SqlText.of(newSql) : null;
         Sql fresh = text == null ? null : Sql.parse(text);
         Recording journal = Recording.open(directory);
-        Overwrites.check(output.files(), sqlFile == null ? List.of() : List.of(sqlFile));
-        Sql sql = fresh != null ? fresh : Sql.parse(StoredRun.read(directory).sql());
-        QueryOptions options = inherited(journal, fresh).with(given.settings()).parse();
-        Plan plan = journal.plan(sql, options);
-        if (fresh != null && plan.hasDefaultTrigger()) {
-            options.trigger = QueryOptions.AT_END;
-            plan = journal.plan(sql, options);
-        }
+        given.declare(journal.streamNames());
 
-        TextSinks sinks = new TextSinks(output, new StateOptions(), console);
-        Weir.Builder engine = memory.configure(plan.engine())
-                .onWarning(console::warn)
-                .query(
-                        Plan.QUERY,
-                        plan.query(),
-                        Connectors.output(output, sinks, console).open(plan, null),
-                        sinks.rejects());
+        Sql sql = fresh != null ? fresh : Sql.parse(StoredRun.read(directory).sql());
+        List<SqlTarget> targets = only == null ? sql.targets() : List.of(new SqlTarget(only, null, Map.of()));
+        spareOutputsOfRun(journal, targets);
+        Outputs outputs = new Outputs(targets, output, new StateOptions(), console);
+        outputs.refuseOverwriting(sqlFile == null ? List.of() : List.of(sqlFile));
+
+        QueryOptions options = inherited(journal, fresh).with(given.settings()).parse(journal.streamNames());
+        if (fresh != null && journal.plan(sql, options).hasDefaultTrigger()) {
+            options.moveDefaultTriggersToEnd(sql.targets().size());
+        }
+        Plan plan = journal.plan(sql, options).only(only);
+        Weir.Builder engine = memory.configure(plan.engine()).onWarning(console::warn);
+        outputs.addQueries(engine, plan, null);
         Metrics metrics = journal.replay(plan, engine);
 
         Summary summary = new Summary(metrics, plan, output);
@@ -103,28 +113,58 @@ public final class ReplayCommand extends Subcommand {
         return 0;
     }
 
+    /** The run gives its outputs each row once, and could not go on with one that a replay had written to. */
+    private static void spareOutputsOfRun(Recording journal, List<SqlTarget> targets) {
+        StoredRun stored = journal.stored();
+        List<SqlTarget> ofRun = stored == null ? List.of() : Sql.parse(stored.sql()).targets();
+        for (SqlTarget target : targets) {
+            String to = target.target();
+            if (to != null && ofRun.stream().map(SqlTarget::target).anyMatch(to::equals) && mayHoldRows(to)) {
+                throw Failure.wrongUse("the query '" + target.name() + "' would write to " + to + ", which is an output of the run."
+                        + " Send one query elsewhere with --query NAME and --output, or give a script with other targets.");
+            }
+        }
+    }
+
+    private static boolean mayHoldRows(String target) {
+        return ServerOptions.isServer(target)
+                || (LakeOptions.isLake(target) ? Files.exists(LakeOptions.directory(target)) : Files.isRegularFile(Path.of(target)));
+    }
+
     /** The stored options that still apply. */
     private Settings inherited(Recording journal, @Nullable Sql fresh) {
-        List<String> overridden =
-                Objects.requireNonNull(command).commandLine().getParseResult().matchedOptions().stream()
-                        .map(OptionSpec::longestName)
-                        .toList();
-        Settings kept = journal.settings().without(overridden);
-        if (overridden.stream().anyMatch(DEDUP::contains)) {
-            kept = kept.without(DEDUP);
-        }
+        Settings kept = journal.settings().without(overridden(journal.streamNames()));
         if (given.batch) {
             kept = kept.without(QueryOptions.BY_THE_CLOCK);
         }
         if (fresh == null) {
-            return kept;
+            return given.trigger == null ? kept : kept.without(List.of(QueryOptions.DEFAULT_TRIGGERS_AT_END));
         }
+
         kept = kept.without(OF_ONE_QUERY);
-        if (fresh.timeColumn().isPresent()) {
+        if (fresh.isSingleSelect() && fresh.timeColumn().isPresent()) {
             return kept.without(List.of("--time"));
         }
         // Dedup depends on which column is the time, and the stored window may have been all that named it.
-        boolean dedups = DEDUP.stream().anyMatch(kept.values()::containsKey);
-        return dedups ? kept.with("--time", journal.timeColumn()) : kept;
+        if (kept.hasAny(DEDUP) && given.time.isEmpty()) {
+            for (String stream : journal.streamNames()) {
+                String time = journal.timeColumn(stream);
+                kept = time == null ? kept : kept.with("--time", stream, time);
+            }
+        }
+        return kept;
+    }
+
+    /** The keys of the stored settings that this command replaces. A dedup replaces one of the other kind too. */
+    private List<String> overridden(Set<String> streamNames) {
+        List<String> keys = new ArrayList<>();
+        for (OptionSpec option : Objects.requireNonNull(command).commandLine().getParseResult().matchedOptions()) {
+            String name = option.longestName();
+            Set<String> streams = PerStream.of(name, option.originalStringValues(), streamNames).values().keySet();
+            for (String replaced : DEDUP.contains(name) ? DEDUP : List.of(name)) {
+                streams.forEach(stream -> keys.add(Settings.key(replaced, stream)));
+            }
+        }
+        return keys;
     }
 }

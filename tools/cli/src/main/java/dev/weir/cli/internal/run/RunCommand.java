@@ -1,5 +1,9 @@
 package dev.weir.cli.internal.run;
 
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import dev.weir.StateDirectory;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
@@ -21,14 +25,22 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "run",
         customSynopsis = "weir run [OPTIONS] (SQL | -f FILE) [INPUT...]",
-        description = "Run a query over files, directories or standard input.",
+        description = "Run a query, or a script of several, over files, directories or standard input.",
         footer = {
-            "%nA duration D is written as 250ms, 2s or 9h30m.",
+            "%nA duration D is written as 250ms, 2s or 9h30m. The options for time, dedup and reading take",
+            "NAME=VALUE for one stream, and any other value for all.",
             "%nExample:",
             "  weir run --delay 2s \"SELECT window_start, symbol, max(price) AS high, sum(quantity) AS volume",
-            "      FROM trades GROUP BY symbol, tumble(timestamp, '1m')\" trades.csv"
+            "      FROM trades GROUP BY symbol, tumble(timestamp, '1m')\" trades.csv",
+            "  weir run --stream t=trades.csv --stream q=quotes.csv \"SELECT t.time, t.price, q.bid",
+            "      FROM t ASOF JOIN q ON t.symbol = q.symbol AND t.time >= q.time\""
         })
 public final class RunCommand extends Subcommand {
+    private static final Duration FOR_EVER = ChronoUnit.FOREVER.getDuration();
+
+    /** How long a quiet stream keeps the others waiting for its columns. */
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
     @Parameters(
             paramLabel = "INPUT",
             description =
@@ -41,6 +53,9 @@ public final class RunCommand extends Subcommand {
             description = "Read the query from a file.")
     @Nullable
     Path sqlFile;
+
+    @Mixin
+    StreamOptions streams = new StreamOptions();
 
     @Mixin
     QueryOptions options = new QueryOptions();
@@ -71,7 +86,8 @@ public final class RunCommand extends Subcommand {
             throw Failure.wrongUse("give a query, in quotes, or its file after -f.\nSee `weir run --help`.");
         }
         String text = sqlFile != null ? SqlText.read(sqlFile) : SqlText.of(arguments.get(0));
-        List<String> names = arguments.subList(sqlFile != null ? 0 : 1, arguments.size());
+        List<Declaration> declared = streams.with(arguments.subList(sqlFile != null ? 0 : 1, arguments.size()));
+        options.declare(declared.stream().map(Declaration::name).collect(Collectors.toSet()));
         Sql sql = Sql.parse(text);
         state.check();
         Path directory = state.directory;
@@ -80,55 +96,67 @@ public final class RunCommand extends Subcommand {
         }
         output.checkStats(state.directory);
         ui.check();
-        Overwrites.check(output.files(), filesRead(names));
-        TextSinks sinks = new TextSinks(output, state, console);
-        Connectors.Output rows = Connectors.output(output, sinks, console);
-        InputOptions.Builder reading = options.reading
-                .builder(options.mentioned(sql))
-                .resumable(directory != null)
-                .keepRaw(directory != null || output.rejects != null);
-        try (Input input = Connectors.input(names, reading, readingMode(), topics(), console)) {
+        Outputs outputs = new Outputs(sql.targets(), output, state, console);
+        outputs.refuseOverwriting(filesRead(declared));
+
+        try (Input input = Input.open(declared, reading(sql), console)) {
             StoredRun run = directory != null && StateDirectory.exists(directory)
                     ? resume(directory, text, input)
-                    : begin(text, sql, input);
-            Plan plan = Plan.of(sql, options, run.header());
+                    : begin(text, sql, input, headers(sql, declared, input, console));
+            Plan plan = Plan.of(sql, options, run.headers());
+            input.check(plan);
             Weir.Builder engine = plan.engine();
             try {
                 state.configure(memory.configure(engine));
                 run.writeTo(engine);
-                input.sourceNames().forEach(engine::source);
-                engine.query(
-                        Plan.QUERY,
-                        plan.query(),
-                        sinks.fromChosenRow(rows.open(plan, directory == null ? null : run)),
-                        sinks.rejects());
+                input.declareSources(engine, plan);
+                outputs.addQueries(engine, plan, directory == null ? null : run);
             } catch (IllegalArgumentException refusal) {
                 throw Failure.wrongUse(refusal);
             }
-            new LiveRun(console, plan, input, output, directory).run(engine, ui);
+            new LiveRun(console, plan, input, outputs, directory).run(engine, ui);
         }
         return 0;
     }
 
-    private StoredRun begin(String text, Sql sql, Input input) {
-        if (!input.isAtRest()) {
-            Plan.checkAhead(sql, options);
+    /** One of several live streams may never send, so the run starts without its columns if the script can. */
+    private List<Header> headers(Sql sql, List<Declaration> declared, Input input, Console console) {
+        if (input.isAtRest()) {
+            return input.headers(FOR_EVER);
         }
-        Header header = Header.of(input.columns());
+        Plan.checkAhead(sql, options, declared);
+        if (declared.stream().filter(each -> !each.isLookup()).count() == 1) {
+            return input.headers(FOR_EVER);
+        }
+        List<Header> headers = input.headers(PATIENCE);
+        if (headers.stream().noneMatch(header -> header.kind() == Header.Kind.UNKNOWN)) {
+            return headers;
+        }
+        try {
+            Plan.of(sql, options, headers);
+            return headers;
+        } catch (Failure refusal) {
+            console.warn("waiting for the first record of every stream, since without their columns: " + refusal.getMessage());
+            return input.headers(FOR_EVER);
+        }
+    }
+
+    private StoredRun begin(String text, Sql sql, Input input, List<Header> headers) {
         // A trigger by the clock would make a file's result depend on the speed of the machine.
-        if (input.isAtRest() && Plan.of(sql, options, header).hasDefaultTrigger()) {
-            options.trigger = QueryOptions.AT_END;
+        if (input.isAtRest() && Plan.of(sql, options, headers).hasDefaultTrigger()) {
+            options.moveDefaultTriggersToEnd(sql.targets().size());
         }
-        return new StoredRun(text, options.settings(), String.join(" ", input.sourceNames()), header);
+        return new StoredRun(text, options.settings(), input.describe(), headers);
     }
 
     private StoredRun resume(Path directory, String text, Input input) {
         StoredRun stored = StoredRun.read(directory);
-        if (options.trigger == null
-                && QueryOptions.AT_END.equals(stored.settings().values().get("--trigger"))) {
+        Map<String, String> settings = stored.settings().values();
+        if (options.trigger == null && QueryOptions.AT_END.equals(settings.get("--trigger"))) {
             options.trigger = QueryOptions.AT_END;
         }
-        stored.requireSame(directory, text, options.settings(), String.join(" ", input.sourceNames()));
+        options.defaultTriggersAtEnd = settings.containsKey(QueryOptions.DEFAULT_TRIGGERS_AT_END);
+        stored.requireSame(directory, text, options.settings(), input.describe());
         return stored;
     }
 
@@ -145,16 +173,20 @@ public final class RunCommand extends Subcommand {
     }
 
     /** A topic is followed, unless the run is a batch, which would then never give a row. */
-    private Connectors.Topics topics() {
-        return new Connectors.Topics(
-                output.server.kafka, availableNow || options.batch ? readingMode() : InputOptions.Mode.FOLLOW);
+    private Input.Reading reading(Sql sql) {
+        return new Input.Reading(
+                stream -> options.reading
+                        .builder(stream, options.mentioned(sql, stream))
+                        .resumable(state.directory != null)
+                        .keepRaw(state.directory != null || output.rejects != null),
+                readingMode(),
+                output.server.kafka,
+                availableNow || options.batch ? readingMode() : InputOptions.Mode.FOLLOW);
     }
 
-    private List<Path> filesRead(List<String> names) {
+    private List<Path> filesRead(List<Declaration> declared) {
         List<Path> files = new ArrayList<>();
-        for (String name : names.isEmpty() ? List.of(FileInput.STANDARD_INPUT) : names) {
-            files.add(FileInput.path(name));
-        }
+        declared.forEach(each -> each.inputs().forEach(input -> files.add(Declaration.path(input))));
         if (sqlFile != null) {
             files.add(sqlFile);
         }

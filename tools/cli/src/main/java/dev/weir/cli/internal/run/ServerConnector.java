@@ -12,5 +12,5 @@ public interface ServerConnector {
      *
      * @param writer the name under which the output remembers this run; null if the run has no state directory
      */
-    Sink<Row> open(Plan plan, OutputOptions options, @Nullable String writer, Consumer<String> onWarning);
+    Sink<Row> open(PlannedQuery plan, OutputOptions options, @Nullable String writer, Consumer<String> onWarning);
 }

@@ -1,5 +1,6 @@
 package dev.weir.cli.internal.run;
 
+import java.util.List;
 import dev.weir.cli.internal.Failure;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -46,20 +47,35 @@ public final class ServerOptions {
         return name.isEmpty() || name.startsWith(":") ? Optional.empty() : Optional.of(Path.of(name));
     }
 
-    /** No refusal quotes the target, which may hold a password. */
-    void check(OutputOptions output, boolean hasState) {
-        if (output.target.startsWith(JDBC) != (table != null)) {
-            throw Failure.wrongUse(
-                    table == null ? "--output jdbc:... needs --table NAME" : "--table needs --output jdbc:...");
-        }
-        if (isServer(output.target) && output.format != null) {
-            throw Failure.wrongUse("--format is for files and standard output, not for jdbc: or kafka:");
-        }
-        if (writer != null && !(isServer(output.target) && hasState)) {
+    ServerOptions withTable(@Nullable String name) {
+        ServerOptions other = new ServerOptions();
+        other.table = name;
+        other.writer = writer;
+        other.kafka = kafka;
+        other.kafkaOutputProperties = kafkaOutputProperties;
+        return other;
+    }
+
+    /** No refusal quotes a target, which may hold a password. */
+    void check(List<OutputOptions> outputs, boolean hasState) {
+        outputs.forEach(ServerOptions::check);
+        if (writer != null && !(hasState && outputs.stream().anyMatch(output -> isServer(output.target)))) {
             throw Failure.wrongUse("--writer needs --state DIR, and --output jdbc:... or kafka://...");
         }
-        if (kafkaOutputProperties != null && !output.target.startsWith(KafkaOption.PREFIX)) {
+        if (kafkaOutputProperties != null && outputs.stream().noneMatch(output -> output.target.startsWith(KafkaOption.PREFIX))) {
             throw Failure.wrongUse("--kafka-output-properties needs --output kafka://HOST:PORT/TOPIC");
+        }
+    }
+
+    private static void check(OutputOptions output) {
+        String database = output.targetOption() + " jdbc:...";
+        if (output.target.startsWith(JDBC) != (output.server.table != null)) {
+            throw Failure.wrongUse(output.server.table == null
+                    ? database + " needs " + output.option("table") + " NAME"
+                    : output.option("table") + " needs " + database);
+        }
+        if (isServer(output.target) && output.format != null) {
+            throw Failure.wrongUse(output.option("format") + " is for files and standard output, not for jdbc: or kafka:");
         }
     }
 }

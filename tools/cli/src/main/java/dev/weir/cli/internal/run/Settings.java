@@ -1,5 +1,6 @@
 package dev.weir.cli.internal.run;
 
+import java.util.Set;
 import dev.weir.cli.internal.Parsers;
 import dev.weir.cli.internal.Words;
 import java.time.Duration;
@@ -20,15 +21,26 @@ public record Settings(Map<String, String> values) {
 
     /** Null, false and the empty string stand for the default. */
     public Settings with(String option, @Nullable Object value) {
+        return value == null || value.equals(false) || value.equals("") ? this : with(option, PerStream.ALL, value);
+    }
+
+    /** A value for one stream, or with the empty name for all. */
+    public Settings with(String option, String stream, Object value) {
         Map<String, String> more = new TreeMap<>(values);
-        if (value instanceof Duration duration) {
-            more.put(option, Words.duration(duration));
-        } else if (value instanceof Enum<?> choice) {
-            more.put(option, choice.name().toLowerCase(Locale.ROOT));
-        } else if (value != null && !value.equals(false) && !value.equals("")) {
-            more.put(option, value.toString());
-        }
+        more.put(key(option, stream), spelling(value));
         return new Settings(more);
+    }
+
+    /** With its value after another equals sign, a key is an argument of the command line. */
+    static String key(String option, String stream) {
+        return stream.equals(PerStream.ALL) ? option : option + "=" + stream;
+    }
+
+    private static String spelling(Object value) {
+        if (value instanceof Duration duration) {
+            return Words.duration(duration);
+        }
+        return value instanceof Enum<?> choice ? choice.name().toLowerCase(Locale.ROOT) : value.toString();
     }
 
     public Settings with(Settings overrides) {
@@ -37,18 +49,24 @@ public record Settings(Map<String, String> values) {
         return new Settings(more);
     }
 
+    /** An option's name drops it for every stream, and a {@link #key} for one. */
     public Settings without(Collection<String> options) {
         Map<String, String> fewer = new TreeMap<>(values);
-        fewer.keySet().removeAll(options);
+        fewer.keySet().removeIf(key -> options.contains(key) || options.contains(key.split("=", 2)[0]));
         return new Settings(fewer);
     }
 
-    public QueryOptions parse() {
+    boolean hasAny(Collection<String> options) {
+        return !without(options).equals(this);
+    }
+
+    public QueryOptions parse(Set<String> streamNames) {
         QueryOptions options = new QueryOptions();
         Parsers.of(options)
                 .parseArgs(values.entrySet().stream()
                         .map(setting -> setting.getKey() + "=" + setting.getValue())
                         .toArray(String[]::new));
+        options.declare(streamNames);
         return options;
     }
 

@@ -1,5 +1,7 @@
 package dev.weir.cli.internal.run;
 
+import java.util.Set;
+import java.util.stream.Collectors;
 import dev.weir.StateDirectory;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Failure;
@@ -15,10 +17,15 @@ import java.util.TreeMap;
 import java.util.UUID;
 
 /** What a state directory remembers of the command that made it. */
-public record StoredRun(String sql, Settings settings, String inputs, Header header) {
+public record StoredRun(String sql, Settings settings, String inputs, List<Header> headers) {
     private static final String SQL = "sql";
     private static final String INPUTS = "inputs";
+
+    /** The columns of the stream with no name. Those of another are under a key such as "columns 1 stream trades". */
     private static final String COLUMNS = "columns";
+
+    private static final String STREAM = "stream";
+    private static final String LOOKUP = "lookup";
 
     public static StoredRun read(Path directory) {
         return find(directory)
@@ -36,17 +43,43 @@ public record StoredRun(String sql, Settings settings, String inputs, Header hea
     static Optional<StoredRun> find(Path directory) {
         Map<String, String> properties = new TreeMap<>(StateDirectory.properties(directory));
         String sql = properties.get(SQL);
-        String columns = properties.get(COLUMNS);
-        if (sql == null || columns == null) {
+        List<Header> headers = headers(properties);
+        if (sql == null || headers.isEmpty()) {
             return Optional.empty();
         }
         String inputs = Objects.requireNonNullElse(properties.get(INPUTS), "");
         properties.keySet().removeIf(name -> !name.startsWith("--"));
-        return Optional.of(new StoredRun(sql, new Settings(properties), inputs, Header.decode(columns)));
+        return Optional.of(new StoredRun(sql, new Settings(properties), inputs, headers));
+    }
+
+    private static List<Header> headers(Map<String, String> properties) {
+        Map<Integer, Header> named = new TreeMap<>();
+        properties.forEach((key, columns) -> {
+            String[] words = key.split(" ", 4);
+            if (words.length == 4 && words[0].equals(COLUMNS) && words[1].matches("\\d{1,9}")) {
+                named.put(Integer.valueOf(words[1]), Header.decode(words[3], words[2].equals(LOOKUP), columns));
+            }
+        });
+        List<Header> headers = new ArrayList<>(named.values());
+        String unnamed = properties.get(COLUMNS);
+        if (unnamed != null) {
+            int place = (int) headers.stream().filter(header -> !header.isLookup()).count();
+            headers.add(place, Header.decode(PerStream.ALL, false, unnamed));
+        }
+        return headers;
+    }
+
+    Set<String> streamNames() {
+        return headers.stream().map(Header::stream).collect(Collectors.toSet());
     }
 
     void writeTo(Weir.Builder engine) {
-        engine.property(SQL, sql).property(INPUTS, inputs).property(COLUMNS, header.encode());
+        engine.property(SQL, sql).property(INPUTS, inputs);
+        for (int i = 0; i < headers.size(); i++) {
+            Header header = headers.get(i);
+            String key = COLUMNS + " " + i + " " + (header.isLookup() ? LOOKUP : STREAM) + " " + header.stream();
+            engine.property(header.stream().isEmpty() ? COLUMNS : key, header.encode());
+        }
         settings.values().forEach(engine::property);
     }
 
@@ -57,7 +90,7 @@ public record StoredRun(String sql, Settings settings, String inputs, Header hea
     }
 
     public Plan plan() {
-        return Plan.of(Sql.parse(sql), settings.parse(), header);
+        return Plan.of(Sql.parse(sql), settings.parse(streamNames()), headers);
     }
 
     public Plan planAsBatch() {
@@ -65,8 +98,7 @@ public record StoredRun(String sql, Settings settings, String inputs, Header hea
                 Sql.parse(sql),
                 settings.without(QueryOptions.BY_THE_CLOCK)
                         .with("--batch", true)
-                        .parse(),
-                header);
+                        .parse(streamNames()), headers);
     }
 
     /** Refuses a command that is not the one that made the directory. */

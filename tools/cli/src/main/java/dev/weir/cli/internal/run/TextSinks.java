@@ -1,5 +1,8 @@
 package dev.weir.cli.internal.run;
 
+import java.util.List;
+import java.util.Collections;
+import org.jspecify.annotations.Nullable;
 import dev.weir.Reject;
 import dev.weir.Row;
 import dev.weir.Sink;
@@ -16,22 +19,20 @@ import java.util.Locale;
 
 /** The sinks that write to files and to standard output. With a state directory, a file gets each item exactly once. */
 public final class TextSinks {
-    private final OutputOptions options;
     private final StateOptions state;
     private final Console console;
 
-    TextSinks(OutputOptions options, StateOptions state, Console console) {
-        this.options = options;
+    TextSinks(StateOptions state, Console console) {
         this.state = state;
         this.console = console;
     }
 
-    Connectors.Output rows() {
+    Connectors.Output rows(OutputOptions options) {
         boolean toStream = options.target.equals(OutputOptions.STANDARD_OUTPUT);
-        Format format = options.format != null ? options.format : toStream ? streamFormat() : formatOf(options.target);
+        Format format = options.format != null ? options.format : toStream ? streamFormat() : formatOf(options);
         Destination destination = toStream
                 ? Destination.stream(console.out())
-                : file(Path.of(options.target), "rows-" + format.name().toLowerCase(Locale.ROOT));
+                : file(Path.of(options.target), "rows-" + format.name().toLowerCase(Locale.ROOT) + options.suffix());
         return (plan, run) -> Writers.rows(format, plan.query(), plan.columns(), destination);
     }
 
@@ -39,18 +40,23 @@ public final class TextSinks {
         return state.directory != null;
     }
 
-    /** A new file needs no leave to start late, since the rejects before it were counted and never meant for a file. */
-    Sink<Reject> rejects() {
-        Path file = options.rejects;
+    /**
+     * A sink for each query. A new file needs no leave to start late, since the rejects before it were counted and never
+     * meant for a file.
+     */
+    List<Sink<Reject>> rejects(@Nullable Path file, List<String> queries) {
         if (file == null) {
-            return TextSinks::stopAtBadRecord;
+            return Collections.nCopies(queries.size(), TextSinks::stopAtBadRecord);
+        }
+        if (queries.size() > 1) {
+            return Writers.rejects(queries, file(file, "rejects"), TextSinks::fileOf);
         }
         Sink<Reject> sink = Writers.rejects(file(file, "rejects"), TextSinks::fileOf);
-        return isEmpty(file) ? GapAcceptingSink.of(sink) : sink;
+        return List.of(isEmpty(file) ? GapAcceptingSink.of(sink) : sink);
     }
 
     /** Applies {@code --output-from} to any output, but never lets a part of the rows replace a file that has more. */
-    Sink<Row> fromChosenRow(Sink<Row> rows) {
+    Sink<Row> fromChosenRow(OutputOptions options, Sink<Row> rows) {
         boolean mayStartLate = state.outputFrom == StateOptions.OutputFrom.OLDEST
                 && options.rowsFile().map(TextSinks::isEmpty).orElse(true);
         return mayStartLate ? GapAcceptingSink.of(rows) : rows;
@@ -65,13 +71,14 @@ public final class TextSinks {
         return console.outIsTerminal() ? Format.TABLE : Format.CSV;
     }
 
-    private static Format formatOf(String file) {
+    private static Format formatOf(OutputOptions options) {
+        String file = options.target;
         return switch (file.substring(file.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT)) {
             case "jsonl", "ndjson", "json" -> Format.JSONL;
             case "gz", "zst", "xz", "zip", "xls", "xlsx", "tsv" ->
-                throw Failure.wrongUse("--output " + file + " would not hold what its name says. "
-                        + "Name a .csv or .jsonl file, or choose its --format.");
-            case "parquet" -> throw Failure.wrongUse("Parquet is written to a directory: --output parquet:DIR");
+                throw Failure.wrongUse(options.targetOption() + " " + file + " would not hold what its name says. "
+                        + "Name a .csv or .jsonl file, or choose its " + (options.suffix().isEmpty() ? "--format." : "format, as in (format csv)."));
+            case "parquet" -> throw Failure.wrongUse("Parquet is written to a directory: " + options.targetOption() + " parquet:DIR");
             default -> Format.CSV;
         };
     }

@@ -4,5 +4,5 @@ import dev.weir.formats.read.InputOptions;
 
 /** Opens {@code kafka://...} as an input. It is loaded only when a command names one. */
 public interface TopicConnector {
-    Input open(String url, KafkaOption kafka, InputOptions options);
+    TopicFeed open(String url, KafkaOption kafka, InputOptions options);
 }

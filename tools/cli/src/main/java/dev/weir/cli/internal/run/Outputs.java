@@ -1,0 +1,99 @@
+package dev.weir.cli.internal.run;
+
+import java.util.List;
+import java.util.Map;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Objects;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import dev.weir.Weir;
+import dev.weir.Row;
+import dev.weir.Sink;
+import dev.weir.Reject;
+import dev.weir.cli.internal.Failure;
+import dev.weir.cli.internal.Console;
+import dev.weir.sql.SqlTarget;
+
+
+/** Where each query of a script sends its rows. All is checked at once, and nothing is opened until the plan is known. */
+final class Outputs {
+    private static final Pattern PASSWORD = Pattern.compile("(?i)password=|://[^/@]*:[^/@]*@");
+
+    private final OutputOptions common;
+    private final TextSinks text;
+    private final List<OutputOptions> each = new ArrayList<>();
+    private final List<Connectors.Output> openers = new ArrayList<>();
+
+    /** A target that names no place goes to {@code --output}. */
+    Outputs(List<SqlTarget> targets, OutputOptions common, StateOptions state, Console console) {
+        this.common = common;
+        text = new TextSinks(state, console);
+        for (SqlTarget target : targets) {
+            String to = target.target();
+            if (to != null && ServerOptions.isServer(to) && PASSWORD.matcher(to).find()) {
+                throw Failure.wrongUse("the target of a COPY cannot hold a password, since a script is stored and shown."
+                        + " Put it in the environment variable WEIR_JDBC_PASSWORD.");
+            }
+            each.add(to == null ? common : common.forCopy(each.size() + 1, to, target.options()));
+        }
+        boolean anyGiven = !common.target.equals(OutputOptions.STANDARD_OUTPUT) || common.format != null || common.server.table != null;
+        if (anyGiven && !each.contains(common)) {
+            throw Failure.wrongUse("--output, --format and --table are for a plain SELECT, and this script has none."
+                    + " A COPY names its own, as in COPY v TO 'v.txt' (format jsonl).");
+        }
+        refuseClashes(targets);
+        common.server.check(each, text.hasState());
+        common.lake.check(each);
+        each.forEach(options -> openers.add(Connectors.output(options, text, console)));
+    }
+
+    /** Two names of one file are found later, with the inputs. No refusal quotes a target, which may hold a password. */
+    private void refuseClashes(List<SqlTarget> targets) {
+        Map<String, String> queries = new HashMap<>();
+        for (int i = 0; i < each.size(); i++) {
+            OutputOptions output = each.get(i);
+            String table = Objects.requireNonNullElse(output.server.table, "").toLowerCase(Locale.ROOT);
+            String other = queries.put(output.target + "\0" + table, targets.get(i).name());
+            if (other != null) {
+                throw Failure.wrongUse("the queries '" + other + "' and '" + targets.get(i).name() + "' both write to "
+                        + (output.target.equals(OutputOptions.STANDARD_OUTPUT) ? "standard output" : "one target")
+                        + ". Give each its own.");
+            }
+        }
+    }
+
+    void refuseOverwriting(List<Path> inputs) throws IOException {
+        Map<String, Path> files = new LinkedHashMap<>();
+        each.forEach(output -> files.putAll(output.rowFiles()));
+        files.putAll(common.otherFiles());
+        Overwrites.check(files, inputs);
+    }
+
+    OutputOptions common() {
+        return common;
+    }
+
+    /** Whether all rows go to standard output or to text files, and none through a connector. */
+    boolean areText() {
+        return each.stream().allMatch(OutputOptions::isText);
+    }
+
+    boolean hasTextFile() {
+        return common.rejects != null || each.stream().anyMatch(output -> output.rowsFile().isPresent());
+    }
+
+    /** Adds the plan's queries. Takes the command as its state directory has it, or null if the rows are not to be resumed. */
+    void addQueries(Weir.Builder engine, Plan plan, @Nullable StoredRun run) {
+        List<Sink<Reject>> rejects = text.rejects(common.rejects, plan.names());
+        for (int i = 0; i < each.size(); i++) {
+            PlannedQuery query = plan.queries().get(i);
+            Sink<Row> rows = text.fromChosenRow(each.get(i), openers.get(i).open(query, run));
+            engine.query(query.name(), query.query(), rows, rejects.get(i));
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package dev.weir.cli.internal.run;
+
+import java.util.List;
+import dev.weir.Query;
+import dev.weir.Expr;
+import dev.weir.formats.write.Column;
+import dev.weir.sql.SqlPlan;
+import dev.weir.sql.ScriptPlan;
+
+
+/** One query of a script, and how to print it. */
+public record PlannedQuery(ScriptPlan.Result result) {
+    public String name() {
+        return result.target().name();
+    }
+
+    public Query query() {
+        return result.query();
+    }
+
+    /** Whether its rows come once a second, unless the command line gives a trigger. */
+    boolean needsTrigger() {
+        Query query = query();
+        return !result.target().options().containsKey("trigger")
+                && query.isAggregated()
+                && query.mode() != Query.Mode.APPEND
+                && (!query.isWindowed() || query.mode() == Query.Mode.COMPLETE);
+    }
+
+    public List<Column> columns() {
+        return columns(result.outputs());
+    }
+
+    /** With the window, these identify a row. */
+    public List<Column> keys() {
+        return columns(result.keys());
+    }
+
+    private static List<Column> columns(List<SqlPlan.Output> outputs) {
+        return outputs.stream()
+                .map(output -> new Column(output.name(), output.value(), output.number(), output.bool()))
+                .toList();
+    }
+
+    /** The columns for an output that has one type for each, under their names. */
+    public List<Expr> typedColumns() {
+        return result.outputs().stream()
+                .map(output -> output.value().as(output.name()))
+                .toList();
+    }
+}

@@ -1,0 +1,57 @@
+package dev.weir.cli.internal.run;
+
+import java.util.List;
+import java.util.Set;
+import java.util.HashSet;
+import java.util.OptionalLong;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.function.ToLongFunction;
+import java.time.Duration;
+import dev.weir.Metrics;
+
+
+/** A run's figures over all its streams and queries. */
+record Totals(long events, List<Metrics.OfQuery> queries, Plan plan) {
+    Totals(Metrics metrics, Plan plan) {
+        this(metrics.sources().stream().mapToLong(Metrics.OfSource::events).sum(), metrics.queries(), plan);
+    }
+
+    Totals of(Metrics.OfQuery query) {
+        return new Totals(query.events(), List.of(query), plan);
+    }
+
+
+    /** For a count of rows or windows, which are each of one query. */
+    long sum(ToLongFunction<Metrics.OfQuery> count) {
+        return queries.stream().mapToLong(count).sum();
+    }
+
+    /**
+     * For a count of events, which each query judges for itself. None may count twice, so queries that share a stream
+     * never add up: this takes the greatest count, and adds in turn those of queries over other streams.
+     */
+    long once(ToLongFunction<Metrics.OfQuery> count) {
+        Set<String> counted = new HashSet<>();
+        long total = 0;
+        for (Metrics.OfQuery query : queries.stream().sorted(Comparator.comparingLong(count).reversed()).toList()) {
+            Set<String> streams = plan.only(query.name()).queries().get(0).query().streams();
+            if (Collections.disjoint(counted, streams)) {
+                counted.addAll(streams);
+                total += count.applyAsLong(query);
+            }
+        }
+        return total;
+    }
+
+    /** The least of all, which is empty while any query has none. */
+    OptionalLong watermark() {
+        return queries.stream().allMatch(query -> query.watermark().isPresent())
+                ? queries.stream().flatMapToLong(query -> query.watermark().stream()).min()
+                : OptionalLong.empty();
+    }
+
+    Duration delayToKeepAll() {
+        return Collections.max(queries.stream().map(Metrics.OfQuery::delayToKeepAll).toList());
+    }
+}
