@@ -52,6 +52,10 @@ final class Rehearsal {
         run(none, "replay", "--state", state, "SELECT id");
         run(none, "lateness", "--state", state);
         run(none, "inspect", state);
+
+        String join = "SELECT window_start, count(*), avg(t.price - q.price) FROM t ASOF JOIN q ON t.symbol = q.symbol "
+                + "AND t.timestamp >= q.timestamp JOIN l ON t.id = l.id GROUP BY tumble(t.timestamp, '10s')";
+        run(none, "run", "--stream=t=" + csv, "--stream=q=" + csv, "--lookup=l=" + csv, join);
     }
 
     private static void run(OutputStream out, Object... args) {

@@ -86,7 +86,7 @@ class KillTest extends CommandTest {
         };
     }
 
-    private static void delete(Path path) throws IOException {
+    static void delete(Path path) throws IOException {
         if (Files.isDirectory(path)) {
             try (var children = Files.list(path)) {
                 for (Path child : children.toList()) {

@@ -101,6 +101,10 @@ public final class LookupFile implements AutoCloseable {
             if (opened != null && version.equals(table.source().context())) {
                 return true;
             }
+            if (inputs.columns().isEmpty() && !signal.isStopped()) {
+                throw new InputException(name + " is empty, and would leave its lookup table with no rows."
+                        + " If that is meant, give it a header line, or in JSON one empty object.");
+            }
             table.beginReplacement();
             inputs.feed(source -> table.source(), binding, true);
             if (signal.isStopped() || hasChanged()) {
