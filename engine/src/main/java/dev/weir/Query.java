@@ -155,9 +155,14 @@ public final class Query {
                         .toList();
     }
 
-    /** The names of the streams that it reads, without its lookup tables. A query that names none has the empty name. */
-    public Set<String> streams() {
-        return Set.copyOf(plan.from().traits().streams());
+    /** The names of the streams that it reads, from left to right, without its lookup tables. One that names none has the empty name. */
+    public List<String> streams() {
+        return new Lineage(plan)
+                .reads().stream()
+                        .filter(read -> !read.table())
+                        .map(RelationPlan.Read::stream)
+                        .distinct()
+                        .toList();
     }
 
     /**

@@ -109,7 +109,7 @@ class StreamsInAJournalTest {
         Query latest = priced(Join.latest(QUOTES, SAME_SYMBOL));
         Query interval = priced(Join.with(QUOTES, SAME_SYMBOL).between(ofSeconds(1), ofSeconds(1)));
 
-        assertThat(PRICED.streams()).containsExactlyInAnyOrder("trades", "quotes");
+        assertThat(PRICED.streams()).containsExactly("trades", "quotes");
         assertThat(PRICED.dependsOnInterleaving()).isFalse();
         assertThat(interval.dependsOnInterleaving()).isTrue();
         assertThat(interval.streamsJoinedByArrival()).isEmpty();

@@ -31,7 +31,7 @@ class ScriptTest extends CommandTest {
 
         Result result = weir("run", "--stats", stats, "--rejects", rejects, script(), input()).succeeds();
 
-        assertThat(result.rows()).containsExactly("new,5");
+        assertThat(result.rows()).containsExactly("closed,5");
         assertThat(dir.resolve("small.csv")).content().hasLineCount(4).contains("00:00:00Z,3");
         assertThat(dir.resolve("big.txt")).hasContent("{\"v\":4}\n{\"v\":8}");
         assertThat(result.err()).contains("5 events, 6 rows", "big: 2 rows; 1 late", "Left out: 1 late event.");
@@ -73,7 +73,7 @@ class ScriptTest extends CommandTest {
         weir("replay", "--state", state).fails(2, "an output of the run", "--query NAME");
         weir("replay", "--state", state, "--query=none").fails(2, "sums, big, query");
         assertThat(weir("replay", "--state", state, "--query=sums").succeeds().out()).isEqualTo(rows);
-        assertThat(weir("reconcile", "--state", state, "--query=big").fails(1).rows()).containsExactly("live,4", "batch,19");
+        assertThat(weir("reconcile", "--state", state, "--query=big").fails(1, "differs").rows()).containsExactly("live,4", "batch,19");
         weir("reconcile", "--state", state).fails(1, "of sums differs", "of big differs", "of query equals");
 
         Files.delete(small);

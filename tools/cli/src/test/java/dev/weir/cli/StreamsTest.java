@@ -90,7 +90,7 @@ class StreamsTest extends CommandTest {
             "--columns=r=t,k,v", "--delimiter=r=#", "--time-format=r=dd.MM.yyyy HH:mm", "--zone=r=Europe/Paris", "--dedup=l=v"
         };
 
-        assertThat(weir("run", own, "--stream=r=" + rights, AS_OF, lefts).succeeds().rows())
+        assertThat(weir("run", own, "--stream=l=" + lefts, "--stream=r=" + rights, AS_OF).succeeds().rows())
                 .containsExactly("1,10");
     }
 
@@ -149,8 +149,8 @@ class StreamsTest extends CommandTest {
 
         assertThat(weir("replay", "--state", state).succeeds().rows()).containsExactly("1,10", "2,10");
         assertThat(weir("replay", "--state", state, "--delay=r=2s").succeeds().rows()).containsExactly("1,10", "2,20");
-        assertThat(weir("replay", "--state", state, "SELECT sum(t) FROM r").succeeds().rows()).containsExactly("new,15");
-        assertThat(weir("reconcile", "--state", state).fails(1).rows()).containsExactly("live,2,10", "batch,2,20");
+        assertThat(weir("replay", "--state", state, "SELECT sum(t) FROM r").succeeds().rows()).containsExactly("closed,15");
+        assertThat(weir("reconcile", "--state", state).fails(1, "differs").rows()).containsExactly("live,2,10", "batch,2,20");
         weir("lateness", "--state", state).fails(2, "--stream NAME", "'l', 'r'");
         assertThat(weir("lateness", "--state", state, "--stream=r", "--json").succeeds().out())
                 .startsWith("{\"events\":3,\"out_of_order\":1,");

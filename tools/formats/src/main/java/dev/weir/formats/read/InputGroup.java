@@ -19,7 +19,7 @@ public final class InputGroup implements AutoCloseable {
     private final Signal signal = new Signal();
     private final Set<String> sourceNames = new HashSet<>();
     private final List<Inputs> streams = new ArrayList<>();
-    private boolean inBlocks;
+    private final Set<Inputs> inBlocks = new HashSet<>();
     private @Nullable Duration maxAhead;
 
     public InputGroup() {}
@@ -32,12 +32,13 @@ public final class InputGroup implements AutoCloseable {
     }
 
     /**
-     * Past the first 128 KiB of a file, merges blocks of that size by their first times, which is several times faster.
-     * It is for queries of which none {@linkplain dev.weir.Query#dependsOnInterleaving depends on interleaving}, and has
-     * no effect if a stream has several inputs.
+     * Lets a stream run ahead of the others: past a file's first 128 KiB, a record takes with it the rest of its block of
+     * that size. That is several times faster, most of all for the right side of an as-of join. It is for queries of
+     * which none {@linkplain dev.weir.Query#dependsOnInterleaving depends on interleaving}, and has no effect on a stream
+     * with several inputs.
      */
-    public InputGroup inBlocks() {
-        inBlocks = true;
+    public InputGroup inBlocks(Inputs stream) {
+        inBlocks.add(stream);
         return this;
     }
 
@@ -53,14 +54,17 @@ public final class InputGroup implements AutoCloseable {
             throw new IllegalArgumentException(bindings.size() + " bindings for " + streams.size() + " streams");
         }
         List<StreamInputs> bound = IntStream.range(0, streams.size())
-                .mapToObj(i -> streams.get(i).bind(weir::source, bindings.get(i), false))
+                .mapToObj(i -> streams.get(i).bind(weir::source, bindings.get(i), false, orderOf(streams.get(i))))
                 .toList();
-        // Of several inputs some one is nearly always within a block, and their stream would never give way.
-        MergeOrder order = new MergeOrder(inBlocks && sourceNames.size() == streams.size(), maxAhead);
-        new Interleaver(bound, order, signal).run();
+        new Interleaver(bound, signal).run();
         for (int i = 0; i < bound.size(); i++) {
             streams.get(i).noteMissingFields(bound.get(i), bindings.get(i));
         }
+    }
+
+    /** Of several inputs some one is nearly always within a block, and their stream would never give way. */
+    private MergeOrder orderOf(Inputs stream) {
+        return new MergeOrder(inBlocks.contains(stream) && stream.sourceNames().size() == 1, maxAhead);
     }
 
     /** See {@link Inputs#stop}. */

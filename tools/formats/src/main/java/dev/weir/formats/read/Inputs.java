@@ -125,18 +125,18 @@ public final class Inputs implements AutoCloseable {
     }
 
     void feed(Function<String, Source> sources, Binding binding, boolean isTable) {
-        StreamInputs stream = bind(sources, binding, isTable);
-        new Interleaver(List.of(stream), new MergeOrder(false, null), signal).run();
+        StreamInputs stream = bind(sources, binding, isTable, new MergeOrder(false, null));
+        new Interleaver(List.of(stream), signal).run();
         noteMissingFields(stream, binding);
     }
 
-    StreamInputs bind(Function<String, Source> sources, Binding binding, boolean isTable) {
+    StreamInputs bind(Function<String, Source> sources, Binding binding, boolean isTable, MergeOrder order) {
         List<Input> inputs = new ArrayList<>();
         EventBatch batch = binding.schema == null ? null : EventBatch.of(binding.schema);
         for (String name : sourceNames) {
             inputs.add(new Input(series.get(inputs.size()), sources.apply(name), options, binding, batch, isTable));
         }
-        return new StreamInputs(inputs);
+        return new StreamInputs(inputs, order);
     }
 
     void noteMissingFields(StreamInputs stream, Binding binding) {

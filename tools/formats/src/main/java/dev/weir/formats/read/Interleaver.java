@@ -11,13 +11,11 @@ final class Interleaver {
 
     private final StreamInputs[] streams;
     private final Input[] inputs;
-    private final MergeOrder order;
     private final Signal signal;
     private @Nullable Input uncommitted;
 
-    Interleaver(List<StreamInputs> streams, MergeOrder order, Signal signal) {
+    Interleaver(List<StreamInputs> streams, Signal signal) {
         this.streams = streams.toArray(StreamInputs[]::new);
-        this.order = order;
         this.signal = signal;
         inputs = streams.stream().flatMap(stream -> Stream.of(stream.inputs)).toArray(Input[]::new);
     }
@@ -47,7 +45,9 @@ final class Interleaver {
 
     /** Returns false if it ran out of records. */
     private boolean feedOneRound() {
-        order.readClock();
+        for (StreamInputs stream : streams) {
+            stream.order.readClock();
+        }
         for (int left = RECORDS_PER_ROUND; left > 0; ) {
             int done = takeTurn(left);
             if (done == 0) {
@@ -73,7 +73,7 @@ final class Interleaver {
                 readOn(next);
                 return 1;
             }
-            long rank = next.rank(order);
+            long rank = next.rank(stream.order);
             if (first == null || rank < least) {
                 limit = first == null ? limit : least - 1;
                 least = rank;
@@ -91,7 +91,7 @@ final class Interleaver {
             commit();
             uncommitted = first;
         }
-        return first.feed(first.countUpTo(most, order, limit), chosen.bound());
+        return first.feed(first.countUpTo(most, chosen.order, limit), chosen.bound());
     }
 
     private void readOn(Input input) {

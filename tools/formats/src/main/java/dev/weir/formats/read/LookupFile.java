@@ -103,7 +103,7 @@ public final class LookupFile implements AutoCloseable {
             }
             if (inputs.columns().isEmpty() && !signal.isStopped()) {
                 throw new InputException(name + " is empty, and would leave its lookup table with no rows."
-                        + " If that is meant, give it a header line, or in JSON one empty object.");
+                        + " If that is meant, give it a header line, or in JSON write [].");
             }
             table.beginReplacement();
             inputs.feed(source -> table.source(), binding, true);

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 
 /**
- * Ranks a stream's next record against those of other streams: the least goes first. A rank depends only on the record
+ * Ranks one stream's next record against those of other streams: the least goes first. A rank depends only on the record
  * and the one before it, so a restart goes on in the order of an unbroken run.
  */
 final class MergeOrder {

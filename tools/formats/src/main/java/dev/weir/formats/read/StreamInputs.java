@@ -7,8 +7,10 @@ import org.jspecify.annotations.Nullable;
 /** The inputs of one stream. Its next record is that of the input whose greatest time is least, or on a tie the first named. */
 final class StreamInputs {
     final Input[] inputs;
+    final MergeOrder order;
 
-    StreamInputs(List<Input> inputs) {
+    StreamInputs(List<Input> inputs, MergeOrder order) {
+        this.order = order;
         this.inputs = inputs.toArray(Input[]::new);
     }
 

@@ -173,9 +173,7 @@ public final class Input implements AutoCloseable {
     }
 
     private void feedFiles(Weir weir, Plan plan) {
-        if (plan.mergesInBlocks()) {
-            files.inBlocks();
-        }
+        streams.stream().filter(stream -> plan.mayRunAhead(stream.name())).map(StreamFeed::files).forEach(files::inBlocks);
         plan.options().maxAhead().ifPresent(files::maxAhead);
         files.feed(weir, streams.stream().map(stream -> plan.binding(stream.name())).toList());
     }

@@ -130,10 +130,16 @@ public record Plan(ScriptPlan script, List<PlannedQuery> queries, QueryOptions o
                 && queries.stream().anyMatch(PlannedQuery::needsTrigger);
     }
 
-    /** Whether the streams may take turns in blocks. An idle stream's watermark follows those of the others. */
-    boolean mergesInBlocks() {
+    /**
+     * Whether a stream may run ahead of the others by a block. A join's left side does not, so that its rows need not wait.
+     * Nor does any if the order matters, or if an idle stream's watermark would follow it.
+     */
+    boolean mayRunAhead(String stream) {
         return !options.isByTheClock()
-                && queries.stream().map(PlannedQuery::query).noneMatch(Query::dependsOnInterleaving);
+                && queries.stream()
+                        .map(PlannedQuery::query)
+                        .noneMatch(query -> query.dependsOnInterleaving()
+                                || (query.streams().size() > 1 && query.streams().get(0).equals(stream)));
     }
 
     /** An engine for these streams and these rules for time, with no query yet. */

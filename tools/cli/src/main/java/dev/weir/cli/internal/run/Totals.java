@@ -35,7 +35,7 @@ record Totals(long events, List<Metrics.OfQuery> queries, Plan plan) {
         Set<String> counted = new HashSet<>();
         long total = 0;
         for (Metrics.OfQuery query : queries.stream().sorted(Comparator.comparingLong(count).reversed()).toList()) {
-            Set<String> streams = plan.only(query.name()).queries().get(0).query().streams();
+            List<String> streams = plan.only(query.name()).queries().get(0).query().streams();
             if (Collections.disjoint(counted, streams)) {
                 counted.addAll(streams);
                 total += count.applyAsLong(query);
