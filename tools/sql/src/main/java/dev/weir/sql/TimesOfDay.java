@@ -8,6 +8,7 @@ import dev.weir.Expr;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.ChronoField;
 import java.util.List;
 
@@ -56,7 +57,8 @@ final class TimesOfDay {
         }
         try {
             LocalTime time = LocalTime.parse(text);
-            String shown = time.getNano() == 0 ? time.format(DateTimeFormatter.ISO_LOCAL_TIME) : time.toString();
+            boolean whole = time.equals(time.truncatedTo(ChronoUnit.SECONDS));
+            String shown = whole ? time.format(DateTimeFormatter.ISO_LOCAL_TIME) : time.toString();
             return new Value.TimeOfDay(literal(shown), literal(time.toNanoOfDay()));
         } catch (DateTimeParseException e) {
             throw new SqlException("'" + written + "' is not a time of day; write it like '09:30' or '16:00:00.5'", e);
