@@ -167,7 +167,7 @@ final class ModelTable {
 
     /** Measured on the windows' own clock, so that a day of 25 hours is still one day after the one before. */
     private boolean isWithin(long duration, long earlier, long later) {
-        return earlier < later && (later - earlier) * shape.grid.slide() <= duration;
+        return earlier < later && shape.grid.distance(earlier, later) <= duration;
     }
 
     /** What a trigger does in update mode. */
@@ -239,7 +239,8 @@ final class ModelTable {
     }
 
     private Window previous(Window window) {
-        long reach = Math.max(shape.fill == null ? 0 : shape.fill, shape.grid.slide());
+        long reach =
+                Math.max(shape.fill == null ? 0 : shape.fill, shape.grid.distance(window.number - 1, window.number));
         return ofKey(window.place.key()).stream()
                 .filter(other -> !other.events.isEmpty() && isWithin(reach, other.number, window.number))
                 .max(Comparator.comparing(other -> other.number))

@@ -9,6 +9,7 @@ import dev.weir.Expr;
 import dev.weir.Expressions;
 import dev.weir.Query;
 import dev.weir.Query.Mode;
+import java.time.Period;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -104,7 +105,10 @@ final class Shape {
     }
 
     private void addWindow(Query.Builder query) {
-        if (grid != null) {
+        if (grid != null && grid.months() > 0) {
+            query.tumbling(Period.ofMonths(grid.months()), ofNanos(grid.offset()))
+                    .zone(grid.zone());
+        } else if (grid != null) {
             query.sliding(ofNanos(grid.size()), ofNanos(grid.slide()), ofNanos(grid.offset()))
                     .zone(grid.zone());
         }

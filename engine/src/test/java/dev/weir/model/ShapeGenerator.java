@@ -79,6 +79,9 @@ final class ShapeGenerator {
     }
 
     private Grid grid(boolean sliding) {
+        if (timescale.unit() == Grid.DAY && dice.oneIn(2)) {
+            return new Grid(0, 0, units(0, 0, -23, 1, 30), timescale.zone(), dice.pick(1, 1, 1, 2, 12));
+        }
         long slide = units(1, 2, 3, 4, 5, 7, 10, 14);
         long size = slide;
         if (sliding) {
