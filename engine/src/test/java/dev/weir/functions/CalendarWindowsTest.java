@@ -62,6 +62,23 @@ class CalendarWindowsTest {
     }
 
     @Test
+    void aLateEventIsToldTheLeastDelayThatKeepsIt() {
+        Expr.OfTimestamp month = eventTime().truncatedTo(MONTHS);
+        Relation months = Query.from(EVENTS).select(month).as("months");
+        Query monthly = Query.from(months).groupBy(months.column(month)).select(count());
+        Duration least = ofDays(30).plusNanos(1);
+        try (Run run = new Run(monthly)) {
+            run.send("2023-03-31T00:00Z").send("2023-02-27T00:00Z");
+            assertThat(run.rejects).singleElement().asString().contains("2023-02-27", "2023-03-31");
+            assertThat(run.lateBy).isEqualTo(least);
+        }
+        try (Run run = new Run(monthly, EVENTS.delay(least), null)) {
+            assertThat(run.send("2023-03-31T00:00Z").send("2023-02-27T00:00Z").end())
+                    .hasSize(2);
+        }
+    }
+
+    @Test
     void eachViewRoundsInItsOwnZoneAndTheLastHourClosesItsDay() {
         Expr.OfTimestamp hour = eventTime().truncatedTo(HOURS);
         Relation hours = Query.from(EVENTS).groupBy(hour).select(hour, count()).as("hours");

@@ -28,6 +28,9 @@ final class Run implements AutoCloseable {
     final List<List<Object>> rows = new ArrayList<>();
     final List<String> rejects = new ArrayList<>();
 
+    /** Of the last reject. */
+    Duration lateBy = Duration.ZERO;
+
     private final Weir.Builder engine;
     private Weir weir;
 
@@ -41,7 +44,10 @@ final class Run implements AutoCloseable {
                         "q",
                         query,
                         row -> rows.add(query.columns().stream().map(row::value).toList()),
-                        reject -> rejects.add(reject.toString()));
+                        reject -> {
+                            rejects.add(reject.toString());
+                            lateBy = Duration.ofNanos(reject.lateBy());
+                        });
         weir = (state == null ? engine : engine.journal(state)).start();
     }
 

@@ -34,7 +34,7 @@ final class Regexps {
         });
     }
 
-    /** As in DuckDB, a replacement that names no group of the pattern replaces nothing. */
+    /** A replacement in which a backslash names no group of the pattern replaces nothing. */
     Kernel replace(Vector replacement, boolean all) {
         return Kernel.perLane(lane -> {
             read(replacement, lane, template);

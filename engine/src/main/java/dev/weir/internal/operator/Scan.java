@@ -133,7 +133,12 @@ public final class Scan extends Operator implements Edge, Origin {
     }
 
     public void rejectAsLate(int lane, Outlet outlet) {
-        outlet.late(this, lane, times.values[lane], events.watermarks.before(lane), times.values[lane]);
+        rejectAsLate(lane, times.values[lane], outlet);
+    }
+
+    /** For an event that would have been taken until the stream's watermark passed {@code takenUntil}. */
+    public void rejectAsLate(int lane, long takenUntil, Outlet outlet) {
+        outlet.late(this, lane, times.values[lane], events.watermarks.before(lane), takenUntil);
     }
 
     String explainFuture(int lane) {

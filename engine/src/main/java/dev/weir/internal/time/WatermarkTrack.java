@@ -79,6 +79,25 @@ public final class WatermarkTrack {
         return low;
     }
 
+    public boolean follows(WatermarkTrack other) {
+        return other.equals(source);
+    }
+
+    /** The greatest watermark of the track that it follows at which this one has not passed a limit. */
+    public long lastFollowedUpTo(long limit) {
+        long low = Times.MINUS_INFINITY;
+        long high = Times.PLUS_INFINITY;
+        while (low + 1 < high) {
+            long middle = (low & high) + ((low ^ high) >> 1);
+            if (clock.at(middle) <= limit) {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
     private long[] steps() {
         if (!worked && source != null) {
             translate(source);

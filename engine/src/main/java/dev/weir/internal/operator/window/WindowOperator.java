@@ -6,6 +6,7 @@ import dev.weir.internal.operator.Counters;
 import dev.weir.internal.operator.Operator;
 import dev.weir.internal.operator.Origin;
 import dev.weir.internal.operator.Outlet;
+import dev.weir.internal.operator.Scan;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.value.Times;
@@ -71,7 +72,7 @@ public final class WindowOperator extends Operator {
         if (entry == Windows.Entry.LATE) {
             // The rows of the events before it come first.
             rows.flush();
-            outlet.late(batch.origin, lane, times[lane], watermark, windows.takenUntil(times[lane]));
+            rejectAsLate(batch, lane, watermark);
             return;
         }
         if (entry == Windows.Entry.PARTLY_LATE) {
@@ -80,6 +81,16 @@ public final class WindowOperator extends Operator {
         if (triggersOnEvents) {
             reach(batch.watermarks.before(lane + 1));
             giveChanged();
+        }
+    }
+
+    /** A delay is advised by the event's own time, since the distance between two rounded times can be too short. */
+    private void rejectAsLate(Batch batch, int lane, long watermark) {
+        long takenUntil = windows.takenUntil(times[lane]);
+        if (batch.origin instanceof Scan scan && batch.watermarks.follows(scan.events.watermarks)) {
+            scan.rejectAsLate(lane, batch.watermarks.lastFollowedUpTo(takenUntil), outlet);
+        } else {
+            outlet.late(batch.origin, lane, times[lane], watermark, takenUntil);
         }
     }
 
