@@ -9,6 +9,7 @@ import dev.weir.internal.operator.Scans;
 import dev.weir.internal.operator.filter.Projection;
 import dev.weir.internal.operator.result.Changelog;
 import dev.weir.internal.operator.result.CompleteTable;
+import dev.weir.internal.operator.result.RowKeeper;
 import dev.weir.internal.operator.window.TimelineWindows;
 import dev.weir.internal.operator.window.WindowOperator;
 import dev.weir.internal.operator.window.WindowRows;
@@ -34,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class QueryGraph {
+    private static final int SPARE_KEYS = 1024;
+
     public final QueryPlan plan;
 
     final Scans scans;
@@ -42,7 +45,7 @@ public final class QueryGraph {
     private final Steps steps;
     private final Outlet outlet;
     private final Map<String, Section> sections = new LinkedHashMap<>();
-    private @Nullable Changelog changelog;
+    private @Nullable RowKeeper keeper;
 
     /** The query's name stands for the rows of a join that is in no view. */
     public QueryGraph(List<StreamPlan> streams, String name, QueryPlan plan, Output output, MemoryBudget budget) {
@@ -75,16 +78,31 @@ public final class QueryGraph {
         }
         Vector[] columns = projection.output.columns;
         if (plan.mode() == QueryPlan.OutputMode.COMPLETE) {
-            rows.tellOfRevisions(
-                    projection.feed(new CompleteTable(plan, rows, List.of(columns), kept.keys, outlet, budget)));
-            return true;
-        }
-        if (Changelog.isNeeded(plan)) {
-            changelog = projection.feed(new Changelog(plan, rows, columns, kept.keys, outlet, budget));
-            rows.tellOfRevisions(changelog);
+            keeper = new CompleteTable(plan, rows, List.of(columns), kept.keys, outlet, budget);
+        } else if (Changelog.isNeeded(plan)) {
+            Changelog changelog = new Changelog(plan, rows, columns, kept.keys, outlet, budget);
             sections.put(SectionIds.CHANGELOG, changelog);
+            keeper = changelog;
+        } else {
+            return false;
         }
-        return changelog != null;
+        rows.tellOfRevisions(projection.feed(keeper));
+        return true;
+    }
+
+    /**
+     * Makes room, within the budget, for each keyed step to hold this many keys with one open window each. What an aggregate
+     * keeps outside its cell, such as a sketch, and the rows that a join or OVER holds still grow as they come.
+     */
+    public void reserve(long keys) {
+        // The third keeps the arrays from counting as crowded, and the rest is for scratch cells and half-filled pages.
+        long most = Math.min(keys, Integer.MAX_VALUE);
+        int room = (int) Math.min(most + most / 3 + SPARE_KEYS, Integer.MAX_VALUE);
+        steps.sizeFor(room);
+        select.sizeFor(room);
+        if (keeper != null && !plan.keys().isEmpty()) {
+            keeper.sizeFor(room);
+        }
     }
 
     public void apply(byte[] record) {
@@ -131,7 +149,7 @@ public final class QueryGraph {
             }
             return true;
         }
-        if (changelog != null) {
+        if (keeper instanceof Changelog changelog) {
             changelog.recall(windows == null ? Times.MINUS_INFINITY : windows.rows.batch.watermarks.last());
         } else if (windows != null) {
             windows.recallClosed();

@@ -164,6 +164,15 @@ final class Select implements Edge {
         }
     }
 
+    void sizeFor(int keys) {
+        if (dedup != null) {
+            dedup.sizeFor(keys);
+        }
+        if (windows != null && !plan.keys().isEmpty()) {
+            windows.windows.sizeFor(keys);
+        }
+    }
+
     /** Group keys and dedup identities. */
     long keyCount() {
         return (windows == null ? 0L : windows.windows.keyCount()) + (dedup == null ? 0 : dedup.size());

@@ -127,6 +127,12 @@ final class Steps {
         views.forEach(Select::finishReading);
     }
 
+    void sizeFor(int keys) {
+        views.forEach(view -> view.sizeFor(keys));
+        overs.forEach(over -> over.sizeFor(keys));
+        joins.forEach(join -> join.sizeFor(keys));
+    }
+
     long keyCount() {
         return views.stream().mapToLong(Select::keyCount).sum()
                 + overs.stream().mapToLong(OverOperator::keyCount).sum()

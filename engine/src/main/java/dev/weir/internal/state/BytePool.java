@@ -33,6 +33,16 @@ public final class BytePool {
         return block;
     }
 
+    /** Makes room for this many strings in all, if none is longer than this. */
+    public void sizeFor(int count, int length) {
+        bytes = budget.ensure(bytes, SMALLEST_BLOCK + ((long) count << sizeClass(length)));
+    }
+
+    /** Whether it has ever held a string. */
+    boolean isUsed() {
+        return top > SMALLEST_BLOCK;
+    }
+
     public void free(int block) {
         int sizeClass = sizeClass(length(block));
         Bytes.putInt(bytes, block, firstUnused[sizeClass]);

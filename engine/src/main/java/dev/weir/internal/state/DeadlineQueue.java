@@ -156,16 +156,24 @@ public final class DeadlineQueue {
         return entry == tails[bucket] ? EMPTY : (entry + 1) % CHUNK == 0 ? nextChunk[entry / CHUNK] : entry + 1;
     }
 
+    /** Makes room for this many entries in all, though each bucket may end in a chunk that is nearly empty. */
+    public void sizeFor(int entries) {
+        ensureChunks(entries / CHUNK + Math.min(entries, heads.length) + 1);
+    }
+
+    private void ensureChunks(int count) {
+        deadlines = budget.ensure(deadlines, (long) count * CHUNK);
+        items = budget.ensure(items, (long) count * CHUNK);
+        nextChunk = budget.ensure(nextChunk, count);
+    }
+
     private int newChunk() {
         int chunk = unusedChunk;
         if (chunk != EMPTY) {
             unusedChunk = nextChunk[chunk / CHUNK];
             return chunk;
         }
-        chunks++;
-        deadlines = budget.ensure(deadlines, (long) chunks * CHUNK);
-        items = budget.ensure(items, (long) chunks * CHUNK);
-        nextChunk = budget.ensure(nextChunk, chunks);
+        ensureChunks(++chunks);
         return (chunks - 1) * CHUNK;
     }
 

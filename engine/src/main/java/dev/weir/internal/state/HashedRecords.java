@@ -99,6 +99,13 @@ abstract sealed class HashedRecords permits KeyTable, PaneTable {
         return record;
     }
 
+    /** Makes room for this many keys in all. Every user must have added its words to the records by now. */
+    public void sizeFor(int count) {
+        records.sizeFor(count);
+        values.sizeFor(count);
+        growIndexFor(count);
+    }
+
     final void growIndexFor(int count) {
         while (index.isCrowdedBy(count)) {
             index.grow();

@@ -10,6 +10,10 @@ public final class KeyQueue {
         entries = new DeadlineQueue(budget);
     }
 
+    public void sizeFor(int count) {
+        entries.sizeFor(count);
+    }
+
     public void add(long deadline, int key) {
         keys.hold(key);
         entries.add(deadline, key);

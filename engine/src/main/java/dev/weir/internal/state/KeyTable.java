@@ -45,6 +45,12 @@ public final class KeyTable extends HashedRecords {
         return key;
     }
 
+    @Override
+    public void sizeFor(int count) {
+        super.sizeFor(count);
+        doomed.reserve(count);
+    }
+
     private int hash(int key) {
         return records.high(key + STATUS);
     }

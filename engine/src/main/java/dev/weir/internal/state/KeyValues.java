@@ -5,6 +5,9 @@ import dev.weir.internal.value.Vector;
 
 /** Keys' values by their codes. A byte string that is too long to be its own code lies in a pool, and its code is ~block. */
 final class KeyValues {
+    /** How long a key is taken to be before any has been seen. */
+    private static final int USUAL_LENGTH = 28;
+
     private final KeyColumns columns;
     private final BytePool pool;
     private final byte[] inline = new byte[Long.BYTES];
@@ -16,6 +19,12 @@ final class KeyValues {
     KeyValues(KeyColumns columns, MemoryBudget budget) {
         this.columns = columns;
         pool = new BytePool(budget);
+    }
+
+    void sizeFor(int count) {
+        if (!columns.numeric) {
+            pool.sizeFor(count, USUAL_LENGTH);
+        }
     }
 
     /** Returns the code of a long byte string. */
@@ -54,7 +63,7 @@ final class KeyValues {
 
     /** Whether any key can have something to {@link #free}. */
     boolean usesPool() {
-        return pool.bytes().length > 0;
+        return pool.isUsed();
     }
 
     void load(long code, Vector[] into, int lane) {

@@ -22,6 +22,9 @@ public final class PaneTable extends HashedRecords {
     /** Pages double up to this many records, so that a window with one key wastes nothing. */
     public static final int LARGEST_PAGE = 256;
 
+    /** How many panes a table that is sized in advance expects to be open at once. */
+    public static final int USUAL_PANES = 16;
+
     private static final int PAGES = 1;
     private static final int CURSOR = 2;
     private static final int ROOM = 1;
@@ -226,6 +229,13 @@ public final class PaneTable extends HashedRecords {
                 }
             }
         }
+    }
+
+    @Override
+    public void sizeFor(int count) {
+        super.sizeFor(count);
+        pages.sizeFor(count / LARGEST_PAGE + (long) USUAL_PANES * spare.length);
+        emptied.reserve(USUAL_PANES);
     }
 
     /** Makes room in an empty table. */

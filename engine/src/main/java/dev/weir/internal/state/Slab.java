@@ -51,6 +51,11 @@ public final class Slab {
         words = budget.ensure(words, top + (long) count * width);
     }
 
+    /** Makes room for this many records in all. */
+    public void sizeFor(long count) {
+        words = budget.ensure(words, (count + 1) * width);
+    }
+
     /** The first of some new records in a row. */
     int appendRun(int count) {
         reserve(count);

@@ -55,6 +55,14 @@ public final class Dedup extends Operator implements Section {
         return identities.size();
     }
 
+    /** Makes room for this many identities. */
+    public void sizeFor(int count) {
+        identities.sizeFor(count);
+        if (expires) {
+            expiries.sizeFor(count);
+        }
+    }
+
     @Override
     public void push(Batch batch) {
         identities.resolve(batch.lanes, batch.count, found);

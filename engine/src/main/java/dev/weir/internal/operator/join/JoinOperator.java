@@ -17,6 +17,9 @@ public sealed interface JoinOperator extends Edge, Section permits TimedJoin, La
 
     int keyCount();
 
+    /** Makes room for this many keys, but not for their rows. */
+    void sizeFor(int count);
+
     /** The side that it holds rows back for, since that side's watermark is behind. Another thread may ask. */
     JoinPlan.@Nullable Side awaitedSide();
 }

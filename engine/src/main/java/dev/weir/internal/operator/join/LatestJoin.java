@@ -195,6 +195,11 @@ final class LatestJoin implements JoinOperator {
     }
 
     @Override
+    public void sizeFor(int count) {
+        keys.sizeFor(count);
+    }
+
+    @Override
     public int keyCount() {
         return keys.size();
     }

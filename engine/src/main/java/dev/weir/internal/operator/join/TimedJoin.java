@@ -252,6 +252,11 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
     }
 
     @Override
+    public final void sizeFor(int count) {
+        keys.sizeFor(count);
+    }
+
+    @Override
     public final int keyCount() {
         return keys.size();
     }

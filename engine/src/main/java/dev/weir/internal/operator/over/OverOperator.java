@@ -104,6 +104,9 @@ public abstract sealed class OverOperator extends Operator implements Edge, Sect
     /** Frees what the clocks, which have just moved, show to be useless. */
     abstract void sweep(long reached);
 
+    /** Makes room for this many partitions, but not for their rows. */
+    public abstract void sizeFor(int count);
+
     /** The partitions that have state. */
     public abstract int keyCount();
 

@@ -198,6 +198,11 @@ final class RankingOver extends OverOperator {
     }
 
     @Override
+    public void sizeFor(int count) {
+        keys.sizeFor(count);
+    }
+
+    @Override
     public int keyCount() {
         return keys.size();
     }

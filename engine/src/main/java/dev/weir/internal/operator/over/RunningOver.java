@@ -212,6 +212,11 @@ final class RunningOver extends OverOperator {
     }
 
     @Override
+    public void sizeFor(int count) {
+        partitions.keys.sizeFor(count);
+    }
+
+    @Override
     public int keyCount() {
         return partitions.keys.size();
     }

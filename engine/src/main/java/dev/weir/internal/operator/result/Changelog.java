@@ -32,6 +32,7 @@ import java.util.function.IntConsumer;
 public final class Changelog extends RowKeeper implements Section {
     private static final int END = 1;
     private static final int VALUES = 2;
+    private static final int USUAL_VALUE_BYTES = 7;
 
     private final KeyTable keys;
     private final Slab given;
@@ -63,6 +64,12 @@ public final class Changelog extends RowKeeper implements Section {
         boolean canDelete =
                 plan.latenessNanos() > 0 && (plan.having() != null || plan.window() instanceof Window.Sessions);
         return plan.mode() == QueryPlan.OutputMode.UPDATE && (canDelete || plan.triggerNanos() != QueryPlan.OFF);
+    }
+
+    @Override
+    public void sizeFor(int count) {
+        given.sizeFor(count);
+        pool.sizeFor(count, USUAL_VALUE_BYTES * outputs.length);
     }
 
     @Override

@@ -64,6 +64,14 @@ public final class CompleteTable extends RowKeeper {
         given = new IntList(budget);
     }
 
+    /** The values are left out, since they lie in small pages that are never copied. */
+    @Override
+    public void sizeFor(int count) {
+        rows.sizeFor(count);
+        heap = budget.ensure(heap, count);
+        given.reserve((int) Math.min(count, limit));
+    }
+
     /** Keys give their first rows in the order of arrival. */
     @Override
     void see(int key) {

@@ -36,6 +36,9 @@ public abstract sealed class RowKeeper extends Operator implements WindowRows.Re
         }
     }
 
+    /** Makes room for this many rows. */
+    public abstract void sizeFor(int count);
+
     /** Hears of each row's key, even if HAVING leaves the row out. */
     void see(int key) {}
 

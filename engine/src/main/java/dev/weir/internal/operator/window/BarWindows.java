@@ -165,6 +165,11 @@ final class BarWindows extends Windows {
     }
 
     @Override
+    public void sizeFor(int count) {
+        keys.sizeFor(count);
+    }
+
+    @Override
     public OpenCells newCursor() {
         return new Cursor();
     }

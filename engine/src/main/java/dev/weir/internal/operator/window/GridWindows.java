@@ -303,6 +303,17 @@ final class GridWindows extends TimelineWindows {
     }
 
     @Override
+    public void sizeFor(int count) {
+        // A key's last window with events takes a cell of its own.
+        cells.slab.sizeFor(previous == null ? count : 2L * count);
+        super.sizeFor(count);
+        closings.queue.sizeFor(count);
+        if (latenessNanos > 0) {
+            drops.sizeFor(count);
+        }
+    }
+
+    @Override
     public String layout() {
         return "slices";
     }

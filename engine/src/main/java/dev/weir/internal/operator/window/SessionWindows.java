@@ -374,6 +374,15 @@ final class SessionWindows extends TimelineWindows {
     }
 
     @Override
+    public void sizeFor(int count) {
+        super.sizeFor(count);
+        closings.sizeFor(count);
+        if (latenessNanos > 0) {
+            drops.sizeFor(count);
+        }
+    }
+
+    @Override
     public String layout() {
         return "sessions";
     }

@@ -63,6 +63,18 @@ public abstract sealed class TimelineWindows extends Windows permits GridWindows
         return keys.size();
     }
 
+    @Override
+    public void sizeFor(int count) {
+        keys.sizeFor(count);
+        cells.slab.sizeFor(count);
+        if (touched != null) {
+            touched.sizeFor(count);
+        }
+        if (changed != null) {
+            changed.sizeFor(count);
+        }
+    }
+
     /** Notes a window's row. */
     final void addRow(Change change, int key, long id, long start, long end, int state, int previous) {
         keys.load(key, rows.keyColumns, rows.add(change, key, id, start, end, state, previous));

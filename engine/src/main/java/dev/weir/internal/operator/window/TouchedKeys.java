@@ -37,6 +37,10 @@ final class TouchedKeys implements Section {
         }
     }
 
+    void sizeFor(int count) {
+        listed.reserve(count);
+    }
+
     void addAll(TouchedKeys others) {
         for (int i = 0; i < others.size(); i++) {
             int key = others.key(i);

@@ -160,6 +160,13 @@ final class TumblingWindows extends Windows {
     }
 
     @Override
+    public void sizeFor(int count) {
+        table.sizeFor(count);
+        panes.sizeFor(PaneTable.USUAL_PANES);
+        closings.sizeFor(PaneTable.USUAL_PANES);
+    }
+
+    @Override
     public OpenCells newCursor() {
         return new Cursor();
     }

@@ -101,6 +101,9 @@ public abstract sealed class Windows implements Section permits BarWindows, Tumb
     /** The keys that have state; where each window has its own, once for each. */
     public abstract int keyCount();
 
+    /** Makes room for this many keys, each with one open slice, session or bar. */
+    public abstract void sizeFor(int count);
+
     public abstract OpenCells newCursor();
 
     /** The place, from {@code from} on, of the first event that meets a watermark which is due or has a time before this. */
