@@ -1,6 +1,5 @@
 package dev.weir.bench;
 
-import dev.weir.Source;
 import dev.weir.Weir;
 import dev.weir.bench.common.Totals;
 import dev.weir.bench.common.Workload;
@@ -50,11 +49,11 @@ public final class PanelCost {
     }
 
     private long turnNanos(Weir weir) {
-        Source source = weir.source(Job.SOURCE);
+        Dataflow.Feed feed = job.feedOf(weir);
         long began = System.nanoTime();
-        job.feedMany(source, fed, fed + EVENTS_PER_TURN);
+        feed.addMany(fed, fed + EVENTS_PER_TURN);
         fed += EVENTS_PER_TURN;
-        source.commit();
+        feed.commit();
         weir.drain();
         return System.nanoTime() - began;
     }

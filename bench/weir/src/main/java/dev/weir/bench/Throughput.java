@@ -1,6 +1,5 @@
 package dev.weir.bench;
 
-import dev.weir.Source;
 import dev.weir.Weir;
 import dev.weir.bench.common.Harness;
 import dev.weir.bench.common.Totals;
@@ -62,7 +61,14 @@ public final class Throughput {
         }
     }
 
-    private Job job(Workload workload) {
+    private Dataflow job(Workload workload) {
+        return switch (workload) {
+            case W6, W7 -> new JoinJob(workload);
+            default -> windowJob(workload);
+        };
+    }
+
+    private Job windowJob(Workload workload) {
         return switch (variant) {
             case CANDLES -> new CandleJob();
             case TEXT -> new TextKeyJob(workload);
@@ -74,7 +80,7 @@ public final class Throughput {
         };
     }
 
-    private void live(Job job, Scratch directory, long events) throws Exception {
+    private void live(Dataflow job, Scratch directory, long events) throws Exception {
         Totals totals = new Totals();
         Weir.Builder builder = job.builder().query("q", job.query(), job.sink(totals));
         for (int more = 0; variant == Variant.FOUR_QUERIES && more < 3; more++) {
@@ -85,36 +91,36 @@ public final class Throughput {
                     .durability(variant == Variant.POWER ? Weir.Durability.POWER : Weir.Durability.PROCESS);
         }
         try (Weir weir = builder.start()) {
-            Source source = weir.source(Job.SOURCE);
+            Dataflow.Feed feed = job.feedOf(weir);
             Harness.onSourceStart();
-            feed(job, source, 0, events / 2);
+            feed(feed, 0, events / 2);
             // The query may be far behind the writer, and its first half is not to be counted with the second.
-            source.commit();
+            feed.commit();
             weir.drain();
             Harness.onHalfway();
-            feed(job, source, events / 2, events);
+            feed(feed, events / 2, events);
             weir.end();
             Harness.onSinkEnd(totals);
         }
     }
 
-    private void feed(Job job, Source source, long from, long to) {
+    private void feed(Dataflow.Feed feed, long from, long to) {
         if (variant != Variant.COMMIT) {
-            job.feedMany(source, from, to);
+            feed.addMany(from, to);
             return;
         }
         for (long at = from; at < to; at++) {
-            job.feed(source, at, at + 1);
-            source.commit();
+            feed.add(at, at + 1);
+            feed.commit();
         }
     }
 
-    private void replay(Job job, Scratch directory, long events) {
+    private void replay(Dataflow job, Scratch directory, long events) {
         try (Weir weir = job.builder()
                 .query("q", job.query(), row -> {})
                 .journal(directory.path)
                 .start()) {
-            feed(job, weir.source(Job.SOURCE), 0, events);
+            feed(job.feedOf(weir), 0, events);
             weir.end();
         }
         Totals totals = new Totals();

@@ -20,6 +20,11 @@ public final class Generator {
         return ORIGIN_MS + i / EVENTS_PER_MS - (h & 0xFFFF) % 101;
     }
 
+    /** In a join, one event in ten is a trade, and the others are quotes. */
+    public static boolean isTrade(long i) {
+        return i % 10 == 0;
+    }
+
     public static int key(long h, int keys) {
         return (int) (((h >>> 16) & 0xFFFF_FFFFL) % keys);
     }

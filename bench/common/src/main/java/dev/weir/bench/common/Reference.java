@@ -1,6 +1,10 @@
 package dev.weir.bench.common;
 
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 
 /**
  * The expected answers, computed with no engine and no watermarks. It keeps everything until the
@@ -15,17 +19,25 @@ public final class Reference {
         Harness.measure("reference", args, (workload, events) -> {
             Harness.onSourceStart();
             Totals totals = new Totals();
-            if (workload == Workload.W4) {
-                sessions(workload, Math.toIntExact(events), totals);
-            } else {
-                windows(workload, events, totals);
+            switch (workload) {
+                case W4 -> sessions(workload, Math.toIntExact(events), totals);
+                case W6 -> History.forEachKey(workload, events, history -> history.asOfJoin(totals));
+                case W7 -> History.forEachKey(workload, events, history -> history.intervalJoin(totals));
+                case W8 -> History.forEachKey(workload, events, history -> history.indicators(totals));
+                case W9 -> ranking(workload, events, totals);
+                default -> windows(workload, events, totals);
             }
             Harness.onSinkEnd(totals);
         });
     }
 
-    private static void windows(Workload w, long events, Totals totals) {
-        long firstPane = (Generator.ORIGIN_MS - Generator.WATERMARK_DELAY_MS) / w.slideMs;
+    private static long firstPane(Workload w) {
+        return (Generator.ORIGIN_MS - Generator.WATERMARK_DELAY_MS) / w.slideMs;
+    }
+
+    /** The aggregates of each slide and key, or null where it has no event. */
+    private static Accumulator[][] panes(Workload w, long events) {
+        long firstPane = firstPane(w);
         long lastPane = (Generator.ORIGIN_MS + events / Generator.EVENTS_PER_MS) / w.slideMs;
         Accumulator[][] panes = new Accumulator[(int) (lastPane - firstPane + 1)][w.keys];
         for (long i = 0; i < events; i++) {
@@ -37,6 +49,11 @@ public final class Reference {
             }
             pane[key].add(w.payload(h));
         }
+        return panes;
+    }
+
+    private static void windows(Workload w, long events, Totals totals) {
+        Accumulator[][] panes = panes(w, events);
         int span = (int) (w.sizeMs / w.slideMs);
         for (int end = 1; end < panes.length + span; end++) {
             for (int key = 0; key < w.keys; key++) {
@@ -47,8 +64,25 @@ public final class Reference {
                     }
                 }
                 if (window.count > 0) {
-                    totals.row(key, (firstPane + end) * w.slideMs, window.result());
+                    totals.row(key, (firstPane(w) + end) * w.slideMs, window.result());
                 }
+            }
+        }
+    }
+
+    private static void ranking(Workload w, long events, Totals totals) {
+        long end = firstPane(w) * w.slideMs;
+        for (Accumulator[] pane : panes(w, events)) {
+            end += w.slideMs;
+            ToLongFunction<Integer> total = key -> pane[key].result().sum();
+            List<Integer> top = IntStream.range(0, w.keys)
+                    .filter(key -> pane[key] != null)
+                    .boxed()
+                    .sorted(Comparator.comparingLong(total).reversed().thenComparing(key -> key))
+                    .limit(Workload.TOP)
+                    .toList();
+            for (int place = 0; place < top.size(); place++) {
+                totals.ranked(top.get(place), end, place + 1, total.applyAsLong(top.get(place)));
             }
         }
     }

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Split-less source: subtask s of p emits events s, s + p, ... into one reused record, and a
- * watermark whenever the highest event time advances (once per event-time millisecond).
+ * watermark whenever the highest event time has advanced by {@code -DwatermarkEvery} (1) milliseconds.
+ * Where a key's order of arrival settles ties, it emits the events of keys s, s + p, ... instead.
  */
 final class GeneratorSource<T> implements Source<T, SourceSplit, Void> {
     private static final int BATCH = 256;
@@ -31,9 +32,11 @@ final class GeneratorSource<T> implements Source<T, SourceSplit, Void> {
      */
     private static final int SLACK_MS = Integer.getInteger("watermarkSlack", 1);
 
+    private static final int EVERY_MS = Integer.getInteger("watermarkEvery", 1);
+
     /** Fills {@code reuse}, or a new record when that is null. */
     interface RecordWriter<T> extends Serializable {
-        T write(@Nullable T reuse, int key, int payload);
+        T write(@Nullable T reuse, long index, int key, int payload);
     }
 
     private final Workload workload;
@@ -77,14 +80,19 @@ final class GeneratorSource<T> implements Source<T, SourceSplit, Void> {
     }
 
     private final class Reader implements SourceReader<T, SourceSplit> {
+        private final boolean byKey = workload == Workload.W6 || workload == Workload.W8;
+        private final int subtask;
+        private final int subtasks;
         private final int stride;
         private long next;
         private long maxTime;
         private @Nullable T record;
 
-        Reader(int first, int stride) {
-            this.next = first;
-            this.stride = stride;
+        Reader(int subtask, int subtasks) {
+            this.subtask = subtask;
+            this.subtasks = subtasks;
+            next = byKey ? 0 : subtask;
+            stride = byKey ? 1 : subtasks;
         }
 
         @Override
@@ -95,9 +103,12 @@ final class GeneratorSource<T> implements Source<T, SourceSplit, Void> {
             for (int n = 0; n < BATCH && next < events; n++, next += stride) {
                 long h = Generator.splitmix64(next);
                 long time = Generator.time(next, h);
-                record = writer.write(record, Generator.key(h, workload.keys), workload.payload(h));
-                out.collect(record, time);
-                if (time > maxTime) {
+                int key = Generator.key(h, workload.keys);
+                if (!byKey || key % subtasks == subtask) {
+                    record = writer.write(record, next, key, workload.payload(h));
+                    out.collect(record, time);
+                }
+                if (time >= maxTime + EVERY_MS) {
                     maxTime = time;
                     out.emitWatermark(new Watermark(time - Generator.WATERMARK_DELAY_MS - SLACK_MS));
                 }

@@ -9,6 +9,13 @@ import com.hazelcast.jet.aggregate.AggregateOperation1;
 import com.hazelcast.jet.core.AbstractProcessor;
 import com.hazelcast.jet.core.EventTimePolicy;
 import com.hazelcast.jet.core.ProcessorMetaSupplier;
+import com.hazelcast.jet.JetService;
+import com.hazelcast.jet.Job;
+import com.hazelcast.jet.core.DAG;
+import com.hazelcast.jet.core.Edge;
+import com.hazelcast.jet.core.Partitioner;
+import com.hazelcast.jet.core.Vertex;
+import com.hazelcast.jet.core.WatermarkPolicy;
 import com.hazelcast.jet.core.Watermark;
 import com.hazelcast.jet.datamodel.KeyedWindowResult;
 import com.hazelcast.jet.pipeline.Pipeline;
@@ -32,7 +39,7 @@ public final class HazelcastJet {
     private static final boolean SINGLE_STAGE = Boolean.getBoolean("singleStage");
 
     /** Not reusable: Jet passes events between processors by reference. */
-    record Event(long time, Integer key, int payload) {}
+    record Event(long time, Integer key, int payload, boolean isTrade) {}
 
     private HazelcastJet() {}
 
@@ -42,11 +49,35 @@ public final class HazelcastJet {
             Harness.measure(
                     SINGLE_STAGE ? "jet-1stage" : "jet",
                     args,
-                    (workload, events) ->
-                            member.getJet().newJob(pipeline(workload, events)).join());
+                    (workload, events) -> start(member.getJet(), workload, events).join());
         } finally {
             member.getLifecycleService().terminate();
         }
+    }
+
+    private static Job start(JetService jet, Workload workload, long events) {
+        return switch (workload) {
+            case W6, W8, W9 -> throw new IllegalArgumentException("not implemented on Jet: " + workload);
+            case W7 -> jet.newJob(intervalJoin(workload, events));
+            default -> jet.newJob(pipeline(workload, events));
+        };
+    }
+
+    /** One source feeds both sides, so that neither runs ahead. */
+    private static DAG intervalJoin(Workload workload, long events) {
+        EventTimePolicy<Event> policy = EventTimePolicy.eventTimePolicy(
+                Event::time,
+                (event, time) -> event,
+                WatermarkPolicy.limitingLag(Generator.WATERMARK_DELAY_MS),
+                Integer.getInteger("watermarkEvery", 1),
+                0,
+                0);
+        DAG dag = new DAG();
+        Vertex source = dag.newVertex("generator", () -> new GeneratorP(workload, events, policy));
+        Vertex join = dag.newVertex("join", IntervalJoinP::new);
+        Vertex sink = dag.newVertex("totals", TotalsP::new);
+        return dag.edge(Edge.between(source, join).partitioned(Event::key, Partitioner.HASH_CODE))
+                .edge(Edge.between(join, sink).isolated());
     }
 
     /** Loopback only, with every form of discovery and phone-home off. */
@@ -137,8 +168,9 @@ public final class HazelcastJet {
         private void generate() {
             long h = Generator.splitmix64(next);
             long time = Generator.time(next, h);
+            boolean isTrade = workload == Workload.W7 && Generator.isTrade(next);
             next += stride;
-            Event event = new Event(time, Generator.key(h, workload.keys), workload.payload(h));
+            Event event = new Event(time, Generator.key(h, workload.keys), workload.payload(h), isTrade);
             pendingEvent = policy.wrapFn().apply(event, time);
             long watermark = time - Generator.WATERMARK_DELAY_MS;
             if (watermark >= nextWatermark) {
@@ -166,8 +198,12 @@ public final class HazelcastJet {
 
         @Override
         protected boolean tryProcess(int ordinal, Object item) {
-            KeyedWindowResult<?, ?> row = (KeyedWindowResult<?, ?>) item;
-            totals.row((Integer) row.key(), row.end(), (Result) row.result());
+            if (item instanceof IntervalJoinP.Pair pair) {
+                totals.pair(pair.key(), pair.tradedAt(), pair.size(), pair.quotedAt(), pair.bid());
+            } else {
+                KeyedWindowResult<?, ?> row = (KeyedWindowResult<?, ?>) item;
+                totals.row((Integer) row.key(), row.end(), (Result) row.result());
+            }
             return true;
         }
 
