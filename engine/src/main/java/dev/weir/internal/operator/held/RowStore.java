@@ -4,6 +4,7 @@ import dev.weir.internal.operator.BadValues;
 import dev.weir.internal.operator.Batch;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.state.BytePool;
+import dev.weir.internal.state.FreeRecords;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.state.Slab;
 import dev.weir.internal.state.StateReader;
@@ -38,6 +39,7 @@ public final class RowStore {
     public record Column(int index, String name, Vector input, int word, int stateWord, int stateShift) {}
 
     private final Slab rows;
+    private final FreeRecords slots;
     private final BytePool texts;
     private final BadValues badValues;
 
@@ -51,6 +53,7 @@ public final class RowStore {
     public RowStore(BadValues badValues, MemoryBudget budget) {
         this.badValues = badValues;
         rows = new Slab(budget);
+        slots = new FreeRecords(rows, budget);
         texts = new BytePool(budget);
         stateWord = rows.addWords(1);
     }
@@ -79,7 +82,7 @@ public final class RowStore {
     /** Keeps the lanes between two places of a batch's selection, and sets their rows at the same places. */
     public void add(Batch batch, int from, int to, int[] into) {
         for (int place = from; place < to; place++) {
-            into[place] = rows.allocate();
+            into[place] = slots.allocate();
         }
         for (Column column : columns) {
             Vector input = column.input;
@@ -191,7 +194,7 @@ public final class RowStore {
                 texts.free(texts.blockAt((int) (word(columns[i], row) >>> 32)));
             }
         }
-        rows.free(row);
+        slots.free(row);
     }
 
     /** Writes which columns it keeps, so that rows are never read as those of other columns. */
@@ -225,7 +228,7 @@ public final class RowStore {
     }
 
     public int read(StateReader in) {
-        int row = rows.allocate();
+        int row = slots.allocate();
         if (in.readBoolean()) {
             mark(row);
         }
