@@ -99,6 +99,9 @@ public final class WatermarkTrack {
     }
 
     private long[] steps() {
+        if (source != null && clock.equals(Clock.SAME)) {
+            return source.steps();
+        }
         if (!worked && source != null) {
             translate(source);
         } else if (!worked) {

@@ -86,6 +86,10 @@ public final class RowStore {
         }
         for (Column column : columns) {
             Vector input = column.input;
+            if (input.dense && input.type != Type.TEXT && input.type != Type.DECIMAL) {
+                storeWords(column, batch.lanes, from, to, into);
+                continue;
+            }
             for (int place = from; place < to; place++) {
                 int lane = batch.lanes[place];
                 if (input.isPresent(lane)) {
@@ -95,6 +99,16 @@ public final class RowStore {
                     storeText(column, into[place], BAD, why.getBytes(StandardCharsets.UTF_8));
                 }
             }
+        }
+    }
+
+    private void storeWords(Column column, int[] lanes, int from, int to, int[] rowOfPlace) {
+        long[] words = rows.words;
+        long[] values = column.input.values;
+        long present = (long) PRESENT << column.stateShift;
+        for (int place = from; place < to; place++) {
+            words[rowOfPlace[place] + column.word] = values[lanes[place]];
+            words[rowOfPlace[place] + column.stateWord] |= present;
         }
     }
 

@@ -2,7 +2,6 @@ package dev.weir.internal.operator.join;
 
 import dev.weir.internal.plan.JoinPlan;
 import dev.weir.internal.state.Slab;
-import dev.weir.internal.state.SortedRows;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.value.Times;
 import org.jspecify.annotations.Nullable;
@@ -29,10 +28,12 @@ final class AsOfJoin extends TimedJoin {
             addLeft(key, time, row);
         } else {
             right.hold(key, time, row);
-            if (forward && !left.rows.isEmpty(key)) {
+            // With a left row that waits, the key is tidied when that is given.
+            if (left.rows.isEmpty(key)) {
+                tidy(key);
+            } else if (forward) {
                 right.wakeAt(time, key);
             }
-            dropUseless(key);
         }
     }
 
@@ -48,15 +49,19 @@ final class AsOfJoin extends TimedJoin {
 
     /** The right watermark at which a left row's match is final, as far as the right rows so far tell. */
     private long settledAt(int key, long time) {
-        return forward && seekMatch(key, time) ? right.rows.time() : past(time, span.greatest());
+        return forward && match(key, time) != Slab.NONE ? right.rows.time() : past(time, span.greatest());
     }
 
-    private boolean seekMatch(int key, long time) {
-        SortedRows rows = right.rows;
+    /** The right row for a left one's time, or {@link Slab#NONE}. */
+    private int match(int key, long time) {
         long latest = Times.plus(time, span.greatest());
-        return forward
-                ? rows.seekFirstFrom(key, earliest(time)) && rows.time() <= latest
-                : rows.seekLastUpTo(key, latest) && rows.time() >= earliest(time);
+        if (forward) {
+            return right.rows.seekFirstFrom(key, earliest(time)) && right.rows.time() <= latest
+                    ? right.rows.row()
+                    : Slab.NONE;
+        }
+        int newest = right.searched.findLastUpTo(key, latest);
+        return right.searched.foundTime() >= earliest(time) ? newest : Slab.NONE;
     }
 
     private long earliest(long leftTime) {
@@ -64,10 +69,9 @@ final class AsOfJoin extends TimedJoin {
     }
 
     private void give(int key, long time, int row) {
-        if (seekMatch(key, time)) {
-            output.add(row, right.rows.row());
-        } else if (left.input.plan.outer()) {
-            output.add(row, Slab.NONE);
+        int match = match(key, time);
+        if (match != Slab.NONE || left.input.plan.outer()) {
+            output.add(row, match);
         }
         left.discard(row);
     }
@@ -84,7 +88,7 @@ final class AsOfJoin extends TimedJoin {
         } else {
             giveFirst(key);
         }
-        dropUseless(key);
+        tidy(key);
     }
 
     private void giveFirst(int key) {
@@ -92,19 +96,32 @@ final class AsOfJoin extends TimedJoin {
         give(key, time, left.releaseFirst(key));
     }
 
-    /** Drops the key's right rows that no left row can still match, and sees to it that the others will be dropped. */
-    private void dropUseless(int key) {
-        SortedRows rows = right.rows;
+    @Override
+    boolean keepsOrder(Side side) {
+        return forward || side.equals(left);
+    }
+
+    @Override
+    void dropUseless(Side side, int key) {
         long leastLeft = left.rows.isEmpty(key) ? left.watermark : Math.min(left.watermark, left.rows.firstTime(key));
-        while (leastLeft != Times.MINUS_INFINITY && !rows.isEmpty(key) && isFirstUseless(key, leastLeft)) {
-            right.discard(right.releaseFirst(key));
+        if (leastLeft == Times.PLUS_INFINITY) {
+            right.dropUpTo(key, leastLeft, Slab.NONE);
+        } else if (leastLeft != Times.MINUS_INFINITY && forward) {
+            right.dropUpTo(key, Times.minus(earliest(leastLeft), 1), Slab.NONE);
+        } else if (leastLeft != Times.MINUS_INFINITY) {
+            right.dropUpTo(key, Times.plus(leastLeft, span.greatest()), match(key, leastLeft));
         }
-        if (keys.records.words[key + awaitsDrop] != 0 || !rows.seekFirst(key)) {
+    }
+
+    /** Unless the key is queued for that, drops its useless right rows and sees to it that the others will be dropped. */
+    private void tidy(int key) {
+        if (keys.records.words[key + awaitsDrop] != 0) {
             return;
         }
+        dropUseless(right, key);
         // Without a tolerance the newest row stays, and it makes the others useless.
-        if (span.hasLeast() || rows.next()) {
-            long last = rows.lastTime(key);
+        if (span.hasLeast() ? !right.searched.isEmpty(key) : right.searched.hasSeveral(key)) {
+            long last = right.searched.lastTime(key);
             long at = span.hasLeast() ? past(Times.minus(last, span.least()), 0) : Times.minus(last, span.greatest());
             // If that time has passed, a waiting left row keeps them, and they are looked at again when it is given.
             if (at > left.watermark) {
@@ -112,14 +129,6 @@ final class AsOfJoin extends TimedJoin {
                 left.wakeAt(at, key);
             }
         }
-    }
-
-    private boolean isFirstUseless(int key, long leastLeft) {
-        SortedRows rows = right.rows;
-        if (leastLeft == Times.PLUS_INFINITY || rows.firstTime(key) < earliest(leastLeft)) {
-            return true;
-        }
-        return !forward && rows.seekFirst(key) && rows.next() && rows.time() <= Times.plus(leastLeft, span.greatest());
     }
 
     @Override

@@ -1,42 +1,84 @@
 package dev.weir.internal.operator.join;
 
 import dev.weir.internal.plan.JoinPlan;
+import dev.weir.internal.state.SearchedRows;
 import dev.weir.internal.state.Slab;
-import dev.weir.internal.state.SortedRows;
 import dev.weir.internal.value.Times;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each pair within the span as soon as both rows are there, and holds a row until the other side is past its reach. */
+/**
+ * Gives each pair within the span as soon as both rows are there, and holds a row until the other side is past its reach. If a
+ * later step can tell when a row goes, each has its own place in the other side's queue. Otherwise a key that has rows has one.
+ */
 final class IntervalJoin extends TimedJoin {
+    private int newRow;
+    private final SearchedRows.Visitor meetRight = (time, partner) -> output.add(newRow, partner);
+    private final SearchedRows.Visitor meetLeft = (time, partner) -> output.add(partner, newRow);
+
     IntervalJoin(JoinParts parts) {
         super(parts);
     }
 
     @Override
+    boolean keepsOrder(Side side) {
+        return side.input.plan.outer() || side.holdsBackTime();
+    }
+
+    @Override
     void add(Side side, int key, boolean hasKey, long time, int row) {
-        boolean isLeft = side.equals(left);
-        Side other = isLeft ? right : left;
-        long earliest = isLeft ? Times.plus(time, span.least()) : Times.minus(time, span.greatest());
-        long latest = isLeft ? Times.plus(time, span.greatest()) : Times.minus(time, span.least());
-        SortedRows partners = other.rows;
-        for (boolean more = hasKey && partners.seekFirstFrom(key, earliest);
-                more && partners.time() <= latest;
-                more = partners.next()) {
-            output.add(isLeft ? row : partners.row(), isLeft ? partners.row() : row);
+        Side other = opposite(side);
+        long latest = latestPartner(side, time);
+        if (hasKey) {
+            newRow = row;
+            other.searched.forEachBetween(key, earliestPartner(side, time), latest, side.equals(left) ? meetRight : meetLeft);
         }
-        if (past(latest, 0) > other.watermark) {
-            side.hold(key, time, row);
-            other.wakeAt(past(latest, 0), key);
-        } else {
+        if (past(latest, 0) <= other.watermark) {
             expire(side, row);
+            return;
+        }
+        if (keepsOrder(side) || side.searched.isEmpty(key)) {
+            other.wakeAt(past(latest, 0), key);
+        }
+        side.hold(key, time, row);
+    }
+
+    private Side opposite(Side side) {
+        return side.equals(left) ? right : left;
+    }
+
+    private long earliestPartner(Side side, long time) {
+        return side.equals(left) ? Times.plus(time, span.least()) : Times.minus(time, span.greatest());
+    }
+
+    private long latestPartner(Side side, long time) {
+        return side.equals(left) ? Times.plus(time, span.greatest()) : Times.minus(time, span.least());
+    }
+
+    @Override
+    void wake(Side side, int key, long at) {
+        Side holder = opposite(side);
+        if (keepsOrder(holder)) {
+            // A key's rows come out in the order of their times.
+            expire(holder, holder.releaseFirst(key));
+            return;
+        }
+        long doneAt = past(latestPartner(holder, holder.searched.lastTime(key)), 0);
+        if (doneAt <= side.watermark) {
+            holder.dropUpTo(key, Times.PLUS_INFINITY, Slab.NONE);
+        } else {
+            dropUseless(holder, key);
+            side.wakeAt(doneAt, key);
         }
     }
 
-    /** Each row has its own place in the queue, and a key's rows come out in the order of their times. */
+    /** It never drops the row for which the key is queued, so a key that has rows keeps its place. */
     @Override
-    void wake(Side side, int key, long at) {
-        Side holder = side.equals(left) ? right : left;
-        expire(holder, holder.releaseFirst(key));
+    void dropUseless(Side side, int key) {
+        Side other = opposite(side);
+        long earliest = earliestPartner(other, other.watermark);
+        if (other.watermark != Times.MINUS_INFINITY && earliest != Times.MINUS_INFINITY) {
+            side.dropUpTo(key, earliest - 1, Slab.NONE);
+        }
     }
 
     private void expire(Side side, int row) {

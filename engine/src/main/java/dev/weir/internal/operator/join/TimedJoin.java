@@ -5,8 +5,10 @@ import dev.weir.internal.operator.Operator;
 import dev.weir.internal.operator.Scan;
 import dev.weir.internal.operator.held.HeldClock;
 import dev.weir.internal.plan.JoinPlan;
+import dev.weir.internal.state.IntList;
 import dev.weir.internal.state.KeyQueue;
 import dev.weir.internal.state.KeyTable;
+import dev.weir.internal.state.SearchedRows;
 import dev.weir.internal.state.Slab;
 import dev.weir.internal.state.SortedRows;
 import dev.weir.internal.state.StateReader;
@@ -31,10 +33,12 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
     private final JoinKeys lookup;
     private final JoinParts parts;
     private final int[] due = new int[256];
+    private final IntList dropped;
 
     TimedJoin(JoinParts parts) {
         this.parts = parts;
         span = parts.plan().span();
+        dropped = new IntList(parts.budget());
         JoinInput lefts = new JoinInput(parts.plan().left(), parts.left(), parts);
         JoinInput rights = new JoinInput(parts.plan().right(), parts.right().get(), parts);
         lookup = new JoinKeys(lefts, rights, parts.budget());
@@ -50,6 +54,12 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
     /** The side's watermark has reached a time at which the key was to be looked at. */
     abstract void wake(Side side, int key, long at);
 
+    /** Whether a side's rows are taken one by one in the order of their times. Otherwise they are only searched. */
+    abstract boolean keepsOrder(Side side);
+
+    /** Drops those of a key's rows that can match no more, on a side whose rows leave unseen. */
+    abstract void dropUseless(Side side, int key);
+
     /** The first watermark that is past a time plus a distance. */
     static long past(long time, long distance) {
         return Times.plus(Times.plus(time, distance), 1);
@@ -58,7 +68,11 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
     /** One side, and the operator that takes its rows. */
     final class Side extends Operator {
         final JoinInput input;
+        final SearchedRows searched;
+
+        /** It has all rows only if this side keeps order. */
         final SortedRows rows;
+
         final KeyQueue wakes;
 
         long watermark = Times.MINUS_INFINITY;
@@ -76,6 +90,7 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
         Side(JoinInput input) {
             this.input = input;
             rows = new SortedRows(keys, parts.budget());
+            searched = new SearchedRows(keys, rows, parts.budget());
             wakes = new KeyQueue(keys, parts.budget());
             times = input.filter.needTime(null).values;
             clock = input.edge.clock(input.plan.time(), parts.plan().zone());
@@ -85,8 +100,16 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
 
         void hold(int key, long time, int row) {
             keys.hold(key);
-            rows.add(key, time, row);
             rowCount++;
+            if (!keepsOrder(this)) {
+                if (searched.isFull(key)) {
+                    dropUseless(this, key);
+                    searched.makeRoom(key);
+                }
+                searched.add(key, time, row);
+                return;
+            }
+            rows.add(key, time, row);
             for (HeldClock held : clocks) {
                 held.hold(row);
             }
@@ -101,6 +124,22 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
                 held.release(row);
             }
             return row;
+        }
+
+        /** See {@link SearchedRows#removeUpTo}. */
+        void dropUpTo(int key, long latest, int spared) {
+            searched.removeUpTo(key, latest, spared, dropped);
+            for (int i = 0; i < dropped.size(); i++) {
+                keys.release(key);
+                discard(dropped.get(i));
+            }
+            rowCount -= dropped.size();
+            dropped.clear();
+        }
+
+        /** Whether a later step's watermark waits for its rows. */
+        boolean holdsBackTime() {
+            return clocks.length > 0;
         }
 
         void discard(int row) {
@@ -203,11 +242,11 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
         }
 
         private void write(int key, StateWriter out) {
-            for (boolean more = rows.seekFirst(key); more; more = rows.next()) {
+            searched.forEachBetween(key, Times.MINUS_INFINITY, Times.PLUS_INFINITY, (time, row) -> {
                 out.writeBoolean(true);
-                out.writeLong(rows.time());
-                input.rows.write(rows.row(), out);
-            }
+                out.writeLong(time);
+                input.rows.write(row, out);
+            });
             out.writeBoolean(false);
         }
 
