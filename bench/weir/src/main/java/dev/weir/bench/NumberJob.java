@@ -20,7 +20,7 @@ import dev.weir.bench.common.Workload;
 import java.util.Objects;
 
 /** W1 to W5: an integer key and an integer value. */
-public sealed class NumberJob implements Job permits ColumnJob, FilteredJob, TextKeyJob {
+public sealed class NumberJob implements Job permits ColumnJob, FilteredJob, OverJob, TextKeyJob {
     final Workload workload;
     private final long sizeMs;
     private final long slideMs;
@@ -28,7 +28,7 @@ public sealed class NumberJob implements Job permits ColumnJob, FilteredJob, Tex
     final Expr.OfInteger key = fields.integer("key");
     final Expr.OfInteger value = fields.integer("value");
     private final Expr.OfInteger count = count();
-    private final Expr.OfDecimal sum = sum(value);
+    final Expr.OfDecimal sum = sum(value);
     private final Expr.OfInteger min = min(value);
     private final Expr.OfInteger max = max(value);
     private final Expr.OfInteger distinct = approxCountDistinct(value, 12);
@@ -94,7 +94,7 @@ public sealed class NumberJob implements Job permits ColumnJob, FilteredJob, Tex
         return row.windowEnd() / NANOS_PER_MS;
     }
 
-    private long total(Row row) {
+    long total(Row row) {
         Decimal total = Objects.requireNonNull(row.get(sum));
         return total.mantissa();
     }

@@ -64,6 +64,7 @@ public final class Throughput {
     private Dataflow job(Workload workload) {
         return switch (workload) {
             case W6, W7 -> new JoinJob(workload);
+            case W8, W9 -> new OverJob(workload);
             default -> windowJob(workload);
         };
     }
