@@ -146,6 +146,11 @@ final class SegmentReader implements JournalReader {
     }
 
     @Override
+    public synchronized void release() {
+        cursor.close();
+    }
+
+    @Override
     public synchronized void close() {
         closed = true;
         cursor.close();

@@ -271,6 +271,25 @@ class JournalTest {
         assertThat(heldFiles()).isEmpty();
     }
 
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aReleasedReaderHoldsNoFileAndGoesOn() throws IOException {
+        Fixtures.write(dir, 200);
+        String oldest = segments(dir).get(0).getFileName().toString();
+        try (Store store = Stores.open(dir, SMALL_SEGMENT);
+                JournalReader reader = store.journal().readFrom(1)) {
+            assertNext(reader, 1);
+            assertThat(heldFiles()).anyMatch(file -> file.contains(oldest));
+            reader.release();
+            assertThat(heldFiles()).noneMatch(file -> file.contains(oldest));
+            assertNext(reader, 2);
+            reader.release();
+            store.journal().retain(150, 0, 0);
+            reader.skipTo(150);
+            assertNext(reader, 150);
+        }
+    }
+
     private List<String> heldFiles() throws IOException {
         var held = new ArrayList<>(Files.readAllLines(Path.of("/proc/self/maps")));
         try (Stream<Path> handles = Files.list(Path.of("/proc/self/fd"))) {
