@@ -33,6 +33,12 @@ class CrashSimulationTest {
         crashEach(Math.max(1, SEEDS / 8), Dataflow::random);
     }
 
+    @Test
+    @Timeout(value = 1, unit = TimeUnit.DAYS)
+    void norInOverAndBars() {
+        crashEach(Math.max(1, SEEDS / 16), Dataflow::ordered);
+    }
+
     private static void crashEach(long seeds, LongFunction<Script<?>> generator) {
         long crashes = LongStream.range(FIRST_SEED, FIRST_SEED + seeds)
                 .parallel()

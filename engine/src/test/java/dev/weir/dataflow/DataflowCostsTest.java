@@ -3,6 +3,11 @@ package dev.weir.dataflow;
 import static dev.weir.Aggregates.approxCountDistinct;
 import static dev.weir.Aggregates.count;
 import static dev.weir.Aggregates.countDistinct;
+import static dev.weir.Aggregates.approxPercentile;
+import static dev.weir.Aggregates.filter;
+import static dev.weir.Aggregates.first;
+import static dev.weir.Aggregates.last;
+import static dev.weir.Aggregates.sum;
 import static dev.weir.Aggregates.max;
 import static dev.weir.Aggregates.stddev;
 import static dev.weir.Aggregates.wavg;
@@ -33,7 +38,9 @@ import dev.weir.Metrics;
 import dev.weir.Over;
 import dev.weir.Query;
 import dev.weir.Relation;
+import dev.weir.ScanFunction;
 import dev.weir.Source;
+import dev.weir.Values;
 import dev.weir.Weir;
 import dev.weir.WeirException;
 import dev.weir.behaviour.GarbageMeter;
@@ -54,6 +61,19 @@ class DataflowCostsTest {
     private static final int ROUND = 100_000;
     private static final int EVENTS_PER_COMMIT = 50;
     private static final long FIRST_NUMBER = 1_000_000_000;
+
+    private static final ScanFunction.OfInteger TOTAL = new ScanFunction.OfInteger() {
+        @Override
+        public int words() {
+            return 1;
+        }
+
+        @Override
+        public long next(long[] state, int at, Values row) {
+            state[at] += row.get(SIZE);
+            return state[at];
+        }
+    };
 
     private final SplittableRandom random = new SplittableRandom(1);
     private final StringBuilder text = new StringBuilder(32);
@@ -83,6 +103,7 @@ class DataflowCostsTest {
         Over bySymbol = Over.partitionBy(SYMBOL);
         Over recent = bySymbol.range(ofNanos(150));
         Over byBucket = Over.partitionBy(windowStart());
+        Over byTime = Over.partitionBy(eventTime().bucket(ofNanos(200)));
         return Stream.of(
                 named("as of", joined(asOf.left())),
                 named(
@@ -137,6 +158,24 @@ class DataflowCostsTest {
                                 .qualify(byBucket.orderBy(count()).rowNumber().atMost(literal(3)))
                                 .select(SYMBOL, byBucket.of(max(count())))),
                 named(
+                        "more running functions",
+                        Query.from(TRADES)
+                                .forgetAfter(ofNanos(300))
+                                .select(
+                                        bySymbol.denseRank(),
+                                        bySymbol.ema(SIZE, 0.1),
+                                        bySymbol.scan("total", TOTAL, SIZE),
+                                        bySymbol.rows(5).of(last(SYMBOL)),
+                                        bySymbol.rows(5).of(first(SYMBOL, SIZE)),
+                                        bySymbol.rows(5).of(approxPercentile(SIZE, 0.5)),
+                                        bySymbol.rows(5).of(filter(countDistinct(SYMBOL), SIZE.atMost(literal(50)))))),
+                named(
+                        "a ranking of events",
+                        Query.from(TRADES)
+                                .select(
+                                        byTime.orderBy(SYMBOL).orderByDescending(SIZE).rank(),
+                                        byTime.of(countDistinct(SYMBOL)))),
+                named(
                         "bars",
                         Query.from(TRADES)
                                 .groupBy(SYMBOL)
@@ -151,11 +190,18 @@ class DataflowCostsTest {
                                 .select(later.column(SIZE))));
     }
 
-    /** Queries that keep a row for each key for ever. */
+    /** Queries that keep something of each key for ever. */
     static Stream<Named<Query>> remembering() {
         return Stream.of(
                 named("as of, with no tolerance", joined(Join.asOf(QUOTES, SAME_SYMBOL))),
-                named("latest", joined(Join.latest(QUOTES, SAME_SYMBOL))));
+                named("latest", joined(Join.latest(QUOTES, SAME_SYMBOL))),
+                named("a lag", Query.from(TRADES).select(Over.partitionBy(SYMBOL).lag(SYMBOL))),
+                named(
+                        "bars that silence does not close",
+                        Query.from(TRADES)
+                                .groupBy(SYMBOL)
+                                .bars(SIZE, BigDecimal.valueOf(2000))
+                                .select(max(SYMBOL))));
     }
 
     /** A little out of order, and a few are late. Without new keys there are twenty in all. */
@@ -223,7 +269,31 @@ class DataflowCostsTest {
 
     @ParameterizedTest
     @MethodSource("remembering")
-    void whatAJoinRemembersOfEverNewKeysStopsAtTheMemoryLimit(Query query) {
+    void whatAStepRemembersOfEverNewKeysStopsAtTheMemoryLimit(Query query) {
+        assertStopsAtTheMemoryLimit(query);
+    }
+
+    /** Queries of one partition that no row leaves for an hour. */
+    static Stream<Query> hoarding() {
+        Over all = Over.partitionBy();
+        return Stream.of(
+                        all.lag(SYMBOL, 10_000_000),
+                        all.rows(10_000_000).of(max(SYMBOL)),
+                        all.range(ofHours(1)).of(sum(SIZE)),
+                        all.range(ofHours(1)).of(countDistinct(SIZE)),
+                        all.rows().of(countDistinct(SYMBOL)),
+                        all.orderBy(eventTime().bucket(ofHours(1))).of(count()),
+                        Over.partitionBy(eventTime().bucket(ofHours(1))).orderBy(SIZE).rank())
+                .map(call -> Query.from(TRADES).select(call));
+    }
+
+    @ParameterizedTest
+    @MethodSource("hoarding")
+    void soDoTheRowsOfOnePartition(Query query) {
+        assertStopsAtTheMemoryLimit(query);
+    }
+
+    private void assertStopsAtTheMemoryLimit(Query query) {
         try (Weir weir =
                 engine(query).maxMemory(1 << 20).onFailure(failure -> {}).start()) {
             assertThatThrownBy(() -> send(weir, 100 * ROUND, true))

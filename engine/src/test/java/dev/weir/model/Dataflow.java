@@ -37,10 +37,30 @@ public final class Dataflow extends Script<Dataflow> {
 
     private static Dataflow random(long seed, boolean large) {
         Dice dice = new Dice(seed);
-        FeedGenerator script = new FeedGenerator(dice, large);
+        FeedGenerator script = new FeedGenerator(dice, large, dice.pick(1, 2, 2, 2, 3));
         Stage last = new DataflowGenerator(dice, script.feeds, script.unit)
                 .last(large ? dice.between(1, 3) : dice.pick(1, 1, 2, 2, 3, 3, 4, 5));
-        List<Column> selected = dice.oneIn(2) || last.clause() == Stage.Clause.GROUP_BY
+        return endingIn(last, seed, dice, script);
+    }
+
+    /** OVER or bars, last and close to the only stream, so that partitions are long and every result shows. */
+    public static Dataflow ordered(long seed) {
+        return ordered(seed, false);
+    }
+
+    static Dataflow largeAndOrdered(long seed) {
+        return ordered(seed, true);
+    }
+
+    private static Dataflow ordered(long seed, boolean large) {
+        Dice dice = new Dice(seed);
+        FeedGenerator script = new FeedGenerator(dice, large, 1);
+        Stage last = new DataflowGenerator(dice, script.feeds, script.unit).ordered(dice.pick(0, 0, 0, 1));
+        return endingIn(last, seed, dice, script);
+    }
+
+    private static Dataflow endingIn(Stage last, long seed, Dice dice, FeedGenerator script) {
+        List<Column> selected = dice.oneIn(2) || last.clause().compareTo(Stage.Clause.GROUP_BY) >= 0
                 ? Column.ALL
                 : dice.pickSome(dice.between(1, 5), Column.ALL);
         Query query = last.draft(new Views()).select(selected);

@@ -1,5 +1,6 @@
 package dev.weir.model;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ final class DataflowGenerator {
     private final long unit;
     private final List<StreamStage> streams;
     private final StreamStage table;
+    private final OverGenerator over;
     /** The steps that are views, which another step can read again. */
     private final List<Stage> views = new ArrayList<>();
 
@@ -19,6 +21,7 @@ final class DataflowGenerator {
     DataflowGenerator(Dice dice, List<Feed> feeds, long unit) {
         this.dice = dice;
         this.unit = unit;
+        over = new OverGenerator(dice, unit);
         streams = feeds.subList(0, feeds.size() - 1).stream()
                 .map(StreamStage::new)
                 .toList();
@@ -43,7 +46,7 @@ final class DataflowGenerator {
         }
         int rest = size - 1;
         int share = dice.between(0, rest);
-        return switch (dice.between(0, 14)) {
+        return switch (dice.between(0, 18)) {
             case 0, 14 ->
                 new FilterStage(
                         input(rest),
@@ -59,10 +62,21 @@ final class DataflowGenerator {
             case 4, 5, 6 -> group(timed(rest));
             case 7, 8, 9 -> asOf(timed(share), timed(rest - share));
             case 10, 11 -> interval(timed(share), timed(rest - share));
+            case 15, 16, 17, 18 -> ordered(rest);
             case 12 ->
                 new LatestStage(sides(
                         input(share, stage -> !stage.waits()), input(rest - share, stage -> !stage.waits()), false));
             default -> new LookupStage(sides(input(rest), table, false));
+        };
+    }
+
+    /** OVER or bars, after about this many steps. */
+    Stage ordered(int before) {
+        Stage input = timed(before);
+        return switch (dice.between(0, 6)) {
+            case 0 -> bars(input);
+            case 1, 2 -> over.ranking(input);
+            default -> over.running(input);
         };
     }
 
@@ -111,6 +125,15 @@ final class DataflowGenerator {
             case 6 -> new OptionStage(grid(settings(input)), OptionStage.Option.FILL, span(1, 9));
             default -> grid(settings(input));
         };
+    }
+
+    private Stage bars(Stage input) {
+        Column amount = dice.oneIn(3) ? null : dice.pick(List.of(Column.V, Column.P));
+        return new BarStage(
+                settings(input),
+                amount,
+                BigDecimal.valueOf(dice.pick(10, 20, 25, 40, 90), 1),
+                dice.oneIn(2) ? Long.valueOf(span(0, 6)) : null);
     }
 
     private GridStage grid(GroupStage.Settings settings) {

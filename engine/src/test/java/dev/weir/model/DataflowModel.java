@@ -17,11 +17,13 @@ final class DataflowModel {
     final Tape tape;
     final List<Fact> rows;
 
+    private final Stage last;
     private final Map<Stage, Set<Use>> uses = new HashMap<>();
     private final Map<Stage, History> histories = new HashMap<>();
 
     /** Each step of the dataflow's script holds at most one event. */
     DataflowModel(Dataflow dataflow) {
+        last = dataflow.last;
         tape = new Tape(
                 dataflow.feeds.stream()
                         .filter(feed -> !feed.stream().isLookupTable())
@@ -54,6 +56,10 @@ final class DataflowModel {
         }
         verdicts.get(0).ifPresent(reason -> rejects.add(fact, reason));
         return verdicts.get(0).isPresent();
+    }
+
+    boolean isLast(Stage stage) {
+        return stage.equals(last);
     }
 
     History history(Stage stage) {

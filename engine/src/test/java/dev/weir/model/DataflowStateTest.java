@@ -27,6 +27,7 @@ class DataflowStateTest {
     @Test
     void staysFlatWithEverNewKeysWhereverTheRulesAllowAndElseWithTheSameKeys() {
         Property.forScenarios(12, seed -> Dataflow.large(seed).with(List.of()), DataflowStateTest::checkFlat);
+        Property.forScenarios(12, seed -> Dataflow.ordered(seed).with(List.of()), DataflowStateTest::checkFlat);
     }
 
     private static void checkFlat(Dataflow dataflow) {

@@ -27,7 +27,9 @@ class DataflowTest {
     @Test
     void eachRowAndRejectIsGivenAtTheVeryMomentThatTheRulesSay() {
         Property.forScenarios(600, Dataflow::random, this::checkAgainstModel);
+        Property.forScenarios(400, Dataflow::ordered, this::checkAgainstModel);
         Property.forScenarios(2, Dataflow::large, this::checkAgainstModel);
+        Property.forScenarios(3, Dataflow::largeAndOrdered, this::checkAgainstModel);
 
         System.out.println(
                 drawn + " dataflows, " + withRows + " with rows, " + unspecified + " left open by the rules");
@@ -89,6 +91,7 @@ class DataflowTest {
     @Test
     void howEventsAreCutIntoBatchesChangesNoByte() {
         Property.forScenarios(250, Dataflow::random, dataflow -> checkCuts(dataflow, 3, 100));
+        Property.forScenarios(100, Dataflow::ordered, dataflow -> checkCuts(dataflow, 3, 10_000));
         Property.forScenarios(5, Dataflow::large, dataflow -> checkCuts(dataflow, 10_000));
     }
 
@@ -105,7 +108,9 @@ class DataflowTest {
                 25,
                 Dataflow::random,
                 dataflow -> checkRestarts(dataflow.recut(1), 1, 2 + (int) (dataflow.seed() % 11)));
+        Property.forScenarios(30, Dataflow::ordered, dataflow -> checkRestarts(dataflow.recut(1), 1));
         Property.forScenarios(4, Dataflow::large, dataflow -> checkRestarts(dataflow, 1));
+        Property.forScenarios(3, Dataflow::largeAndOrdered, dataflow -> checkRestarts(dataflow, 1));
     }
 
     private static void checkRestarts(Dataflow dataflow, int... stints) {

@@ -38,6 +38,16 @@ record Fact(int moment, Map<Column, Object> values, long event, boolean timeless
         return new Fact(moment, others, event, timeless, behind);
     }
 
+    /** In this order, and ties by arrival. */
+    static List<Fact> sorted(List<Fact> facts, Comparator<Fact> order) {
+        Comparator<Fact> whole = order.thenComparingInt(Fact::moment);
+        List<Fact> sorted = facts.stream().sorted(whole).toList();
+        for (int i = 1; i < sorted.size(); i++) {
+            first(sorted.subList(i - 1, i + 1), whole);
+        }
+        return sorted;
+    }
+
     /** The first in this order, which ends in the moment. Null if there is none. */
     static Fact first(List<Fact> facts, Comparator<Fact> order) {
         Fact first = facts.stream().min(order).orElse(null);

@@ -39,7 +39,7 @@ final class FeedGenerator {
     private long line;
     private boolean replacing;
 
-    FeedGenerator(Dice dice, boolean large) {
+    FeedGenerator(Dice dice, boolean large, int streams) {
         this.dice = dice;
         this.large = large;
         live = dice.oneIn(3);
@@ -52,7 +52,7 @@ final class FeedGenerator {
         dirty = dice.oneIn(3);
         front = dice.pick(List.of(0L, -20 * unit, 20_000 * Grid.DAY));
         clock = front;
-        for (String name : List.of("x", "y", "z").subList(0, dice.pick(1, 2, 2, 2, 3))) {
+        for (String name : List.of("x", "y", "z").subList(0, streams)) {
             List<String> sources = dice.oneIn(4) ? List.of(name + "1", name + "2") : List.of(name + "1");
             Long idle = live && watermarks != Watermarks.CLOCK && !dice.oneIn(3)
                     ? Long.valueOf(dice.pick(1, 2, 5) * unit)

@@ -75,7 +75,11 @@ final class FilterStage extends Stage {
     }
 
     private long move(long time) {
-        return time - Math.floorMod(time - BUCKETS_ORIGIN, bucket) + shift;
+        return bucketOf(time, bucket) + shift;
+    }
+
+    static long bucketOf(long time, long width) {
+        return time - Math.floorMod(time - BUCKETS_ORIGIN, width);
     }
 
     @Override

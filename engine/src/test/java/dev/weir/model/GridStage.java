@@ -24,7 +24,7 @@ final class GridStage extends GroupStage {
     }
 
     @Override
-    List<Expr> window(Query.Builder builder, Expr.OfTimestamp column) {
+    List<Expr> window(Query.Builder builder, Map<Column, Expr> columns) {
         builder.sliding(Duration.ofNanos(size), Duration.ofNanos(slide), Duration.ofNanos(offset));
         return List.of(Expressions.windowStart(), Expressions.windowEnd());
     }
@@ -35,7 +35,7 @@ final class GridStage extends GroupStage {
     }
 
     @Override
-    List<Group> groups(List<Fact> rows, History before, Rejects rejects) {
+    List<Group> groups(List<Fact> rows, History before, DataflowModel model) {
         Map<Long, Group> byStart = new HashMap<>();
         for (Fact row : rows) {
             boolean entered = false;
@@ -49,7 +49,7 @@ final class GridStage extends GroupStage {
                 }
             }
             if (!entered) {
-                rejects.add(row, Reject.Reason.LATE);
+                model.rejects.add(row, Reject.Reason.LATE);
             }
         }
         return List.copyOf(byStart.values());

@@ -30,10 +30,10 @@ abstract class GroupStage extends Stage {
     }
 
     /** Adds the window to the query, and returns the expressions for T and U. */
-    abstract List<Expr> window(Query.Builder builder, Expr.OfTimestamp column);
+    abstract List<Expr> window(Query.Builder builder, Map<Column, Expr> columns);
 
     /** The groups of one key's rows. It rejects those that are late. */
-    abstract List<Group> groups(List<Fact> rows, History before, Rejects rejects);
+    abstract List<Group> groups(List<Fact> rows, History before, DataflowModel model);
 
     abstract Map<Column, long[]> watermarks(History before);
 
@@ -62,7 +62,7 @@ abstract class GroupStage extends Stage {
         Draft draft = views.after(settings.input, Clause.DEDUP);
         Map<Column, Expr> in = draft.columns();
         List<Expr> bounds =
-                window(draft.builder().time((Expr.OfTimestamp) in.get(time)), (Expr.OfTimestamp) in.get(time));
+                window(draft.builder().time((Expr.OfTimestamp) in.get(time)), in);
         if (settings.keyed) {
             draft.builder().groupBy(in.get(Column.K));
         }
@@ -76,7 +76,7 @@ abstract class GroupStage extends Stage {
         }));
     }
 
-    private Use needs() {
+    final Use needs() {
         return new Use(List.of(time, Column.K, Column.V, Column.P, Column.A), true, false);
     }
 
@@ -93,7 +93,7 @@ abstract class GroupStage extends Stage {
                 .collect(
                         Collectors.groupingBy(fact -> Optional.ofNullable(settings.keyed ? fact.get(Column.K) : null)));
         List<Fact> rows = byKey.values().stream()
-                .flatMap(ofKey -> groups(ofKey, before, model.rejects).stream())
+                .flatMap(ofKey -> groups(ofKey, before, model).stream())
                 .map(this::row)
                 .toList();
         return new History(rows, watermarks(before));

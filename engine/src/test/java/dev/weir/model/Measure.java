@@ -85,6 +85,20 @@ record Measure(Expr expr, Function<Input, List<Expr>> reads, Function<List<Input
         return byTime(onValues(Aggregates.last(x.expr()), x, values -> values.get(values.size() - 1)));
     }
 
+    /** {@code first} or {@code last} with an ORDER BY. */
+    static Measure endpoint(Term x, boolean last, Term by, boolean descending, boolean nullsFirst) {
+        Expr plain = last ? Aggregates.last(x.expr()) : Aggregates.first(x.expr());
+        return new Measure(
+                Aggregates.orderBy(plain, by.expr(), descending, nullsFirst), both(x.reads(), by.reads()), events -> {
+                    List<Object> values = values(
+                            x,
+                            events.stream()
+                                    .sorted(Comparator.comparing(by::on, Value.order(descending, nullsFirst)))
+                                    .toList());
+                    return values.isEmpty() ? null : values.get(last ? values.size() - 1 : 0);
+                });
+    }
+
     static Measure avg(Term x) {
         return onValues(
                 Aggregates.avg(number(x)),
@@ -167,6 +181,49 @@ record Measure(Expr expr, Function<Input, List<Expr>> reads, Function<List<Input
         @Override
         public long result(long[] state, int at) {
             return state[at] + state[at + 1];
+        }
+    }
+
+    /** An aggregate of the user's that shows every value, null or not, and their order. */
+    static Measure digest(Term x) {
+        Expr.OfInteger integer = (Expr.OfInteger) x.expr();
+        return new Measure(
+                Aggregates.custom("digest", new Digest(integer), integer),
+                x.reads(),
+                events -> events.isEmpty()
+                        ? null
+                        : (Object) events.stream()
+                                .mapToLong(event -> x.on(event) instanceof Long value ? value + 2 : 1)
+                                .reduce(0, (digest, digit) -> digest * Digest.BASE + digit));
+    }
+
+    /** Its words are the values as the digits of a number, and how many they are. */
+    private record Digest(Expr.OfInteger x) implements Aggregator.OfInteger {
+        static final long BASE = 31;
+
+        @Override
+        public int words() {
+            return 2;
+        }
+
+        @Override
+        public void add(long[] state, int at, Values event) {
+            state[at] = state[at] * BASE + (event.isNull(x) ? 1 : event.get(x) + 2);
+            state[at + 1]++;
+        }
+
+        @Override
+        public void merge(long[] state, int into, int from) {
+            for (long digit = 0; digit < state[from + 1]; digit++) {
+                state[into] *= BASE;
+            }
+            state[into] += state[from];
+            state[into + 1] += state[from + 1];
+        }
+
+        @Override
+        public long result(long[] state, int at) {
+            return state[at];
         }
     }
 

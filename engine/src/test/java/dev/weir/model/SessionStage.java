@@ -27,13 +27,13 @@ final class SessionStage extends GroupStage {
     }
 
     @Override
-    List<Expr> window(Query.Builder builder, Expr.OfTimestamp column) {
+    List<Expr> window(Query.Builder builder, Map<Column, Expr> columns) {
         builder.sessions(Duration.ofNanos(gap));
         return List.of(Expressions.windowStart(), Expressions.windowEnd());
     }
 
     @Override
-    List<Group> groups(List<Fact> rows, History before, Rejects rejects) {
+    List<Group> groups(List<Fact> rows, History before, DataflowModel model) {
         List<Group> sessions = new ArrayList<>();
         for (Fact row : rows) {
             long at = row.time(time);
@@ -48,7 +48,7 @@ final class SessionStage extends GroupStage {
                 if (rows.stream().anyMatch(other -> other.moment() == row.moment() && other.time(time) != at)) {
                     throw new Unspecified("whether a late row comes before another of its moment that would save it");
                 }
-                rejects.add(row, Reject.Reason.LATE);
+                model.rejects.add(row, Reject.Reason.LATE);
                 continue;
             }
             List<Group> joined = sessions.stream()

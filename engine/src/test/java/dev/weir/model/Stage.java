@@ -17,7 +17,8 @@ abstract class Stage {
         FROM,
         WHERE,
         DEDUP,
-        GROUP_BY
+        GROUP_BY,
+        OVER
     }
 
     /** A SELECT that is not yet finished, and the expression for each column so far. */

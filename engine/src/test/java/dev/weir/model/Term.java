@@ -54,7 +54,7 @@ record Term(Expr expr, List<Expr> reads, Function<Input, Object> function) {
     }
 
     /** A function of one field that is null where the field is. */
-    private static Term onValue(Expr expr, Expr field, Function<Object, Object> function) {
+    static Term onValue(Expr expr, Expr field, Function<Object, Object> function) {
         return new Term(
                 expr, List.of(field), event -> event.get(field) == null ? null : function.apply(event.get(field)));
     }

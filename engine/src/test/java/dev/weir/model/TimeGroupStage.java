@@ -15,18 +15,19 @@ final class TimeGroupStage extends GroupStage {
     }
 
     @Override
-    List<Expr> window(Query.Builder builder, Expr.OfTimestamp column) {
+    List<Expr> window(Query.Builder builder, Map<Column, Expr> columns) {
+        Expr column = columns.get(time);
         builder.groupBy(column).mode(Query.Mode.APPEND);
         return List.of(column, column);
     }
 
     @Override
-    List<Group> groups(List<Fact> rows, History before, Rejects rejects) {
+    List<Group> groups(List<Fact> rows, History before, DataflowModel model) {
         Map<Long, Group> byTime = new HashMap<>();
         for (Fact row : rows) {
             int closing = before.passes(time, row.time(time), 0);
             if (closing < row.moment()) {
-                rejects.add(row, Reject.Reason.LATE);
+                model.rejects.add(row, Reject.Reason.LATE);
             } else {
                 byTime.computeIfAbsent(row.time(time), at -> new Group(at, at, new ArrayList<>(), closing))
                         .rows()

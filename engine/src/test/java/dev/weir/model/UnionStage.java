@@ -41,7 +41,7 @@ final class UnionStage extends Stage {
     @Override
     Relation relation(Views views, String name) {
         Query[] queries = parts.stream()
-                .map(part -> views.after(part, Clause.GROUP_BY).select(Column.ALL))
+                .map(part -> views.after(part, Clause.OVER).select(Column.ALL))
                 .toArray(Query[]::new);
         return Relation.unionAll(name, queries[0], Arrays.copyOfRange(queries, 1, queries.length));
     }

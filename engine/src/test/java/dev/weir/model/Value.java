@@ -2,6 +2,7 @@ package dev.weir.model;
 
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Objects;
 
 /** How the model compares values. */
@@ -43,6 +44,12 @@ final class Value {
                     text.codePoints().toArray(), ((String) b).codePoints().toArray());
         }
         return ((Comparable<Object>) canonical(a)).compareTo(canonical(b));
+    }
+
+    static Comparator<Object> order(boolean descending, boolean nullsFirst) {
+        Comparator<Object> ascending = Value::compare;
+        Comparator<Object> order = descending ? ascending.reversed() : ascending;
+        return nullsFirst ? Comparator.nullsFirst(order) : Comparator.nullsLast(order);
     }
 
     static BigDecimal exact(Object number) {

@@ -17,20 +17,31 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The functions that need all their arguments. */
 class StrictOpsTest {
-    record Example(Op op, Object result, List<Object> arguments) {
+    /** The constants follow the arguments, and are what the function takes only as literals. */
+    record Example(Op op, Object result, List<Object> arguments, List<Node> constants) {
         Node over(Node[] fields) {
-            return Calls.of(op, Batch.typeOf(result), fields);
+            return Calls.of(
+                    op,
+                    Batch.typeOf(result),
+                    Stream.concat(Stream.of(fields), constants.stream()).toArray(Node[]::new));
+        }
+
+        Example with(Node... literals) {
+            return new Example(op, result, arguments, List.of(literals));
         }
     }
 
     private static final String NINES = "9".repeat(38);
     private static final Instant NOON = Instant.parse("2024-07-01T12:00:00Z");
+    private static final Instant MIDNIGHT = Instant.parse("2024-07-01T00:00:00Z");
 
     static final List<Example> EXAMPLES = List.of(
             example(Op.ADD, decimal("0.3"), decimal("0.1"), decimal("0.2")),
@@ -94,6 +105,27 @@ class StrictOpsTest {
             example(Op.SUBSTRING, "", "abc", Long.MAX_VALUE, 1L),
             example(Op.SUBSTRING, "", "abc", Long.MIN_VALUE, Long.MIN_VALUE),
             example(Op.CONCAT, "é".repeat(100) + "x".repeat(400), "é".repeat(100), "x".repeat(400)),
+            example(Op.LENGTH, 3L, "é😀c"),
+            example(Op.TRIM, "a-b", "-éa-bé", "é-"),
+            example(Op.REPLACE, "x😀y😀", "x--y--", "--", "😀"),
+            example(Op.SPLIT_PART, "b", "a/b/c", "/", -2L),
+            example(Op.STARTS_WITH, true, "éa", "é"),
+            example(Op.CONTAINS, false, "abc", "ac"),
+            example(Op.SQRT, 1.5, 2.25),
+            example(Op.LN, 0.0, 1.0),
+            example(Op.LOG10, 3.0, 1000.0),
+            example(Op.EXP, 1.0, 0.0),
+            example(Op.POWER, 0.125, 2.0, -3.0),
+            example(Op.SIGN, -1L, decimal("-0.01")),
+            example(Op.SIGN, 1L, 0.5),
+            example(Op.REGEXP_MATCHES, true, "a12").with(Calls.text("[0-9]+")),
+            example(Op.REGEXP_EXTRACT, "2", "a12").with(Calls.text("1(.)"), Calls.integer(1)),
+            example(Op.REGEXP_REPLACE, "a#2", "a12").with(Calls.text("[0-9]"), Calls.text("#")),
+            example(Op.REGEXP_REPLACE_ALL, "a##", "a12").with(Calls.text("[0-9]"), Calls.text("#")),
+            example(Op.DATE_TRUNC, MIDNIGHT, NOON).with(Calls.text("day")),
+            example(Op.TIME_BUCKET, NOON, NOON.plusNanos(9)).with(Calls.integer(10), Calls.integer(0)),
+            example(Op.MONTH_BUCKET, MIDNIGHT, NOON).with(Calls.integer(3), Calls.integer(0)),
+            example(Op.EXTRACT, 12L, NOON).with(Calls.text("hour")),
             example(Op.SHIFT, NOON.minusNanos(5), NOON, -5L),
             example(Op.SHIFT, Instant.ofEpochSecond(0, Long.MAX_VALUE), NOON, Long.MAX_VALUE),
             example(Op.CAST, decimal("0.30000000000000004"), 0.1 + 0.2),
@@ -110,7 +142,9 @@ class StrictOpsTest {
 
     @Test
     void examplesCoverEveryStrictFunction() {
-        Set<Op> covered = EnumSet.of(Op.AND, Op.OR, Op.IS_NULL, Op.CHOOSE, Op.COALESCE);
+        Set<Op> covered = EnumSet.of(Op.AND, Op.OR, Op.IS_NULL, Op.CHOOSE, Op.COALESCE, Op.LEAST, Op.GREATEST, Op.TRY);
+        // Only an aggregate makes a sketch, so the check of one is tested with the aggregates that merge them.
+        covered.addAll(Set.of(Op.AS_DISTINCT_SKETCH, Op.AS_PERCENTILE_SKETCH));
         EXAMPLES.forEach(example -> covered.add(example.op()));
         assertThat(covered).containsExactly(Op.values());
     }
@@ -141,8 +175,12 @@ class StrictOpsTest {
         }
     }
 
+    static Stream<Example> allButRegularExpressions() {
+        return EXAMPLES.stream().filter(example -> !example.op().name().startsWith("REGEXP"));
+    }
+
     @ParameterizedTest
-    @FieldSource("EXAMPLES")
+    @MethodSource("allButRegularExpressions")
     void allocatesNothing(Example example) {
         Batch batch = new Batch(ZoneId.of("Europe/Berlin"));
         batch.program.add(example.over(example.arguments().stream()
@@ -182,6 +220,6 @@ class StrictOpsTest {
     }
 
     private static Example example(Op op, Object result, Object... arguments) {
-        return new Example(op, result, List.of(arguments));
+        return new Example(op, result, List.of(arguments), List.of());
     }
 }
