@@ -73,6 +73,24 @@ public record OverPlan(
                 .anyMatch(over -> QueryPlan.hasConditions(over) || QueryPlan.hasConditions(over.function()));
     }
 
+    /** Whether an expression reads only results, and values that their functions need in every row. */
+    boolean hasJudged(Node node) {
+        return isResultOrArgument(node)
+                || (!(node instanceof Node.Field) && node.children().stream().allMatch(this::hasJudged));
+    }
+
+    private boolean isResultOrArgument(Node node) {
+        return (node instanceof Node.Field field && field.index() >= columnNames.size())
+                || functions.stream().anyMatch(over -> alwaysReads(over.function(), node))
+                || (input instanceof OverPlan earlier && earlier.isResultOrArgument(node));
+    }
+
+    private static boolean alwaysReads(Node function, Node value) {
+        return function instanceof Node.Aggregate aggregate
+                ? aggregate.filter() == null && aggregate.arguments().contains(value)
+                : function.children().contains(value);
+    }
+
     String describe(String inputName) {
         return functions + " of " + inputName + (running ? " running by " : " closed by ") + time
                 + (top == null ? "" : ", to " + top.kind.name().toLowerCase(Locale.ROOT) + " " + top.limit)

@@ -147,7 +147,11 @@ public record QueryPlan(
 
     /** Whether a condition can keep it from using a value, which then must not be judged before this step. */
     public boolean hasConditions() {
-        return where != null || outputs.stream().anyMatch(QueryPlan::hasConditions);
+        return where != null || outputs.stream().anyMatch(output -> hasConditions(output) && !isJudged(output));
+    }
+
+    private boolean isJudged(Node output) {
+        return from instanceof OverPlan over && over.hasJudged(output);
     }
 
     static boolean hasConditions(Node node) {

@@ -6,7 +6,9 @@ import dev.weir.internal.operator.filter.Filter;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.state.MemoryBudget;
 import java.time.ZoneId;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** What a step that holds rows reads of one input: its time, and the columns that later steps ask for. */
 public class HeldInput {
@@ -16,6 +18,7 @@ public class HeldInput {
 
     private final List<Node.Field> fields;
     private final boolean judgesLater;
+    private final Set<Integer> judged = new HashSet<>();
     private final MemoryBudget budget;
 
     /** If {@code guarded}, a later step has a condition that can spare a bad value. */
@@ -45,9 +48,16 @@ public class HeldInput {
 
     /** Keeps a column with each row. A bad value rejects its row at once, unless a later condition could spare it. */
     public final RowStore.Column carry(int index) {
+        if (!judgesLater && judged.add(index)) {
+            filter.need(List.of(fields.get(index)));
+        }
+        return carryUnjudged(index);
+    }
+
+    /** The same for a column that the step reads only in some rows, and judges itself. */
+    public final RowStore.Column carryUnjudged(int index) {
         Node.Field field = fields.get(index);
-        return rows.carry(
-                index, field.name(), () -> judgesLater ? filter.compute(field) : filter.need(List.of(field))[0]);
+        return rows.carry(index, field.name(), () -> filter.compute(field));
     }
 
     /** A clock for a time column, which the step must tell of each row that it holds and releases. */

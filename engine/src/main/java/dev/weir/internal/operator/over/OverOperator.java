@@ -114,7 +114,7 @@ public abstract sealed class OverOperator extends Operator implements Edge, Sect
     final RowStore.Column keep(Node node, @Nullable Vector guard) {
         Vector values = input.filter.need(List.of(node), guard)[0];
         if (node instanceof Node.Field field) {
-            return input.carry(field.index());
+            return input.carryUnjudged(field.index());
         }
         if (!computed.contains(node)) {
             computed.add(node);
