@@ -36,7 +36,7 @@ public final class Retime extends Operator {
         // bar ends.
         if (reached > told && !(needsEnd && reached == Times.PLUS_INFINITY)) {
             told = reached;
-            next.advance(Math.min(reached, Times.PLUS_INFINITY - 1));
+            next.advance(reached);
         }
     }
 }

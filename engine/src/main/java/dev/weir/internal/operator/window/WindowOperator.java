@@ -107,8 +107,10 @@ public final class WindowOperator extends Operator {
 
     @Override
     public void advance(long watermark) {
-        if (watermark >= windows.dueAt) {
-            reach(watermark);
+        // The windows count in finite times. The next step must still hear that no more rows will come.
+        long finite = Math.min(watermark, Times.PLUS_INFINITY - 1);
+        if (finite >= windows.dueAt) {
+            reach(finite);
             finish();
         }
         rows.batch.watermarks.standAt(watermark);
