@@ -1,12 +1,15 @@
 package dev.weir.dataflow;
 
+import static dev.weir.Aggregates.avg;
 import static dev.weir.Aggregates.count;
 import static dev.weir.Aggregates.countDistinct;
+import static dev.weir.Aggregates.filter;
 import static dev.weir.Aggregates.first;
 import static dev.weir.Aggregates.last;
 import static dev.weir.Aggregates.max;
 import static dev.weir.Aggregates.stddev;
 import static dev.weir.Aggregates.sum;
+import static dev.weir.Expressions.choose;
 import static dev.weir.Expressions.literal;
 import static dev.weir.Expressions.windowEnd;
 import static dev.weir.Expressions.windowStart;
@@ -19,16 +22,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.Expr;
+import dev.weir.Join;
 import dev.weir.Over;
 import dev.weir.Query;
+import dev.weir.Relation;
 import dev.weir.ScanFunction;
 import dev.weir.Values;
 import dev.weir.Weir;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OverExamplesTest {
     private static final Over BY_SYMBOL = Over.partitionBy(SYMBOL);
@@ -115,6 +123,61 @@ class OverExamplesTest {
 
         assertThat(rowsOf(query, 0, "1 A 1", "2 A 9000000000000000000", "3 A 1", "4 A 2", "5 A 3", "6 A 4"))
                 .endsWith("1.0", "1.0");
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {1e15, 1e300, Double.POSITIVE_INFINITY, Double.NaN})
+    void soAreSumsAndMeansWhereverInTheFrameItStood(double huge) {
+        Expr.OfDouble x = choose(SIZE.lessThan(literal(0)), literal(huge), SIZE.toDouble());
+        for (Over frame : List.of(BY_SYMBOL.rows(4), BY_SYMBOL.range(ofNanos(4)))) {
+            Query query = Query.from(TRADES).select(frame.of(stddev(x)), frame.of(sum(x)), frame.of(avg(x)));
+            for (int place = 0; place < 10; place++) {
+                String[] events = IntStream.range(0, 25)
+                        .mapToObj(time -> time + " A 7")
+                        .toArray(String[]::new);
+                events[place] = place + " A -1";
+                market.rows.clear();
+                List<String> rows = rowsOf(query, 0, events);
+
+                assertThat(rows.get(place + 4)).isNotEqualTo("0.0 35.0 7.0");
+                assertThat(rows.subList(place + 5, events.length)).containsOnly("0.0 35.0 7.0");
+            }
+        }
+    }
+
+    @Test
+    void aBadValueIsSparedByAFilterButNotByAChoiceBetweenResults() {
+        Over all = Over.partitionBy();
+        Query filtered = Query.from(TRADES).select(all.rows().of(filter(max(SYMBOL), SIZE.lessThan(literal(5)))));
+        Query growth = Query.from(TRADES).select(SYMBOL, all.increase(SIZE), all.lag(SIZE, 1, literal(0)));
+        for (Query query : List.of(filtered, growth)) {
+            try (Weir weir = market.start(query)) {
+                trade(weir, 1, "A", 1);
+                weir.source("nyse").event(2).set(SIZE, 7).bad(SYMBOL, "unreadable").add();
+                trade(weir, 3, "B", 9);
+                weir.end();
+            }
+        }
+
+        assertThat(market.rows).containsExactly("A", "A", "A", "A null 0", "B 8 1");
+        assertThat(market.rejects).singleElement().asString().contains("unreadable");
+    }
+
+    @Test
+    void aWindowWhoseInputRunsOutEarlyMovesNeitherTheEndOfABarNorThatOfFilling() {
+        Relation latest = TRADES.as("latest");
+        Relation counts = Query.from(TRADES)
+                .join(Join.latest(latest).left())
+                .tumbling(ofNanos(10))
+                .select(windowStart(), count())
+                .as("counts");
+        Supplier<Query.Builder> next = () -> Query.from(counts).time(counts.column(windowStart()));
+
+        assertThat(rowsOf(next.get().bars(literal(1), BigDecimal.TEN).select(windowEnd()), 0, "4 A 1"))
+                .containsExactly("4");
+        market.rows.clear();
+        assertThat(rowsOf(next.get().tumbling(ofNanos(10)).fill(ofNanos(50)).select(windowEnd()), 0, "4 A 1"))
+                .containsExactly("10");
     }
 
     @Test

@@ -81,7 +81,8 @@ final class BarStage extends GroupStage {
         if (streams.size() > 1) {
             throw new Unspecified("at which stream's greatest time an unfinished bar ends");
         }
-        LongStream events = model.history(streams.get(0)).facts().stream()
+        History stream = model.history(streams.get(0));
+        LongStream events = stream.facts().stream()
                 .filter(event -> event.get(Column.T) instanceof Long)
                 .mapToLong(event -> event.time(Column.T));
         LongStream rows = before.facts().stream()
@@ -89,9 +90,15 @@ final class BarStage extends GroupStage {
                 .mapToLong(row -> row.time(time));
         LongStream watermarks =
                 Arrays.stream(before.watermarks().get(time)).filter(watermark -> watermark != History.PLUS_INFINITY);
-        return LongStream.concat(events, LongStream.concat(rows, watermarks))
+        long finish = LongStream.concat(events, LongStream.concat(rows, watermarks))
                 .max()
                 .orElseThrow();
+        if (inputs().get(0).waits()
+                && Arrays.stream(stream.watermarks().get(Column.T))
+                        .anyMatch(watermark -> finish < watermark && watermark < History.PLUS_INFINITY)) {
+            throw new Unspecified("which watermarks a step that held rows back passes on as its input ends");
+        }
+        return finish;
     }
 
     private static Stream<Stage> streamsOf(Stage stage) {

@@ -55,7 +55,10 @@ public final class Dataflow extends Script<Dataflow> {
     private static Dataflow ordered(long seed, boolean large) {
         Dice dice = new Dice(seed);
         FeedGenerator script = new FeedGenerator(dice, large, 1);
-        Stage last = new DataflowGenerator(dice, script.feeds, script.unit).ordered(dice.pick(0, 0, 0, 1));
+        if (large && seed % 2 == 0) {
+            script.crowd();
+        }
+        Stage last = new DataflowGenerator(dice, script.feeds, script.unit).ordered(!large && dice.oneIn(4) ? 1 : 0);
         return endingIn(last, seed, dice, script);
     }
 

@@ -39,9 +39,13 @@ final class FeedGenerator {
     private long line;
     private boolean replacing;
 
+    /** Time can move on at one event in so many. */
+    private int pace;
+
     FeedGenerator(Dice dice, boolean large, int streams) {
         this.dice = dice;
         this.large = large;
+        pace = large ? 4 : 1;
         live = dice.oneIn(3);
         unit = live ? Timescale.TICK : dice.pick(1, 1, 1000);
         watermarks = dice.oneIn(10)
@@ -66,6 +70,11 @@ final class FeedGenerator {
             }
         }
         feeds.add(Feed.random(dice, "table", new Options(List.of(), watermarks, 0, null, null, clock)));
+    }
+
+    /** Often gives one time more events than a batch of rows holds. */
+    void crowd() {
+        pace = 500;
     }
 
     List<Step> steps() {
@@ -109,7 +118,7 @@ final class FeedGenerator {
     }
 
     private Input event(String source) {
-        front += large && !dice.oneIn(4) ? 0 : dice.pick(0, 0, 1, 1, 2) * unit;
+        front += dice.oneIn(pace) ? dice.pick(0, 0, 1, 1, 2) * unit : 0;
         long time = front + leads.get(source) - (dice.oneIn(3) ? dice.between(0, disorder) * unit : 0);
         Input event = row(unended.get(source), time + (dice.oneIn(10) ? dice.between(-1, 1) : 0));
         if (!dirty || event.bad() != null || !dice.oneIn(10)) {

@@ -31,9 +31,7 @@ record OverCall(
         /** Its state grows with the keys that it has seen. */
         COLLECTS_KEYS,
         /** It has a FILTER, which can spare a bad argument. */
-        FILTERS,
-        /** It chooses between two values, and that counts as a condition after its step. */
-        CHOOSES
+        FILTERS
     }
 
     /** A partition's rows in order, and the same as events that a {@link Measure} can read. */

@@ -2,7 +2,6 @@ package dev.weir.model;
 
 import static dev.weir.Expressions.literal;
 import static dev.weir.model.OverCall.Trait.AWAITS_PEERS;
-import static dev.weir.model.OverCall.Trait.CHOOSES;
 import static dev.weir.model.OverCall.Trait.EMPTIES;
 import static dev.weir.model.OverCall.Trait.FILTERS;
 import static dev.weir.model.OverCall.Trait.ORDERED;
@@ -113,7 +112,7 @@ final class OverCalls {
         OverCall lag = lag(Column.V, distance);
         return new OverCall(
                 lag + " or " + otherwise,
-                Set.of(ORDERED, CHOOSES),
+                Set.of(ORDERED),
                 (over, columns) -> over.lag(columns.get(Column.V), distance, literal(otherwise)),
                 lag.reads(),
                 (partition, index) ->
@@ -123,7 +122,7 @@ final class OverCalls {
     static OverCall increaseOfP() {
         return new OverCall(
                 "increase",
-                Set.of(ORDERED, CHOOSES),
+                Set.of(ORDERED),
                 (over, columns) -> over.increase((Expr.OfDecimal) columns.get(Column.P)),
                 row -> List.of(Column.P),
                 (partition, index) -> {

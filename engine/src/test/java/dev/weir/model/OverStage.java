@@ -130,10 +130,6 @@ abstract class OverStage extends Stage {
         return new Draft(draft.builder(), out);
     }
 
-    private boolean hasLaterCondition() {
-        return settings.qualify != null || has(Trait.CHOOSES);
-    }
-
     /** What the step itself needs of a row. */
     private Use own(Fact row) {
         return new Use(settings.keys, true, false)
@@ -159,7 +155,7 @@ abstract class OverStage extends Stage {
         model.use(
                 settings.input,
                 own(passesAnyFilter)
-                        .and(passedOn(use), true, use.conditional() || hasLaterCondition() || has(Trait.FILTERS)));
+                        .and(passedOn(use), true, use.conditional() || settings.qualify != null || has(Trait.FILTERS)));
     }
 
     final long timeKey(Fact row) {
@@ -173,7 +169,7 @@ abstract class OverStage extends Stage {
         for (Fact row : before.facts()) {
             Use own = own(row);
             if (model.judgeOnArrival(
-                    this, row, own, use -> hasLaterCondition() ? own : own.and(passedOn(use), true, false))) {
+                    this, row, own, use -> settings.qualify != null ? own : own.and(passedOn(use), true, false))) {
                 continue;
             }
             if (row.behind()) {
