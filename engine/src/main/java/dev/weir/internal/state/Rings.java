@@ -37,6 +37,19 @@ public final class Rings {
         return LongPool.address(block) + stride * (index < LongPool.size(block) ? index : index - LongPool.size(block));
     }
 
+    /** Loads the oldest entries and the newest of some keys into the cache, where the misses overlap. The result means nothing. */
+    public long touchEnds(int[] ofLane, int lanes) {
+        long[] words = pool.words();
+        long sum = 0;
+        for (int lane = 0; lane < lanes; lane++) {
+            int key = ofLane[lane];
+            if (count(key) > 1) {
+                sum += words[at(key, 1) + stride - 1] + words[at(key, count(key) - 1)];
+            }
+        }
+        return sum;
+    }
+
     /** Adds an entry of zeros, and returns its address. */
     public int append(int key) {
         int count = count(key);
@@ -53,7 +66,8 @@ public final class Rings {
     }
 
     private void grow(int key, int count) {
-        long room = Math.min(mostEntries, Math.max(2, 2L * count));
+        // Rings that grow in step leave their old blocks unused, so the largest of those is skipped.
+        long room = 4L * count >= mostEntries ? mostEntries : Math.min(mostEntries, Math.max(2, 2L * count));
         int block = pool.allocate(room * stride);
         int old = LongPool.address(keys.words[key + ring]);
         int wrapped = keys.high(key + ring + BOUNDS) * stride;

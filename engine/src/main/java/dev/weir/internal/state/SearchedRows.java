@@ -19,6 +19,7 @@ public final class SearchedRows {
     private static final int ENTRY = 2;
     private static final int ROW = 1;
     private static final int USED = 1;
+    private static final int CACHE_LINE = 8;
     private static final int LARGEST_BLOCK = 128 * ENTRY;
 
     private final Slab keys;
@@ -87,6 +88,29 @@ public final class SearchedRows {
         keys.words[key + block] = LongPool.handle(address, room);
     }
 
+    /** Loads the place for the next row of some keys into the cache, where the misses overlap. The result means nothing. */
+    public long touchNext(int[] ofPlace, int from, int to) {
+        long[] words = pool.words();
+        long sum = 0;
+        for (int place = from; place < to; place++) {
+            int key = ofPlace[place];
+            sum += room(key) == 0 ? 0 : words[start(key) + Math.min(used(key), room(key) - 1)];
+        }
+        return sum;
+    }
+
+    /** The same for all their loose rows. */
+    public long touchAll(int[] ofPlace, int from, int to) {
+        long[] words = pool.words();
+        long sum = 0;
+        for (int place = from; place < to; place++) {
+            for (int start = start(ofPlace[place]), at = start + used(ofPlace[place]) - 1; at >= start; at -= CACHE_LINE) {
+                sum += words[at];
+            }
+        }
+        return sum;
+    }
+
     public void add(int key, long time, int row) {
         int at = start(key) + used(key);
         pool.words()[at] = time;
@@ -142,19 +166,16 @@ public final class SearchedRows {
     /** Lists the loose entries of a span in order, and counts them. */
     private int matchLoose(int key, long earliest, long width) {
         long[] words = pool.words();
-        int[] found = matches;
         int count = 0;
         for (int at = start(key), end = at + used(key); at < end; at += ENTRY) {
-            found[count] = at;
-            count += 1 - exceeds(words[at] - earliest, width);
-        }
-        for (int i = 1; i < count; i++) {
-            int entry = found[i];
-            int place = i;
-            for (; place > 0 && words[found[place - 1]] > words[entry]; place--) {
-                found[place] = found[place - 1];
+            // One unsigned comparison tests both ends.
+            if (words[at] - earliest + Long.MIN_VALUE <= width + Long.MIN_VALUE) {
+                int place = count++;
+                for (; place > 0 && words[matches[place - 1]] > words[at]; place--) {
+                    matches[place] = matches[place - 1];
+                }
+                matches[place] = at;
             }
-            found[place] = entry;
         }
         return count;
     }

@@ -172,11 +172,6 @@ public final class SortedRows {
         return pool.words()[first(pool.words(), first(keys.words, key + run))];
     }
 
-    /** The time of the last row of a key that has one. */
-    public long lastTime(int key) {
-        return pool.words()[end(pool.words(), end(keys.words, key + run) - ITEM) - ITEM];
-    }
-
     /** Puts the cursor on a key's first row. As the next three, it returns whether there is such a row. */
     public boolean seekFirst(int key) {
         if (isEmpty(key)) {

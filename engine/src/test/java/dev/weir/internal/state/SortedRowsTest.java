@@ -37,7 +37,6 @@ class SortedRowsTest {
             if (expected.isEmpty() || random.nextInt(10) < (step / 3000 % 2 == 0 ? 8 : 1)) {
                 rows.add(key, time, step);
                 expected.add(upTo, new Entry(time, step));
-                assertThat(rows.lastTime(key)).isEqualTo(expected.get(expected.size() - 1).time);
             } else {
                 assertThat(new Entry(rows.firstTime(key), rows.removeFirst(key)))
                         .isEqualTo(expected.remove(0));

@@ -102,6 +102,11 @@ final class AsOfJoin extends TimedJoin {
     }
 
     @Override
+    boolean meetsOnArrival() {
+        return false;
+    }
+
+    @Override
     void dropUseless(Side side, int key) {
         long leastLeft = left.rows.isEmpty(key) ? left.watermark : Math.min(left.watermark, left.rows.firstTime(key));
         if (leastLeft == Times.PLUS_INFINITY) {

@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class IntervalJoin extends TimedJoin {
     private int newRow;
-    private final SearchedRows.Visitor meetRight = (time, partner) -> output.add(newRow, partner);
-    private final SearchedRows.Visitor meetLeft = (time, partner) -> output.add(partner, newRow);
+    private boolean isLeft;
+    private final SearchedRows.Visitor meet =
+            (time, partner) -> output.add(isLeft ? newRow : partner, isLeft ? partner : newRow);
 
     IntervalJoin(JoinParts parts) {
         super(parts);
@@ -30,7 +31,8 @@ final class IntervalJoin extends TimedJoin {
         long latest = latestPartner(side, time);
         if (hasKey) {
             newRow = row;
-            other.searched.forEachBetween(key, earliestPartner(side, time), latest, side.equals(left) ? meetRight : meetLeft);
+            isLeft = side.equals(left);
+            other.searched.forEachBetween(key, earliestPartner(side, time), latest, meet);
         }
         if (past(latest, 0) <= other.watermark) {
             expire(side, row);
@@ -42,8 +44,9 @@ final class IntervalJoin extends TimedJoin {
         side.hold(key, time, row);
     }
 
-    private Side opposite(Side side) {
-        return side.equals(left) ? right : left;
+    @Override
+    boolean meetsOnArrival() {
+        return true;
     }
 
     private long earliestPartner(Side side, long time) {

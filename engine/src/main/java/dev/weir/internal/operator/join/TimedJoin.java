@@ -24,6 +24,9 @@ import java.util.stream.Stream;
  * looked at when its watermark reaches some time. An event behind its own stream's watermark is late.
  */
 abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, IntervalJoin {
+    /** So many keys' rows are loaded into the cache together, and fit there. */
+    private static final int GROUP = 64;
+
     final JoinPlan.Span span;
     final KeyTable keys;
     final Side left;
@@ -32,8 +35,11 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
 
     private final JoinKeys lookup;
     private final JoinParts parts;
-    private final int[] due = new int[256];
+    private final int[] due = new int[GROUP];
     private final IntList dropped;
+
+    /** Takes the loads that warm the cache, which would otherwise be optimised away. */
+    long warmed;
 
     TimedJoin(JoinParts parts) {
         this.parts = parts;
@@ -57,8 +63,15 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
     /** Whether a side's rows are taken one by one in the order of their times. Otherwise they are only searched. */
     abstract boolean keepsOrder(Side side);
 
-    /** Drops those of a key's rows that can match no more, on a side whose rows leave unseen. */
+    /** Drops those of a key's rows that can match no more, on a side that does not keep order. */
     abstract void dropUseless(Side side, int key);
+
+    /** Whether a row mostly looks for its partners when it is added, and not later. */
+    abstract boolean meetsOnArrival();
+
+    final Side opposite(Side side) {
+        return side.equals(left) ? right : left;
+    }
 
     /** The first watermark that is past a time plus a distance. */
     static long past(long time, long distance) {
@@ -175,6 +188,17 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
 
         private void addAll(Batch batch, int from, int to) {
             input.rows.add(batch, from, to, added);
+            for (int first = from; first < to; first += GROUP) {
+                int end = Math.min(to, first + GROUP);
+                warmed = searched.touchNext(lookup.found, first, end);
+                if (meetsOnArrival()) {
+                    warmed += opposite(this).searched.touchAll(lookup.found, first, end);
+                }
+                addGroup(batch, first, end);
+            }
+        }
+
+        private void addGroup(Batch batch, int from, int to) {
             for (int place = from; place < to; place++) {
                 int lane = batch.lanes[place];
                 if (track.last() >= dueAt) {
@@ -196,6 +220,7 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
                 return;
             }
             for (int count = wakes.take(watermark, due); count > 0; count = wakes.take(watermark, due)) {
+                warmed = left.searched.touchAll(due, 0, count) + right.searched.touchAll(due, 0, count);
                 for (int i = 0; i < count; i++) {
                     wake(this, due[i], wakes.current());
                     keys.release(due[i]);

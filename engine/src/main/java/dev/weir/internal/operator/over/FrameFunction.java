@@ -65,6 +65,11 @@ abstract class FrameFunction implements PartitionFunction {
     abstract boolean sharesEntries();
 
     @Override
+    public final long touch(int[] keys, int count) {
+        return rings.touchEnds(keys, count);
+    }
+
+    @Override
     public final void enter(int key, int lane) {
         if (seesPeers) {
             take(key, lane);

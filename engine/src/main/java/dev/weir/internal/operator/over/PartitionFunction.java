@@ -5,6 +5,11 @@ import dev.weir.internal.state.StateWriter;
 
 /** One function with OVER. Its state for a partition is words of that key's record, where all zeros mean no rows. */
 interface PartitionFunction {
+    /** Loads what the next rows of these partitions will need into the cache. The result means nothing. */
+    default long touch(int[] keys, int count) {
+        return 0;
+    }
+
     /** Takes a row, before any row of the same time is {@linkplain #give given}. Only a RANGE frame needs that. */
     default void enter(int key, int lane) {}
 

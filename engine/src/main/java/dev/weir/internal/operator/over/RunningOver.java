@@ -41,6 +41,9 @@ final class RunningOver extends OverOperator {
     private final int[] due = new int[CAPACITY];
     private int noted;
 
+    /** Takes the loads that warm the cache, which would otherwise be optimised away. */
+    long warmed;
+
     RunningOver(Parts parts) {
         super(parts);
         awaitsPeers = plan.functions().stream().anyMatch(over -> over.clause().frame() == OverClause.Frame.RANGE);
@@ -183,6 +186,9 @@ final class RunningOver extends OverOperator {
         gather(count);
         if (functions.length > 0) {
             partitions.keys.resolve(output.allLanes, count, keys);
+        }
+        for (PartitionFunction function : functions) {
+            warmed += function.touch(keys, count);
         }
     }
 
