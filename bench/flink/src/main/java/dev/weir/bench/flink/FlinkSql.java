@@ -83,10 +83,10 @@ public final class FlinkSql {
         tables.createTemporarySystemFunction("previous", RunningFunctions.Previous.class);
         tables.createTemporarySystemFunction("ema", RunningFunctions.Ema.class);
         select(
-                System.getProperty("sql", """
+                """
                 SELECT k, rowtime, previous(v) OVER w, ema(v) OVER w, AVG(CAST(v AS DOUBLE)) OVER w FROM events
                 WINDOW w AS (PARTITION BY k ORDER BY rowtime ROWS BETWEEN %d PRECEDING AND CURRENT ROW)
-                """).formatted(Workload.FRAME_ROWS - 1),
+                """.formatted(Workload.FRAME_ROWS - 1),
                 (row, totals) ->
                         totals.indicators(row.getInt(0), ms(row, 1), row.getInt(2), row.getDouble(3), row.getDouble(4)));
     }
@@ -130,9 +130,6 @@ public final class FlinkSql {
 
     private void select(String sql, TotalsSink.RowReader<RowData> reader) {
         Table result = tables.sqlQuery(sql);
-        if (Boolean.getBoolean("explain")) {
-            System.err.println(result.explain());
-        }
         DataStream<RowData> rows = tables.toDataStream(
                 result, result.getResolvedSchema().toPhysicalRowDataType().bridgedTo(RowData.class));
         rows.sinkTo(new TotalsSink<>(reader));
