@@ -65,9 +65,17 @@ final class JoinJob implements Dataflow {
                     long time = Generator.time(i, h) * NANOS_PER_MS;
                     int key = Generator.key(h, workload.keys);
                     if (Generator.isTrade(i)) {
-                        tradeSource.event(time).set(symbol, key).set(size, Generator.value(h)).add();
+                        tradeSource
+                                .event(time)
+                                .set(symbol, key)
+                                .set(size, Generator.value(h))
+                                .add();
                     } else {
-                        quoteSource.event(time).set(quoted, key).set(bid, Generator.value(h)).add();
+                        quoteSource
+                                .event(time)
+                                .set(quoted, key)
+                                .set(bid, Generator.value(h))
+                                .add();
                     }
                 }
             }

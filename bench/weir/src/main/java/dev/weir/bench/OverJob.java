@@ -24,10 +24,8 @@ final class OverJob extends NumberJob {
     private final Expr.OfDouble mean = byKey.rows(Workload.FRAME_ROWS - 1).of(avg(value));
 
     private final Expr.OfTimestamp end = windowEnd();
-    private final Expr.OfInteger place = Over.partitionBy(windowStart())
-            .orderByDescending(sum)
-            .orderBy(key)
-            .rowNumber();
+    private final Expr.OfInteger place =
+            Over.partitionBy(windowStart()).orderByDescending(sum).orderBy(key).rowNumber();
 
     OverJob(Workload workload) {
         super(workload);

@@ -104,7 +104,9 @@ public final class SearchedRows {
         long[] words = pool.words();
         long sum = 0;
         for (int place = from; place < to; place++) {
-            for (int start = start(ofPlace[place]), at = start + used(ofPlace[place]) - 1; at >= start; at -= CACHE_LINE) {
+            for (int start = start(ofPlace[place]), at = start + used(ofPlace[place]) - 1;
+                    at >= start;
+                    at -= CACHE_LINE) {
                 sum += words[at];
             }
         }

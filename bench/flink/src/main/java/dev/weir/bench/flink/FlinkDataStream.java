@@ -51,7 +51,9 @@ public final class FlinkDataStream {
         // The join keeps the records that it is given, so they are not reused.
         DataStream<Tuple3<Integer, Integer, Boolean>> source = env.fromSource(
                 new GeneratorSource<Tuple3<Integer, Integer, Boolean>>(
-                        workload, events, (reuse, index, key, value) -> Tuple3.of(key, value, Generator.isTrade(index))),
+                        workload,
+                        events,
+                        (reuse, index, key, value) -> Tuple3.of(key, value, Generator.isTrade(index))),
                 WatermarkStrategy.noWatermarks(),
                 "generator",
                 Types.TUPLE(Types.INT, Types.INT, Types.BOOLEAN));
@@ -87,7 +89,8 @@ public final class FlinkDataStream {
         env.execute();
     }
 
-    private static Tuple2<Integer, Integer> write(@Nullable Tuple2<Integer, Integer> reuse, long index, int key, int payload) {
+    private static Tuple2<Integer, Integer> write(
+            @Nullable Tuple2<Integer, Integer> reuse, long index, int key, int payload) {
         Tuple2<Integer, Integer> event = reuse == null ? new Tuple2<>() : reuse;
         event.setFields(key, payload);
         return event;
@@ -109,7 +112,10 @@ public final class FlinkDataStream {
             extends ProcessJoinFunction<Tuple3<Integer, Integer, Boolean>, Tuple3<Integer, Integer, Boolean>, Pair> {
         @Override
         public void processElement(
-                Tuple3<Integer, Integer, Boolean> trade, Tuple3<Integer, Integer, Boolean> quote, Context times, Collector<Pair> out) {
+                Tuple3<Integer, Integer, Boolean> trade,
+                Tuple3<Integer, Integer, Boolean> quote,
+                Context times,
+                Collector<Pair> out) {
             out.collect(new Pair(trade.f0, times.getLeftTimestamp(), trade.f1, times.getRightTimestamp(), quote.f1));
         }
     }

@@ -48,7 +48,9 @@ public final class FlinkSql {
             case W2 -> windows("HOP(TABLE events, DESCRIPTOR(rowtime), INTERVAL '0.1' SECOND, INTERVAL '10' SECOND)");
             case W6 -> join(timed().primaryKey("k"), "FOR SYSTEM_TIME AS OF t.rowtime q ON t.k = q.k");
             case W7 ->
-                join(timed(), "q ON t.k = q.k AND q.rowtime BETWEEN t.rowtime - INTERVAL '%1$s' SECOND AND t.rowtime + INTERVAL '%1$s' SECOND"
+                join(
+                        timed(),
+                        "q ON t.k = q.k AND q.rowtime BETWEEN t.rowtime - INTERVAL '%1$s' SECOND AND t.rowtime + INTERVAL '%1$s' SECOND"
                                 .formatted(Workload.REACH_MS / 1000.0));
             case W8 -> indicators();
             case W9 -> ranking();
@@ -70,11 +72,13 @@ public final class FlinkSql {
     /** One source feeds both sides, so that neither runs ahead. */
     private void join(Schema.Builder quotes, String condition) {
         DataStream<RowData> source = source(
-                FlinkSql::writeSided, DataTypes.FIELD("trade", DataTypes.BOOLEAN().notNull()));
+                FlinkSql::writeSided,
+                DataTypes.FIELD("trade", DataTypes.BOOLEAN().notNull()));
         tables.createTemporaryView("trades", source.filter(row -> row.getBoolean(2)), timed().build());
         tables.createTemporaryView("quotes", source.filter(row -> !row.getBoolean(2)), quotes.build());
         select(
-                "SELECT t.k, t.rowtime, t.v, CAST(q.rowtime AS TIMESTAMP_LTZ(3)), q.v FROM trades t JOIN quotes " + condition,
+                "SELECT t.k, t.rowtime, t.v, CAST(q.rowtime AS TIMESTAMP_LTZ(3)), q.v FROM trades t JOIN quotes "
+                        + condition,
                 (row, totals) -> totals.pair(row.getInt(0), ms(row, 1), row.getInt(2), ms(row, 3), row.getInt(4)));
     }
 
@@ -87,8 +91,8 @@ public final class FlinkSql {
                 SELECT k, rowtime, previous(v) OVER w, ema(v) OVER w, AVG(CAST(v AS DOUBLE)) OVER w FROM events
                 WINDOW w AS (PARTITION BY k ORDER BY rowtime ROWS BETWEEN %d PRECEDING AND CURRENT ROW)
                 """.formatted(Workload.FRAME_ROWS - 1),
-                (row, totals) ->
-                        totals.indicators(row.getInt(0), ms(row, 1), row.getInt(2), row.getDouble(3), row.getDouble(4)));
+                (row, totals) -> totals.indicators(
+                        row.getInt(0), ms(row, 1), row.getInt(2), row.getDouble(3), row.getDouble(4)));
     }
 
     private void ranking() {

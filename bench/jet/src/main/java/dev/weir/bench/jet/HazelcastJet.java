@@ -4,19 +4,19 @@ import com.hazelcast.config.Config;
 import com.hazelcast.config.JoinConfig;
 import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.jet.JetService;
+import com.hazelcast.jet.Job;
 import com.hazelcast.jet.aggregate.AggregateOperation;
 import com.hazelcast.jet.aggregate.AggregateOperation1;
 import com.hazelcast.jet.core.AbstractProcessor;
-import com.hazelcast.jet.core.EventTimePolicy;
-import com.hazelcast.jet.core.ProcessorMetaSupplier;
-import com.hazelcast.jet.JetService;
-import com.hazelcast.jet.Job;
 import com.hazelcast.jet.core.DAG;
 import com.hazelcast.jet.core.Edge;
+import com.hazelcast.jet.core.EventTimePolicy;
 import com.hazelcast.jet.core.Partitioner;
+import com.hazelcast.jet.core.ProcessorMetaSupplier;
 import com.hazelcast.jet.core.Vertex;
-import com.hazelcast.jet.core.WatermarkPolicy;
 import com.hazelcast.jet.core.Watermark;
+import com.hazelcast.jet.core.WatermarkPolicy;
 import com.hazelcast.jet.datamodel.KeyedWindowResult;
 import com.hazelcast.jet.pipeline.Pipeline;
 import com.hazelcast.jet.pipeline.Sinks;
@@ -49,7 +49,8 @@ public final class HazelcastJet {
             Harness.measure(
                     SINGLE_STAGE ? "jet-1stage" : "jet",
                     args,
-                    (workload, events) -> start(member.getJet(), workload, events).join());
+                    (workload, events) ->
+                            start(member.getJet(), workload, events).join());
         } finally {
             member.getLifecycleService().terminate();
         }
