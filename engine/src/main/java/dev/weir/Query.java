@@ -125,7 +125,7 @@ public final class Query {
         return mode() != Mode.COMPLETE && plan.window().isClosed(windowEnd, watermark);
     }
 
-    /** Whether it reads the stream of {@link Weir#builder(Schema)} as it is, with no other stream, join, view or union. */
+    /** Whether it reads the stream of {@link Weir#builder(Schema)} as it is, with no other stream, join, view, union, OVER or bars. */
     public boolean readsUnnamedStream() {
         return plan.from() instanceof RelationPlan.Read read && read.stream().isEmpty();
     }

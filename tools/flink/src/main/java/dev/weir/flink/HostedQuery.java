@@ -21,7 +21,7 @@ public interface HostedQuery<I, O> {
 
     Schema schema();
 
-    /** A query of the schema's fields, which names no stream and has no join, view or union. */
+    /** A query of the schema's fields, which names no stream and has no join, view, union, OVER or bars. */
     Query query();
 
     /**

@@ -7,6 +7,7 @@ import dev.weir.Event;
 import dev.weir.EventStream;
 import dev.weir.Expr;
 import dev.weir.Join;
+import dev.weir.Over;
 import dev.weir.Query;
 import dev.weir.Relation;
 import dev.weir.Row;
@@ -33,7 +34,8 @@ class OneStreamTest {
         UNION,
         JOIN,
         SELF_JOIN,
-        LOOKUP
+        LOOKUP,
+        OVER
     }
 
     private record Ids(Shape shape) implements HostedQuery<Trade, Long> {
@@ -49,6 +51,7 @@ class OneStreamTest {
             EventStream other = EventStream.named("other", SCHEMA);
             return switch (shape) {
                 case PLAIN -> Query.builder().select(ID);
+                case OVER -> Query.builder().select(Over.partitionBy(ID).rowNumber());
                 case NAMED -> ids(other);
                 case VIEW -> ids(ids(own).as("view"));
                 case UNION -> ids(Relation.unionAll("both", ids(own), ids(other)));
@@ -92,11 +95,11 @@ class OneStreamTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"NAMED", "VIEW", "UNION", "JOIN", "SELF_JOIN", "LOOKUP"})
+    @EnumSource(names = {"NAMED", "VIEW", "UNION", "JOIN", "SELF_JOIN", "LOOKUP", "OVER"})
     void refusesJoinsViewsAndOtherStreams(Shape shape) {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> apply(shape))
-                .withMessageStartingWith("on Flink, a query cannot have a join, a view, a union or named streams");
+                .withMessageStartingWith("on Flink, a query cannot have a join, a view, a union, OVER, bars or named streams");
     }
 
     @Test

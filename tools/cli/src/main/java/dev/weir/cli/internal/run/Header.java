@@ -18,7 +18,7 @@ public record Header(String stream, boolean isLookup, Kind kind, List<String> na
     }
 
     /** Every CSV input must have the columns that the query uses, so the first can speak for all. */
-    static Header of(Declaration declared, List<Columns> inputs) {
+    public static Header of(Declaration declared, List<Columns> inputs) {
         if (inputs.isEmpty()) {
             return new Header(declared.name(), declared.isLookup(), Kind.UNKNOWN, List.of());
         }

@@ -97,7 +97,7 @@ public record Plan(ScriptPlan script, List<PlannedQuery> queries, QueryOptions o
         return script.inputs().stream().filter(ScriptPlan.Input::isRead).toList();
     }
 
-    ScriptPlan.Input input(String stream) {
+    public ScriptPlan.Input input(String stream) {
         return script.inputs().stream()
                 .filter(input -> input.stream().name().equals(stream))
                 .findFirst()
@@ -154,7 +154,7 @@ public record Plan(ScriptPlan script, List<PlannedQuery> queries, QueryOptions o
         }
     }
 
-    Binding binding(String stream) {
+    public Binding binding(String stream) {
         ScriptPlan.Input input = input(stream);
         Binding.Builder binding = Binding.builder().schema(input.stream().schema());
         if (input.timeColumn() != null) {

@@ -101,7 +101,7 @@ public final class QueryOptions {
     @Option(
             names = "--forget-after",
             paramLabel = "D",
-            description = "Bound what would be kept for ever, such as an as-of join's last row of each key.")
+            description = "Forget a key that is silent for longer than this, in OVER, bars and as-of joins.")
     @Nullable
     Duration forgetAfter;
 
@@ -220,7 +220,7 @@ public final class QueryOptions {
     }
 
     /** Sets the common rules for time. */
-    Weir.Builder configure(Weir.Builder engine) {
+    public Weir.Builder configure(Weir.Builder engine) {
         if (batch && isByTheClock()) {
             throw Failure.wrongUse(
                     "--batch holds the watermark back, so it cannot go with --idle or --watermark clock");

@@ -64,7 +64,7 @@ record FileFormat(JobSpec spec) implements BulkFormat<InputEvent, FileSourceSpli
             this.file = file;
             given = done;
             toSkip = done;
-            writer = new InputWriter(plan.sql().schema(), file.name(), this::take);
+            writer = new InputWriter(JobSpec.schema(plan), file.name(), this::take);
             thread = new Thread(() -> readAll(plan), "weir-read " + file.name());
             thread.setDaemon(true);
             thread.start();
@@ -74,7 +74,7 @@ record FileFormat(JobSpec spec) implements BulkFormat<InputEvent, FileSourceSpli
             try {
                 try {
                     InputSource source = new InputSource(file.name(), writer);
-                    file.inputs().feed(name -> source, plan.binding());
+                    file.inputs().feed(name -> source, plan.binding(JobSpec.STREAM));
                 } catch (CancellationException e) {
                     throw e;
                 } catch (RuntimeException | Error e) {

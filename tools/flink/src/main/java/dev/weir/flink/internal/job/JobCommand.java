@@ -4,6 +4,7 @@ import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Failure;
 import dev.weir.cli.internal.Parsers;
 import dev.weir.cli.internal.Subcommand;
+import dev.weir.cli.internal.run.Declaration;
 import dev.weir.cli.internal.run.Header;
 import dev.weir.cli.internal.run.Overwrites;
 import dev.weir.cli.internal.run.Plan;
@@ -72,6 +73,9 @@ final class JobCommand extends Subcommand {
     @Nullable
     List<String> journalOptions;
 
+    @Option(names = {"--stream", "--lookup"}, hidden = true)
+    List<String> namedInputs = new ArrayList<>();
+
     private final Supplier<StreamExecutionEnvironment> environment;
 
     JobCommand(Supplier<StreamExecutionEnvironment> environment) {
@@ -84,6 +88,9 @@ final class JobCommand extends Subcommand {
             throw Failure.wrongUse("on Flink, checkpoints take the place of --state and its options. "
                     + "Set Flink's execution.checkpointing.interval and execution.checkpointing.dir.");
         }
+        if (!namedInputs.isEmpty()) {
+            throw oneSelectOnly("--stream or --lookup");
+        }
         int firstInput = sqlFile != null ? 0 : 1;
         if (arguments.size() <= firstInput) {
             throw Failure.wrongUse("give a query and at least one input; Flink reads no standard input.");
@@ -94,7 +101,7 @@ final class JobCommand extends Subcommand {
         Results results;
         try {
             List<Input> inputs = names.stream().map(this::input).toList();
-            JobSpec spec = spec(text, inputs);
+            JobSpec spec = spec(text, inputs, console);
             Overwrites.check(outputs.files(), filesRead(names));
             flink = environment.get();
             flink.getConfig().enableObjectReuse();
@@ -104,6 +111,11 @@ final class JobCommand extends Subcommand {
         }
         results.await(flink, console);
         return 0;
+    }
+
+    private static Failure oneSelectOnly(String instead) {
+        return Failure.wrongUse("on Flink, a job is one SELECT of one stream, and cannot have " + instead
+                + ". Run it with `weir run`.");
     }
 
     private Input input(String name) {
@@ -121,14 +133,18 @@ final class JobCommand extends Subcommand {
         return files;
     }
 
-    private JobSpec spec(String text, List<Input> inputs) {
+    private JobSpec spec(String text, List<Input> inputs, Console console) {
         Sql sql = Sql.parse(text);
-        InputOptions.Builder reading = options.reading().builder(options.mentioned(sql));
-        Header header = Header.of(inputs.stream()
+        if (!sql.isSingleSelect()) {
+            throw oneSelectOnly("a join, a view, a union or a script");
+        }
+        InputOptions.Builder reading = options.reading().builder(JobSpec.STREAM, options.mentioned(sql, JobSpec.STREAM));
+        Header header = Header.of(Declaration.stream(JobSpec.STREAM, arguments), inputs.stream()
                 .flatMap(input -> input.columns(reading).stream())
                 .toList());
-        Plan plan = Plan.of(sql, options, header);
-        if (plan.sql().usesProcessingTime()) {
+        Plan plan = Plan.of(sql, options, List.of(header));
+        plan.script().warnings().forEach(console::warn);
+        if (plan.input(JobSpec.STREAM).usesProcessingTime()) {
             throw Failure.wrongUse("on Flink the time cannot be processing_time, since a restart reads records again "
                     + "at another time. Use a time column.");
         }

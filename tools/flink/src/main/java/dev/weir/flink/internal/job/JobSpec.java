@@ -1,5 +1,6 @@
 package dev.weir.flink.internal.job;
 
+import dev.weir.Schema;
 import dev.weir.cli.internal.run.Header;
 import dev.weir.cli.internal.run.Plan;
 import dev.weir.cli.internal.run.QueryOptions;
@@ -10,6 +11,7 @@ import dev.weir.sql.Sql;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** All that a task needs to plan the query just as the client did. */
 record JobSpec(
@@ -17,17 +19,24 @@ record JobSpec(
         implements Serializable {
     static final long NO_LIMIT = -1;
 
+    /** A job's inputs are the one stream that has no name. */
+    static final String STREAM = "";
+
     /** The clock and idleness move Flink's watermark, so the plan's engine is without them. */
     Plan plan() {
-        return Plan.of(Sql.parse(sql), options(), new Header(kind, columns));
+        return Plan.of(Sql.parse(sql), options(), List.of(new Header(STREAM, false, kind, columns)));
+    }
+
+    static Schema schema(Plan plan) {
+        return plan.input(STREAM).stream().schema();
     }
 
     InputOptions.Builder reading() {
         QueryOptions options = options();
-        return options.reading().builder(options.mentioned(Sql.parse(sql))).resumable(false);
+        return options.reading().builder(STREAM, options.mentioned(Sql.parse(sql), STREAM)).resumable(false);
     }
 
     private QueryOptions options() {
-        return new Settings(settings).without(List.of("--idle", "--watermark")).parse();
+        return new Settings(settings).without(List.of("--idle", "--watermark")).parse(Set.of(STREAM));
     }
 }

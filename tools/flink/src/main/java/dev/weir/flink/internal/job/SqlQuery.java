@@ -27,7 +27,7 @@ final class SqlQuery implements HostedQuery<InputEvent, byte[]> {
         plan = spec.plan();
         maxMemory = spec.maxMemory();
         scratch = EventBatch.of(schema());
-        writer = Writers.rows(spec.format(), plan.query(), plan.columns(), Destination.stream(text));
+        writer = Writers.rows(spec.format(), query(), plan.queries().get(0).columns(), Destination.stream(text));
         try {
             header = written();
         } catch (Exception e) {
@@ -42,12 +42,12 @@ final class SqlQuery implements HostedQuery<InputEvent, byte[]> {
 
     @Override
     public Schema schema() {
-        return plan.sql().schema();
+        return JobSpec.schema(plan);
     }
 
     @Override
     public Query query() {
-        return plan.query();
+        return plan.queries().get(0).query();
     }
 
     @Override

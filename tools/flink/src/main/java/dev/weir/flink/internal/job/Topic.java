@@ -140,9 +140,9 @@ record Topic(String brokers, String topic, Map<String, String> properties) imple
 
         Partition(String name, JobSpec spec) {
             Plan plan = spec.plan();
-            parser = RecordParser.create(spec.reading().build(), plan.binding(), "");
+            parser = RecordParser.create(spec.reading().build(), plan.binding(JobSpec.STREAM), "");
             this.name = name;
-            writer = new InputWriter(plan.sql().schema(), name, event -> parsed = event);
+            writer = new InputWriter(JobSpec.schema(plan), name, event -> parsed = event);
         }
 
         void parse(ConsumerRecord<byte[], byte[]> message, Collector<InputEvent> out) {

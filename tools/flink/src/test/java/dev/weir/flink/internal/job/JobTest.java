@@ -137,6 +137,12 @@ class JobTest {
         assertRefused(2, "parquet:x", "--output", "parquet:x", SUMS, input);
         assertRefused(2, "HOST:PORT", SUMS, "kafka://trades");
         assertRefused(2, "shards", "--shards", "0", SUMS, input);
+        assertRefused(2, "--stream or --lookup", "--stream", "e=" + input, SUMS);
+        assertRefused(2, "a join", "SELECT a.v FROM e a ASOF JOIN e b USING (k, t)", input);
+        assertRefused(2, "a view", "SELECT v FROM (SELECT v FROM e)", input);
+        assertRefused(2, "a script", "COPY (SELECT v) TO '" + path("out.csv") + "'", input);
+        assertRefused(2, "OVER", "SELECT lag(v) OVER (ORDER BY t)", input);
+        assertRefused(2, "bars", "SELECT count(*) GROUP BY bars(t, v, 10)", input);
         assertRefused(1, "no such file", SUMS, path("missing.csv"));
     }
 
