@@ -100,6 +100,7 @@ public final class ReplayCommand extends Subcommand {
             options.moveDefaultTriggersToEnd(sql.targets().size());
         }
         Plan plan = journal.plan(sql, options).only(only);
+        plan.script().warnings().forEach(console::warn);
         Weir.Builder engine = memory.configure(plan.engine()).onWarning(console::warn);
         outputs.addQueries(engine, plan, null);
         Metrics metrics = journal.replay(plan, engine);

@@ -104,6 +104,7 @@ public final class RunCommand extends Subcommand {
                     ? resume(directory, text, input)
                     : begin(text, sql, input, headers(sql, declared, input, console));
             Plan plan = Plan.of(sql, options, run.headers());
+            plan.script().warnings().forEach(console::warn);
             input.check(plan);
             Weir.Builder engine = plan.engine();
             try {
