@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 /** When no event is late, a dataflow gives the rows that DuckDB gives, however the events are cut into batches. */
 class DuckDbTest {
     private static final long FIRST_SEED = Long.getLong("weir.seed", 1);
-    private static final int DATAFLOWS = Integer.getInteger("weir.dataflows", 300);
+    private static final int DATAFLOWS = Integer.getInteger("weir.dataflows", 400);
 
     private static final int DELAY_SECONDS = 3;
     private static final List<String> COLUMNS = List.of("t", "k", "v");

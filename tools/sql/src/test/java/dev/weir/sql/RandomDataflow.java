@@ -59,7 +59,14 @@ final class RandomDataflow {
                 this::intervalJoin,
                 this::windowJoin,
                 this::latestJoin,
-                this::lookupJoin);
+                this::lookupJoin,
+                this::rowsFrame,
+                this::rangeFrame,
+                this::earlierRows,
+                this::byArrival,
+                this::ranking,
+                this::wholePartition,
+                this::overGroups);
         add(pick(kinds).get());
     }
 
@@ -225,6 +232,91 @@ final class RandomDataflow {
                 select + left.ours + join + "m r USING (k)",
                 select + left.duck + join + "(SELECT k, arg_max_null(v, seq) AS v FROM m GROUP BY k) r USING (k)",
                 left.unique);
+    }
+
+    private Body rowsFrame() {
+        String length = pick("0", "1", "3", "7", "UNBOUNDED");
+        return running(unique(newest()), aggregate() + " OVER (w ROWS " + frame(length) + ")", "k");
+    }
+
+    /** A frame of RANGE holds all rows of a time, so ties do not matter. */
+    private Body rangeFrame() {
+        String range = " OVER (w RANGE " + frame(pick(interval(random.nextInt(6)), "UNBOUNDED")) + ")";
+        return running(newest(), aggregate() + pick(range, range, " OVER w"), pick("k", "v % 2"));
+    }
+
+    private Body earlierRows() {
+        String value = pick(
+                "lag(v) OVER w",
+                "v - lag(v, 2) OVER w",
+                "lag(v + 0, 3, -1) OVER w",
+                "row_number() OVER w",
+                "lag(v) OVER w + count(*) OVER w + rank() OVER (ORDER BY t) - dense_rank() OVER (ORDER BY t)");
+        return running(unique(newest()), value, "k");
+    }
+
+    private Body running(Step input, String value, String key) {
+        String window = " WINDOW w AS (PARTITION BY %s ORDER BY t)".formatted(pick(key, key, key + ", " + bucket()));
+        String qualify = pick("", "", " QUALIFY sum(v) OVER w % 3 <> 0");
+        return same("SELECT t, k, " + value + " AS v FROM ", input, window + qualify);
+    }
+
+    /** The keys of a stream share their times, so here the order of arrival settles many ties. */
+    private Body byArrival() {
+        String select = "SELECT t, k, %s AS v FROM %s WINDOW w AS (ORDER BY t"
+                .formatted(
+                        pick("lag(v) OVER w", "row_number() OVER w", aggregate() + " OVER (w ROWS 4 PRECEDING)"),
+                        pick(STREAMS));
+        return new Body(select + ")", select + ", seq)", true);
+    }
+
+    private Body ranking() {
+        String function = pick("rank", "dense_rank", "row_number");
+        boolean needsUnique = function.equals("row_number");
+        String order = pick("v", "v DESC", "v % 4 DESC NULLS FIRST", "k DESC, v % 2") + (needsUnique ? ", k, t" : "");
+        String place = "%s() OVER (PARTITION BY %s ORDER BY %s)"
+                .formatted(function, pick("t", bucket(), "k, " + bucket()), order);
+        String qualify = pick("", " QUALIFY %s %s".formatted(place, pick("= 1", "<= 2", "< 4", "> 1")));
+        return same(
+                "SELECT t, k, %s * 1000 + coalesce(v, 0) AS v FROM ".formatted(place),
+                needsUnique ? unique(newest()) : newest(),
+                qualify);
+    }
+
+    private Body wholePartition() {
+        String over = " OVER (PARTITION BY " + pick("t", bucket(), "k, " + bucket()) + ")";
+        return same(
+                "SELECT t, k, coalesce(v, 0) - " + aggregate() + over + " AS v FROM ",
+                newest(),
+                pick("", " QUALIFY v = max(v)" + over, " QUALIFY rank() OVER (PARTITION BY t ORDER BY k) = 1"));
+    }
+
+    private Body overGroups() {
+        String value = pick(
+                "sum(sum(v)) OVER (PARTITION BY k ORDER BY t ROWS 2 PRECEDING)",
+                "count(*) - lag(count(*)) OVER (PARTITION BY k ORDER BY t)",
+                "max(min(v)) OVER (PARTITION BY t)");
+        String rest = " GROUP BY t, k" + pick("", " HAVING count(v) > 0")
+                + pick("", " QUALIFY rank() OVER (PARTITION BY t ORDER BY count(*) DESC, k) <= 2");
+        Body body = same("SELECT t, k, " + value + " AS v FROM ", newest(), rest);
+        return new Body(body.ours, body.duck, true);
+    }
+
+    private static Body same(String select, Step input, String rest) {
+        return new Body(select + input.ours + rest, select + input.duck + rest, input.unique);
+    }
+
+    private String aggregate() {
+        return pick("sum(v)", "min(v)", "max(v)", "count(v)", "count(DISTINCT v)", "count(*) FILTER (WHERE v > 40)");
+    }
+
+    private String frame(String length) {
+        return pick("%s PRECEDING", "BETWEEN %s PRECEDING AND CURRENT ROW").formatted(length);
+    }
+
+    /** These widths divide a day, so the engines agree on where a bucket starts. */
+    private String bucket() {
+        return "time_bucket(" + interval(2 + random.nextInt(5)) + ", t)";
     }
 
     /** A value that shows which rows were paired, and which side was null. */

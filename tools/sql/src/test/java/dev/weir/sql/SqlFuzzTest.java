@@ -24,15 +24,17 @@ class SqlFuzzTest {
     private static final Set<Class<?>> DELIBERATE =
             Set.of(SqlException.class, SyntaxException.class, IllegalArgumentException.class);
 
+    /** At most 128, since a byte picks one. */
     private static final String[] WORDS =
             """
             SELECT FROM WHERE GROUP~BY HAVING ORDER~BY LIMIT AS DESC NULLS~FIRST WITH UNION~ALL CREATE~VIEW COPY TO FILL
-            JOIN ASOF LATEST LEFT FULL OUTER ON USING TOLERANCE OVER AND OR NOT IS NULL TRUE IN( BETWEEN LIKE ESCAPE
+            JOIN ASOF LATEST LEFT FULL ON USING TOLERANCE AND OR NOT IS NULL TRUE IN( BETWEEN LIKE ESCAPE
             DISTINCT CASE WHEN THEN ELSE END CAST( ::INT ::DOUBLE ::TEXT ::BOOL ::TIMESTAMP ::DECIMAL(38,37) INTERVAL
             SECOND FILTER(WHERE count( sum( min( avg( wavg( first( stddev( previous( approx_percentile( coalesce(
-            approx_count_distinct( nullif( round( abs( upper( substring( tumble( hop( session( window_start event_time
-            sqrt( power( least( trim( split_part( regexp_extract( regexp_replace( date_trunc('day', time_bucket('1mo',
+            approx_count_distinct( nullif( round( upper( substring( tumble( hop( session( window_start event_time
+            power( least( split_part( regexp_extract( regexp_replace( date_trunc('day', time_bucket('1mo',
             extract(dow~FROM TRY_CAST( ::TIME '09:30' merge_distinct( merge_percentile( distinct_sketch(
+            OVER( PARTITION~BY ROWS RANGE PRECEDING UNBOUNDED WINDOW QUALIFY lag( ema( increase( rank() bars(
             processing_time t k v 0 -1 0.5 1e999 1e-999 9223372036854775808 '1s' '-15000w' '9999-12-31' '1e99999' ''
             +v -t *2 /0 %0 ||k =k <v ,k ,v) ,1) é İ 𝒳 \uD800 \uFEFF""".replace(' ', '\n').replace('~', ' ').split("\n", -1);
 
@@ -46,6 +48,13 @@ class SqlFuzzTest {
                         "SELECT t + INTERVAL '1' DAY > DATE '2024-01-01', CAST(v AS DECIMAL(5, 2)), k[0].a",
                         "SELECT last(k ORDER BY v DESC), min(t::TIME) > '9:30' GROUP BY time_bucket('1y', t, '1h')",
                         "SELECT regexp_replace(k, '(a|b){2,}', '-', 'gi'), greatest(TRY_CAST(k AS INT), ln(v))",
+                        "SELECT lag(k, 2, 'a') OVER w, ema(v, '1s') OVER w WINDOW w AS (PARTITION BY k ORDER BY t)",
+                        "SELECT avg(v) OVER (ORDER BY t ROWS 9 PRECEDING) AS m QUALIFY increase(v) OVER (ORDER BY t) > m",
+                        "SELECT max(v) FILTER (WHERE v > 0) OVER (ORDER BY t RANGE BETWEEN '1s' PRECEDING AND CURRENT ROW)",
+                        "SELECT k, sum(v) / sum(sum(v)) OVER w GROUP BY k, tumble(t, '1mo') "
+                                + "WINDOW w AS (PARTITION BY window_start) QUALIFY rank() OVER (w ORDER BY k DESC) <= 3",
+                        "SELECT ema(last(v), 2 / 13) OVER (ORDER BY window_end) GROUP BY k, bars(t, v * 2, 100)",
+                        "SELECT row_number() OVER (PARTITION BY l.t ORDER BY r.v) FROM l ASOF JOIN r USING (k, t)",
                         "SELECT k, max(v) GROUP BY k ORDER BY 2 DESC LIMIT 3 -- top",
                         "WITH a AS (SELECT l.* FROM l ASOF LEFT JOIN r ON l.t >= r.t TOLERANCE '1s') SELECT k FROM a",
                         "CREATE VIEW a AS SELECT k FROM (SELECT k UNION ALL SELECT v) JOIN b USING (k);",
