@@ -8,11 +8,12 @@ import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GenerateTest extends CommandTest {
     @ParameterizedTest
-    @ValueSource(strings = {"trades", "telemetry", "views"})
+    @ValueSource(strings = {"trades", "quotes", "telemetry", "views"})
     void theSeedDecidesTheBytesAndRunReadsThem(String kind) {
         String data =
                 weir("generate", kind, "--events", 3000, "--seed", 7).succeeds().out();
@@ -37,11 +38,23 @@ class GenerateTest extends CommandTest {
         assertThat(late).isBetween(2300, 2700);
     }
 
+    @ParameterizedTest
+    @CsvSource({"trades, 300, 1, 3", "quotes, 300, 1, 3", "telemetry, 600, 0.25, 6"})
+    void theBundledSamplesAreTheGenerators(String kind, int events, double rate, int keys) {
+        String data = weir("generate", kind, "--events", events, "--rate", rate, "--keys", keys).out();
+        assertThat(Path.of("../../samples", kind + ".csv")).hasContent(data);
+    }
+
     @Test
-    void theBundledSampleIsTheGenerators() {
-        String data = weir("generate", "trades", "--events=300", "--rate=1", "--keys=3")
-                .out();
-        assertThat(Path.of("../../samples/trades.csv")).hasContent(data);
+    void eachTradeIsAtTheQuoteBeforeIt() {
+        var matched = weir("run", "--stream", "t=../../samples/trades.csv", "--stream", "q=../../samples/quotes.csv", """
+                SELECT id FROM t ASOF JOIN q USING (symbol, timestamp)
+                WHERE bid < ask AND price = CASE side WHEN 'buy' THEN ask ELSE bid END""");
+        assertThat(matched.succeeds().rows()).hasSize(300);
+    }
+
+    @Test
+    void theBundledQueryRunsOnItsSample() {
         var candles = weir("run", "--state", dir, "-f", "../../samples/candles.sql", "../../samples/trades.csv");
         assertThat(candles.succeeds().rows()).hasSize(15);
     }

@@ -28,11 +28,12 @@ public final class GenerateCommand extends Subcommand {
 
     enum Kind {
         TRADES,
+        QUOTES,
         TELEMETRY,
         VIEWS
     }
 
-    @Parameters(paramLabel = "KIND", description = "trades, telemetry or views.")
+    @Parameters(paramLabel = "KIND", description = "trades, quotes, telemetry or views.")
     Kind kind = Kind.TRADES;
 
     @Option(names = "--events", paramLabel = "N", required = true, description = "How many events.")
@@ -72,6 +73,7 @@ public final class GenerateCommand extends Subcommand {
         SplittableRandom delays = values.split();
         Feed feed = switch (kind) {
             case TRADES -> new Feed.Trades(keys, values);
+            case QUOTES -> new Feed.Quotes(keys, values);
             case TELEMETRY -> new Feed.Telemetry(keys, values);
             case VIEWS -> new Feed.Views(keys);
         };
@@ -81,7 +83,7 @@ public final class GenerateCommand extends Subcommand {
         long disorderMicros = disorder.dividedBy(ChronoUnit.MICROS.getDuration());
         long startedNanos = System.nanoTime();
         for (long event = 0; event < events; event++) {
-            long elapsedMicros = (long) ((event + values.nextDouble()) * 1e6 / rate);
+            long elapsedMicros = (long) ((event + feed.place(values.nextDouble())) * 1e6 / rate);
             if (live) {
                 waitUntil(startedNanos + elapsedMicros * 1_000, line);
             }
