@@ -69,7 +69,7 @@ public final class PlanRules {
                         + " join that can be null, nor from the right side of an ASOF or LATEST JOIN");
         refuseIf(
                 plan.latenessNanos() > 0 && plan.from().traits().waits(),
-                "no row is late after a window or a join that needs time, so there is no allowed lateness;"
+                "no row is late after a window, an OVER or a join that needs time, so there is no allowed lateness;"
                         + " use a longer delay");
         refuseIf(
                 plan.dedup().expires() && !(plan.from() instanceof RelationPlan.Read),

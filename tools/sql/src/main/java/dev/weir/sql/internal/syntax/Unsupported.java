@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 /** What other dialects have and this one refuses, each with its way out. */
 final class Unsupported {
     static final String JOIN = "this kind of JOIN is not supported; after FROM, write"
-            + " [ASOF | LATEST] [LEFT | RIGHT | FULL] JOIN with ON or USING";
+            + " [ASOF | LATEST] [LEFT | RIGHT | FULL] JOIN with ON or USING. Two streams need ASOF, LATEST or a bound"
+            + " on their times with BETWEEN; a table needs --lookup";
     static final String TABLE_FUNCTION =
             "a function in FROM is not supported; a window goes in GROUP BY, as in GROUP BY tumble(t, '1m')";
 
