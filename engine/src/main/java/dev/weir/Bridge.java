@@ -1,6 +1,7 @@
 package dev.weir;
 
 import dev.weir.internal.access.ApiAccess;
+import dev.weir.internal.api.Declaration;
 import dev.weir.internal.api.EngineBuilder;
 import dev.weir.internal.api.Lanes;
 import dev.weir.internal.api.QueryWatch;
@@ -77,6 +78,11 @@ final class Bridge implements ApiAccess, SealedTypes {
         SealedColumns(BatchWriter batch) {
             super(batch);
         }
+    }
+
+    @Override
+    public Declaration declaration(NamedQuery query) {
+        return query.declared;
     }
 
     @Override

@@ -17,6 +17,18 @@ public interface ExactlyOnceSink<T> extends Sink<T> {
     /** Makes all items so far permanent, together with this number. Always called between batches. */
     void commit(long number) throws Exception;
 
+    /**
+     * What the engine calls to commit. A sink whose commit waits for a disk or a server can do only the quick part here, and return
+     * true. Then {@link #finishCommit} follows on another thread, while the query goes on giving items for the next commit.
+     */
+    default boolean beginCommit(long number) throws Exception {
+        commit(number);
+        return false;
+    }
+
+    /** Makes the items up to this number permanent. No other commit begins, and the sink is not closed, while this runs. */
+    default void finishCommit(long number) throws Exception {}
+
     /** The least time between commits, besides those before a snapshot and at the end. */
     default Duration commitInterval() {
         return Duration.ZERO;

@@ -56,6 +56,11 @@ public interface Metrics {
         default Optional<String> waitingFor() {
             return Optional.empty();
         }
+
+        /** Why the query has {@linkplain NamedQuery#detachOnFailure detached}, if it has. */
+        default Optional<String> failure() {
+            return Optional.empty();
+        }
     }
 
     /** One source's figures. */

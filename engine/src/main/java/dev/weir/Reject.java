@@ -25,6 +25,9 @@ public sealed interface Reject extends Values permits Bridge.SealedReject {
 
     Reason reason();
 
+    /** As {@link Row#isRecovered}. */
+    boolean isRecovered();
+
     /** The name of the query. */
     String query();
 

@@ -19,6 +19,9 @@ public sealed interface Row extends Values permits Bridge.SealedRow {
 
     Change change();
 
+    /** Whether its events were in the journal before its query started, so that it comes from a recovery or a replay. */
+    boolean isRecovered();
+
     /** Nanoseconds since 1970; {@link Long#MIN_VALUE} without a window. */
     long windowStart();
 

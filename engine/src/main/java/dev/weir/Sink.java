@@ -4,9 +4,9 @@ package dev.weir;
  * Takes a query's {@link Row}s or {@link Reject}s, at least once: after a crash it sees again, under the same numbers,
  * those since the last snapshot. An {@link ExactlyOnceSink} sees none twice.
  *
- * <p>Called by one thread at a time: the query's own, or the one in {@code start}, {@code poll} or {@code close}. With
- * a journal a slow sink holds back only results, never a source. It must not call its own engine's sources, drain or
- * close. An exception stops the engine.
+ * <p>Called by one thread at a time: the query's own, or the one in {@code start}, {@code poll} or {@code close}; for an
+ * inline query, also one that commits. Otherwise, with a journal, a slow sink holds back only its own query. It must not call its own engine's sources, drain or
+ * close. An exception stops the engine, unless the query {@linkplain NamedQuery#detachOnFailure detaches}.
  */
 @FunctionalInterface
 public interface Sink<T> {

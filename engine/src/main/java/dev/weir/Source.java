@@ -37,9 +37,18 @@ public interface Source {
 
     /**
      * Passes on the events added so far: they are in the journal when this returns. Without a journal it waits while
-     * the ring is full.
+     * a query's ring is full. It runs the {@linkplain Weir.Waiting#INLINE inline} queries.
      */
     void commit();
+
+    /**
+     * Like {@link #commit}, but with {@linkplain Weir.Durability#POWER power durability} it does not wait for the disk. The events are
+     * safe, and give their rows, once {@link Weir#durable} has reached the number that this returns. A later {@code commit} waits for that.
+     */
+    default long commitAsync() {
+        commit();
+        return 0;
+    }
 
     /**
      * Like {@link #commit}, but where that would wait for the ring this keeps the events and returns false. From here

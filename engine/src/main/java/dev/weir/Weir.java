@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,7 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
     /** The means to change one of the engine's lookup tables. */
     LookupTable table(EventStream table);
 
-    /** In threadless mode, does the work that is waiting, and returns how much that was. Allocates nothing. */
+    /** Does the work that is waiting for the threadless queries, and returns how much that was. Allocates nothing. */
     int poll();
 
     /** Waits until all that is committed has reached the sinks, and they have flushed or committed. */
@@ -57,6 +58,9 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
      * @see Builder#startFrom
      */
     void save(OutputStream state) throws IOException;
+
+    /** How far the commits are as durable as was asked for, in the numbers that {@link Source#commitAsync} returns. */
+    long durable();
 
     /** Whether every source has ended, in this run or an earlier one. */
     boolean hasEnded();
@@ -89,14 +93,21 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
         POWER
     }
 
-    /** How the engine waits for work. */
+    /** How a query waits for work. */
     enum Waiting {
-        /** Its threads sleep when idle. */
+        /** Its thread sleeps when idle, and a commit wakes it. */
         BLOCK,
-        /** Its threads spin: the least latency, for a core per query. */
+        /** Its thread spins: little latency, for a core of its own. */
         SPIN,
-        /** It has no threads: the caller calls {@link Weir#poll}. */
-        THREADLESS
+        /** It has no thread: the caller calls {@link Weir#poll}. If every query is threadless, the engine starts no thread at all. */
+        THREADLESS,
+        /** Its thread spins, then yields, then sleeps for up to a millisecond at a time. No commit pays for waking it. */
+        BACK_OFF,
+        /**
+         * It runs on the thread that commits, so its sinks and {@linkplain Weir#lookup lookups} have the events when the commit
+         * returns. Whatever its sinks wait for, that commit waits for too.
+         */
+        INLINE
     }
 
     /** An engine's options. A wrong one is an {@link IllegalArgumentException}. */
@@ -115,6 +126,9 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
 
         /** Adds a query whose rejects have a sink of their own. */
         Builder query(String name, Query query, Sink<Row> rows, Sink<Reject> rejects);
+
+        /** Adds a query that has options of its own, or no sink. */
+        Builder query(NamedQuery query);
 
         /** Takes the rejects of the queries with no sink for them, one call at a time. Otherwise they are counted. */
         Builder onReject(Consumer<Reject> handler);
@@ -155,8 +169,21 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
         /** The default is {@link Durability#PROCESS}. */
         Builder durability(Durability durability);
 
-        /** The default is {@link Waiting#BLOCK}. */
+        /** For the queries that have no way of their own. The default is {@link Waiting#BLOCK}. */
         Builder waiting(Waiting waiting);
+
+        /**
+         * Makes the threads that last as long as the engine, for a host that names or pins them. The {@code toString} of each task is the
+         * name that its thread would otherwise have, such as {@code weir-candles}.
+         */
+        Builder threadFactory(ThreadFactory factory);
+
+        /**
+         * Has a start first call this three times, each with an engine like the real one, so that the JIT has compiled its paths before the
+         * first real event. The feed should write and look up as the real one will, some 100,000 times. Those engines journal to a temporary
+         * directory, and leave no trace: no sink or handler is called.
+         */
+        Builder warmUp(Consumer<Weir> feed);
 
         /**
          * The time between one snapshot's end and the next one's start; for a large state, four times what a snapshot

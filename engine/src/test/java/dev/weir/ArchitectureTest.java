@@ -51,7 +51,7 @@ class ArchitectureTest {
             """;
 
     /** The API's classes that hand a call to its implementation, which in turn implements the API. */
-    private static final String ENTRY_POINTS = "dev\\.weir\\.(Bridge.*|Aggregates|Expressions|Over)";
+    private static final String ENTRY_POINTS = "dev\\.weir\\.(Bridge.*|Aggregates|Expressions|Over|NamedQuery)";
 
     private static final String[] OUTSIDE_THE_CORE = packagesIn(LAYERS.substring(0, LAYERS.indexOf("\n\n")));
 

@@ -20,7 +20,7 @@ import java.util.function.LongSupplier;
 
 /**
  * A gateway that plays a scenario on the real engine, over a simulated disk, clock and sinks, and starts again whenever
- * it dies. The seed decides the durability, the retention, the number of queries and when it also stops cleanly.
+ * it dies. The seed decides the durability, the retention, the number of queries, who takes the snapshots and when it also stops cleanly.
  */
 final class CrashSimulation {
     static final long NO_CRASH = Long.MAX_VALUE / 2;
@@ -33,6 +33,7 @@ final class CrashSimulation {
     private final Random random;
     private final boolean forced;
     private final boolean retains;
+    private final boolean follows;
     private final int fileBytes;
     private final int stint;
     private final AtomicLong clock;
@@ -51,6 +52,7 @@ final class CrashSimulation {
         retains = random.nextBoolean();
         fileBytes = 256 << random.nextInt(5);
         stint = 3 + random.nextInt(20);
+        follows = scenario.seed() % 3 != 0;
         clock = scenario.newClock();
         lastStamp = clock.get();
         Query query = scenario.query();
@@ -135,6 +137,9 @@ final class CrashSimulation {
                 .snapshotEvery(Duration.ofNanos(1))
                 .onWarning(warning -> {})
                 .onFailure(failure -> {});
+        if (follows) {
+            ((EngineBuilder) builder).simulateKeepers();
+        }
         for (int i = 0; i < rows.size(); i++) {
             builder.query("q" + i, scenario.query(), rows.get(i), rejects.get(i));
         }

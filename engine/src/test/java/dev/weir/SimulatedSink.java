@@ -15,6 +15,7 @@ final class SimulatedSink<T> implements ExactlyOnceSink<T> {
     private final Duration interval;
     private final boolean atomic;
     private final List<String> uncommitted = new ArrayList<>();
+    private final List<String> begun = new ArrayList<>();
     private long committed;
 
     SimulatedSink(SimulatedDisk disk, Function<T, String> render, Duration interval, boolean atomic) {
@@ -27,6 +28,7 @@ final class SimulatedSink<T> implements ExactlyOnceSink<T> {
     @Override
     public long committed() {
         uncommitted.clear();
+        begun.clear();
         return committed;
     }
 
@@ -48,6 +50,27 @@ final class SimulatedSink<T> implements ExactlyOnceSink<T> {
         if (!atomic) {
             disk.ioPoint();
         }
+        committed = number;
+        disk.ioPoint();
+    }
+
+    /** Two commits in three are finished later, while more items come. */
+    @Override
+    public boolean beginCommit(long number) {
+        if (!atomic || number % 3 == 0) {
+            commit(number);
+            return false;
+        }
+        begun.addAll(uncommitted);
+        uncommitted.clear();
+        return true;
+    }
+
+    @Override
+    public void finishCommit(long number) {
+        disk.ioPoint();
+        lines.addAll(begun);
+        begun.clear();
         committed = number;
         disk.ioPoint();
     }

@@ -1,5 +1,6 @@
 package dev.weir.faults;
 
+import java.util.function.BooleanSupplier;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.weir.Expr;
@@ -85,4 +86,7 @@ final class Feeds {
         }
         return hashes;
     }
+
+/** The test's own timeout ends a wait that is in vain. */
+static void await(BooleanSupplier condition) throws InterruptedException { while (!condition.getAsBoolean()) { Thread.sleep(1); } }
 }

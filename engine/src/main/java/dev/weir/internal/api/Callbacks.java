@@ -7,10 +7,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The user's handlers for failures and warnings. */
-record Callbacks(Consumer<WeirException> failures, Consumer<String> warnings) implements Host {
+record Callbacks(Consumer<WeirException> failures, Consumer<String> warnings, String whatStops) implements Host {
     static final Callbacks LOGGING = new Callbacks(
             failure -> logger().log(Level.ERROR, "Weir has stopped", failure),
             warning -> logger().log(Level.WARNING, warning));
+
+    Callbacks(Consumer<WeirException> failures, Consumer<String> warnings) {
+        this(failures, warnings, "the engine");
+    }
 
     private static System.Logger logger() {
         return System.getLogger("dev.weir");

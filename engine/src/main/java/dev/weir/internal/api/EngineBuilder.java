@@ -4,12 +4,11 @@ import static dev.weir.internal.access.ApiAccess.API;
 import static dev.weir.internal.api.SealedTypes.SEALED;
 
 import dev.weir.EventStream;
-import dev.weir.ExactlyOnceSink;
 import dev.weir.Metrics;
+import dev.weir.NamedQuery;
 import dev.weir.Query;
 import dev.weir.Reject;
 import dev.weir.Reparser;
-import dev.weir.ResultTable;
 import dev.weir.Row;
 import dev.weir.Sink;
 import dev.weir.Weir;
@@ -20,7 +19,6 @@ import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.plan.StreamPlan.Driver;
 import dev.weir.internal.runtime.Engine;
-import dev.weir.internal.runtime.QuerySetup;
 import dev.weir.internal.runtime.Replay;
 import dev.weir.internal.runtime.Settings;
 import dev.weir.internal.value.Times;
@@ -34,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
@@ -44,15 +43,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects and checks an engine's options. */
 public abstract class EngineBuilder {
-    private record Declared(
-            String name,
-            Query query,
-            QueryPlan plan,
-            Sink<Row> rows,
-            @Nullable Sink<Reject> rejects) {}
 
     private final Streams streams;
-    private final List<Declared> queries = new ArrayList<>();
+    private final List<Declaration> queries = new ArrayList<>();
     private final Map<String, EventStream> sources = new LinkedHashMap<>();
     private final Map<String, String> properties = new LinkedHashMap<>();
     /** Opens the store, given the size of a journal file. */
@@ -70,6 +63,9 @@ public abstract class EngineBuilder {
     private LongSupplier clock = () -> System.currentTimeMillis() * 1_000_000;
     private Weir.Durability durability = Weir.Durability.PROCESS;
     private Weir.Waiting waiting = Weir.Waiting.BLOCK;
+    private ThreadFactory threads = QueryDefaults.PLAIN_THREADS;
+    private @Nullable Consumer<Weir> warmUp;
+    private boolean simulatesKeepers;
     private long snapshotEveryNanos = Settings.NEVER;
     private long retainNanos = Settings.NEVER;
     private long retainBytes = Settings.NEVER;
@@ -91,6 +87,12 @@ public abstract class EngineBuilder {
         return self();
     }
 
+    /** See {@link Settings#simulatesKeepers}. */
+    public Weir.Builder simulateKeepers() {
+        simulatesKeepers = true;
+        return self();
+    }
+
     public Weir.Builder source(String name) {
         return source(name, streams.only("a source must name its own: source(name, stream)"));
     }
@@ -103,32 +105,20 @@ public abstract class EngineBuilder {
     }
 
     public Weir.Builder query(String name, Query query, Sink<Row> rows) {
-        return add(new Declared(name, query, streams.planOf(query), rows, null));
+        return query(NamedQuery.of(name, query).rowsTo(rows));
     }
 
     public Weir.Builder query(String name, Query query, Sink<Row> rows, Sink<Reject> rejects) {
-        return add(new Declared(name, query, streams.planOf(query), rows, rejects));
+        NamedQuery named = NamedQuery.of(name, query).rowsTo(rows);
+        return query(rejects == null ? named : named.rejectsTo(rejects));
     }
 
-    private Weir.Builder add(Declared declared) {
-        refuseIf(
-                queries.stream().anyMatch(other -> other.name.equals(declared.name)),
-                "there are two queries named '" + declared.name + "'");
-        Objects.requireNonNull(declared.rows, "the sink is null");
-        for (Declared other : queries) {
-            refuseIf(
-                    servesOneQuery(declared.rows, other.rows) || servesOneQuery(declared.rejects, other.rejects),
-                    "the queries '" + other.name + "' and '" + declared.name
-                            + "' share a sink that keeps track of one query's items; give each its own");
-        }
-
+    public Weir.Builder query(NamedQuery query) {
+        Declaration declared = SEALED.declaration(query);
+        streams.planOf(declared.query);
+        queries.forEach(declared::checkCanRunBeside);
         queries.add(declared);
         return self();
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private static boolean servesOneQuery(@Nullable Sink<?> sink, @Nullable Sink<?> other) {
-        return sink == other && (sink instanceof ExactlyOnceSink || sink instanceof ResultTable);
     }
 
     public Weir.Builder onReject(Consumer<Reject> handler) {
@@ -215,6 +205,16 @@ public abstract class EngineBuilder {
         return self();
     }
 
+    public Weir.Builder threadFactory(ThreadFactory factory) {
+        threads = Objects.requireNonNull(factory, "the factory is null");
+        return self();
+    }
+
+    public Weir.Builder warmUp(Consumer<Weir> feed) {
+        warmUp = Objects.requireNonNull(feed, "the feed is null");
+        return self();
+    }
+
     public Weir.Builder snapshotEvery(Duration interval) {
         snapshotEveryNanos = Times.positive(interval, "the snapshot interval");
         return self();
@@ -258,14 +258,33 @@ public abstract class EngineBuilder {
                 store == null && (settings.forced() || settings.retains() || snapshotEveryNanos != Settings.NEVER),
                 "power durability, snapshots and retention need a journal; give a state directory");
         warnOfEndlessDedup();
+        if (warmUp != null) {
+            WarmUp.run(this::startRehearsal, warmUp);
+        }
+        return launch(settings, store, saved);
+    }
+
+    private Weir launch(Settings settings, @Nullable LongFunction<Store> store, @Nullable InputStream saved) {
         Engine engine =
                 Engine.recover(settings, () -> store == null ? null : store.apply(settings.journalFileBytes()), saved);
         return SEALED.newWeir(streams, engine).start(sources);
     }
 
+    /** A failure of this engine is thrown to the feed, and none of the user's sinks or handlers hears of it. */
+    private Weir startRehearsal(Sink<Row> sink, Path scratch) {
+        QueryDefaults silent = new QueryDefaults(
+                streams, QueryOutput.COUNTED, waiting, threads, new Callbacks(failure -> {}, warning -> {}));
+        List<Declaration> rehearsed =
+                queries.stream().map(declared -> declared.rehearsedWith(sink)).toList();
+        return launch(
+                settings(rehearsed, silent),
+                opener == null ? null : fileBytes -> Stores.open(scratch, fileBytes),
+                null);
+    }
+
     private void warnOfEndlessDedup() {
-        for (Declared declared : queries) {
-            for (QueryPlan step : declared.plan.withViews()) {
+        for (Declaration declared : queries) {
+            for (QueryPlan step : streams.planOf(declared.query).withViews()) {
                 QueryPlan.Dedup dedup = step.dedup();
                 if (!dedup.identity().isEmpty() && !dedup.expires() && !batch) {
                     callbacks.warn(
@@ -303,7 +322,11 @@ public abstract class EngineBuilder {
     }
 
     private Settings settings() {
-        refuseIf(queries.isEmpty(), "an engine needs at least one query");
+        return settings(queries, new QueryDefaults(streams, otherRejects, waiting, threads, callbacks));
+    }
+
+    private Settings settings(List<Declaration> declared, QueryDefaults defaults) {
+        refuseIf(declared.isEmpty(), "an engine needs at least one query");
         StreamPlan rules = new StreamPlan(
                 0,
                 "",
@@ -317,21 +340,17 @@ public abstract class EngineBuilder {
                 IntStream.range(0, streams.all.size())
                         .mapToObj(id -> API.plan(streams.all.get(id), id, rules))
                         .toList(),
-                queries.stream().map(this::setup).toList(),
+                declared.stream().map(defaults::setup).toList(),
                 new LinkedHashMap<>(properties),
                 clock,
-                Settings.Threading.valueOf(waiting.name()),
+                threads,
                 durability == Weir.Durability.POWER,
                 snapshotEveryNanos,
                 retainNanos,
                 retainBytes,
                 maxMemoryBytes,
-                callbacks);
-    }
-
-    private QuerySetup setup(Declared declared) {
-        Sink<Reject> rejects = declared.rejects == null ? otherRejects : declared.rejects;
-        return new QueryOutput(streams, declared.name, declared.query, declared.rows, rejects).setup(declared.plan);
+                simulatesKeepers,
+                defaults.callbacks());
     }
 
     private Weir.Builder self() {

@@ -7,6 +7,8 @@ import dev.weir.internal.runtime.RunningQuery;
 import dev.weir.internal.time.SourceState;
 import dev.weir.internal.value.Times;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -15,13 +17,14 @@ import java.util.Set;
 /** A copy of the queries' counters. */
 record MetricsView(List<OfQuery> queries, List<OfSource> sources, long journalBytes) implements Metrics {
     static Metrics of(List<RunningQuery> queries, List<StreamPlan> streams, long lastSequence, long journalBytes) {
+        RunningQuery furthest = Collections.max(queries, Comparator.comparingLong(RunningQuery::position));
         return new MetricsView(
                 queries.stream()
                         .map(query -> figures(query, streams, lastSequence))
                         .toList(),
                 streams.stream()
                         .filter(stream -> !stream.isTable())
-                        .flatMap(stream -> queries.get(0).graph.watermarks(stream.name()).sources().stream()
+                        .flatMap(stream -> furthest.graph().watermarks(stream.name()).sources().stream()
                                 .map(source -> figures(source, stream)))
                         .toList(),
                 journalBytes);
@@ -30,7 +33,7 @@ record MetricsView(List<OfQuery> queries, List<OfSource> sources, long journalBy
     private static OfQuery figures(RunningQuery query, List<StreamPlan> streams, long lastSequence) {
         // Read first: the counters are then at least as new as this record.
         long lag = Math.max(0, lastSequence - query.position());
-        Counters counters = query.graph.counters();
+        Counters counters = query.graph().counters();
         Set<String> read = query.setup.plan().from().traits().streams();
         long delayNanos = streams.stream()
                 .filter(stream -> read.contains(stream.name()))
@@ -38,7 +41,7 @@ record MetricsView(List<OfQuery> queries, List<OfSource> sources, long journalBy
                 .max()
                 .orElse(0);
         long watermark = read.stream()
-                .mapToLong(stream -> query.graph.watermarks(stream).watermark())
+                .mapToLong(stream -> query.graph().watermarks(stream).watermark())
                 .min()
                 .orElseThrow();
         boolean anyLate = counters.late + counters.partlyLate > 0;
@@ -54,10 +57,11 @@ record MetricsView(List<OfQuery> queries, List<OfSource> sources, long journalBy
                 counters.windowsClosed,
                 Times.finite(watermark),
                 Duration.ofNanos(anyLate ? Times.plus(delayNanos, counters.worstLatenessNanos) : 0),
-                query.graph.keyCount(),
+                query.graph().keyCount(),
                 query.stateBytes(),
                 lag,
-                query.graph.awaitedStream());
+                query.graph().awaitedStream(),
+                query.detachedBy());
     }
 
     private static OfSource figures(SourceState source, StreamPlan stream) {
@@ -80,7 +84,8 @@ record MetricsView(List<OfQuery> queries, List<OfSource> sources, long journalBy
             long keys,
             long stateBytes,
             long lag,
-            Optional<String> waitingFor)
+            Optional<String> waitingFor,
+            Optional<String> failure)
             implements OfQuery {}
 
     private record SourceFigures(

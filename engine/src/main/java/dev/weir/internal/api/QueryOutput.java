@@ -10,19 +10,22 @@ import dev.weir.Sink;
 import dev.weir.internal.operator.Batch;
 import dev.weir.internal.operator.Change;
 import dev.weir.internal.operator.Origin;
-import dev.weir.internal.operator.Output;
 import dev.weir.internal.operator.Rejection;
 import dev.weir.internal.operator.Scan;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.runtime.QuerySetup;
+import dev.weir.internal.runtime.SinkOutput;
 import dev.weir.internal.value.Vector;
 import java.util.IdentityHashMap;
 import java.util.List;
 
 /** Shows a query's rows and rejects to the user's sinks, but for those that they already have. */
-final class QueryOutput implements Output {
+final class QueryOutput implements SinkOutput {
     /** For rejects that are only counted. */
     static final Sink<Reject> COUNTED = reject -> {};
+
+    /** For the rows of a query that has no sink. */
+    static final Sink<Row> UNREAD = row -> {};
 
     private static final Row.Change[] CHANGES = Row.Change.values();
 
@@ -48,11 +51,22 @@ final class QueryOutput implements Output {
         this.rejects = new SinkDelivery<>(rejects, "the rejects sink of query '" + name + "'");
         showsRejects = rejects != COUNTED;
         row = RowView.of(query);
+        row.recovered = true;
         shown = (Row) row;
     }
 
-    QuerySetup setup(QueryPlan plan) {
-        return new QuerySetup(name, plan, this, rows, rejects);
+    QuerySetup setup(QueryPlan plan, QuerySetup.Options options) {
+        return new QuerySetup(name, plan, this, rows, rejects, options);
+    }
+
+    @Override
+    public void onLive() {
+        row.recovered = false;
+    }
+
+    @Override
+    public void onNewGraph() {
+        rejectViews.clear();
     }
 
     @Override
@@ -112,7 +126,7 @@ final class QueryOutput implements Output {
                         : SEALED.newReject(List.of(), new Vector[0], name, rejection);
                 rejectViews.put(rejection.origin, reject);
             }
-            rejects.accept(reject.at(number));
+            rejects.accept(reject.at(number, row.recovered));
         }
     }
 }

@@ -17,6 +17,7 @@ public abstract class RejectView extends Lanes {
     private final String query;
     private final Rejection rejection;
     private long number;
+    private boolean recovered;
 
     protected RejectView(List<Expr> columns, Vector[] vectors, String query, Rejection rejection) {
         super(columns, vectors);
@@ -24,7 +25,8 @@ public abstract class RejectView extends Lanes {
         this.rejection = rejection;
     }
 
-    Reject at(long number) {
+    Reject at(long number, boolean recovered) {
+        this.recovered = recovered;
         this.number = number;
         lane = rejection.lane;
         if (rejection.origin instanceof Scan scan) {
@@ -46,6 +48,10 @@ public abstract class RejectView extends Lanes {
             case MALFORMED -> Reject.Reason.MALFORMED;
             case TAKEN, FILTERED -> throw new IllegalStateException(rejection.reason + " is no reject");
         };
+    }
+
+    public boolean isRecovered() {
+        return recovered;
     }
 
     public String query() {

@@ -15,6 +15,7 @@ public abstract class RowView extends Lanes {
     Row.Change change = Row.Change.CLOSED;
     long windowStart;
     long windowEnd;
+    boolean recovered;
 
     private final int selected;
 
@@ -41,6 +42,10 @@ public abstract class RowView extends Lanes {
         return change;
     }
 
+    public boolean isRecovered() {
+        return recovered;
+    }
+
     public long windowStart() {
         return windowStart;
     }
@@ -58,6 +63,7 @@ public abstract class RowView extends Lanes {
         RowView copy = SEALED.newRow(columns, selected, own);
         copy.number = number;
         copy.change = change;
+        copy.recovered = recovered;
         copy.windowStart = windowStart;
         copy.windowEnd = windowEnd;
         return (Row) copy;

@@ -81,6 +81,10 @@ public abstract class RunningWeir {
         engine.save(state);
     }
 
+    public long durable() {
+        return engine.lastSequence();
+    }
+
     public boolean hasEnded() {
         return sources.haveEnded();
     }

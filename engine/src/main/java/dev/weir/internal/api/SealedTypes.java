@@ -2,6 +2,7 @@ package dev.weir.internal.api;
 
 import dev.weir.Expr;
 import dev.weir.LookupTable;
+import dev.weir.NamedQuery;
 import dev.weir.Query;
 import dev.weir.Watch;
 import dev.weir.internal.access.ApiAccess;
@@ -20,6 +21,8 @@ import java.util.List;
  */
 public interface SealedTypes {
     SealedTypes SEALED = (SealedTypes) ApiAccess.API;
+
+    Declaration declaration(NamedQuery query);
 
     ColumnWriter newColumns(BatchWriter batch);
 

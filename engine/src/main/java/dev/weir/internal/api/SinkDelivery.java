@@ -94,9 +94,18 @@ final class SinkDelivery<T> extends Delivery {
     }
 
     @Override
-    protected void onCommit(long number) {
+    protected boolean onBeginCommit(long number) {
         try {
-            ((ExactlyOnceSink<T>) sink).commit(number);
+            return ((ExactlyOnceSink<T>) sink).beginCommit(number);
+        } catch (Exception e) {
+            throw failed(e);
+        }
+    }
+
+    @Override
+    protected void onFinishCommit(long number) {
+        try {
+            ((ExactlyOnceSink<T>) sink).finishCommit(number);
         } catch (Exception e) {
             throw failed(e);
         }

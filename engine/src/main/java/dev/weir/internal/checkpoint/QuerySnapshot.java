@@ -5,6 +5,7 @@ import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.graph.QueryGraph;
 import dev.weir.internal.graph.SectionIds;
 import dev.weir.internal.operator.Counters;
+import dev.weir.internal.operator.Scans;
 import dev.weir.internal.state.Section;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
@@ -21,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -119,29 +121,40 @@ public final class QuerySnapshot {
         graph.finishReading();
     }
 
-    /** The counters and the time of each stream come first in every snapshot. */
     public static Summary summarize(InputStream stream) throws IOException {
+        Map<String, List<SourceState>> sources = new LinkedHashMap<>();
+        return new Summary(
+                readHead(stream, (name, in) -> sources.put(name, List.of(Watermarks.readSources(in)))), sources);
+    }
+
+    /** Restores only the time of each stream, which is the same in every query's snapshot of one record. */
+    public static void readTimes(InputStream stream, Scans scans) throws IOException {
+        readHead(stream, (name, in) -> scans.of(name).watermarks.read(in));
+    }
+
+    /** The counters and the time of each stream come first in every snapshot. */
+    private static Counters readHead(InputStream stream, BiConsumer<String, StateReader> times) throws IOException {
         StateReader old = openIfFormat1(stream);
         Counters counters = new Counters();
         if (old != null) {
             counters.read(old);
-            return new Summary(counters, Map.of("", List.of(Watermarks.readSources(old))));
+            times.accept("", old);
+            return counters;
         }
-        Map<String, List<SourceState>> sources = new LinkedHashMap<>();
         while (true) {
             InputStream blocks = new CheckedBlocks.Reader(new DataInputStream(stream));
             StateReader in = new StateReader(blocks);
             String id = in.readString();
             String streamName = SectionIds.streamOf(id);
             if (streamName == null && !id.equals(SectionIds.COUNTERS)) {
-                return new Summary(counters, sources);
+                return counters;
             }
             in.readString();
             in.readInt();
             if (streamName == null) {
                 counters.read(in);
             } else {
-                sources.put(streamName, List.of(Watermarks.readSources(in)));
+                times.accept(streamName, in);
             }
             blocks.transferTo(OutputStream.nullOutputStream());
         }

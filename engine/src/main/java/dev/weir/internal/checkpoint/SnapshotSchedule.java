@@ -26,6 +26,7 @@ public final class SnapshotSchedule {
 
     private long workNanos;
     private long journalBytes;
+    private boolean overdue;
 
     /** A snapshot is also due after that long on the clock, and after that much of the journal. */
     public SnapshotSchedule(boolean byNeed, long intervalNanos, long intervalBytes, LongSupplier clock) {
@@ -47,7 +48,8 @@ public final class SnapshotSchedule {
     }
 
     public boolean isDue() {
-        return (byNeed && workNanos >= Math.max(LEAST_WORK_NANOS, WORK_PER_SNAPSHOT * costNanos))
+        return overdue
+                || (byNeed && workNanos >= Math.max(LEAST_WORK_NANOS, WORK_PER_SNAPSHOT * costNanos))
                 || journalBytes >= Math.max(sizeBytes, intervalBytes)
                 || (followsClock() && intervalHasPassed());
     }
@@ -58,13 +60,23 @@ public final class SnapshotSchedule {
                 || Times.minus(now, takenAt) >= Math.max(intervalNanos, Times.times(WORK_PER_SNAPSHOT, costOnClock));
     }
 
+    /** The state of this moment is to be written. Work that comes while that is done counts towards the next snapshot. */
+    public void noteBeginning() {
+        workNanos = 0;
+        journalBytes = 0;
+        overdue = false;
+    }
+
+    /** The snapshot that began has not been written, so another is due. */
+    public void noteFailure() {
+        overdue = true;
+    }
+
     /** A snapshot that began at this reading of the clock has just ended. */
-    public void noteSnapshot(long beganOnClock, long nanos, long bytes) {
+    public void noteEnd(long beganOnClock, long nanos, long bytes) {
         takenAt = clock.getAsLong();
         costOnClock = Times.minus(takenAt, beganOnClock);
         costNanos = nanos;
         sizeBytes = bytes;
-        workNanos = 0;
-        journalBytes = 0;
     }
 }

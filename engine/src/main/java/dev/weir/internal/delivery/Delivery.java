@@ -16,6 +16,9 @@ public abstract class Delivery {
     private long batched;
     private long flushed;
 
+    /** The number of a commit that has begun and is yet to be finished, or 0. */
+    private volatile long unfinished;
+
     protected abstract long askCommitted();
 
     protected abstract long commitIntervalNanos();
@@ -34,7 +37,10 @@ public abstract class Delivery {
 
     protected abstract void onFlush();
 
-    protected abstract void onCommit(long number);
+    /** Returns whether {@link #onFinishCommit} must follow. */
+    protected abstract boolean onBeginCommit(long number);
+
+    protected abstract void onFinishCommit(long number);
 
     public abstract void onClose();
 
@@ -100,24 +106,47 @@ public abstract class Delivery {
         }
     }
 
-    public final void commitIfDue(long now) {
-        if (owesCommit() && (now < committedAt || Times.minus(now, committedAt) >= intervalNanos)) {
-            commit(now);
+    public final void beginCommitIfDue(long now) {
+        if (owesCommit() && !isCommitting() && (now < committedAt || Times.minus(now, committedAt) >= intervalNanos)) {
+            beginCommit(now);
         }
     }
 
     /** Flushes and commits, whatever the interval. */
     public final void settle(long now) {
+        finishCommit();
+        beginSettling(now);
+        finishCommit();
+    }
+
+    /** The same but for {@link #finishCommit}, while no commit is under way. */
+    public final void beginSettling(long now) {
         flushed = batched;
         onFlush();
         if (owesCommit()) {
-            commit(now);
+            beginCommit(now);
         }
     }
 
-    private void commit(long now) {
-        onCommit(batched);
+    private void beginCommit(long now) {
+        unfinished = onBeginCommit(batched) ? batched : 0;
         committed = batched;
         committedAt = now;
+    }
+
+    public final boolean isCommitting() {
+        return unfinished != 0;
+    }
+
+    /** Does the slow part of a commit that has begun, or waits for the thread that is doing it. Items may be given meanwhile. */
+    public final void finishCommit() {
+        if (isCommitting()) {
+            synchronized (this) {
+                if (isCommitting()) {
+                    onFinishCommit(unfinished);
+                    unfinished = 0;
+                }
+            }
+        }
     }
 }

@@ -12,6 +12,7 @@ import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Vector;
 import java.util.ArrayDeque;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** One source's records on their way to the journal, and what those that arrived have said. Its source locks it. */
@@ -24,6 +25,7 @@ final class Outbox {
     private final ArrayDeque<SourceRecord> waiting = new ArrayDeque<>(2);
     private final ArrayDeque<SourceRecord> spare = new ArrayDeque<>(2);
     private final long[] position = new long[3];
+    private final AtomicLong lastSequence = new AtomicLong();
     private long waitingBytes;
     private boolean hasPosition;
     private String context = "";
@@ -61,9 +63,11 @@ final class Outbox {
         engine.checkNotFailed();
         while (!waiting.isEmpty()) {
             SourceRecord record = waiting.getFirst();
-            if (!engine.tryWrite(record.payload)) {
+            long sequence = engine.tryWrite(record.payload);
+            if (sequence < 0) {
                 return false;
             }
+            lastSequence.lazySet(sequence);
             waitingBytes -= record.payload.bytes.length;
             spare.addLast(waiting.removeFirst());
             remember(record);
@@ -99,6 +103,11 @@ final class Outbox {
             }
         }
         return greatest;
+    }
+
+    /** The last of its records that the engine has taken, or 0. This needs no lock. */
+    long lastSequence() {
+        return lastSequence.get();
     }
 
     String context() {

@@ -151,6 +151,12 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
 
     /** False if the batch is still full, since it may be refused, the feed must not wait and too much waits already. */
     private boolean makeRoom(boolean mayRefuse) {
+        boolean made = passOnFullBatch(mayRefuse);
+        engine.commitWithoutWaiting(outbox.lastSequence());
+        return made;
+    }
+
+    private boolean passOnFullBatch(boolean mayRefuse) {
         synchronized (lock) {
             turns.take();
             EventWriter writer = turns.writer;
@@ -170,20 +176,33 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
                 return true;
             }
         }
-        awaitFlush();
+        awaitRoom();
         return true;
     }
 
     @Override
     public void commit() {
         if (!commitWhatFits(false)) {
-            awaitFlush();
+            awaitRoom();
         }
+        engine.commit(outbox.lastSequence());
+    }
+
+    @Override
+    public long commitAsync() {
+        if (!commitWhatFits(false)) {
+            awaitRoom();
+        }
+        long ticket = outbox.lastSequence();
+        engine.commitWithoutWaiting(ticket);
+        return ticket;
     }
 
     @Override
     public boolean tryCommit() {
-        return commitWhatFits(true);
+        boolean all = commitWhatFits(true);
+        engine.commit(outbox.lastSequence());
+        return all;
     }
 
     private boolean commitWhatFits(boolean withoutWaiting) {
@@ -199,8 +218,14 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
         }
     }
 
-    /** Waits without the lock, so that a close from another thread can give up when it is interrupted. */
+    /** Commits the records that were posted. */
     public void awaitFlush() {
+        awaitRoom();
+        engine.commit(outbox.lastSequence());
+    }
+
+    /** Waits without the lock, so that a close from another thread can give up when it is interrupted. */
+    private void awaitRoom() {
         for (long waited = InterruptGrace.UNTRIED; !tryFlush(); ) {
             waited = engine.awaitQueries(waited);
         }
@@ -260,9 +285,13 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
 
     @Override
     public Optional<Position> position() {
+        Optional<Position> position;
         synchronized (lock) {
-            return outbox.position();
+            position = outbox.position();
         }
+        // A producer may tell its own source that all up to here is safe.
+        engine.awaitDurable(outbox.lastSequence());
+        return position;
     }
 
     @Override

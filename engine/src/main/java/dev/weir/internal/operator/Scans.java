@@ -18,6 +18,7 @@ public final class Scans {
     private final boolean stepwise;
     private final boolean anyIdles;
 
+    private final Counters uncounted = new Counters();
     private int lastBatchSize;
 
     /** If {@code stepwise}, each event passes through the whole query before the next one starts. */
@@ -66,6 +67,11 @@ public final class Scans {
                 play(scan, following, counters);
             }
         }
+    }
+
+    /** Plays a record to scans that feed no operator, for the sake of their watermarks and sources. */
+    public void passTime(byte[] record) {
+        play(record, Nowhere.INSTANCE, QueryPlan.OFF, uncounted);
     }
 
     private void play(Scan scan, boolean anyFollows, Counters counters) {

@@ -68,6 +68,20 @@ public final class Lineage {
         return all(OverPlan.class).toList();
     }
 
+    /** Every expression of the query, in all its steps. */
+    Stream<Node> expressions(QueryPlan query) {
+        Stream<Node> ofJoins = all(JoinPlan.class)
+                .flatMap(join -> Stream.concat(
+                        Stream.ofNullable(join.residual()),
+                        Stream.of(join.left(), join.right()).flatMap(side -> side.keys().stream())));
+        return Stream.of(
+                        query.expressions(),
+                        views().stream().flatMap(QueryPlan::expressions),
+                        overs().stream().<Node>flatMap(over -> over.functions().stream()),
+                        ofJoins)
+                .flatMap(nodes -> nodes);
+    }
+
     /** Only an as-of join settles every match and tie by the order within each stream. */
     public boolean dependsOnInterleaving() {
         return all(RelationPlan.Union.class).anyMatch(Lineage::mixesStreams)

@@ -182,6 +182,24 @@ public record QueryPlan(
         return found;
     }
 
+    /** Whether it calls a function, an aggregator or a scan of the user's, in any step. */
+    public boolean callsUserCode() {
+        return !userAggregates().isEmpty()
+                || new Lineage(this).expressions(this).anyMatch(node -> node.contains(Node.Custom.class::isInstance));
+    }
+
+    /** Every expression of this one step. */
+    Stream<Node> expressions() {
+        return Stream.of(
+                        rowExpressions().stream(),
+                        keys.stream(),
+                        dedup.identity.stream(),
+                        Stream.of(time),
+                        Stream.ofNullable(where),
+                        Stream.ofNullable(window instanceof Window.Bars bars ? bars.amount() : null))
+                .flatMap(nodes -> nodes);
+    }
+
     private static void collectUserAggregates(Node node, List<UserAggregate> found) {
         if (node instanceof Node.Aggregate aggregate && aggregate.custom() != null) {
             found.add(aggregate.custom());

@@ -1,6 +1,7 @@
 package dev.weir.internal.runtime;
 
 import dev.weir.journal.Store;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Steps that must all be tried, whatever became of the ones before. */
@@ -20,14 +21,24 @@ final class Cleanup {
         }
     }
 
-    /** The store goes last, since its lock also guards the sinks. */
-    static void closeAll(Settings settings, @Nullable Store store, Failure failure) {
-        for (QuerySetup query : settings.queries()) {
-            run(query.rows()::onClose, failure);
-            run(query.rejects()::onClose, failure);
+    /** The sinks of a query that detaches cannot fail the engine, even as they close. */
+    static void closeAll(List<RunningQuery> queries, @Nullable Store store, Failure failure) {
+        for (RunningQuery query : queries) {
+            closeSinks(query.setup, query.failure);
         }
         if (store != null) {
             run(store::close, failure);
         }
+    }
+
+    private static void closeSinks(QuerySetup query, Failure failure) {
+        run(query.rows()::onClose, failure);
+        run(query.rejects()::onClose, failure);
+    }
+
+    /** The store goes last, since its lock also guards the sinks. */
+    static void closeAll(Settings settings, @Nullable Store store, Failure failure) {
+        settings.queries().forEach(query -> closeSinks(query, failure));
+        closeAll(List.of(), store, failure);
     }
 }

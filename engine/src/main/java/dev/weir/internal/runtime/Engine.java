@@ -1,19 +1,20 @@
 package dev.weir.internal.runtime;
 
 import dev.weir.internal.checkpoint.StoredCatalog;
+import dev.weir.internal.operator.Scans;
 import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.record.RecordKind;
 import dev.weir.internal.time.Watermarks;
 import dev.weir.internal.value.ByteOutput;
 import dev.weir.internal.value.Vector;
 import dev.weir.internal.watch.Watcher;
-import dev.weir.journal.Journal;
 import dev.weir.journal.Store;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Joins the journal, the ring and the queries, from recovery to close. Recovery is the live path, run until it has caught up. */
 public final class Engine {
     public static final String CLOSED = "the engine is closed";
+
+    static final String IN_SINK = "a sink must not call its own engine";
 
     private static final int RING_SLOTS = 256;
     private static final int THREADLESS_RING_SLOTS = 32;
@@ -30,16 +33,17 @@ public final class Engine {
     private final Failure failure;
     private final List<RunningQuery> queries;
     private final StoredCatalog catalog;
-    private final Ring ring;
+
     private final Recorder recorder;
-    private final Handler[] handlers;
-    private HandlerThread[] threads = new HandlerThread[0];
+    private final Handlers handlers;
+    private final boolean hasThreads;
+    private final List<Worker> workers = new ArrayList<>();
+    private @Nullable Worker forcer;
+    private @Nullable Scans recoveredTimes;
     private final AtomicReference<@Nullable Thread> closer = new AtomicReference<>();
     private volatile boolean closed;
     private volatile boolean closeIsOver;
     private volatile long finalJournalBytes;
-    /** Without threads, held by whoever runs the queries, since a close may come from any thread. */
-    private final Object running = new Object();
 
     private Engine(Settings wanted, @Nullable Store store, @Nullable InputStream saved) {
         settings = store != null && StoredCatalog.existsIn(store.snapshots())
@@ -47,24 +51,31 @@ public final class Engine {
                 : wanted;
         this.store = store;
         failure = new Failure(settings.host());
-        queries = RunningQuery.allOf(settings);
+        queries = RunningQuery.allOf(settings, failure);
         catalog = establishCatalog(settings, store);
-        List<@Nullable SnapshotSeries> series = restore();
+        hasThreads = settings.hasThreads();
+        handlers = new Handlers(settings, failure);
         if (saved != null) {
+            queries.forEach(query -> query.openSinks(settings.clock().getAsLong()));
             SavedState.read(settings, queries, saved);
         }
-        long position = queries.stream().mapToLong(RunningQuery::position).min().orElseThrow();
-        Journal journal = store == null ? null : store.journal();
-        boolean threadless = settings.threading() == Settings.Threading.THREADLESS;
-        ring = new Ring(
-                Ring.sizeWithinHeap(threadless ? THREADLESS_RING_SLOTS : RING_SLOTS),
-                position,
-                journal == null ? null : journal.readFrom(position + 1));
-        handlers = new Handler[queries.size()];
-        for (int i = 0; i < handlers.length; i++) {
-            handlers[i] = new Handler(queries.get(i), series.get(i), ring, settings.clock(), this::retain);
+        recorder = new Recorder(
+                settings, store == null ? null : store.journal(), queries.get(0).position(), failure, new Waker());
+        queries.forEach(query -> restore(query, saved == null));
+    }
+
+    private final class Waker implements Recorder.Listener {
+        @Override
+        public void onRelease(boolean attended) {
+            handlers.wake(attended);
         }
-        recorder = new Recorder(settings, journal, ring, failure, this::wakeQueries);
+
+        @Override
+        public void onUnforced() {
+            if (forcer != null) {
+                forcer.wake();
+            }
+        }
     }
 
     /** Stores the catalog of a new directory, and refuses one that was made for anything else. */
@@ -84,18 +95,27 @@ public final class Engine {
         return new StoredCatalog(settings.agreedWith(stored.catalog(), "state directory", advice), stored.record());
     }
 
-    private List<@Nullable SnapshotSeries> restore() {
-        List<@Nullable SnapshotSeries> all = new ArrayList<>();
-        for (RunningQuery query : queries) {
-            query.openSinks(settings.clock().getAsLong());
-            int id = catalog.catalog().query(query.setup.name()).orElseThrow().id();
-            SnapshotSeries series = store == null ? null : new SnapshotSeries(store, settings, query, id);
-            if (series != null) {
-                series.restore();
-            }
-            all.add(series);
+    private void restore(RunningQuery query, boolean fresh) {
+        int slots = query.setup.options().threading() == Threading.THREADLESS ? THREADLESS_RING_SLOTS : RING_SLOTS;
+        Ring ring = new Ring(Ring.sizeWithinHeap(slots, queries.size()), store == null ? null : store.journal());
+        Handler handler = new Handler(query, ring, recorder, settings.clock());
+        recorder.addRing(ring);
+        SnapshotSeries series = null;
+        if (store != null) {
+            series = new SnapshotSeries(
+                    store,
+                    settings,
+                    query,
+                    catalog.catalog().query(query.setup.name()).orElseThrow().id());
+            handler.setKeeper(new Keeper(handler, series, settings, store.journal(), this::retain));
         }
-        return all;
+        handlers.add(handler, recorder);
+        if (fresh && !failure.hasHappened()) {
+            handler.attempt(() -> query.openSinks(settings.clock().getAsLong()));
+        }
+        if (fresh && !handler.isStopped()) {
+            handler.attempt(series == null ? () -> query.resumeAt(0) : series::restore);
+        }
     }
 
     /** Journals that the engine has started, with the catalog if the journal lacks it. That also upgrades format 1. */
@@ -133,30 +153,32 @@ public final class Engine {
         return engine;
     }
 
-    private void catchUp() throws Exception {
-        if (store != null) {
-            ring.release(
-                    settings.forced()
-                            ? store.journal().force()
-                            : store.journal().lastSequence());
-        }
-        while (queries.stream().anyMatch(query -> query.position() < ring.released())) {
+    private void catchUp() {
+        List<Handler> all = handlers.all();
+        for (int taken = -1; taken != 0; ) {
             // While a sink is ahead the start may yet be refused, and a refusal changes nothing.
-            boolean refusable = queries.stream().anyMatch(RunningQuery::hasSinkAhead);
-            for (Handler handler : handlers) {
-                if (refusable) {
-                    handler.advance();
-                } else {
-                    handler.work();
-                }
-            }
+            boolean refusable = queries.stream().anyMatch(query -> !query.isStopped() && query.hasSinkAhead());
+            taken = all.stream()
+                    .filter(Handler::isBehind)
+                    .mapToInt(refusable ? Handler::advance : Handler::work)
+                    .sum();
         }
-        queries.forEach(RunningQuery::checkSinksAreNotAhead);
+        all.stream()
+                .filter(handler -> !handler.isStopped())
+                .forEach(handler -> handler.attempt(handler.query::checkSinksAreNotAhead));
     }
 
     /** What the journal says of a stream's sources. Only between {@link #recover} and {@link #start} is it sure to be current. */
     public Watermarks recovered(StreamPlan stream) {
-        return queries.get(0).graph.watermarks(stream.name());
+        for (RunningQuery query : queries) {
+            if (!query.isStopped() || store == null) {
+                return query.graph().watermarks(stream.name());
+            }
+        }
+        if (recoveredTimes == null) {
+            recoveredTimes = SourceRecovery.recover(Objects.requireNonNull(store), catalog.catalog(), streams());
+        }
+        return recoveredTimes.of(stream.name()).watermarks;
     }
 
     /** Whether the journal says that every stream has ended. Lookup tables never need to. */
@@ -169,17 +191,15 @@ public final class Engine {
     public void start() {
         recorder.setTicking(!recoveredAnEnd());
         failure.startReporting();
-        if (settings.threading() != Settings.Threading.THREADLESS) {
-            HandlerThread[] all = new HandlerThread[handlers.length];
-            for (int i = 0; i < all.length; i++) {
-                all[i] = new HandlerThread(
-                        handlers[i], recorder, failure, settings.threading() == Settings.Threading.SPIN);
-            }
-            threads = all;
-            for (HandlerThread thread : all) {
-                thread.start();
+        if (store != null && hasThreads) {
+            workers.add(new JournalThread(store.journal(), failure));
+            if (settings.forced()) {
+                forcer = new ForceThread(recorder, failure);
+                workers.add(forcer);
             }
         }
+        workers.forEach(worker -> worker.start(settings.threads()));
+        handlers.start();
     }
 
     public List<StreamPlan> streams() {
@@ -190,16 +210,33 @@ public final class Engine {
         settings.host().warn(message);
     }
 
-    public boolean tryWrite(ByteOutput record) {
+    /** Returns the record's sequence, or a negative number if there is no journal and no room. {@link #commit} comes next. */
+    public long tryWrite(ByteOutput record) {
         return recorder.tryWrite(record);
+    }
+
+    /** Waits until a record is as durable as was asked for, and runs the inline queries through it. The caller holds no lock. */
+    public void commit(long sequence) {
+        recorder.release(sequence);
+        handlers.runInline(sequence);
+    }
+
+    /** The same for the records that are durable already. */
+    public void commitWithoutWaiting(long sequence) {
+        handlers.runInline(Math.min(sequence, recorder.released()));
+    }
+
+    public void awaitDurable(long sequence) {
+        recorder.release(sequence);
     }
 
     /** Waits for room, where there is no journal. */
     public void write(ByteOutput record) {
-        long waited = InterruptGrace.UNTRIED;
-        while (!recorder.tryWrite(record)) {
+        long sequence = recorder.tryWrite(record);
+        for (long waited = InterruptGrace.UNTRIED; sequence == Recorder.REFUSED; sequence = recorder.tryWrite(record)) {
             waited = awaitQueries(waited);
         }
+        commit(sequence);
     }
 
     public void write(RecordKind kind, int source) {
@@ -212,69 +249,53 @@ public final class Engine {
     }
 
     public int poll() {
-        if (threads.length > 0) {
+        if (!handlers.hasThreadless()) {
             throw new IllegalStateException("poll is for a threadless engine; this one has threads");
         }
         checkNotInSink();
         recorder.tick();
-        int total = 0;
-        synchronized (running) {
-            checkUsable();
-            try {
-                for (int moved = work(); moved > 0; moved = work()) {
-                    total += moved;
-                }
-            } catch (Throwable e) {
-                failure.note(e);
-            }
+        checkUsable();
+        if (forcer == null) {
+            recorder.release(recorder.lastSequence());
         }
-        failure.report();
+        int taken = handlers.poll();
         failure.check();
-        return total;
-    }
-
-    private int work() throws Exception {
-        int moved = 0;
-        for (Handler handler : handlers) {
-            moved += handler.work();
-        }
-        return moved;
+        return taken;
     }
 
     public void drain() {
         checkUsable();
         checkNotInSink();
         recorder.tick();
-        long target = ring.released();
-        for (Handler handler : handlers) {
-            handler.askToSettle(target);
-        }
-        wakeQueries();
-        long waited = InterruptGrace.UNTRIED;
-        for (Handler handler : handlers) {
-            while (!handler.hasSettled(target)) {
-                waited = awaitQueries(waited);
-            }
+        long target = recorder.lastSequence();
+        recorder.release(target);
+        handlers.askToSettle(target);
+        for (long waited = InterruptGrace.UNTRIED; !handlers.haveSettled(target); ) {
+            waited = awaitQueries(waited);
         }
     }
 
     /** Writes the state as of the last record. */
     public void save(OutputStream out) throws IOException {
-        if (store != null || threads.length > 0) {
+        if (store != null || hasThreads) {
             throw new IllegalStateException("only a threadless engine without a journal can save its state");
         }
         drain();
+        queries.forEach(query -> query.failure.check());
         SavedState.write(settings, queries, out);
     }
 
     /** Lets the queries go on a little. It takes and returns what {@link InterruptGrace#pause} does. */
     public long awaitQueries(long waited) {
-        if (threads.length == 0) {
+        if (handlers.hasThreadless()) {
             poll();
+        }
+        if (!hasThreads) {
             return waited;
         }
         checkUsable();
         checkNotInSink();
+        handlers.runInline(recorder.released());
         if (InterruptGrace.hasRunOut(waited)) {
             throw settings.host().error("interrupted while waiting for a query whose sink is slow or stuck", null);
         }
@@ -283,12 +304,8 @@ public final class Engine {
 
     /** A sink that waited for the queries would wait for itself. */
     public void checkNotInSink() {
-        boolean inside = threads.length == 0 && Thread.holdsLock(running);
-        for (HandlerThread thread : threads) {
-            inside |= thread.isCurrent();
-        }
-        if (inside && !failure.isReporting()) {
-            throw new IllegalStateException("a sink must not call its own engine");
+        if (handlers.isInSink()) {
+            throw new IllegalStateException(IN_SINK);
         }
     }
 
@@ -303,27 +320,22 @@ public final class Engine {
         }
     }
 
-    private void wakeQueries() {
-        for (HandlerThread thread : threads) {
-            thread.wake();
-        }
-    }
-
     private void retain() {
         if (store == null || !settings.retains()) {
             return;
         }
         long keepFrom = Long.MAX_VALUE;
-        for (Handler handler : handlers) {
+        for (Handler handler : handlers.all()) {
+            Keeper keeper = handler.keeper();
             // A query that recovers from the start may be behind its own snapshots.
-            long needed = handler.snapshots == null ? 1 : handler.snapshots.firstNeeded();
+            long needed = keeper == null ? 1 : keeper.snapshots.firstNeeded();
             keepFrom = Math.min(keepFrom, Math.min(needed, handler.query.position() + 1));
         }
         store.journal().retain(keepFrom, settings.retainBytes(), settings.retainNanos());
     }
 
     public Watcher watch(int query, Vector @Nullable [] key) {
-        return handlers[query].watch(settings, key, this::wakeQueries, this::isRunning);
+        return handlers.all().get(query).watch(key, () -> handlers.wake(false));
     }
 
     public boolean isRunning() {
@@ -334,9 +346,9 @@ public final class Engine {
         return queries;
     }
 
-    /** The last record that was committed. */
+    /** The last record that is as durable as was asked for. */
     public long lastSequence() {
-        return ring.released();
+        return recorder.released();
     }
 
     public long journalBytes() {
@@ -351,7 +363,7 @@ public final class Engine {
         checkNotInSink();
         if (closer.compareAndSet(null, Thread.currentThread())) {
             closeOnce(lastWrites);
-        } else if (!failure.isReporting() && !Thread.currentThread().equals(closer.get())) {
+        } else if (!handlers.isReporting() && !Thread.currentThread().equals(closer.get())) {
             long waited = InterruptGrace.UNTRIED;
             while (!closeIsOver && !InterruptGrace.hasRunOut(waited)) {
                 waited = InterruptGrace.pause(waited);
@@ -364,7 +376,7 @@ public final class Engine {
 
     private void closeOnce(Runnable lastWrites) {
         // Without threads the sinks run on this one, and an interrupt would close their channels under them.
-        boolean interrupted = threads.length == 0 && Thread.interrupted();
+        boolean interrupted = handlers.hasThreadless() && Thread.interrupted();
         try {
             if (!failure.hasHappened()) {
                 lastWrites.run();
@@ -372,11 +384,8 @@ public final class Engine {
         } finally {
             stopThreads();
             interrupted |= Thread.interrupted();
-            for (Handler handler : handlers) {
-                attempt(handler::finish);
-            }
-            Cleanup.run(ring::close, failure);
-            Cleanup.closeAll(settings, store, failure);
+            handlers.finish();
+            Cleanup.closeAll(queries, store, failure);
             closeIsOver = true;
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -386,13 +395,10 @@ public final class Engine {
 
     private void stopThreads() {
         Cleanup.run(() -> finalJournalBytes = journalBytes(), failure);
-        synchronized (running) {
-            closed = true;
-        }
+        closed = true;
         recorder.close();
-        for (HandlerThread thread : threads) {
-            thread.stop();
-        }
+        handlers.stop();
+        workers.forEach(Worker::stop);
     }
 
     private void attempt(Cleanup.Step step) {

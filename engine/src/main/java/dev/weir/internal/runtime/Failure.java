@@ -2,10 +2,11 @@ package dev.weir.internal.runtime;
 
 import dev.weir.internal.failure.Refusal;
 import dev.weir.journal.JournalException;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** The first thing that went wrong in an engine, after which all its parts stop. */
+/** The first thing that went wrong in an engine, after which all its parts stop; or in one query that detaches. */
 final class Failure {
     private final Host host;
     private final AtomicReference<@Nullable RuntimeException> first = new AtomicReference<>();
@@ -18,6 +19,13 @@ final class Failure {
         this.host = host;
     }
 
+    /** For a query that detaches, whose failure no caller of start gets. */
+    static Failure reportingTo(Host host) {
+        Failure failure = new Failure(host);
+        failure.startReporting();
+        return failure;
+    }
+
     /** The exception for the host to see. */
     static RuntimeException explain(Throwable cause, Host host) {
         if (cause instanceof Refusal) {
@@ -28,7 +36,9 @@ final class Failure {
                     "the heap is full; give the JVM more (-Xmx), or lower the limit on the state's memory", cause);
         }
         return host.error(
-                cause instanceof JournalException ? String.valueOf(cause.getMessage()) : "the engine stopped: " + cause,
+                cause instanceof JournalException
+                        ? String.valueOf(cause.getMessage())
+                        : host.whatStops() + " stopped: " + cause,
                 cause);
     }
 
@@ -72,6 +82,10 @@ final class Failure {
 
     boolean hasHappened() {
         return first.get() != null;
+    }
+
+    Optional<String> message() {
+        return Optional.ofNullable(first.get()).map(Throwable::getMessage);
     }
 
     void check() {

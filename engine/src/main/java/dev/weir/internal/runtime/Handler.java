@@ -1,152 +1,239 @@
 package dev.weir.internal.runtime;
 
-import com.lmax.disruptor.EventPoller;
 import dev.weir.internal.delivery.Delivery;
 import dev.weir.internal.value.Vector;
 import dev.weir.internal.watch.Tap;
 import dev.weir.internal.watch.Taps;
 import dev.weir.internal.watch.Watcher;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** One query's duty cycle: takes records from the ring, then sees to its sinks and snapshots. One thread at a time. */
-final class Handler implements EventPoller.Handler<Ring.Slot> {
-    /** The ring gets its slots back after this many. */
+/** One query's duty cycle: takes records from its ring, then sees to its sinks and snapshots. Any thread may run it. */
+final class Handler {
+    static final long CHORE_CHECK_NANOS = 10_000_000;
+
     private static final int RECORDS_PER_CYCLE = 32;
 
     /** About what the journal adds to a record, which outweighs a small one. */
     private static final int FRAME_BYTES = 24;
 
-    private static final long CHORE_CHECK_NANOS = 10_000_000;
+    /** Reading the timer costs as much as a small record, so while cycles are this small only a few are timed. */
+    private static final int SMALL_CYCLE_BYTES = 256;
+
+    private static final int SMALL_CYCLES_PER_TIMED = 16;
+
+    /** How much a cycle does besides taking records. */
+    private enum Chores {
+        NONE,
+        FLUSH,
+        ALL
+    }
 
     final RunningQuery query;
     final Taps taps;
-    final @Nullable SnapshotSeries snapshots;
-
-    private final Ring ring;
-    private final EventPoller<Ring.Slot> poller;
-    private final Runnable afterSnapshot;
+    final Ring ring;
+    private final Recorder recorder;
     private final LongSupplier clock;
     private final Delivery rows;
     private final Delivery rejects;
+    private final long recoveredThrough;
     private final AtomicLong settleThrough = new AtomicLong(-1);
     private volatile long settledThrough = -1;
-    private boolean blocked;
-    private int records;
-    private long bytes;
-    private long beganAt;
+    private @Nullable Keeper keeper;
+    private int untimedCycles;
 
-    Handler(
-            RunningQuery query,
-            @Nullable SnapshotSeries snapshots,
-            Ring ring,
-            LongSupplier clock,
-            Runnable afterSnapshot) {
+    Handler(RunningQuery query, Ring ring, Recorder recorder, LongSupplier clock) {
         this.query = query;
-        this.snapshots = snapshots;
         this.ring = ring;
+        this.recorder = recorder;
         this.clock = clock;
-        this.afterSnapshot = afterSnapshot;
-        taps = new Taps(query.graph, ring::countWatches);
-        poller = ring.newPoller();
+        taps = new Taps(query.graph(), ring::countWatches);
         rows = query.setup.rows();
         rejects = query.setup.rejects();
+        recoveredThrough = recorder.released();
     }
 
-    /** Returns how many records it moved. */
-    int work() throws Exception {
-        int moved = advance();
-        doChores();
-        return moved;
+    /** With a journal, before the first cycle. */
+    void setKeeper(Keeper own) {
+        keeper = own;
+    }
+
+    @Nullable
+    Keeper keeper() {
+        return keeper;
+    }
+
+    Threading threading() {
+        return query.setup.options().threading();
+    }
+
+    boolean isStopped() {
+        return query.isStopped();
+    }
+
+    /** Returns how many records it took. */
+    int work() {
+        return cycle(Chores.ALL);
     }
 
     /** Only takes records: no sink flushes or commits, and no snapshot is taken. */
-    int advance() throws Exception {
+    int advance() {
+        return cycle(Chores.NONE);
+    }
+
+    /** For a thread that has just committed. It leaves the slower chores to the query's own. */
+    void runThrough(long sequence) {
+        while (query.position() < sequence && !isStopped()) {
+            cycle(Chores.FLUSH);
+        }
+    }
+
+    private int cycle(Chores chores) {
+        int taken = 0;
+        QueryLock lock = query.lock;
+        lock.giveWay();
+        synchronized (lock) {
+            if (isStopped()) {
+                return 0;
+            }
+            lock.runner = Thread.currentThread();
+            try {
+                taken = takeRecords();
+                doChores(chores);
+                return taken;
+            } catch (Throwable e) {
+                query.noteFailure(e);
+            } finally {
+                lock.runner = null;
+            }
+        }
+        leave();
+        return taken;
+    }
+
+    /** Does something for the query that may fail, outside a cycle. */
+    void attempt(Cleanup.Step step) {
+        try {
+            step.run();
+        } catch (Throwable e) {
+            query.noteFailure(e);
+            leave();
+        }
+    }
+
+    /** One step of its keeper's work. Returns whether there is more. */
+    boolean keep() {
+        try {
+            return keeper != null && !isStopped() && keeper.work();
+        } catch (Throwable e) {
+            query.noteFailure(e);
+            leave();
+            return false;
+        }
+    }
+
+    private void leave() {
+        recorder.removeRing(ring);
+        query.report();
+    }
+
+    private int takeRecords() {
         taps.serve();
-        records = 0;
-        bytes = 0;
-        boolean wasBehind = isBehind();
-        poller.poll(this);
-        int refilled = records == 0 ? ring.refill() : 0;
-        blocked = wasBehind && records + refilled == 0;
-        if (snapshots != null && records > 0) {
-            snapshots.schedule.noteWork(System.nanoTime() - beganAt, bytes);
+        long first = query.position() + 1;
+        long last = Math.min(recorder.released(), first + RECORDS_PER_CYCLE - 1);
+        if (first > last) {
+            return 0;
         }
-        return records + refilled;
+        boolean timed = keeper != null && untimedCycles == 0;
+        long began = timed ? System.nanoTime() : 0;
+        long bytes = 0;
+        long sequence = first;
+        do {
+            bytes += take(sequence++) + FRAME_BYTES;
+        } while (sequence <= last && !query.lock.isWanted());
+        if (keeper != null) {
+            int standsFor = bytes <= SMALL_CYCLE_BYTES ? SMALL_CYCLES_PER_TIMED : 1;
+            keeper.noteWork(timed ? standsFor * (System.nanoTime() - began) : 0, bytes);
+            untimedCycles = Math.min(standsFor, timed ? standsFor : untimedCycles) - 1;
+        }
+        return (int) (sequence - first);
     }
 
-    @Override
-    public boolean onEvent(Ring.Slot slot, long index, boolean endOfBatch) {
-        if (records == 0) {
-            beganAt = System.nanoTime();
+    /** Returns the record's length. */
+    private int take(long sequence) {
+        if (sequence == recoveredThrough + 1) {
+            query.setup.output().onLive();
         }
-        // In a recovery the ring starts with the query that is furthest behind.
-        if (slot.sequence > query.position()) {
-            query.apply(slot.bytes, slot.length);
-            taps.afterRecord(slot.offeredAt);
-            query.reach(slot.sequence);
-            bytes += slot.length + FRAME_BYTES;
-        }
-        return ++records < RECORDS_PER_CYCLE;
+        Ring.Slot slot = ring.take(sequence);
+        int length = slot.length;
+        query.apply(slot.bytes, length);
+        taps.afterRecord(slot.offeredAt);
+        ring.giveBack(slot);
+        query.reach(sequence);
+        return length;
     }
 
-    private void doChores() {
-        if (blocked || !isBehind()) {
+    private void doChores(Chores chores) {
+        if (chores != Chores.NONE && !isBehind()) {
             rows.flushIfNeeded();
             rejects.flushIfNeeded();
         }
-        if (rows.owesCommit() || rejects.owesCommit()) {
-            long now = clock.getAsLong();
-            rows.commitIfDue(now);
-            rejects.commitIfDue(now);
+        if (chores != Chores.ALL) {
+            return;
         }
         long position = query.position();
         if (isAskedToSettle() && position >= settleThrough.get()) {
             query.settleSinks(clock.getAsLong());
             settledThrough = position;
         }
-        if (snapshots != null && snapshots.isDue()) {
-            takeSnapshot();
+        if (keeper != null) {
+            keeper.snapshotIfDue();
+        }
+        if (rows.owesCommit() || rejects.owesCommit()) {
+            long now = clock.getAsLong();
+            rows.beginCommitIfDue(now);
+            rejects.beginCommitIfDue(now);
+            finishCommits();
         }
     }
 
-    /** The last chores. A tick may have given rows since the last drain. */
+    private void finishCommits() {
+        if (keeper == null || !keeper.takesOverCommits()) {
+            rows.finishCommit();
+            rejects.finishCommit();
+        }
+    }
+
+    /** The last chores, once no other thread runs the query. A tick may have given rows since the last drain. */
     void finish() {
         if (query.position() > settledThrough && settledThrough >= 0) {
             query.settleSinks(clock.getAsLong());
         }
-        takeSnapshot();
+        if (keeper != null) {
+            keeper.snapshotNow();
+        }
         taps.stop();
     }
 
     /** From any thread. */
-    Watcher watch(Settings settings, Vector @Nullable [] key, Runnable wake, BooleanSupplier running) {
-        Tap tap = new Tap(query.graph, query.setup.plan(), clock, key);
+    Watcher watch(Vector @Nullable [] key, Runnable wake) {
+        Tap tap = new Tap(query.graph(), query.setup.plan(), clock, key);
         return new Watcher(taps, tap, () -> {
             wake.run();
-            return settings.threading() != Settings.Threading.THREADLESS && running.getAsBoolean();
+            return threading() != Threading.THREADLESS && !isStopped();
         });
     }
 
-    private void takeSnapshot() {
-        if (snapshots != null) {
-            snapshots.take();
-            afterSnapshot.run();
-        }
-    }
-
     boolean isBehind() {
-        return query.position() < ring.released();
+        return query.position() < recorder.released();
     }
 
-    /** Whether it waits for a slower query to make room in the ring. */
-    boolean isBlocked() {
-        return blocked;
+    boolean hasWork() {
+        return (isBehind() || isAskedToSettle() || taps.isAsked()) && !isStopped();
     }
 
-    boolean isAskedToSettle() {
+    private boolean isAskedToSettle() {
         return settledThrough < settleThrough.get();
     }
 
@@ -155,14 +242,14 @@ final class Handler implements EventPoller.Handler<Ring.Slot> {
         settleThrough.accumulateAndGet(sequence, Math::max);
     }
 
+    /** A query that has detached has done all that it will. */
     boolean hasSettled(long sequence) {
-        return settledThrough >= sequence;
+        return settledThrough >= sequence || query.detachedBy().isPresent();
     }
 
     /** How long it may sleep if no record comes. */
     long sleepNanos() {
-        boolean awaitsClock =
-                rows.owesCommit() || rejects.owesCommit() || (snapshots != null && snapshots.awaitsClock());
-        return awaitsClock ? CHORE_CHECK_NANOS : Settings.NEVER;
+        boolean awaitsClock = rows.owesCommit() || rejects.owesCommit() || (keeper != null && keeper.awaitsClock());
+        return awaitsClock && !isStopped() ? CHORE_CHECK_NANOS : Settings.NEVER;
     }
 }

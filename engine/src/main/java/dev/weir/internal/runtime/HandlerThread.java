@@ -1,9 +1,11 @@
 package dev.weir.internal.runtime;
 
 import java.util.concurrent.locks.LockSupport;
+import org.agrona.concurrent.BackoffIdleStrategy;
+import org.agrona.concurrent.IdleStrategy;
 
-/** Runs a handler on a thread of its own, which spins or sleeps while there is nothing to do. */
-final class HandlerThread {
+/** Runs a handler, and waits in the query's chosen way while there is nothing to do. For an inline query it does the chores. */
+final class HandlerThread extends Worker {
     /** If batches this large keep coming the writer is at full tilt, and waking this thread for each would slow it. */
     private static final int BUSY_BATCH = 256;
 
@@ -13,66 +15,48 @@ final class HandlerThread {
     private static final long BUSY_WAIT_NANOS = 5 * NAP_NANOS;
     private static final long SPIN_NANOS = 50_000;
     private static final long QUIET_SPIN_NANOS = 2_000;
-    /** While a slower query keeps the ring full, nothing says when that ends. */
-    private static final long BLOCKED_SLEEP_NANOS = 100_000;
+    private static final long LONGEST_BACK_OFF_NANOS = 1_000_000;
 
     private final Handler handler;
     private final Recorder recorder;
-    private final Failure failure;
-    private final boolean spins;
-    private final Thread thread;
+    private final IdleStrategy backOff = new BackoffIdleStrategy(1000, 100, 1000, LONGEST_BACK_OFF_NANOS);
+    private boolean justWorked;
     private long lastWaitNanos;
-    private volatile boolean sleeping;
-    private volatile boolean stopping;
 
-    HandlerThread(Handler handler, Recorder recorder, Failure failure, boolean spins) {
+    HandlerThread(Handler handler, Recorder recorder, Failure failure) {
+        super("weir-" + handler.query.setup.name(), failure);
         this.handler = handler;
         this.recorder = recorder;
-        this.failure = failure;
-        this.spins = spins;
-        thread = new Thread(this::run, "weir-" + handler.query.setup.name());
-        thread.setDaemon(true);
     }
 
-    void start() {
-        thread.start();
-    }
-
-    private void run() {
-        try {
-            boolean justWorked = false;
-            while (!stopping && !failure.hasHappened()) {
-                if (handler.work() > 0) {
-                    justWorked = true;
-                } else {
-                    recorder.tick();
-                    justWorked = awaitWork(justWorked);
-                }
-            }
-        } catch (Throwable e) {
-            failure.record(e);
+    @Override
+    void cycle() {
+        if (handler.work() > 0) {
+            justWorked = true;
+            backOff.reset();
+            return;
         }
-    }
-
-    /** Returns whether it found other work to do instead. */
-    private boolean awaitWork(boolean justWorked) {
-        if (spins) {
+        recorder.tick();
+        switch (handler.isStopped() ? Threading.BLOCK : handler.threading()) {
             // A whole duty cycle reads more cache lines, each of which the writer then has to win back.
-            spin(SPIN_NANOS);
-            return false;
+            case SPIN -> spin(SPIN_NANOS);
+            case BACK_OFF -> backOff();
+            case INLINE -> sleep(Math.min(Handler.CHORE_CHECK_NANOS, recorder.tickNanos()));
+            default -> block();
         }
+        justWorked = false;
+    }
+
+    private void block() {
         long began = System.nanoTime();
-        if (justWorked && lastWaitNanos < BUSY_WAIT_NANOS && handler.query.graph.lastBatchSize() >= BUSY_BATCH) {
-            // Spare time first goes to the journal, whose fresh pages would otherwise stall the writer.
-            if (recorder.prepareJournal()) {
-                return true;
-            }
+        if (justWorked
+                && lastWaitNanos < BUSY_WAIT_NANOS
+                && handler.query.graph().lastBatchSize() >= BUSY_BATCH) {
             LockSupport.parkNanos(NAP_NANOS);
         } else if (!justWorked || !spin(QUIET_SPIN_NANOS)) {
-            sleep();
+            sleep(Math.min(handler.sleepNanos(), recorder.tickNanos()));
         }
         lastWaitNanos = System.nanoTime() - began;
-        return false;
     }
 
     private boolean spin(long nanos) {
@@ -86,44 +70,15 @@ final class HandlerThread {
         return true;
     }
 
-    private void sleep() {
-        // A sink may have left the thread interrupted, and then it could not park.
+    private void backOff() {
         Thread.interrupted();
-        sleeping = true;
-        if (!hasWork()) {
-            LockSupport.parkNanos(Math.min(handler.sleepNanos(), recorder.tickNanos()));
-        } else if (handler.isBlocked()) {
-            LockSupport.parkNanos(BLOCKED_SLEEP_NANOS);
-        }
-        sleeping = false;
-    }
-
-    private boolean hasWork() {
-        return stopping || handler.isBehind() || handler.isAskedToSettle() || handler.taps.isAsked();
-    }
-
-    void wake() {
-        if (sleeping) {
-            sleeping = false;
-            LockSupport.unpark(thread);
+        for (long began = System.nanoTime(); !hasWork() && System.nanoTime() - began < LONGEST_BACK_OFF_NANOS; ) {
+            backOff.idle();
         }
     }
 
-    boolean isCurrent() {
-        return thread.equals(Thread.currentThread());
-    }
-
-    /** Lets the thread finish its cycle. If the caller's patience runs out, a sink that keeps it waiting is interrupted. */
-    void stop() {
-        stopping = true;
-        LockSupport.unpark(thread);
-        for (long waited = InterruptGrace.UNTRIED;
-                thread.isAlive() && !isCurrent();
-                waited = InterruptGrace.pause(waited)) {
-            if (InterruptGrace.hasRunOut(waited)) {
-                thread.interrupt();
-                waited = InterruptGrace.UNTRIED;
-            }
-        }
+    @Override
+    boolean hasWork() {
+        return isStopping() || handler.hasWork();
     }
 }

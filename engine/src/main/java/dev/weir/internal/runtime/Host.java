@@ -11,4 +11,7 @@ public interface Host {
     void onFailure(RuntimeException failure);
 
     void warn(String message);
+
+    /** Names what a failure stops, for a message. */
+    String whatStops();
 }

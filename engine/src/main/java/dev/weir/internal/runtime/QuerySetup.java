@@ -1,8 +1,23 @@
 package dev.weir.internal.runtime;
 
 import dev.weir.internal.delivery.Delivery;
-import dev.weir.internal.operator.Output;
 import dev.weir.internal.plan.QueryPlan;
+import java.util.concurrent.ThreadFactory;
+import org.jspecify.annotations.Nullable;
 
 /** A query and its two sinks: {@code output} takes the items, and the deliveries say which are new. */
-public record QuerySetup(String name, QueryPlan plan, Output output, Delivery rows, Delivery rejects) {}
+public record QuerySetup(
+        String name, QueryPlan plan, SinkOutput output, Delivery rows, Delivery rejects, Options options) {
+    /**
+     * How it runs, which changes no row.
+     *
+     * @param threads makes the thread that runs it
+     * @param detachesTo who is told when it fails and the engine goes on, or null if the engine stops with it
+     * @param expectedKeys how many keys to make room for, or 0
+     */
+    public record Options(
+            Threading threading,
+            ThreadFactory threads,
+            @Nullable Host detachesTo,
+            long expectedKeys) {}
+}

@@ -7,42 +7,81 @@ import dev.weir.internal.value.ByteOutput;
 import dev.weir.internal.value.Times;
 import dev.weir.journal.Journal;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the records of all sources, and the clock's ticks, in one order: stamps, journals and releases each. */
 final class Recorder {
+    /** Told outside all locks that there are new records. */
+    interface Listener {
+        /** The queries may have them. If {@code attended}, the caller runs the inline ones itself. */
+        void onRelease(boolean attended);
+
+        /** They wait to be forced. */
+        void onUnforced();
+    }
+
+    /** In place of a sequence: there is no journal, and a ring is full. */
+    static final long REFUSED = -1;
+
     private static final long SHORTEST_TICK_NANOS = 1_000_000;
     private static final long LONGEST_TICK_NANOS = 100_000_000;
-    private static final long REFUSED = -1;
+
     private static final long FAILED = -2;
 
     private final @Nullable Journal journal;
-    private final Ring ring;
+
     private final LongSupplier clock;
     private final boolean forced;
     private final Failure failure;
-    private final Runnable wakeQueries;
+    private final Listener listener;
     private final long tickNanos;
     private final ByteOutput tick = RecordKind.TICK.begin(new ByteOutput(), RecordKind.ALL_SOURCES);
 
     // Monitors, since a contended java.util.concurrent lock allocates.
     private final Object writing = new Object();
     private final Object forcing = new Object();
-    private long lastSequence;
+    private Ring[] rings = new Ring[0];
+    private final AtomicLong lastSequence = new AtomicLong();
+    private volatile long released;
     private long lastStamp;
     private boolean closed;
     private volatile boolean ticking;
 
-    Recorder(Settings settings, @Nullable Journal journal, Ring ring, Failure failure, Runnable wakeQueries) {
+    /** Without a journal, the records are numbered on from {@code position}. */
+    Recorder(Settings settings, @Nullable Journal journal, long position, Failure failure, Listener listener) {
         this.journal = journal;
-        this.ring = ring;
         this.failure = failure;
-        this.wakeQueries = wakeQueries;
+        this.listener = listener;
         clock = settings.clock();
         forced = settings.forced();
         tickNanos = tickNanos(settings);
-        lastSequence = journal == null ? ring.released() : journal.lastSequence();
+        released = journal == null ? position : forced ? journal.force() : journal.lastSequence();
+        lastSequence.set(released);
+    }
+
+    /** The last record that was journaled. */
+    long lastSequence() {
+        return lastSequence.get();
+    }
+
+    /** The last record that is as durable as was asked for, and so the last that the queries may have. */
+    long released() {
+        return released;
+    }
+
+    void addRing(Ring ring) {
+        synchronized (writing) {
+            rings = Stream.concat(Stream.of(rings), Stream.of(ring)).toArray(Ring[]::new);
+        }
+    }
+
+    void removeRing(Ring ring) {
+        synchronized (writing) {
+            rings = Stream.of(rings).filter(other -> !other.equals(ring)).toArray(Ring[]::new);
+        }
     }
 
     /** A tenth of the shortest span that the clock has to measure, or {@link Settings#NEVER} if there is none. */
@@ -87,16 +126,11 @@ final class Recorder {
                 sequence = append(tick, now);
             }
         }
-        announce(sequence);
+        announce(sequence, false);
     }
 
-    /** See {@link Journal#prepareAhead}. Where each commit is forced, that would only give the disk more to write. */
-    boolean prepareJournal() {
-        return journal != null && !forced && journal.prepareAhead();
-    }
-
-    /** False if there is no journal, and the ring is full. */
-    boolean tryWrite(ByteOutput record) {
+    /** Returns the record's sequence, or {@link #REFUSED}. It does not wait for a force. */
+    long tryWrite(ByteOutput record) {
         long sequence;
         synchronized (writing) {
             failure.check();
@@ -105,8 +139,8 @@ final class Recorder {
             }
             sequence = append(record, clock.getAsLong());
         }
-        announce(sequence);
-        return sequence != REFUSED;
+        announce(sequence, true);
+        return sequence;
     }
 
     /** A record that may be half passed on cannot be tried again, so any exception stops the engine. */
@@ -121,45 +155,74 @@ final class Recorder {
 
     private long pass(ByteOutput record, long now) {
         RecordKind.stamp(record, now);
-        long sequence = lastSequence + 1;
         if (journal != null) {
             journal.append(record.bytes, record.length);
+        } else if (!allHaveRoomFor(record)) {
+            return REFUSED;
         }
-        if (!forced) {
-            if (!ring.offer(sequence, record.bytes, record.length) && journal == null) {
-                return REFUSED;
+        long sequence = lastSequence.get() + 1;
+        for (Ring ring : rings) {
+            if (ring.hasRoomFor(record.length)) {
+                ring.put(sequence, record.bytes, record.length);
             }
-            ring.release(sequence);
         }
         lastStamp = now;
-        lastSequence = sequence;
+        if (forced) {
+            lastSequence.set(sequence);
+        } else {
+            lastSequence.lazySet(sequence);
+            released = sequence;
+        }
         return sequence;
     }
 
-    /** Outside the locks, since the host's failure handler may close the engine. */
-    private void announce(long sequence) {
-        if (sequence == REFUSED) {
-            return;
+    private boolean allHaveRoomFor(ByteOutput record) {
+        for (Ring ring : rings) {
+            if (!ring.hasRoomFor(record.length)) {
+                return false;
+            }
         }
-        if (sequence == FAILED || (forced && journal != null && !forceThrough(journal, sequence))) {
-            failure.report();
-            failure.check();
-        }
-        wakeQueries.run();
+        return true;
     }
 
-    /** Group commit: one force serves every writer that appended before it began. False if it failed. */
-    private boolean forceThrough(Journal target, long sequence) {
+    /** Outside the locks, since the host's failure handler may close the engine. */
+    private void announce(long sequence, boolean attended) {
+        if (sequence == FAILED) {
+            failure.report();
+            failure.check();
+        } else if (sequence != REFUSED && forced) {
+            listener.onUnforced();
+        } else if (sequence != REFUSED) {
+            listener.onRelease(attended);
+        }
+    }
+
+    /** Waits until a record is as durable as was asked for. */
+    void release(long sequence) {
+        if (!tryRelease(sequence)) {
+            failure.check();
+        }
+    }
+
+    /** False if the engine has failed. It is a group commit: one force serves every record that was appended before it began. */
+    boolean tryRelease(long sequence) {
+        if (released >= sequence || !forced || journal == null) {
+            return true;
+        }
         synchronized (forcing) {
             try {
-                if (ring.released() < sequence && !failure.hasHappened()) {
-                    ring.release(target.force());
+                // A record that is in the journal may not be in the rings yet, and a query must not read it twice.
+                long handedOver = lastSequence.get();
+                if (released < sequence && !failure.hasHappened()) {
+                    released = Math.min(handedOver, journal.force());
                 }
             } catch (RuntimeException | Error e) {
                 failure.note(e);
             }
-            return ring.released() >= sequence;
         }
+        failure.report();
+        listener.onRelease(false);
+        return released >= sequence;
     }
 
     void close() {

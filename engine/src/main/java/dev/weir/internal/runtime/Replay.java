@@ -39,7 +39,7 @@ public final class Replay {
 
     public void run(Supplier<Store> opener) {
         Failure failure = new Failure(settings.host());
-        Cleanup.run(() -> replay(opener.get()), failure);
+        Cleanup.run(() -> replay(opener.get(), failure), failure);
         Cleanup.closeAll(settings, store, failure);
         failure.check();
     }
@@ -56,13 +56,13 @@ public final class Replay {
         return journalBytes;
     }
 
-    private void replay(Store opened) {
+    private void replay(Store opened, Failure failure) {
         store = opened;
         journalBytes = opened.journal().sizeBytes();
         Catalog stored = StoredCatalog.read(opened.snapshots()).catalog();
         check(stored, opened.journal().firstSequence());
         settings = settings.withStreamIdsOf(stored);
-        queries = RunningQuery.allOf(settings);
+        queries = RunningQuery.allOf(settings, failure);
         queries.forEach(query -> query.openSinks(settings.clock().getAsLong()));
         JournalView records = new JournalView(stored);
         Set<String> replayed = settings.streams().stream().map(StreamPlan::name).collect(Collectors.toSet());

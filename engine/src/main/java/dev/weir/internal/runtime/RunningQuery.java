@@ -16,7 +16,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** A query's graph, joined to its sinks and to its place in the journal. */
 public final class RunningQuery {
@@ -26,31 +28,116 @@ public final class RunningQuery {
     }
 
     public final QuerySetup setup;
-    public final QueryGraph graph;
+    final QueryLock lock = new QueryLock();
 
-    private final MemoryBudget budget;
+    /** The engine's, unless the query detaches when it fails. */
+    final Failure failure;
+
+    private final Failure engineFailure;
+    private final MemoryLimit limit;
     private final Settings settings;
     private final AtomicLong position = new AtomicLong();
 
-    private RunningQuery(Settings settings, QuerySetup setup, AtomicLong sharedBytes) {
+    private volatile Replica live;
+    private volatile boolean closed;
+
+    RunningQuery(Settings settings, QuerySetup setup, MemoryLimit limit, Failure engineFailure) {
         this.setup = setup;
         this.settings = settings;
-        budget = new MemoryBudget(change -> sharedBytes.addAndGet(change) <= settings.maxMemoryBytes() || change <= 0);
+        this.limit = limit;
+        this.engineFailure = engineFailure;
+        Host told = setup.options().detachesTo();
+        failure = told == null ? engineFailure : Failure.reportingTo(told);
         try {
-            graph = new QueryGraph(settings.streams(), setup.name(), setup.plan(), setup.output(), budget);
+            live = new Replica(settings, setup, limit, true);
         } catch (MemoryBudget.Exceeded e) {
             throw overLimit(0, "");
         }
     }
 
     /** The queries share one limit on memory. */
-    static List<RunningQuery> allOf(Settings settings) {
-        AtomicLong sharedBytes = new AtomicLong();
-        List<RunningQuery> queries = new ArrayList<>();
-        for (QuerySetup setup : settings.queries()) {
-            queries.add(new RunningQuery(settings, setup, sharedBytes));
+    static List<RunningQuery> allOf(Settings settings, Failure failure) {
+        MemoryLimit limit = new MemoryLimit(settings.maxMemoryBytes());
+        return settings.queries().stream()
+                .map(setup -> new RunningQuery(settings, setup, limit, failure))
+                .toList();
+    }
+
+    /** The live graph, which a follower's can replace between any two records. */
+    public QueryGraph graph() {
+        return live.graph;
+    }
+
+    /** Lets the caller's thread read the state between two records. */
+    public void inspect(Consumer<QueryGraph> reader) {
+        if (lock.isRunByCaller()) {
+            throw new IllegalStateException(Engine.IN_SINK);
         }
-        return queries;
+        // An inline query holds its lock for one commit at a time, so nobody needs to ask for a turn.
+        boolean asks = setup.options().threading() != Threading.INLINE;
+        if (asks) {
+            lock.announce();
+        }
+        synchronized (lock) {
+            if (asks) {
+                lock.arrive();
+            }
+            engineFailure.check();
+            failure.check();
+            if (closed) {
+                throw new IllegalStateException(Engine.CLOSED);
+            }
+            reader.accept(live.graph);
+        }
+    }
+
+    /** Stops the query, and the engine too unless the query detaches. The caller then calls {@link #report}, outside the lock. */
+    void noteFailure(Throwable cause) {
+        (cause instanceof JournalException || cause instanceof OutOfMemoryError ? engineFailure : failure).note(cause);
+    }
+
+    void report() {
+        failure.report();
+        engineFailure.report();
+    }
+
+    boolean isStopped() {
+        return closed || failure.hasHappened() || engineFailure.hasHappened();
+    }
+
+    /** Why the query has detached, if it has. */
+    public Optional<String> detachedBy() {
+        return failure.equals(engineFailure) ? Optional.empty() : failure.message();
+    }
+
+    /** Waits for whoever is running it. */
+    void close() {
+        synchronized (lock) {
+            closed = true;
+        }
+    }
+
+    Replica newFollower() {
+        return new Replica(settings, setup, limit, false);
+    }
+
+    boolean mustMakeRoom() {
+        return limit.isExceeded();
+    }
+
+    /** Whether a large table will soon have to grow. */
+    boolean isCrowded() {
+        return live.budget.isCrowded();
+    }
+
+    /** Makes a follower that has had the same records the live copy, and returns the one that was. Under the lock. */
+    Replica swapFor(Replica follower) {
+        Replica former = live;
+        former.setLive(false);
+        follower.setLive(true);
+        live = follower;
+        setup.output().onNewGraph();
+        return former;
     }
 
     /** The last record that it has had. */
@@ -59,7 +146,7 @@ public final class RunningQuery {
     }
 
     public long stateBytes() {
-        return budget.bytes();
+        return live.budget.bytes();
     }
 
     void openSinks(long now) {
@@ -69,7 +156,7 @@ public final class RunningQuery {
 
     void apply(byte[] record, int length) {
         try {
-            graph.apply(record);
+            graph().apply(record);
         } catch (UserCodeFailure e) {
             throw new Refusal(
                     "in query '" + setup.name() + "', " + e.getMessage()
@@ -77,8 +164,8 @@ public final class RunningQuery {
                     e.getCause());
         } catch (MemoryBudget.Exceeded e) {
             throw overLimit(
-                    graph.keyCount(),
-                    graph.awaitedStream()
+                    graph().keyCount(),
+                    graph().awaitedStream()
                             .map(stream -> ". A join waits for the stream '" + stream + "'")
                             .orElse(""));
         } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
@@ -102,16 +189,16 @@ public final class RunningQuery {
     private int sourcesOf(int streamId) {
         return settings.streams().stream()
                 .filter(stream -> stream.id() == streamId)
-                .mapToInt(stream -> graph.watermarks(stream.name()).sources().size())
+                .mapToInt(stream -> graph().watermarks(stream.name()).sources().size())
                 .sum();
     }
 
     /** Reads a snapshot into a query that has had no record. */
     void load(Loader loader) {
         try {
-            loader.load(graph);
+            loader.load(graph());
         } catch (MemoryBudget.Exceeded e) {
-            throw overLimit(graph.keyCount(), "");
+            throw overLimit(graph().keyCount(), "");
         } catch (Refusal | JournalException e) {
             throw e;
         } catch (IOException e) {
@@ -126,8 +213,11 @@ public final class RunningQuery {
 
     /** Goes on after a record whose state has been loaded. */
     void resumeAt(long sequence) {
-        if (setup.rows().wantsHistory() && graph.counters().lastRowNumber() > 0) {
+        if (setup.rows().wantsHistory() && graph().counters().lastRowNumber() > 0) {
             recallRows();
+        }
+        if (setup.options().expectedKeys() > 0) {
+            load(graph -> graph.reserve(setup.options().expectedKeys()));
         }
         reach(sequence);
     }
@@ -138,7 +228,7 @@ public final class RunningQuery {
         QueryGraph copy = new QueryGraph(
                 settings.streams(), setup.name(), setup.plan(), setup.output(), MemoryBudget.unlimited());
         try {
-            QuerySnapshot.write(graph, state, new StateWriter());
+            QuerySnapshot.write(graph(), state, new StateWriter());
             QuerySnapshot.read(new ByteArrayInputStream(state.toByteArray()), copy);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -153,34 +243,34 @@ public final class RunningQuery {
 
     /** Ends a journal record. */
     void reach(long sequence) {
-        setup.rows().endBatch(graph.counters().lastRowNumber(), sequence);
-        setup.rejects().endBatch(graph.counters().lastRejectNumber(), sequence);
+        setup.rows().endBatch(graph().counters().lastRowNumber(), sequence);
+        setup.rejects().endBatch(graph().counters().lastRejectNumber(), sequence);
         position.lazySet(sequence);
     }
 
+    /** Flushes the sinks and has them commit, and waits for that. */
     void settleSinks(long now) {
         setup.rows().settle(now);
         setup.rejects().settle(now);
     }
 
     private Refusal overLimit(long keys, String cause) {
-        long maxMemoryBytes = settings.maxMemoryBytes();
-        String limit = maxMemoryBytes >= 10 << 20 ? (maxMemoryBytes >> 20) + " MB" : maxMemoryBytes + " bytes";
+
         return new Refusal("query '" + setup.name() + "' holds " + keys
                 + " keys, and its state needs more than the memory limit of " + limit
                 + "; raise the limit (maxMemory, --max-memory), and with a journal it goes on from there" + cause);
     }
 
     boolean hasSinkAhead() {
-        return setup.rows().committed() > graph.counters().lastRowNumber()
-                || setup.rejects().committed() > graph.counters().lastRejectNumber();
+        return setup.rows().committed() > graph().counters().lastRowNumber()
+                || setup.rejects().committed() > graph().counters().lastRejectNumber();
     }
 
     /** Refuses a sink that has items which the whole journal has not given, unless it drops them. */
     void checkSinksAreNotAhead() {
         List<String> warnings = new ArrayList<>();
-        checkNotAhead(setup.rows(), "row", graph.counters().lastRowNumber(), warnings);
-        checkNotAhead(setup.rejects(), "reject", graph.counters().lastRejectNumber(), warnings);
+        checkNotAhead(setup.rows(), "row", graph().counters().lastRowNumber(), warnings);
+        checkNotAhead(setup.rejects(), "reject", graph().counters().lastRejectNumber(), warnings);
         if (!warnings.isEmpty()) {
             // The items must be gone before new events can give other items the same numbers.
             settleSinks(settings.clock().getAsLong());

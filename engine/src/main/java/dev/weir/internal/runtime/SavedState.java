@@ -45,7 +45,7 @@ final class SavedState {
             out.flush();
             blocks.close();
             for (RunningQuery query : queries) {
-                QuerySnapshot.write(query.graph, stream, out);
+                QuerySnapshot.write(query.graph(), stream, out);
             }
         } catch (UncheckedIOException e) {
             throw new IOException("cannot save the state: " + e.getMessage(), e);
@@ -94,7 +94,7 @@ final class SavedState {
     }
 
     private static void resume(RunningQuery query, long position) {
-        Counters counters = query.graph.counters();
+        Counters counters = query.graph().counters();
         resume(query, query.setup.rows(), counters.lastRowNumber());
         resume(query, query.setup.rejects(), counters.lastRejectNumber());
         query.resumeAt(position);

@@ -8,6 +8,7 @@ import dev.weir.internal.plan.StreamPlan;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.LongSupplier;
 
 /**
@@ -15,27 +16,29 @@ import java.util.function.LongSupplier;
  *
  * @param forced whether a record counts only once it is forced to disk
  * @param snapshotEveryNanos an interval, or {@link #NEVER} for snapshots by need
+ * @param threads makes the threads that run no query
+ * @param simulatesKeepers whether an engine without threads does its keepers' work in small steps as it is polled, with a follower
+ * whatever the size of the state. That is for simulations.
  */
 public record Settings(
         List<StreamPlan> streams,
         List<QuerySetup> queries,
         Map<String, String> properties,
         LongSupplier clock,
-        Threading threading,
+        ThreadFactory threads,
         boolean forced,
         long snapshotEveryNanos,
         long retainNanos,
         long retainBytes,
         long maxMemoryBytes,
+        boolean simulatesKeepers,
         Host host) {
     /** For an interval or a limit that is not set. */
     public static final long NEVER = SnapshotSchedule.NEVER;
 
-    /** How queries get their time on a core. */
-    public enum Threading {
-        BLOCK,
-        SPIN,
-        THREADLESS
+    /** An engine in which every query is threadless starts no thread at all. */
+    boolean hasThreads() {
+        return queries.stream().anyMatch(query -> query.options().threading() != Threading.THREADLESS);
     }
 
     /** What a new state directory would be made for. */
@@ -56,12 +59,13 @@ public record Settings(
                 queries,
                 properties,
                 clock,
-                threading,
+                threads,
                 forced,
                 snapshotEveryNanos,
                 retainNanos,
                 retainBytes,
                 maxMemoryBytes,
+                simulatesKeepers,
                 host);
     }
 

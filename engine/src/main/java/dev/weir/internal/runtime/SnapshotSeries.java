@@ -1,29 +1,31 @@
 package dev.weir.internal.runtime;
 
 import dev.weir.internal.checkpoint.QuerySnapshot;
-import dev.weir.internal.checkpoint.SnapshotSchedule;
 import dev.weir.internal.delivery.Delivery;
 import dev.weir.internal.failure.Refusal;
+import dev.weir.internal.graph.QueryGraph;
 import dev.weir.internal.operator.Counters;
 import dev.weir.internal.state.StateReader;
-import dev.weir.internal.state.StateWriter;
 import dev.weir.journal.Store;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 
 /** One query's snapshots: which to start from, and which two to keep. */
 final class SnapshotSeries {
-    final SnapshotSchedule schedule;
+    /** Writes a snapshot, and returns about how many bytes that took. */
+    interface Content {
+        long writeTo(OutputStream out) throws IOException;
+    }
 
     private final Store store;
     private final Settings settings;
     private final RunningQuery query;
     private final String series;
-    private final StateWriter writer = new StateWriter();
-    private long newest;
+    private volatile long newest;
     private volatile long older;
     private long sizeBytes;
 
@@ -32,7 +34,11 @@ final class SnapshotSeries {
         this.settings = settings;
         this.query = query;
         series = QuerySnapshot.series(queryId);
-        schedule = settings.newSnapshotSchedule();
+    }
+
+    /** The record of the newest snapshot, or 0. */
+    long newest() {
+        return newest;
     }
 
     /** The first record that a recovery could need. */
@@ -89,14 +95,27 @@ final class SnapshotSeries {
         warnings.add(gap + "; it goes on without them");
     }
 
+    boolean isNewestSound() {
+        return newest == 0 || warnUnlessSound(newest, "the query pauses to take the next one");
+    }
+
+    private boolean warnUnlessSound(long sequence, String outcome) {
+        boolean sound = store.snapshots().isSound(series, sequence);
+        if (!sound) {
+            settings.host()
+                    .warn("the snapshot of query '" + query.setup.name() + "' at record " + sequence + " is damaged; "
+                            + outcome);
+        }
+        return sound;
+    }
+
     private List<Long> usableSnapshots() {
         List<Long> usable = new ArrayList<>();
         for (long sequence : store.snapshots().list(series)) {
-            if (!store.snapshots().isSound(series, sequence)) {
-                settings.host()
-                        .warn("the snapshot of query '" + query.setup.name() + "' at record " + sequence
-                                + " is damaged; recovering from an earlier point");
-            } else if (sequence > store.journal().lastSequence()) {
+            if (!warnUnlessSound(sequence, "recovering from an earlier point")) {
+                continue;
+            }
+            if (sequence > store.journal().lastSequence()) {
                 throw new Refusal("the journal ends at record "
                         + store.journal().lastSequence() + ", but a snapshot was taken at record " + sequence
                         + ", so its end is lost; `weir salvage DIR NEW_DIR` keeps the sound part");
@@ -119,42 +138,31 @@ final class SnapshotSeries {
     }
 
     private void load(long sequence) {
-        if (sequence > 0) {
-            query.load(graph -> {
-                try (InputStream in = store.snapshots().read(series, sequence)) {
-                    QuerySnapshot.read(in, graph);
-                    new StateReader(in).checkEnd();
-                }
-            });
-        }
+        query.load(graph -> read(sequence, graph));
         query.resumeAt(sequence);
     }
 
-    /** Whether a snapshot will fall due by the clock alone. */
-    boolean awaitsClock() {
-        return schedule.followsClock() && query.position() > newest;
-    }
-
-    boolean isDue() {
-        return query.position() > newest && schedule.isDue();
-    }
-
-    /** Takes a snapshot, unless there is one of this state. The sinks go first, since a recovery from it skips their items. */
-    void take() {
-        long sequence = query.position();
-        if (sequence <= newest) {
+    /** Fills a graph that has had no record. Before the first record there is nothing to fill it with. */
+    void read(long sequence, QueryGraph graph) {
+        if (sequence == 0) {
             return;
         }
-        long beganOnClock = settings.clock().getAsLong();
-        query.settleSinks(beganOnClock);
-        long began = System.nanoTime();
+        try (InputStream in = store.snapshots().read(series, sequence)) {
+            QuerySnapshot.read(in, graph);
+            new StateReader(in).checkEnd();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Stores a snapshot, deletes all but it and the one before, and returns its size. One thread at a time. */
+    long add(long sequence, Content content) {
         // Once retention deletes on the strength of a snapshot, a power cut must not take that away.
         boolean force = settings.forced() || settings.retains();
         if (force) {
             store.journal().force();
         }
-        store.snapshots()
-                .write(series, sequence, force, out -> sizeBytes = QuerySnapshot.write(query.graph, out, writer));
+        store.snapshots().write(series, sequence, force, out -> sizeBytes = content.writeTo(out));
         for (long kept : store.snapshots().list(series)) {
             if (kept != sequence && kept != newest) {
                 store.snapshots().delete(series, kept);
@@ -162,6 +170,6 @@ final class SnapshotSeries {
         }
         older = newest;
         newest = sequence;
-        schedule.noteSnapshot(beganOnClock, System.nanoTime() - began, sizeBytes);
+        return sizeBytes;
     }
 }

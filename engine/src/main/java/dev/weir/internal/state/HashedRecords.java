@@ -93,7 +93,7 @@ abstract sealed class HashedRecords permits KeyTable, PaneTable {
         int record = newRecord(hash, lane);
         records.words[record] = code;
         index.put(slot, hash, record);
-        if (++size > index.room) {
+        if (++size > MemoryBudget.comfortable(index.room)) {
             growIndexFor(size);
         }
         return record;

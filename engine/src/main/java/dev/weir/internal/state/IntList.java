@@ -19,7 +19,7 @@ public final class IntList {
     }
 
     public void add(int item) {
-        if (size == items.length) {
+        if (size >= MemoryBudget.comfortable(items.length)) {
             items = budget.ensure(items, size + 1L);
         }
         items[size++] = item;

@@ -53,7 +53,7 @@ final class KeyIndex {
     }
 
     boolean isCrowdedBy(int size) {
-        return size > room;
+        return budget.mustGrow(room, size, 2 * Long.BYTES);
     }
 
     void grow() {

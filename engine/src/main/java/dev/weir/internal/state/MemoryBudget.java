@@ -14,8 +14,13 @@ public final class MemoryBudget {
 
     private static final int MAX_LENGTH = Integer.MAX_VALUE - 16;
 
+    /** Growing a smaller array takes no time to speak of. */
+    private static final int LARGE_BYTES = 128 << 10;
+
     private final LongPredicate grant;
     private long bytes;
+    private boolean early;
+    private volatile boolean crowded;
 
     /** {@code grant} is asked for each change in bytes, and always grants a negative one. */
     public MemoryBudget(LongPredicate grant) {
@@ -28,6 +33,34 @@ public final class MemoryBudget {
 
     public long bytes() {
         return bytes;
+    }
+
+    /** Has large arrays grow once they are three quarters full, for a copy of the state that nobody waits for. */
+    public void growEarly(boolean on) {
+        early = on;
+        crowded = false;
+    }
+
+    /** Whether a large array is that full and has not grown. Another thread may ask. */
+    public boolean isCrowded() {
+        return crowded;
+    }
+
+    /** Whether a container with this much room must grow now, to hold that many elements. */
+    boolean mustGrow(int room, long needed, int elementBytes) {
+        if (needed <= comfortable(room)) {
+            return false;
+        }
+        boolean large = (long) room * elementBytes >= LARGE_BYTES;
+        if (large && !early && !crowded) {
+            crowded = true;
+        }
+        return needed > room || (large && early);
+    }
+
+    /** Up to this many elements a container need not ask {@link #mustGrow}. */
+    static int comfortable(int room) {
+        return room - (room >> 2);
     }
 
     /** Call before allocating, and with a negative amount after dropping an array. */
@@ -46,15 +79,19 @@ public final class MemoryBudget {
 
     /** The array itself if it has {@code length} elements, else a longer copy. */
     public long[] ensure(long[] array, long length) {
-        return length <= array.length ? array : Arrays.copyOf(array, grown(array.length, length, Long.BYTES));
+        return mustGrow(array.length, length, Long.BYTES)
+                ? Arrays.copyOf(array, grown(array.length, length, Long.BYTES))
+                : array;
     }
 
     public int[] ensure(int[] array, long length) {
-        return length <= array.length ? array : Arrays.copyOf(array, grown(array.length, length, Integer.BYTES));
+        return mustGrow(array.length, length, Integer.BYTES)
+                ? Arrays.copyOf(array, grown(array.length, length, Integer.BYTES))
+                : array;
     }
 
     public byte[] ensure(byte[] array, long length) {
-        return length <= array.length ? array : Arrays.copyOf(array, grown(array.length, length, 1));
+        return mustGrow(array.length, length, 1) ? Arrays.copyOf(array, grown(array.length, length, 1)) : array;
     }
 
     private int grown(int length, long needed, int elementBytes) {
@@ -63,7 +100,8 @@ public final class MemoryBudget {
         }
         // Large arrays grow in smaller steps, since their slack is most of the state's waste.
         long step = (long) length * elementBytes < 8 << 20 ? length : length / 4;
-        int grown = (int) Math.min(MAX_LENGTH, Math.max(needed, length + Math.max(16, step)));
+        int grown = (int)
+                Math.min(MAX_LENGTH, Math.max(early ? needed + needed * 3 / 4 : needed, length + Math.max(16, step)));
         replace((long) length * elementBytes, (long) grown * elementBytes);
         return grown;
     }

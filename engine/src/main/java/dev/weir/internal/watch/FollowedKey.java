@@ -19,17 +19,21 @@ final class FollowedKey {
     private final Vector[] values;
     private final Vector[] loaded;
     private final Vector exact = new Vector(Type.INTEGER, 1);
-    private final @Nullable OpenCells cursor;
+    private @Nullable OpenCells cursor;
     private boolean chosen;
     private long hash;
 
     FollowedKey(QueryPlan plan, Vector @Nullable [] key, Insight.@Nullable Sketches sketches, Frame first) {
-        cursor = sketches == null ? null : sketches.windows().newCursor();
+        searchIn(sketches);
         values = new Vector[plan.keys().size()];
         loaded = plan.keys().stream().map(node -> new Vector(node.type(), 1)).toArray(Vector[]::new);
         if (key != null) {
             matches(key, 0, first);
         }
+    }
+
+    void searchIn(Insight.@Nullable Sketches sketches) {
+        cursor = sketches == null ? null : sketches.windows().newCursor();
     }
 
     /** Whether the last of these columns hold the key. If there is none yet, they become it. */

@@ -45,7 +45,8 @@ public final class History {
     public long watermark = Times.MINUS_INFINITY;
 
     private final QueryPlan plan;
-    private final Insight.@Nullable Sketches sketches;
+    private final @Nullable Registers shape;
+    private final boolean hasExactCount;
     private final @Nullable WindowCounts counts;
     private Histogram olderLatency = Frame.newHistogram();
     private Histogram newerLatency = Frame.newHistogram();
@@ -53,7 +54,8 @@ public final class History {
 
     History(QueryPlan plan, Insight.@Nullable Sketches sketches) {
         this.plan = plan;
-        this.sketches = sketches;
+        shape = sketches == null ? null : new Registers((int) sketches.node().parameter());
+        hasExactCount = sketches != null && sketches.exact() != Insight.ABSENT;
         Grid grid = Tap.gridOf(plan);
         counts = grid == null ? null : new WindowCounts(plan, grid);
     }
@@ -67,14 +69,14 @@ public final class History {
         absorbEvents(frame);
         absorbRows(frame);
         absorbLatency(frame.latency);
-        sketch = sketches == null || !frame.hasSketch
+        sketch = shape == null || !frame.hasSketch
                 ? null
                 : new Sketch(
                         frame.sketchStart,
                         frame.sketchEnd,
-                        new Registers((int) sketches.node().parameter()),
+                        shape,
                         frame.registers.clone(),
-                        sketches.exact() == Insight.ABSENT ? OptionalLong.empty() : OptionalLong.of(frame.exactCount));
+                        hasExactCount ? OptionalLong.of(frame.exactCount) : OptionalLong.empty());
     }
 
     private void absorbEvents(Frame frame) {

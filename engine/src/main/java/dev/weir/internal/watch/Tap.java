@@ -18,15 +18,14 @@ import org.jspecify.annotations.Nullable;
 /** The query's side of one watch: fills a frame, and swaps it for an empty one when the watcher offers that. */
 public final class Tap implements Observer {
     final QueryPlan plan;
-    final Watermarks watermarks;
-    final Insight insight;
+    volatile Watermarks watermarks;
+    Insight insight;
 
     /** Set by the watcher, taken by the query's thread. */
     volatile @Nullable Frame empty;
     /** Set by the query's thread, taken by the watcher. */
     volatile @Nullable Frame full;
 
-    private final QueryGraph graph;
     private final LongSupplier clock;
     private final @Nullable Grid grid;
     private final FollowedKey key;
@@ -35,6 +34,7 @@ public final class Tap implements Observer {
 
     private final long[] slices;
 
+    private QueryGraph graph;
     private Frame frame;
     private boolean attached;
     private long batch = 1;
@@ -68,7 +68,13 @@ public final class Tap implements Observer {
     }
 
     /** Between records: begins, if it is new, and hands its frame over if the watcher wants it. */
-    void serve() {
+    void serve(QueryGraph live) {
+        if (!live.equals(graph)) {
+            graph = live;
+            watermarks = live.watermarks();
+            insight = new Insight(live);
+            key.searchIn(insight.sketches);
+        }
         if (!attached) {
             attached = true;
             seenEvents = graph.counters().events;

@@ -13,8 +13,8 @@ public final class Taps implements Observer {
     /** For a record whose commit is known only by its stamp. */
     public static final long UNTIMED = Long.MIN_VALUE;
 
-    private final QueryGraph graph;
     private final IntConsumer onCountChange;
+    private QueryGraph graph;
     private Tap[] active = new Tap[0];
     private volatile Tap[] wanted = active;
     private volatile boolean asked;
@@ -58,6 +58,14 @@ public final class Taps implements Observer {
         return stopped;
     }
 
+    /** Goes on with a graph that has had the same records. Between records only. */
+    public void follow(QueryGraph other) {
+        graph.observe(null);
+        graph = other;
+        ask();
+        serve();
+    }
+
     /** Does what watchers have asked for. Between records only. */
     public void serve() {
         if (asked) {
@@ -65,7 +73,7 @@ public final class Taps implements Observer {
             active = wanted;
             graph.observe(active.length == 0 ? null : this);
             for (Tap tap : active) {
-                tap.serve();
+                tap.serve(graph);
             }
         }
     }
