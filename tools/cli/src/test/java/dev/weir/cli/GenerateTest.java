@@ -41,13 +41,15 @@ class GenerateTest extends CommandTest {
     @ParameterizedTest
     @CsvSource({"trades, 300, 1, 3", "quotes, 300, 1, 3", "telemetry, 600, 0.25, 6"})
     void theBundledSamplesAreTheGenerators(String kind, int events, double rate, int keys) {
-        String data = weir("generate", kind, "--events", events, "--rate", rate, "--keys", keys).out();
+        String data = weir("generate", kind, "--events", events, "--rate", rate, "--keys", keys)
+                .out();
         assertThat(Path.of("../../samples", kind + ".csv")).hasContent(data);
     }
 
     @Test
     void eachTradeIsAtTheQuoteBeforeIt() {
-        var matched = weir("run", "--stream", "t=../../samples/trades.csv", "--stream", "q=../../samples/quotes.csv", """
+        var matched =
+                weir("run", "--stream", "t=../../samples/trades.csv", "--stream", "q=../../samples/quotes.csv", """
                 SELECT id FROM t ASOF JOIN q USING (symbol, timestamp)
                 WHERE bid < ask AND price = CASE side WHEN 'buy' THEN ask ELSE bid END""");
         assertThat(matched.succeeds().rows()).hasSize(300);

@@ -2,11 +2,11 @@ package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class LookupTest extends CommandTest {
@@ -20,7 +20,8 @@ class LookupTest extends CommandTest {
     void theTableIsWholeBeforeAnyEventAndKeepsTheLastRowOfAKey() throws IOException {
         Path sites = file("sites.csv", "k,site", "a,old", "b,oslo", "a,rome");
 
-        Result result = weirReading("k,v\na,1\nb,2\nc,3\n", "run", "--lookup=sites=" + sites, SITES).succeeds();
+        Result result = weirReading("k,v\na,1\nb,2\nc,3\n", "run", "--lookup=sites=" + sites, SITES)
+                .succeeds();
 
         assertThat(result.rows()).containsExactly("1,rome", "2,oslo", "3,");
         assertThat(result.err()).startsWith("3 events");
@@ -30,7 +31,9 @@ class LookupTest extends CommandTest {
     void aChangeBetweenRunsReplacesTheTableAndAReplayGivesTheOldRows() throws IOException {
         Path state = dir.resolve("state");
         Path sites = file("sites.csv", "k,site,floor", "a,rome,1", "b,oslo,2");
-        Object[] run = {"run", "--state", state, "--available-now", "--lookup=sites=" + sites, SITES, file("in.csv", "k,v", "a,1")};
+        Object[] run = {
+            "run", "--state", state, "--available-now", "--lookup=sites=" + sites, SITES, file("in.csv", "k,v", "a,1")
+        };
         weir(run).succeeds();
 
         append("b,2");
@@ -40,15 +43,26 @@ class LookupTest extends CommandTest {
         file("sites.csv", "floor;site;k", "3;bern;a");
         append("a,3\nb,4");
         assertThat(weir(run).succeeds().rows()).containsExactly("3,bern", "4,");
-        assertThat(weir("replay", "--state", state).succeeds().rows()).containsExactly("1,rome", "2,oslo", "3,bern", "4,");
-        assertThat(weir("replay", "--state", state, SITES.replace("s.site", "s.floor")).succeeds().rows())
+        assertThat(weir("replay", "--state", state).succeeds().rows())
+                .containsExactly("1,rome", "2,oslo", "3,bern", "4,");
+        assertThat(weir("replay", "--state", state, SITES.replace("s.site", "s.floor"))
+                        .succeeds()
+                        .rows())
                 .containsExactly("1,1", "2,2", "3,3", "4,");
     }
 
     @Test
     void aVersionThatCannotBeReadStopsTheRunUntilItIsMended() throws IOException {
         Path sites = file("sites.csv", "k,site", "a,rome");
-        Object[] run = {"run", "--state", dir.resolve("state"), "--available-now", "--lookup=sites=" + sites, SITES, file("in.csv", "k,v", "a,1")};
+        Object[] run = {
+            "run",
+            "--state",
+            dir.resolve("state"),
+            "--available-now",
+            "--lookup=sites=" + sites,
+            SITES,
+            file("in.csv", "k,v", "a,1")
+        };
         weir(run).succeeds();
         append("a,2");
 
@@ -63,7 +77,9 @@ class LookupTest extends CommandTest {
 
     @Test
     void aBadRowIsARejectWithItsFileAndLine() throws IOException {
-        Object[] run = {"run", "--lookup=sites=" + file("sites.csv", "k,site", "a", "b,oslo"), SITES, file("in.csv", "k,v", "b,1")};
+        Object[] run = {
+            "run", "--lookup=sites=" + file("sites.csv", "k,site", "a", "b,oslo"), SITES, file("in.csv", "k,v", "b,1")
+        };
         Path rejects = dir.resolve("rejects.jsonl");
 
         weir(run).fails(1, "sites.csv, line 2", "--rejects");

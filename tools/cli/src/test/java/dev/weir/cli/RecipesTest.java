@@ -33,7 +33,8 @@ class RecipesTest extends CommandTest {
         assertThat(example.find()).as("a command and its output").isTrue();
         Object[] words = WORD.matcher(example.group(1))
                 .results()
-                .map(word -> word.group(1) != null ? word.group(1) : word.group().replace("samples/", ROOT + "samples/"))
+                .map(word ->
+                        word.group(1) != null ? word.group(1) : word.group().replace("samples/", ROOT + "samples/"))
                 .toArray();
 
         Result result = weir(words).succeeds();

@@ -95,7 +95,10 @@ class RunTest extends CommandTest {
     @Test
     void aLikelyMistakeInTheQueryGetsAWarning() {
         String monthly = "SELECT count(*) GROUP BY tumble(t, '1M')";
-        assertThat(weirReading("t\n1\n", "run", "--state", dir, monthly).succeeds().err()).contains("warning", "1mo");
+        assertThat(weirReading("t\n1\n", "run", "--state", dir, monthly)
+                        .succeeds()
+                        .err())
+                .contains("warning", "1mo");
         assertThat(weir("replay", "--state", dir).succeeds().err()).contains("warning", "1mo");
     }
 

@@ -2,14 +2,14 @@ package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.File;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Kills a script with a join and two outputs. {@code -Dweir.kills=200} makes it long, and {@code -Dweir.seed} different. */
 class ScriptKillTest extends CommandTest {
@@ -47,7 +47,9 @@ class ScriptKillTest extends CommandTest {
 
             for (String name : List.of("priced.csv", "edges.jsonl", "stats.json")) {
                 assertThat(whole.resolve(name)).isNotEmptyFile();
-                assertThat(Files.mismatch(broken.resolve(name), whole.resolve(name))).as("where %s differs", name).isEqualTo(-1);
+                assertThat(Files.mismatch(broken.resolve(name), whole.resolve(name)))
+                        .as("where %s differs", name)
+                        .isEqualTo(-1);
             }
             assertThat(rejects(broken)).isNotEmpty().isEqualTo(rejects(whole));
             weir("verify", broken.resolve("state")).succeeds();
@@ -56,7 +58,9 @@ class ScriptKillTest extends CommandTest {
     }
 
     private static List<String> rejects(Path home) throws IOException {
-        return Files.readAllLines(home.resolve("rejects.jsonl")).stream().sorted().toList();
+        return Files.readAllLines(home.resolve("rejects.jsonl")).stream()
+                .sorted()
+                .toList();
     }
 
     private static void finish(Path home) throws Exception {

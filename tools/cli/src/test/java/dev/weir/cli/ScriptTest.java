@@ -3,12 +3,13 @@ package dev.weir.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 class ScriptTest extends CommandTest {
-    private static final String SUMS = "CREATE VIEW sums AS SELECT window_start, sum(v) AS v FROM e GROUP BY tumble(t, '2s'); ";
+    private static final String SUMS =
+            "CREATE VIEW sums AS SELECT window_start, sum(v) AS v FROM e GROUP BY tumble(t, '2s'); ";
 
     private Path input() throws IOException {
         return file("in.csv", "t,v", "0,1", "1,2", "2,4", "0,16", "5,8");
@@ -29,7 +30,8 @@ class ScriptTest extends CommandTest {
         Path stats = dir.resolve("stats.json");
         Path rejects = dir.resolve("rejects.jsonl");
 
-        Result result = weir("run", "--stats", stats, "--rejects", rejects, script(), input()).succeeds();
+        Result result = weir("run", "--stats", stats, "--rejects", rejects, script(), input())
+                .succeeds();
 
         assertThat(result.rows()).containsExactly("closed,5");
         assertThat(dir.resolve("small.csv")).content().hasLineCount(4).contains("00:00:00Z,3");
@@ -49,7 +51,8 @@ class ScriptTest extends CommandTest {
 
         weir("run", first + copy("sums", "b.csv"), in).fails(2, "sums", "name");
         weir("run", first + copy("sums", "./a.csv") + " (name b)", in).fails(2, "are one file");
-        weir("run", first + "SELECT v FROM e", "--output", dir.resolve("a.csv"), in).fails(2, "Give each its own");
+        weir("run", first + "SELECT v FROM e", "--output", dir.resolve("a.csv"), in)
+                .fails(2, "Give each its own");
         weir("run", first, "--rejects", dir.resolve("a.csv"), in).fails(2, "are one file");
         weir("run", first + copy("sums", "in.csv") + " (name b)", in).fails(2, "COPY TO", "is also an input");
         weir("run", first + "COPY sums TO '-' (name b); SELECT v FROM e", in).fails(2, "both write to standard output");
@@ -72,8 +75,12 @@ class ScriptTest extends CommandTest {
         assertThat(weir(run).succeeds().err()).contains("is finished");
         weir("replay", "--state", state).fails(2, "an output of the run", "--query NAME");
         weir("replay", "--state", state, "--query=none").fails(2, "sums, big, query");
-        assertThat(weir("replay", "--state", state, "--query=sums").succeeds().out()).isEqualTo(rows);
-        assertThat(weir("reconcile", "--state", state, "--query=big").fails(1, "differs").rows()).containsExactly("live,4", "batch,19");
+        assertThat(weir("replay", "--state", state, "--query=sums").succeeds().out())
+                .isEqualTo(rows);
+        assertThat(weir("reconcile", "--state", state, "--query=big")
+                        .fails(1, "differs")
+                        .rows())
+                .containsExactly("live,4", "batch,19");
         weir("reconcile", "--state", state).fails(1, "of sums differs", "of big differs", "of query equals");
 
         Files.delete(small);

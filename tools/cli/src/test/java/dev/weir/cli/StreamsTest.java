@@ -2,18 +2,18 @@ package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.SplittableRandom;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
-import java.nio.charset.StandardCharsets;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 
 class StreamsTest extends CommandTest {
@@ -33,7 +33,9 @@ class StreamsTest extends CommandTest {
 
         assertThat(weir("run", "--time=t", streams, LATEST).succeeds().rows())
                 .containsExactly("1,", "2,10", "3,20", "4,30");
-        assertThat(weir("run", "--time=t", streams[1], streams[0], LATEST).succeeds().rows())
+        assertThat(weir("run", "--time=t", streams[1], streams[0], LATEST)
+                        .succeeds()
+                        .rows())
                 .containsExactly("1,", "2,20", "3,20", "4,30");
         weir("run", streams, LATEST).fails(2, "LATEST JOIN", "--time l=COL");
     }
@@ -64,7 +66,8 @@ class StreamsTest extends CommandTest {
         }
         Object[] streams = streams(String.join(" ", lefts), String.join(" ", rights));
 
-        assertThat(weir("run", "--max-memory=2MB", streams, AS_OF).succeeds().rows()).isEqualTo(expected);
+        assertThat(weir("run", "--max-memory=2MB", streams, AS_OF).succeeds().rows())
+                .isEqualTo(expected);
         assertThat(weir("run", "--time=t", streams, LATEST).succeeds().rows()).isEqualTo(expected);
     }
 
@@ -74,7 +77,8 @@ class StreamsTest extends CommandTest {
         Path stats = dir.resolve("stats.json");
         Path rejects = dir.resolve("rejects.jsonl");
 
-        Result result = weir("run", "--delay=1s", "--delay=r=0", "--stats", stats, "--rejects", rejects, streams, AS_OF);
+        Result result =
+                weir("run", "--delay=1s", "--delay=r=0", "--stats", stats, "--rejects", rejects, streams, AS_OF);
 
         assertThat(result.succeeds().rows()).containsExactlyInAnyOrder("1,10", "2,10", "3,30");
         assertThat(result.err()).contains("1 late event", "for every stream");
@@ -87,10 +91,16 @@ class StreamsTest extends CommandTest {
         Path lefts = file("l.csv", "t,k,v", "2024-01-02 10:00:00,a,1", "2024-01-02 10:00:00,a,1");
         Path rights = file("r.txt", "02.01.2024 10:59#a#10", "02.01.2024 11:01#a#20");
         Object[] own = {
-            "--columns=r=t,k,v", "--delimiter=r=#", "--time-format=r=dd.MM.yyyy HH:mm", "--zone=r=Europe/Paris", "--dedup=l=v"
+            "--columns=r=t,k,v",
+            "--delimiter=r=#",
+            "--time-format=r=dd.MM.yyyy HH:mm",
+            "--zone=r=Europe/Paris",
+            "--dedup=l=v"
         };
 
-        assertThat(weir("run", own, "--stream=l=" + lefts, "--stream=r=" + rights, AS_OF).succeeds().rows())
+        assertThat(weir("run", own, "--stream=l=" + lefts, "--stream=r=" + rights, AS_OF)
+                        .succeeds()
+                        .rows())
                 .containsExactly("1,10");
     }
 
@@ -107,7 +117,9 @@ class StreamsTest extends CommandTest {
 
     @Test
     void forgetAfterBoundsAJoin() throws IOException {
-        assertThat(weir("run", "--forget-after=2s", streams("2,a,1 9,a,2", "1,a,10"), AS_OF).succeeds().rows())
+        assertThat(weir("run", "--forget-after=2s", streams("2,a,1 9,a,2", "1,a,10"), AS_OF)
+                        .succeeds()
+                        .rows())
                 .containsExactly("1,10", "2,");
     }
 
@@ -145,14 +157,22 @@ class StreamsTest extends CommandTest {
     @Test
     void theStateCommandsKnowTheStreams() throws IOException {
         Path state = dir.resolve("state");
-        weir("run", "--state", state, "--delay=l=1s", streams("2,a,1 7,a,2", "1,a,10 8,a,30 6,a,20"), AS_OF).succeeds();
+        weir("run", "--state", state, "--delay=l=1s", streams("2,a,1 7,a,2", "1,a,10 8,a,30 6,a,20"), AS_OF)
+                .succeeds();
 
         assertThat(weir("replay", "--state", state).succeeds().rows()).containsExactly("1,10", "2,10");
-        assertThat(weir("replay", "--state", state, "--delay=r=2s").succeeds().rows()).containsExactly("1,10", "2,20");
-        assertThat(weir("replay", "--state", state, "SELECT sum(t) FROM r").succeeds().rows()).containsExactly("closed,15");
-        assertThat(weir("reconcile", "--state", state).fails(1, "differs").rows()).containsExactly("live,2,10", "batch,2,20");
+        assertThat(weir("replay", "--state", state, "--delay=r=2s").succeeds().rows())
+                .containsExactly("1,10", "2,20");
+        assertThat(weir("replay", "--state", state, "SELECT sum(t) FROM r")
+                        .succeeds()
+                        .rows())
+                .containsExactly("closed,15");
+        assertThat(weir("reconcile", "--state", state).fails(1, "differs").rows())
+                .containsExactly("live,2,10", "batch,2,20");
         weir("lateness", "--state", state).fails(2, "--stream NAME", "'l', 'r'");
-        assertThat(weir("lateness", "--state", state, "--stream=r", "--json").succeeds().out())
+        assertThat(weir("lateness", "--state", state, "--stream=r", "--json")
+                        .succeeds()
+                        .out())
                 .startsWith("{\"events\":3,\"out_of_order\":1,");
         assertThat(weir("inspect", state).succeeds().out()).contains("stream l", "stream r");
         assertThat(weir("dump", state).succeeds().out()).contains("stream=\"r\"");
@@ -168,7 +188,8 @@ class StreamsTest extends CommandTest {
         try (var child = Child.start(dir, run, "--ui=0")) {
             Child.await(() -> child.err().contains("The panel is at "));
             URI panel = URI.create(child.err().replaceAll("(?s).*The panel is at (\\S+).*", "$1"));
-            Child.await(() -> get(panel.resolve("/metrics")).contains("weir_join_waiting{query=\"query\",stream=\"r\"} 1.0"));
+            Child.await(() ->
+                    get(panel.resolve("/metrics")).contains("weir_join_waiting{query=\"query\",stream=\"r\"} 1.0"));
             assertThat(get(panel.resolve("/api/state"))).contains("\"waitingFor\":\"r\"");
         }
         try (var child = Child.start(dir, run, "--idle=r=100ms", "--output=out.csv")) {

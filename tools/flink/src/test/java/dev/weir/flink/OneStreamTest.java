@@ -99,7 +99,8 @@ class OneStreamTest {
     void refusesJoinsViewsAndOtherStreams(Shape shape) {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> apply(shape))
-                .withMessageStartingWith("on Flink, a query cannot have a join, a view, a union, OVER, bars or named streams");
+                .withMessageStartingWith(
+                        "on Flink, a query cannot have a join, a view, a union, OVER, bars or named streams");
     }
 
     @Test

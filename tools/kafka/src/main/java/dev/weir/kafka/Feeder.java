@@ -1,14 +1,13 @@
 package dev.weir.kafka;
 
-import java.util.function.Function;
 import dev.weir.Source;
-import dev.weir.Weir;
 import dev.weir.formats.read.Binding;
 import dev.weir.formats.read.InputOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 

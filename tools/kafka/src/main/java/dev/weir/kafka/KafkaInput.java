@@ -1,8 +1,7 @@
 package dev.weir.kafka;
 
-import java.util.function.Function;
-import dev.weir.Source;
 import dev.weir.EventStream;
+import dev.weir.Source;
 import dev.weir.Weir;
 import dev.weir.WeirException;
 import dev.weir.formats.read.Binding;
@@ -11,6 +10,7 @@ import dev.weir.formats.read.InputOptions;
 import dev.weir.formats.read.RecordParser;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;

@@ -102,7 +102,12 @@ final class PrometheusText {
                 .gauge(
                         "join_waiting",
                         "1 while a join of the query holds rows back for the stream.",
-                        wait -> wait.query.waitingFor().filter(wait.stream::equals).isPresent() ? 1 : 0);
+                        wait -> wait.query
+                                        .waitingFor()
+                                        .filter(wait.stream::equals)
+                                        .isPresent()
+                                ? 1
+                                : 0);
     }
 
     private static void addSources(Family<OfSource> each) {

@@ -8,8 +8,8 @@ import dev.weir.Expr;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
-import java.time.temporal.ChronoUnit;
 import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 
 /** SQL's TIME, which the engine has no type for. It is given as text, and compared as nanoseconds since midnight. */

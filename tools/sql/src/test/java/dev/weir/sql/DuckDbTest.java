@@ -119,8 +119,10 @@ class DuckDbTest {
             while (result.next()) {
                 StringJoiner row = new StringJoiner(" ");
                 for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-                    boolean isTime = result.getMetaData().getColumnTypeName(column).startsWith("TIMESTAMP");
-                    row.add(describe(isTime ? result.getObject(column, LocalDateTime.class) : result.getObject(column)));
+                    boolean isTime =
+                            result.getMetaData().getColumnTypeName(column).startsWith("TIMESTAMP");
+                    row.add(describe(
+                            isTime ? result.getObject(column, LocalDateTime.class) : result.getObject(column)));
                 }
                 rows.add(row.toString());
             }

@@ -87,7 +87,8 @@ final class RandomDataflow {
 
     private Body filter() {
         Step input = newest();
-        String columns = pick("*", "t, k, v", "t + " + interval(3) + " AS t, k, v * 2 AS v", "t, k, coalesce(v, 0) AS v");
+        String columns =
+                pick("*", "t, k, v", "t + " + interval(3) + " AS t, k, v * 2 AS v", "t, k, coalesce(v, 0) AS v");
         String where = " WHERE " + pick("v > 20", "k <> 'x' OR v < 50", "k IS NOT NULL", "v % 3 <> 0");
         return new Body(
                 "SELECT " + columns + " FROM " + input.ours + where,
@@ -137,7 +138,8 @@ final class RandomDataflow {
         Step input = unique(newest());
         int gap = 1 + random.nextInt(4);
         return new Body(
-                "SELECT window_end AS t, k, max(v) AS v FROM %s GROUP BY k, session(t, '%ds')".formatted(input.ours, gap),
+                "SELECT window_end AS t, k, max(v) AS v FROM %s GROUP BY k, session(t, '%ds')"
+                        .formatted(input.ours, gap),
                 """
                 SELECT max(t) AS t, k, max(v) AS v FROM (
                   SELECT *, count(*) FILTER (WHERE starts) OVER (PARTITION BY k ORDER BY t) AS run FROM (
@@ -159,9 +161,8 @@ final class RandomDataflow {
         int tolerance = operator.startsWith(">") && random.nextBoolean() ? -1 : random.nextInt(6);
         boolean outer = random.nextBoolean();
         String on = "ON l.k = r.k AND %s %s r.t".formatted(time, operator);
-        String near = tolerance < 0
-                ? "r.t IS NOT NULL"
-                : "abs(epoch(%s) - epoch(r.t)) <= %d".formatted(time, tolerance);
+        String near =
+                tolerance < 0 ? "r.t IS NOT NULL" : "abs(epoch(%s) - epoch(r.t)) <= %d".formatted(time, tolerance);
         return new Body(
                 "SELECT l.t, l.k, %s FROM %s l ASOF %s JOIN %s r %s %s"
                         .formatted(

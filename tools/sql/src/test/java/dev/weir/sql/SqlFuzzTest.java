@@ -18,7 +18,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SqlFuzzTest {
     private static final List<String> COLUMNS = List.of("t", "k", "v");
     private static final Schema SCHEMA = schema();
-    private static final List<SqlInput> TYPED = Stream.of(EventStream.named("l", SCHEMA), EventStream.named("r", SCHEMA), EventStream.lookupTable("m", SCHEMA)).map(SqlInput::of).toList();
+    private static final List<SqlInput> TYPED = Stream.of(
+                    EventStream.named("l", SCHEMA),
+                    EventStream.named("r", SCHEMA),
+                    EventStream.lookupTable("m", SCHEMA))
+            .map(SqlInput::of)
+            .toList();
 
     /** Sql wraps every IllegalArgumentException, which could hide an accident such as a NumberFormatException. */
     private static final Set<Class<?>> DELIBERATE =
@@ -59,14 +64,14 @@ class SqlFuzzTest {
                         "WITH a AS (SELECT l.* FROM l ASOF LEFT JOIN r ON l.t >= r.t TOLERANCE '1s') SELECT k FROM a",
                         "CREATE VIEW a AS SELECT k FROM (SELECT k UNION ALL SELECT v) JOIN b USING (k);",
                         "COPY (SELECT k GROUP BY k FILL '1s') TO 'a.csv' (mode update); SELECT 1",
-"SELECT l.k, sum(l.v - r.v) FROM l ASOF JOIN r USING (k, t) GROUP BY 1, tumble(l.t, '1s') FILL '1m'",
-"SELECT * FROM l FULL JOIN r ON r.t BETWEEN l.t - INTERVAL 1 SECOND AND l.t AND l.v < r.v",
-"SELECT r.*, m.v FROM l LATEST LEFT JOIN r USING (k) LEFT JOIN m ON m.k = l.k WHERE l.t - r.t > 1",
-"SELECT max(v) FROM (SELECT * FROM l UNION ALL SELECT t, NULL, 1 FROM r) GROUP BY session(t, '1s')",
-"WITH w AS (SELECT window_end AS t, first(v) AS v FROM l GROUP BY hop(t, '1s', '2s')) "
-+ "SELECT t, count(*) FROM w a RIGHT JOIN w b USING (t) GROUP BY t",
-"CREATE VIEW a AS SELECT * FROM (SELECT *, v AS x FROM l); COPY a TO 'a' (name b, trigger end);"
-+ "COPY (SELECT last(x) FROM a) TO 'c' (mode complete, table d)")
+                        "SELECT l.k, sum(l.v - r.v) FROM l ASOF JOIN r USING (k, t) GROUP BY 1, tumble(l.t, '1s') FILL '1m'",
+                        "SELECT * FROM l FULL JOIN r ON r.t BETWEEN l.t - INTERVAL 1 SECOND AND l.t AND l.v < r.v",
+                        "SELECT r.*, m.v FROM l LATEST LEFT JOIN r USING (k) LEFT JOIN m ON m.k = l.k WHERE l.t - r.t > 1",
+                        "SELECT max(v) FROM (SELECT * FROM l UNION ALL SELECT t, NULL, 1 FROM r) GROUP BY session(t, '1s')",
+                        "WITH w AS (SELECT window_end AS t, first(v) AS v FROM l GROUP BY hop(t, '1s', '2s')) "
+                                + "SELECT t, count(*) FROM w a RIGHT JOIN w b USING (t) GROUP BY t",
+                        "CREATE VIEW a AS SELECT * FROM (SELECT *, v AS x FROM l); COPY a TO 'a' (name b, trigger end);"
+                                + "COPY (SELECT last(x) FROM a) TO 'c' (mode complete, table d)")
                 .map(sql -> sql.getBytes(US_ASCII));
     }
 
@@ -87,7 +92,11 @@ class SqlFuzzTest {
             allowingRefusal(text, () -> sql.plan(InputColumns.csv(COLUMNS), new SqlOptions()));
             allowingRefusal(text, () -> sql.plan(InputColumns.json(COLUMNS), new SqlOptions().timeColumn("t")));
             allowingRefusal(text, () -> sql.plan(inputs(InputColumns.csv(COLUMNS)), new SqlOptions()));
-            allowingRefusal(text, () -> sql.plan(inputs(InputColumns.json(COLUMNS)), new SqlOptions().timeColumn("t").dedup(List.of("k"))));
+            allowingRefusal(
+                    text,
+                    () -> sql.plan(
+                            inputs(InputColumns.json(COLUMNS)),
+                            new SqlOptions().timeColumn("t").dedup(List.of("k"))));
             allowingRefusal(text, () -> sql.plan(TYPED, new SqlOptions()));
             sql.query(SCHEMA);
         });

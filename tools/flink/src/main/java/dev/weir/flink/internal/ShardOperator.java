@@ -68,9 +68,10 @@ public final class ShardOperator<O> extends AbstractStreamOperator<O>
     /** Refuses before the job is submitted what every task would refuse. */
     public static void check(HostedQuery<?, ?> hosted) {
         if (!hosted.query().readsUnnamedStream()) {
-            throw new IllegalArgumentException("on Flink, a query cannot have a join, a view, a union, OVER, bars or named streams."
-                    + " Combine streams with Flink's operators and apply a query without Query.from for each step,"
-                    + " or run the query embedded, as `weir run` does");
+            throw new IllegalArgumentException(
+                    "on Flink, a query cannot have a join, a view, a union, OVER, bars or named streams."
+                            + " Combine streams with Flink's operators and apply a query without Query.from for each step,"
+                            + " or run the query embedded, as `weir run` does");
         }
         Weir engine = engine(hosted, row -> {}, reject -> {}).start();
         try (engine) {

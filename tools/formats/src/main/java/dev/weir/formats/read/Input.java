@@ -52,7 +52,13 @@ final class Input {
     private long lines;
     private long mark;
 
-    Input(Series series, Source source, InputOptions options, Binding binding, @Nullable EventBatch batch, boolean isTable) {
+    Input(
+            Series series,
+            Source source,
+            InputOptions options,
+            Binding binding,
+            @Nullable EventBatch batch,
+            boolean isTable) {
         this.isTable = isTable;
         this.series = series;
         this.source = source;

@@ -1,14 +1,13 @@
 package dev.weir.formats.read;
 
-import java.util.List;
-import java.util.Set;
+import dev.weir.Weir;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import dev.weir.Weir;
-
 
 /**
  * The {@link Inputs} of several streams, which feed one engine merged by time: the least next record goes first, and of

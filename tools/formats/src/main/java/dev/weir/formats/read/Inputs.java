@@ -1,9 +1,5 @@
 package dev.weir.formats.read;
 
-import java.util.HashSet;
-import java.util.concurrent.TimeUnit;
-import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import dev.weir.EventBatch;
 import dev.weir.Source;
 import dev.weir.Weir;
@@ -15,10 +11,14 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /**

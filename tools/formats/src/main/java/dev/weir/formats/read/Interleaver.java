@@ -1,7 +1,7 @@
 package dev.weir.formats.read;
 
-import java.util.stream.Stream;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes each record from the stream whose next one ranks least, or on a tie from the first named. */

@@ -1,23 +1,22 @@
 package dev.weir.formats.read;
 
-import java.util.List;
-import java.util.HashSet;
-import java.util.Objects;
-import java.util.HexFormat;
-import java.time.Duration;
+import dev.weir.LookupTable;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
-import java.security.MessageDigest;
 import java.security.DigestOutputStream;
+import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import dev.weir.LookupTable;
-
 
 /**
  * Keeps a lookup table equal to a file. Each version is journaled whole and takes the old one's place at once, so no
@@ -28,7 +27,8 @@ public final class LookupFile implements AutoCloseable {
     private static final Duration SETTLING = Duration.ofMillis(250);
 
     /** What shows, without reading it, that a file has changed. */
-    private record Stamp(long size, FileTime modified, @Nullable Object identity) {}
+    private record Stamp(
+            long size, FileTime modified, @Nullable Object identity) {}
 
     private final String name;
     private final Path path;

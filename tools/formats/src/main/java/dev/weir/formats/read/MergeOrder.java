@@ -1,9 +1,8 @@
 package dev.weir.formats.read;
 
-import java.util.concurrent.TimeUnit;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-
 
 /**
  * Ranks one stream's next record against those of other streams: the least goes first. A rank depends only on the record

@@ -1,12 +1,12 @@
 package dev.weir.formats.write;
 
-import org.jspecify.annotations.Nullable;
 import dev.weir.Sink;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where one sink's bytes go. Nothing is created, cut or written until a running engine calls that sink. From then on a
@@ -50,15 +50,14 @@ public final class Destination {
 
     /** A file that each run writes anew. In complete mode it holds the latest table, and is replaced atomically. */
     public static Destination file(Path file) {
-        return new Destination(
-                tables -> {
-                    if (isSpecial(file)) {
-                        return new DeviceOutput(new OpenFile(file));
-                    }
-                    return tables
-                            ? new TableFile(file, Failures.RUN_AGAIN)
-                            : new FileOutput(new LockedFile(file, Failures.RUN_AGAIN));
-                });
+        return new Destination(tables -> {
+            if (isSpecial(file)) {
+                return new DeviceOutput(new OpenFile(file));
+            }
+            return tables
+                    ? new TableFile(file, Failures.RUN_AGAIN)
+                    : new FileOutput(new LockedFile(file, Failures.RUN_AGAIN));
+        });
     }
 
     /**
@@ -80,7 +79,9 @@ public final class Destination {
                     return tables
                             ? new CommittedTable(new TableFile(file, Failures.WRITE_AGAIN), commits, force)
                             : new CommittedFile(new LockedFile(file, Failures.WRITE_AGAIN), commits, force);
-                }, force, file);
+                },
+                force,
+                file);
     }
 
     /**

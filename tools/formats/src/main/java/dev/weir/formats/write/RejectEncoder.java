@@ -12,7 +12,10 @@ record RejectEncoder(Function<Reject, String> source, boolean namesQuery) implem
             beginLine(reject.query(), out);
             out.addAscii(Long.toString(reject.number()));
         }
-        field(namesQuery ? ",\"reason\":" : "{\"reason\":", reject.reason().name().toLowerCase(Locale.ROOT), out);
+        field(
+                namesQuery ? ",\"reason\":" : "{\"reason\":",
+                reject.reason().name().toLowerCase(Locale.ROOT),
+                out);
         field(",\"source\":", source.apply(reject), out);
         out.addAscii(",\"line\":" + reject.line());
         field(",\"detail\":", reject.detail(), out);

@@ -1,20 +1,19 @@
 package dev.weir.formats.write;
 
-import java.util.List;
+import dev.weir.ExactlyOnceSink;
+import dev.weir.Reject;
+import dev.weir.Sink;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
-import java.time.Duration;
-import java.io.IOException;
-import java.io.BufferedReader;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
-import dev.weir.Sink;
-import dev.weir.Reject;
-import dev.weir.ExactlyOnceSink;
-
 
 /**
  * One destination for the rejects of several queries, each of which numbers its own. A line begins with its query and

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** {@code --output jdbc:... --table NAME}. */
 public final class JdbcConnector implements ServerConnector {
     @Override
-    public Sink<Row> open(PlannedQuery plan, OutputOptions options, @Nullable String writer, Consumer<String> onWarning) {
+    public Sink<Row> open(
+            PlannedQuery plan, OutputOptions options, @Nullable String writer, Consumer<String> onWarning) {
         JdbcOutput output = JdbcOutput.to(options.target, Objects.requireNonNull(options.server.table))
                 .columns(plan.columns())
                 .keys(plan.keys())

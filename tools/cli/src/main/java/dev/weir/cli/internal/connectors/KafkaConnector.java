@@ -2,12 +2,12 @@ package dev.weir.cli.internal.connectors;
 
 import dev.weir.Row;
 import dev.weir.Sink;
-import dev.weir.cli.internal.run.TopicFeed;
 import dev.weir.cli.internal.run.KafkaOption;
 import dev.weir.cli.internal.run.OutputOptions;
 import dev.weir.cli.internal.run.PlannedQuery;
 import dev.weir.cli.internal.run.ServerConnector;
 import dev.weir.cli.internal.run.TopicConnector;
+import dev.weir.cli.internal.run.TopicFeed;
 import dev.weir.formats.read.InputOptions;
 import dev.weir.kafka.KafkaInput;
 import dev.weir.kafka.KafkaOutput;
@@ -26,7 +26,8 @@ public final class KafkaConnector implements ServerConnector, TopicConnector {
     }
 
     @Override
-    public Sink<Row> open(PlannedQuery plan, OutputOptions options, @Nullable String writer, Consumer<String> onWarning) {
+    public Sink<Row> open(
+            PlannedQuery plan, OutputOptions options, @Nullable String writer, Consumer<String> onWarning) {
         Path own = options.server.kafkaOutputProperties;
         KafkaOutput output = KafkaOutput.to(topic(options.target, own != null ? own : options.server.kafka.properties))
                 .columns(plan.columns())

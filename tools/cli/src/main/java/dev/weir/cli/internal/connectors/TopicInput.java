@@ -5,8 +5,6 @@ import dev.weir.Weir;
 import dev.weir.cli.internal.run.TopicFeed;
 import dev.weir.formats.read.Binding;
 import dev.weir.formats.read.Columns;
-import dev.weir.formats.read.InputOptions;
-import dev.weir.formats.read.Inputs;
 import dev.weir.kafka.KafkaInput;
 import java.util.List;
 

@@ -56,7 +56,10 @@ sealed interface Feed {
 
         @Override
         void deal(CsvBuffer line, long price, int quantity, boolean isBuy) {
-            line.hundredths(price).integer(quantity).text(isBuy ? "buy" : "sell").integer(++id);
+            line.hundredths(price)
+                    .integer(quantity)
+                    .text(isBuy ? "buy" : "sell")
+                    .integer(++id);
         }
     }
 

@@ -1,18 +1,13 @@
 package dev.weir.cli.internal.lateness;
 
-import java.util.Set;
-import java.util.stream.Collectors;
 import dev.weir.EventStream;
-import java.time.temporal.ChronoUnit;
-import dev.weir.cli.internal.run.Declaration;
 import dev.weir.Metrics;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Failure;
 import dev.weir.cli.internal.Subcommand;
 import dev.weir.cli.internal.Words;
-import dev.weir.cli.internal.run.Connectors;
-import dev.weir.cli.internal.run.Header;
+import dev.weir.cli.internal.run.Declaration;
 import dev.weir.cli.internal.run.Input;
 import dev.weir.cli.internal.run.KafkaOption;
 import dev.weir.cli.internal.run.Plan;
@@ -27,8 +22,11 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -52,7 +50,8 @@ public final class LatenessCommand extends Subcommand {
             "--mode",
             "--trigger",
             "--fill",
-"--time", "--forget-after",
+            "--time",
+            "--forget-after",
             "--dedup",
             "--dedup-within-watermark");
 
@@ -135,15 +134,20 @@ public final class LatenessCommand extends Subcommand {
         Recording journal = Recording.open(directory);
         EventStream chosen = choose(journal);
         QueryOptions options = options(
-                journal.settings().without(IGNORED), time != null ? time : journal.timeColumn(chosen.name()), journal.streamNames());
+                journal.settings().without(IGNORED),
+                time != null ? time : journal.timeColumn(chosen.name()),
+                journal.streamNames());
         String from = chosen.name().isEmpty() ? "" : " FROM \"" + chosen.name().replace("\"", "\"\"") + '"';
         Plan plan = journal.only(chosen).plan(Sql.parse(TIME_ONLY + from), options);
         return journal.replay(plan, engine(plan, survey, console));
     }
 
     private EventStream choose(Recording journal) {
-        List<EventStream> all = journal.streams().stream().filter(each -> !each.isLookupTable()).toList();
-        List<EventStream> chosen = all.stream().filter(each -> stream == null || each.name().equals(stream)).toList();
+        List<EventStream> all =
+                journal.streams().stream().filter(each -> !each.isLookupTable()).toList();
+        List<EventStream> chosen = all.stream()
+                .filter(each -> stream == null || each.name().equals(stream))
+                .toList();
         if (chosen.size() != 1) {
             throw Failure.wrongUse("choose a stream of " + journal.directory() + " with --stream NAME: "
                     + all.stream().map(each -> "'" + each.name() + "'").collect(Collectors.joining(", ")));

@@ -1,18 +1,17 @@
 package dev.weir.cli.internal.reconcile;
 
-import org.jspecify.annotations.Nullable;
-import dev.weir.Weir;
-import dev.weir.cli.internal.run.PlannedQuery;
 import dev.weir.Metrics;
 import dev.weir.Query;
 import dev.weir.Row;
 import dev.weir.Sink;
+import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Failure;
 import dev.weir.cli.internal.Subcommand;
 import dev.weir.cli.internal.Words;
 import dev.weir.cli.internal.run.MemoryOption;
 import dev.weir.cli.internal.run.Plan;
+import dev.weir.cli.internal.run.PlannedQuery;
 import dev.weir.cli.internal.run.StoredRun;
 import java.io.Writer;
 import java.nio.file.Path;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -41,7 +41,10 @@ public final class ReconcileCommand extends Subcommand {
             description = "The directory of `weir run --state`.")
     Path directory = Path.of("");
 
-    @Option(names = "--query", paramLabel = "NAME", description = "Compare only this query of a script. Default: each in turn.")
+    @Option(
+            names = "--query",
+            paramLabel = "NAME",
+            description = "Compare only this query of a script. Default: each in turn.")
     @Nullable
     String only;
 
@@ -72,7 +75,9 @@ public final class ReconcileCommand extends Subcommand {
         Metrics.OfQuery figures = live.queries().get(0);
         Predicate<Row> isFinal = ended ? row -> true : closed(query, figures.watermark());
         if (!ended && !differences.among(isFinal).isEmpty()) {
-            engine(plan, planned, differences.liveAtEnd(), console).endAfterReplay().replay(directory);
+            engine(plan, planned, differences.liveAtEnd(), console)
+                    .endAfterReplay()
+                    .replay(directory);
         }
         List<Differences.Difference> found = differences.among(isFinal);
         print(found, planned, console);

@@ -5,13 +5,9 @@ import dev.weir.Sink;
 import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Failure;
 import dev.weir.formats.read.InputOptions;
-import dev.weir.formats.read.Inputs;
 import dev.weir.formats.read.ParquetOpener;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -49,8 +45,8 @@ public final class Connectors {
     static InputOptions.Builder reading(InputOptions.Builder options, Console console) {
         return options.onWarning(console::warn)
                 .standardInput(console.in())
-                .parquet((file, progress) ->
-                        ConnectorLoader.load("ParquetConnector", ParquetOpener.class).jsonLines(file, progress));
+                .parquet((file, progress) -> ConnectorLoader.load("ParquetConnector", ParquetOpener.class)
+                        .jsonLines(file, progress));
     }
 
     /** Where rows go. Nothing is opened until the plan is known. */
@@ -86,7 +82,9 @@ public final class Connectors {
 
     private static Output loadServer(String connector, OutputOptions options, Console console) {
         return (plan, run) -> {
-            String writer = run == null ? null : Objects.requireNonNullElseGet(options.server.writer, run::fingerprint) + options.suffix();
+            String writer = run == null
+                    ? null
+                    : Objects.requireNonNullElseGet(options.server.writer, run::fingerprint) + options.suffix();
             try {
                 return ConnectorLoader.load(connector, ServerConnector.class)
                         .open(plan, options, writer, console::warn);

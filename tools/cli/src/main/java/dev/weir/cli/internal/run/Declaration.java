@@ -1,8 +1,7 @@
 package dev.weir.cli.internal.run;
 
-import java.util.List;
 import java.nio.file.Path;
-
+import java.util.List;
 
 /** A stream or a lookup table, with its inputs. The stream of the inputs with no name has the empty name. */
 public record Declaration(String name, boolean isLookup, List<String> inputs) {

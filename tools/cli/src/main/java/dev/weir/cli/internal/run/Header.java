@@ -1,8 +1,8 @@
 package dev.weir.cli.internal.run;
 
-import dev.weir.sql.SqlInput;
 import dev.weir.formats.read.Columns;
 import dev.weir.sql.InputColumns;
+import dev.weir.sql.SqlInput;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -23,10 +23,16 @@ public record Header(String stream, boolean isLookup, Kind kind, List<String> na
             return new Header(declared.name(), declared.isLookup(), Kind.UNKNOWN, List.of());
         }
         if (inputs.stream().allMatch(Columns::isComplete)) {
-            return new Header(declared.name(), declared.isLookup(), Kind.CSV, inputs.get(0).names());
+            return new Header(
+                    declared.name(),
+                    declared.isLookup(),
+                    Kind.CSV,
+                    inputs.get(0).names());
         }
         return new Header(
-declared.name(), declared.isLookup(), Kind.JSON,
+                declared.name(),
+                declared.isLookup(),
+                Kind.JSON,
                 inputs.stream()
                         .flatMap(input -> input.names().stream())
                         .distinct()

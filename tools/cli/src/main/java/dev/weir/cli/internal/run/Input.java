@@ -1,25 +1,24 @@
 package dev.weir.cli.internal.run;
 
-import java.util.List;
-import java.util.Map;
+import dev.weir.LookupTable;
+import dev.weir.Weir;
+import dev.weir.cli.internal.Console;
+import dev.weir.cli.internal.Failure;
+import dev.weir.formats.read.Binding;
+import dev.weir.formats.read.InputGroup;
+import dev.weir.formats.read.InputOptions;
+import dev.weir.formats.read.Inputs;
+import dev.weir.formats.read.LookupFile;
+import dev.weir.sql.ScriptPlan;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.function.Function;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import dev.weir.Weir;
-import dev.weir.LookupTable;
-import dev.weir.formats.read.Inputs;
-import dev.weir.formats.read.InputOptions;
-import dev.weir.formats.read.InputGroup;
-import dev.weir.formats.read.Binding;
-import dev.weir.cli.internal.Failure;
-import dev.weir.cli.internal.Console;
-import dev.weir.sql.ScriptPlan;
-import dev.weir.formats.read.LookupFile;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** All that a command reads. Files and pipes are merged by time on one thread, and each topic has a thread of its own. */
 public final class Input implements AutoCloseable {
@@ -72,22 +71,28 @@ public final class Input implements AutoCloseable {
                 others.add(Connectors.requireFile(name));
                 continue;
             }
-            TopicFeed topic = Connectors.topic(name, reading.kafka, options.mode(reading.topicMode).build());
+            TopicFeed topic = Connectors.topic(
+                    name, reading.kafka, options.mode(reading.topicMode).build());
             own.add(topic);
             topics.add(topic);
             if (topics.stream().map(TopicFeed::sourceName).distinct().count() < topics.size()) {
                 throw Failure.wrongUse("a topic can be named only once");
             }
         }
-        streams.add(new StreamFeed(stream, own, files.open(others, options.mode(reading.mode).build())));
+        streams.add(new StreamFeed(
+                stream, own, files.open(others, options.mode(reading.mode).build())));
     }
 
     private void addLookup(Declaration table, InputOptions.Builder options) {
         String file = table.inputs().get(0);
         if (Connectors.isTopic(file)) {
-            throw Failure.wrongUse("--lookup " + table.name() + " takes a file. Read a topic with --stream, and join it with LATEST JOIN.");
+            throw Failure.wrongUse("--lookup " + table.name()
+                    + " takes a file. Read a topic with --stream, and join it with LATEST JOIN.");
         }
-        lookups.put(table, LookupFile.open(Connectors.requireFile(file), options.resumable(false).build()));
+        lookups.put(
+                table,
+                LookupFile.open(
+                        Connectors.requireFile(file), options.resumable(false).build()));
     }
 
     /** The columns of each stream and table. Those of a live stream that has none within the patience are unknown. */
@@ -101,8 +106,11 @@ public final class Input implements AutoCloseable {
     /** The sources and tables, as a state directory remembers them. A table's file may change, and so may its name. */
     String describe() {
         return Stream.concat(
-                        streams.stream().flatMap(stream -> stream.sourceNames().stream()
-                                .map(source -> stream.name().isEmpty() ? source : "--stream " + stream.name() + "=" + source)),
+                        streams.stream()
+                                .flatMap(stream -> stream.sourceNames().stream()
+                                        .map(source -> stream.name().isEmpty()
+                                                ? source
+                                                : "--stream " + stream.name() + "=" + source)),
                         lookups.keySet().stream().map(table -> "--lookup " + table.name()))
                 .collect(Collectors.joining(" "));
     }
@@ -173,9 +181,14 @@ public final class Input implements AutoCloseable {
     }
 
     private void feedFiles(Weir weir, Plan plan) {
-        streams.stream().filter(stream -> plan.mayRunAhead(stream.name())).map(StreamFeed::files).forEach(files::inBlocks);
+        streams.stream()
+                .filter(stream -> plan.mayRunAhead(stream.name()))
+                .map(StreamFeed::files)
+                .forEach(files::inBlocks);
         plan.options().maxAhead().ifPresent(files::maxAhead);
-        files.feed(weir, streams.stream().map(stream -> plan.binding(stream.name())).toList());
+        files.feed(
+                weir,
+                streams.stream().map(stream -> plan.binding(stream.name())).toList());
     }
 
     /** For any thread. */
@@ -201,9 +214,11 @@ public final class Input implements AutoCloseable {
     List<String> missingFields() {
         List<String> missing = new ArrayList<>();
         for (StreamFeed stream : streams) {
-            stream.missingFields().forEach(field -> missing.add(stream.name().isEmpty() ? field : stream.name() + "." + field));
+            stream.missingFields()
+                    .forEach(field -> missing.add(stream.name().isEmpty() ? field : stream.name() + "." + field));
         }
-        lookups.forEach((table, file) -> file.missingFields().forEach(field -> missing.add(table.name() + "." + field)));
+        lookups.forEach(
+                (table, file) -> file.missingFields().forEach(field -> missing.add(table.name() + "." + field)));
         return missing;
     }
 

@@ -1,10 +1,10 @@
 package dev.weir.cli.internal.run;
 
-import java.util.List;
 import dev.weir.cli.internal.Failure;
 import dev.weir.cli.internal.Parsers;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -57,10 +57,12 @@ public final class LakeOptions {
     void check(List<OutputOptions> outputs) {
         for (OutputOptions output : outputs) {
             if (isLake(output.target) && output.format != null) {
-                throw Failure.wrongUse(output.option("format") + " is for text, and does not apply to " + output.targetOption() + " " + output.target);
+                throw Failure.wrongUse(output.option("format") + " is for text, and does not apply to "
+                        + output.targetOption() + " " + output.target);
             }
         }
-        if (outputs.stream().noneMatch(output -> isLake(output.target)) && (rollSize != null || rollEvery != null || microseconds)) {
+        if (outputs.stream().noneMatch(output -> isLake(output.target))
+                && (rollSize != null || rollEvery != null || microseconds)) {
             throw Failure.wrongUse(
                     "--roll-size, --roll-every and --microseconds need --output parquet:DIR or delta:DIR");
         }

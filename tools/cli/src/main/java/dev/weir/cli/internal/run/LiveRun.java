@@ -33,8 +33,7 @@ final class LiveRun {
         Weir weir = engine.onWarning(console::warn).onFailure(this::stopReading).start();
         boolean wasFinished = weir.hasEnded();
         try (StopSignal signal = new StopSignal(input, () -> isClosing(weir), () -> sayItWasCutShort(weir))) {
-            try (ProgressBar progress =
-                            new ProgressBar(console, weir, input, plan);
+            try (ProgressBar progress = new ProgressBar(console, weir, input, plan);
                     weir;
                     Panel panel = ui.serve(weir, console)) {
                 if (outputs.hasTextFile()) {
@@ -67,7 +66,8 @@ final class LiveRun {
 
     /** A connector's last commit can take seconds, but text that is still on its way has a reader that has stalled. */
     private boolean isClosing(Weir weir) {
-        return drained || (!outputs.areText() && weir.metrics().queries().stream().allMatch(query -> query.lag() == 0));
+        return drained
+                || (!outputs.areText() && weir.metrics().queries().stream().allMatch(query -> query.lag() == 0));
     }
 
     private void sayItWasCutShort(Weir weir) {

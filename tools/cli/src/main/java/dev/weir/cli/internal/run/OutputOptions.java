@@ -1,6 +1,5 @@
 package dev.weir.cli.internal.run;
 
-import java.util.stream.Stream;
 import dev.weir.cli.internal.Failure;
 import dev.weir.formats.write.Format;
 import java.nio.file.Files;
@@ -8,6 +7,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -56,7 +56,9 @@ public final class OutputOptions {
         OutputOptions own = new OutputOptions();
         own.copy = place;
         own.target = to;
-        own.format = Optional.ofNullable(given.get("format")).map(OutputOptions::format).orElse(null);
+        own.format = Optional.ofNullable(given.get("format"))
+                .map(OutputOptions::format)
+                .orElse(null);
         own.lake = lake;
         own.server = server.withTable(given.get("table"));
         return own;
@@ -66,8 +68,8 @@ public final class OutputOptions {
         return Stream.of(Format.values())
                 .filter(format -> format.name().equalsIgnoreCase(name))
                 .findFirst()
-                .orElseThrow(() ->
-                        Failure.wrongUse("the format of a COPY is table, csv, jsonl or spreadsheet, not '" + name + "'"));
+                .orElseThrow(() -> Failure.wrongUse(
+                        "the format of a COPY is table, csv, jsonl or spreadsheet, not '" + name + "'"));
     }
 
     /** Tells this output's notes on what it has had from those of the script's other outputs. */
@@ -113,7 +115,8 @@ public final class OutputOptions {
         } else if (ServerOptions.isServer(target)) {
             ServerOptions.file(target).ifPresent(file -> files.put("the database " + file, file));
         } else if (LakeOptions.isLake(target)) {
-            files.put(targetOption() + " " + target, LakeOptions.directory(target).resolve("part.parquet"));
+            files.put(
+                    targetOption() + " " + target, LakeOptions.directory(target).resolve("part.parquet"));
         } else {
             files.put(targetOption() + " " + target, Path.of(target));
         }

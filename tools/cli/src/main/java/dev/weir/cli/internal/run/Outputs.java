@@ -1,24 +1,23 @@
 package dev.weir.cli.internal.run;
 
-import java.util.List;
-import java.util.Map;
+import dev.weir.Reject;
+import dev.weir.Row;
+import dev.weir.Sink;
+import dev.weir.Weir;
+import dev.weir.cli.internal.Console;
+import dev.weir.cli.internal.Failure;
+import dev.weir.sql.SqlTarget;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.Objects;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
-import java.io.IOException;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import dev.weir.Weir;
-import dev.weir.Row;
-import dev.weir.Sink;
-import dev.weir.Reject;
-import dev.weir.cli.internal.Failure;
-import dev.weir.cli.internal.Console;
-import dev.weir.sql.SqlTarget;
-
 
 /** Where each query of a script sends its rows. All is checked at once, and nothing is opened until the plan is known. */
 final class Outputs {
@@ -36,12 +35,15 @@ final class Outputs {
         for (SqlTarget target : targets) {
             String to = target.target();
             if (to != null && ServerOptions.isServer(to) && PASSWORD.matcher(to).find()) {
-                throw Failure.wrongUse("the target of a COPY cannot hold a password, since a script is stored and shown."
-                        + " Put it in the environment variable WEIR_JDBC_PASSWORD.");
+                throw Failure.wrongUse(
+                        "the target of a COPY cannot hold a password, since a script is stored and shown."
+                                + " Put it in the environment variable WEIR_JDBC_PASSWORD.");
             }
             each.add(to == null ? common : common.forCopy(each.size() + 1, to, target.options()));
         }
-        boolean anyGiven = !common.target.equals(OutputOptions.STANDARD_OUTPUT) || common.format != null || common.server.table != null;
+        boolean anyGiven = !common.target.equals(OutputOptions.STANDARD_OUTPUT)
+                || common.format != null
+                || common.server.table != null;
         if (anyGiven && !each.contains(common)) {
             throw Failure.wrongUse("--output, --format and --table are for a plain SELECT, and this script has none."
                     + " A COPY names its own, as in COPY v TO 'v.txt' (format jsonl).");
@@ -58,9 +60,11 @@ final class Outputs {
         for (int i = 0; i < each.size(); i++) {
             OutputOptions output = each.get(i);
             String table = Objects.requireNonNullElse(output.server.table, "").toLowerCase(Locale.ROOT);
-            String other = queries.put(output.target + "\0" + table, targets.get(i).name());
+            String other =
+                    queries.put(output.target + "\0" + table, targets.get(i).name());
             if (other != null) {
-                throw Failure.wrongUse("the queries '" + other + "' and '" + targets.get(i).name() + "' both write to "
+                throw Failure.wrongUse("the queries '" + other + "' and '"
+                        + targets.get(i).name() + "' both write to "
                         + (output.target.equals(OutputOptions.STANDARD_OUTPUT) ? "standard output" : "one target")
                         + ". Give each its own.");
             }
@@ -84,7 +88,8 @@ final class Outputs {
     }
 
     boolean hasTextFile() {
-        return common.rejects != null || each.stream().anyMatch(output -> output.rowsFile().isPresent());
+        return common.rejects != null
+                || each.stream().anyMatch(output -> output.rowsFile().isPresent());
     }
 
     /** Adds the plan's queries. Takes the command as its state directory has it, or null if the rows are not to be resumed. */

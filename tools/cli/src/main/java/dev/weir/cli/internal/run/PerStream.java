@@ -1,16 +1,15 @@
 package dev.weir.cli.internal.run;
 
+import dev.weir.cli.internal.Failure;
+import dev.weir.cli.internal.Parsers;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.LinkedHashMap;
-import java.util.Collection;
 import java.util.function.Function;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import dev.weir.cli.internal.Failure;
-import dev.weir.cli.internal.Parsers;
-
 
 /** The values of an option that takes NAME=VALUE for the declared stream NAME, and any other value for all. */
 record PerStream(String option, Map<String, String> values) {

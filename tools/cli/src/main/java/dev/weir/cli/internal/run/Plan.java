@@ -1,23 +1,21 @@
 package dev.weir.cli.internal.run;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Objects;
-import java.util.Locale;
-import java.time.ZoneId;
-import org.jspecify.annotations.Nullable;
-import dev.weir.Weir;
-import dev.weir.Query;
 import dev.weir.EventStream;
 import dev.weir.Expr;
-import dev.weir.formats.read.Binding;
+import dev.weir.Weir;
 import dev.weir.cli.internal.Failure;
+import dev.weir.formats.read.Binding;
+import dev.weir.sql.ScriptPlan;
 import dev.weir.sql.Sql;
+import dev.weir.sql.SqlInput;
 import dev.weir.sql.SqlOptions;
 import dev.weir.sql.SqlPlan;
-import dev.weir.sql.ScriptPlan;
-import dev.weir.sql.SqlInput;
-
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A script with its options, planned against its inputs' columns: what reads them, and the queries that run. */
 public record Plan(ScriptPlan script, List<PlannedQuery> queries, QueryOptions options) {
@@ -110,7 +108,8 @@ public record Plan(ScriptPlan script, List<PlannedQuery> queries, QueryOptions o
                 .filter(query -> name == null || query.name().equals(name))
                 .toList();
         if (chosen.isEmpty()) {
-            throw Failure.wrongUse("no query is named " + name + ". --query takes one of: " + String.join(", ", names()));
+            throw Failure.wrongUse(
+                    "no query is named " + name + ". --query takes one of: " + String.join(", ", names()));
         }
         return new Plan(script, chosen, options);
     }
@@ -139,7 +138,8 @@ public record Plan(ScriptPlan script, List<PlannedQuery> queries, QueryOptions o
                 && queries.stream()
                         .map(PlannedQuery::query)
                         .noneMatch(query -> query.dependsOnInterleaving()
-                                || (query.streams().size() > 1 && query.streams().get(0).equals(stream)));
+                                || (query.streams().size() > 1
+                                        && query.streams().get(0).equals(stream)));
     }
 
     /** An engine for these streams and these rules for time, with no query yet. */

@@ -1,12 +1,11 @@
 package dev.weir.cli.internal.run;
 
-import java.util.List;
-import dev.weir.Query;
 import dev.weir.Expr;
+import dev.weir.Query;
 import dev.weir.formats.write.Column;
-import dev.weir.sql.SqlPlan;
 import dev.weir.sql.ScriptPlan;
-
+import dev.weir.sql.SqlPlan;
+import java.util.List;
 
 /** One query of a script, and how to print it. */
 public record PlannedQuery(ScriptPlan.Result result) {

@@ -1,6 +1,5 @@
 package dev.weir.cli.internal.run;
 
-import dev.weir.Metrics;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Words;

@@ -1,18 +1,18 @@
 package dev.weir.cli.internal.run;
 
-import java.util.Set;
-import java.util.Optional;
 import dev.weir.EventStream;
-import dev.weir.sql.SqlInput;
 import dev.weir.Query;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Failure;
 import dev.weir.cli.internal.Parsers;
 import dev.weir.sql.Sql;
+import dev.weir.sql.SqlInput;
 import dev.weir.sql.SqlOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,7 +26,8 @@ public final class QueryOptions {
     static final List<String> BY_THE_CLOCK = List.of("--idle", "--watermark");
 
     /** The options that a stream can have a value of its own for, and a lookup table cannot. */
-    static final List<String> OF_STREAMS = List.of("--delay", "--idle", "--time", "--dedup", "--dedup-within-watermark");
+    static final List<String> OF_STREAMS =
+            List.of("--delay", "--idle", "--time", "--dedup", "--dedup-within-watermark");
 
     static final String DEFAULT_TRIGGERS_AT_END = "--default-triggers-at-end";
 
@@ -63,7 +64,10 @@ public final class QueryOptions {
     @Nullable
     String trigger;
 
-    @Option(names = "--dedup", paramLabel = "[NAME=]COL,...", description = "Keep only the first event with these values.")
+    @Option(
+            names = "--dedup",
+            paramLabel = "[NAME=]COL,...",
+            description = "Keep only the first event with these values.")
     List<String> dedup = new ArrayList<>();
 
     @Option(

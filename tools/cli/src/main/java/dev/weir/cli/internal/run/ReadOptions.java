@@ -1,17 +1,16 @@
 package dev.weir.cli.internal.run;
 
-import java.util.Set;
-import java.util.ArrayList;
-import java.util.Optional;
-import dev.weir.cli.internal.Parsers;
 import dev.weir.cli.internal.Failure;
+import dev.weir.cli.internal.Parsers;
 import dev.weir.formats.read.InputFormat;
 import dev.weir.formats.read.InputOptions;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.Set;
 import picocli.CommandLine.Option;
 
 /** How text becomes events. Each option can be given for one stream, as NAME=VALUE. */
@@ -58,7 +57,8 @@ public final class ReadOptions {
     /** The options for reading the named columns of a stream. */
     public InputOptions.Builder builder(String stream, List<String> mentioned) {
         try {
-            InputOptions.Builder options = InputOptions.builder().zone(zone(stream)).mentioned(mentioned);
+            InputOptions.Builder options =
+                    InputOptions.builder().zone(zone(stream)).mentioned(mentioned);
             value("--columns", columns, stream).map(ReadOptions::names).ifPresent(options::columns);
             value("--time-format", timeFormat, stream).ifPresent(options::timeFormat);
             value("--input-format", format, stream).map(InputFormat::named).ifPresent(options::format);
@@ -78,7 +78,8 @@ public final class ReadOptions {
     }
 
     public Settings settings() {
-        Settings all = values("--zone", zone).addTo(new Settings(), text -> Parsers.zone("--zone", text), ZoneOffset.UTC);
+        Settings all =
+                values("--zone", zone).addTo(new Settings(), text -> Parsers.zone("--zone", text), ZoneOffset.UTC);
         all = values("--time-format", timeFormat).addTo(all);
         all = values("--input-format", format).addTo(all);
         all = values("--delimiter", delimiter).addTo(all);

@@ -1,20 +1,20 @@
 package dev.weir.cli.internal.run;
 
-import java.util.Map;
-import java.util.Set;
-import java.util.HashMap;
-import java.util.stream.Collectors;
 import dev.weir.EventStream;
-import dev.weir.Reparser;
-import dev.weir.formats.read.InputOptions;
-import dev.weir.sql.ScriptPlan;
 import dev.weir.Metrics;
+import dev.weir.Reparser;
 import dev.weir.StateDirectory;
 import dev.weir.Weir;
+import dev.weir.formats.read.InputOptions;
 import dev.weir.formats.read.RecordParser;
+import dev.weir.sql.ScriptPlan;
 import dev.weir.sql.Sql;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,7 +66,8 @@ public record Recording(Path directory, @Nullable StoredRun stored, List<EventSt
         Map<String, Reparser> reparsers = new HashMap<>();
         for (ScriptPlan.Input input : plan.inputs()) {
             String name = input.stream().name();
-            InputOptions options = plan.options().reading.builder(name, List.of()).build();
+            InputOptions options =
+                    plan.options().reading.builder(name, List.of()).build();
             reparsers.put(name, RecordParser.reparser(options, plan.binding(name)));
         }
         return engine.replay(directory, reparsers);

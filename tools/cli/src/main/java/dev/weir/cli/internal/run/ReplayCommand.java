@@ -1,20 +1,20 @@
 package dev.weir.cli.internal.run;
 
-import java.util.Map;
-import java.util.Set;
-import java.util.ArrayList;
-import java.nio.file.Files;
-import dev.weir.sql.SqlTarget;
 import dev.weir.Metrics;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Failure;
 import dev.weir.cli.internal.Subcommand;
 import dev.weir.sql.Sql;
+import dev.weir.sql.SqlTarget;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,7 +37,13 @@ import picocli.CommandLine.Spec;
         })
 public final class ReplayCommand extends Subcommand {
     /** These shape one query's rows, where the others describe the stream. */
-    private static final List<String> OF_ONE_QUERY = List.of("--mode", "--trigger", "--fill", "--allowed-lateness", "--forget-after", QueryOptions.DEFAULT_TRIGGERS_AT_END);
+    private static final List<String> OF_ONE_QUERY = List.of(
+            "--mode",
+            "--trigger",
+            "--fill",
+            "--allowed-lateness",
+            "--forget-after",
+            QueryOptions.DEFAULT_TRIGGERS_AT_END);
 
     private static final List<String> DEDUP = List.of("--dedup", "--dedup-within-watermark");
 
@@ -117,19 +123,23 @@ public final class ReplayCommand extends Subcommand {
     /** The run gives its outputs each row once, and could not go on with one that a replay had written to. */
     private static void spareOutputsOfRun(Recording journal, List<SqlTarget> targets) {
         StoredRun stored = journal.stored();
-        List<SqlTarget> ofRun = stored == null ? List.of() : Sql.parse(stored.sql()).targets();
+        List<SqlTarget> ofRun =
+                stored == null ? List.of() : Sql.parse(stored.sql()).targets();
         for (SqlTarget target : targets) {
             String to = target.target();
             if (to != null && ofRun.stream().map(SqlTarget::target).anyMatch(to::equals) && mayHoldRows(to)) {
-                throw Failure.wrongUse("the query '" + target.name() + "' would write to " + to + ", which is an output of the run."
-                        + " Send one query elsewhere with --query NAME and --output, or give a script with other targets.");
+                throw Failure.wrongUse(
+                        "the query '" + target.name() + "' would write to " + to + ", which is an output of the run."
+                                + " Send one query elsewhere with --query NAME and --output, or give a script with other targets.");
             }
         }
     }
 
     private static boolean mayHoldRows(String target) {
         return ServerOptions.isServer(target)
-                || (LakeOptions.isLake(target) ? Files.exists(LakeOptions.directory(target)) : Files.isRegularFile(Path.of(target)));
+                || (LakeOptions.isLake(target)
+                        ? Files.exists(LakeOptions.directory(target))
+                        : Files.isRegularFile(Path.of(target)));
     }
 
     /** The stored options that still apply. */
@@ -159,9 +169,12 @@ public final class ReplayCommand extends Subcommand {
     /** The keys of the stored settings that this command replaces. A dedup replaces one of the other kind too. */
     private List<String> overridden(Set<String> streamNames) {
         List<String> keys = new ArrayList<>();
-        for (OptionSpec option : Objects.requireNonNull(command).commandLine().getParseResult().matchedOptions()) {
+        for (OptionSpec option :
+                Objects.requireNonNull(command).commandLine().getParseResult().matchedOptions()) {
             String name = option.longestName();
-            Set<String> streams = PerStream.of(name, option.originalStringValues(), streamNames).values().keySet();
+            Set<String> streams = PerStream.of(name, option.originalStringValues(), streamNames)
+                    .values()
+                    .keySet();
             for (String replaced : DEDUP.contains(name) ? DEDUP : List.of(name)) {
                 streams.forEach(stream -> keys.add(Settings.key(replaced, stream)));
             }

@@ -1,9 +1,5 @@
 package dev.weir.cli.internal.run;
 
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import dev.weir.StateDirectory;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
@@ -14,8 +10,12 @@ import dev.weir.formats.read.InputOptions;
 import dev.weir.sql.Sql;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -137,7 +137,8 @@ public final class RunCommand extends Subcommand {
             Plan.of(sql, options, headers);
             return headers;
         } catch (Failure refusal) {
-            console.warn("waiting for the first record of every stream, since without their columns: " + refusal.getMessage());
+            console.warn("waiting for the first record of every stream, since without their columns: "
+                    + refusal.getMessage());
             return input.headers(FOR_EVER);
         }
     }

@@ -1,8 +1,8 @@
 package dev.weir.cli.internal.run;
 
-import java.util.List;
 import dev.weir.cli.internal.Failure;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -62,7 +62,8 @@ public final class ServerOptions {
         if (writer != null && !(hasState && outputs.stream().anyMatch(output -> isServer(output.target)))) {
             throw Failure.wrongUse("--writer needs --state DIR, and --output jdbc:... or kafka://...");
         }
-        if (kafkaOutputProperties != null && outputs.stream().noneMatch(output -> output.target.startsWith(KafkaOption.PREFIX))) {
+        if (kafkaOutputProperties != null
+                && outputs.stream().noneMatch(output -> output.target.startsWith(KafkaOption.PREFIX))) {
             throw Failure.wrongUse("--kafka-output-properties needs --output kafka://HOST:PORT/TOPIC");
         }
     }
@@ -70,12 +71,14 @@ public final class ServerOptions {
     private static void check(OutputOptions output) {
         String database = output.targetOption() + " jdbc:...";
         if (output.target.startsWith(JDBC) != (output.server.table != null)) {
-            throw Failure.wrongUse(output.server.table == null
-                    ? database + " needs " + output.option("table") + " NAME"
-                    : output.option("table") + " needs " + database);
+            throw Failure.wrongUse(
+                    output.server.table == null
+                            ? database + " needs " + output.option("table") + " NAME"
+                            : output.option("table") + " needs " + database);
         }
         if (isServer(output.target) && output.format != null) {
-            throw Failure.wrongUse(output.option("format") + " is for files and standard output, not for jdbc: or kafka:");
+            throw Failure.wrongUse(
+                    output.option("format") + " is for files and standard output, not for jdbc: or kafka:");
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.weir.cli.internal.run;
 
-import java.util.Set;
 import dev.weir.cli.internal.Parsers;
 import dev.weir.cli.internal.Words;
 import java.time.Duration;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,5 @@
 package dev.weir.cli.internal.run;
 
-import java.util.Set;
-import java.util.stream.Collectors;
 import dev.weir.StateDirectory;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Failure;
@@ -13,8 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /** What a state directory remembers of the command that made it. */
 public record StoredRun(String sql, Settings settings, String inputs, List<Header> headers) {
@@ -63,7 +63,8 @@ public record StoredRun(String sql, Settings settings, String inputs, List<Heade
         List<Header> headers = new ArrayList<>(named.values());
         String unnamed = properties.get(COLUMNS);
         if (unnamed != null) {
-            int place = (int) headers.stream().filter(header -> !header.isLookup()).count();
+            int place =
+                    (int) headers.stream().filter(header -> !header.isLookup()).count();
             headers.add(place, Header.decode(PerStream.ALL, false, unnamed));
         }
         return headers;
@@ -98,7 +99,8 @@ public record StoredRun(String sql, Settings settings, String inputs, List<Heade
                 Sql.parse(sql),
                 settings.without(QueryOptions.BY_THE_CLOCK)
                         .with("--batch", true)
-                        .parse(streamNames()), headers);
+                        .parse(streamNames()),
+                headers);
     }
 
     /** Refuses a command that is not the one that made the directory. */

@@ -1,13 +1,12 @@
 package dev.weir.cli.internal.run;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import java.time.Duration;
-import java.nio.file.Files;
-import dev.weir.formats.read.Inputs;
 import dev.weir.formats.read.Columns;
-
+import dev.weir.formats.read.Inputs;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The open inputs of one stream.
@@ -46,7 +45,8 @@ record StreamFeed(Declaration declared, List<TopicFeed> topics, Inputs files) {
 
     /** After the feed: the fields that no record of any input had. */
     List<String> missingFields() {
-        List<List<String>> each = new ArrayList<>(topics.stream().map(TopicFeed::missingFields).toList());
+        List<List<String>> each =
+                new ArrayList<>(topics.stream().map(TopicFeed::missingFields).toList());
         if (!files.sourceNames().isEmpty()) {
             each.add(files.missingFields());
         }

@@ -1,12 +1,11 @@
 package dev.weir.cli.internal.run;
 
-import java.util.List;
-import java.util.Map;
+import dev.weir.cli.internal.Failure;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Option;
-import dev.weir.cli.internal.Failure;
-
 
 /** The named streams and lookup tables of a run. */
 final class StreamOptions {
@@ -39,8 +38,13 @@ final class StreamOptions {
             }
             all.add(new Declaration(name, true, files));
         });
-        if (all.stream().flatMap(each -> each.inputs().stream()).filter(Declaration.STANDARD_INPUT::equals).count() > 1) {
-            throw Failure.wrongUse("standard input can be named only once, and it is the input of a run that names none");
+        if (all.stream()
+                        .flatMap(each -> each.inputs().stream())
+                        .filter(Declaration.STANDARD_INPUT::equals)
+                        .count()
+                > 1) {
+            throw Failure.wrongUse(
+                    "standard input can be named only once, and it is the input of a run that names none");
         }
         return all;
     }

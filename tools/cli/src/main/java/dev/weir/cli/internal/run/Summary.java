@@ -2,8 +2,6 @@ package dev.weir.cli.internal.run;
 
 import static dev.weir.cli.internal.Words.count;
 
-import java.util.OptionalLong;
-import java.util.stream.Collectors;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.weir.Metrics;
 import dev.weir.Metrics.OfQuery;
@@ -13,9 +11,10 @@ import dev.weir.cli.internal.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
 
 /** What became of a run's events: in words for standard error, and as JSON for {@code --stats}. */
 record Summary(Totals totals, OutputOptions output) {
@@ -35,8 +34,9 @@ record Summary(Totals totals, OutputOptions output) {
                 + (duplicates == 0 ? "" : ", " + count(duplicates, "duplicate"))
                 + (late + partlyLate + future + bad > 0 ? "." : "; 0 late, 0 rejected."));
         if (isScript()) {
-            queries().forEach(query -> lines.add("  " + query.name() + ": " + count(query.rows(), "row") + "; "
-                    + Words.number(query.late()) + " late, " + Words.number(query.rejected()) + " rejected."));
+            queries()
+                    .forEach(query -> lines.add("  " + query.name() + ": " + count(query.rows(), "row") + "; "
+                            + Words.number(query.late()) + " late, " + Words.number(query.rejected()) + " rejected."));
         }
         if (late + partlyLate > 0) {
             lines.add(lateness(late, partlyLate));
@@ -71,9 +71,11 @@ record Summary(Totals totals, OutputOptions output) {
         if (partlyLate > 0) {
             kinds.add(count(partlyLate, "partly late event") + ", from some windows only");
         }
-        boolean anyOwn = totals.plan().options().delay().values().keySet().stream().anyMatch(name -> !name.isEmpty());
+        boolean anyOwn =
+                totals.plan().options().delay().values().keySet().stream().anyMatch(name -> !name.isEmpty());
         return "Left out: " + String.join(", and ", kinds) + ". --delay "
-                + Words.duration(Words.roundUp(totals.delayToKeepAll())) + (anyOwn ? " for every stream" : "") + " would have kept all.";
+                + Words.duration(Words.roundUp(totals.delayToKeepAll())) + (anyOwn ? " for every stream" : "")
+                + " would have kept all.";
     }
 
     private String waiting(OfQuery query, String stream) {
@@ -117,6 +119,9 @@ record Summary(Totals totals, OutputOptions output) {
                 + ", \"rejected\": " + figures.once(OfQuery::rejected)
                 + ", \"rows\": " + figures.sum(OfQuery::rows)
                 + ", \"windows_closed\": " + figures.sum(OfQuery::windowsClosed)
-                + ", \"watermark\": " + (watermark.isPresent() ? quote(Words.time(watermark.getAsLong(), figures.plan().zone())) : "null");
+                + ", \"watermark\": "
+                + (watermark.isPresent()
+                        ? quote(Words.time(watermark.getAsLong(), figures.plan().zone()))
+                        : "null");
     }
 }

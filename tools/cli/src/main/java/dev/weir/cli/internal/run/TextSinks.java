@@ -1,8 +1,5 @@
 package dev.weir.cli.internal.run;
 
-import java.util.List;
-import java.util.Collections;
-import org.jspecify.annotations.Nullable;
 import dev.weir.Reject;
 import dev.weir.Row;
 import dev.weir.Sink;
@@ -15,7 +12,10 @@ import dev.weir.formats.write.Format;
 import dev.weir.formats.write.Writers;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** The sinks that write to files and to standard output. With a state directory, a file gets each item exactly once. */
 public final class TextSinks {
@@ -77,8 +77,10 @@ public final class TextSinks {
             case "jsonl", "ndjson", "json" -> Format.JSONL;
             case "gz", "zst", "xz", "zip", "xls", "xlsx", "tsv" ->
                 throw Failure.wrongUse(options.targetOption() + " " + file + " would not hold what its name says. "
-                        + "Name a .csv or .jsonl file, or choose its " + (options.suffix().isEmpty() ? "--format." : "format, as in (format csv)."));
-            case "parquet" -> throw Failure.wrongUse("Parquet is written to a directory: " + options.targetOption() + " parquet:DIR");
+                        + "Name a .csv or .jsonl file, or choose its "
+                        + (options.suffix().isEmpty() ? "--format." : "format, as in (format csv)."));
+            case "parquet" ->
+                throw Failure.wrongUse("Parquet is written to a directory: " + options.targetOption() + " parquet:DIR");
             default -> Format.CSV;
         };
     }

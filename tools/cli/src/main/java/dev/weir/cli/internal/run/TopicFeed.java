@@ -1,11 +1,10 @@
 package dev.weir.cli.internal.run;
 
-import java.util.List;
-import dev.weir.Weir;
 import dev.weir.EventStream;
+import dev.weir.Weir;
 import dev.weir.formats.read.Binding;
 import dev.weir.formats.read.Columns;
-
+import java.util.List;
 
 /** A Kafka topic that feeds a stream. Each method means what it does in {@link Inputs}. */
 public interface TopicFeed extends AutoCloseable {

@@ -1,15 +1,14 @@
 package dev.weir.cli.internal.run;
 
-import java.util.List;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.OptionalLong;
+import dev.weir.Metrics;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.ToLongFunction;
-import java.time.Duration;
-import dev.weir.Metrics;
-
 
 /** A run's figures over all its streams and queries. */
 record Totals(long events, List<Metrics.OfQuery> queries, Plan plan) {
@@ -20,7 +19,6 @@ record Totals(long events, List<Metrics.OfQuery> queries, Plan plan) {
     Totals of(Metrics.OfQuery query) {
         return new Totals(query.events(), List.of(query), plan);
     }
-
 
     /** For a count of rows or windows, which are each of one query. */
     long sum(ToLongFunction<Metrics.OfQuery> count) {
@@ -34,8 +32,11 @@ record Totals(long events, List<Metrics.OfQuery> queries, Plan plan) {
     long once(ToLongFunction<Metrics.OfQuery> count) {
         Set<String> counted = new HashSet<>();
         long total = 0;
-        for (Metrics.OfQuery query : queries.stream().sorted(Comparator.comparingLong(count).reversed()).toList()) {
-            List<String> streams = plan.only(query.name()).queries().get(0).query().streams();
+        for (Metrics.OfQuery query : queries.stream()
+                .sorted(Comparator.comparingLong(count).reversed())
+                .toList()) {
+            List<String> streams =
+                    plan.only(query.name()).queries().get(0).query().streams();
             if (Collections.disjoint(counted, streams)) {
                 counted.addAll(streams);
                 total += count.applyAsLong(query);
@@ -47,11 +48,14 @@ record Totals(long events, List<Metrics.OfQuery> queries, Plan plan) {
     /** The least of all, which is empty while any query has none. */
     OptionalLong watermark() {
         return queries.stream().allMatch(query -> query.watermark().isPresent())
-                ? queries.stream().flatMapToLong(query -> query.watermark().stream()).min()
+                ? queries.stream()
+                        .flatMapToLong(query -> query.watermark().stream())
+                        .min()
                 : OptionalLong.empty();
     }
 
     Duration delayToKeepAll() {
-        return Collections.max(queries.stream().map(Metrics.OfQuery::delayToKeepAll).toList());
+        return Collections.max(
+                queries.stream().map(Metrics.OfQuery::delayToKeepAll).toList());
     }
 }

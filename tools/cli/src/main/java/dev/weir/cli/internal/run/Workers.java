@@ -1,10 +1,9 @@
 package dev.weir.cli.internal.run;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
-
+import org.jspecify.annotations.Nullable;
 
 /** Tasks that cannot take turns, such as the feeds of several topics, each on a thread of its own. */
 final class Workers {
@@ -19,7 +18,8 @@ final class Workers {
     /** The future is complete once they have all returned. */
     CompletableFuture<?> start(List<Runnable> tasks) {
         return CompletableFuture.allOf(tasks.stream()
-                .map(task -> CompletableFuture.runAsync(() -> run(task), work -> new Thread(work, "weir-input").start()))
+                .map(task ->
+                        CompletableFuture.runAsync(() -> run(task), work -> new Thread(work, "weir-input").start()))
                 .toArray(CompletableFuture<?>[]::new));
     }
 

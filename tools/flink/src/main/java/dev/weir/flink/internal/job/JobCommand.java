@@ -73,7 +73,9 @@ final class JobCommand extends Subcommand {
     @Nullable
     List<String> journalOptions;
 
-    @Option(names = {"--stream", "--lookup"}, hidden = true)
+    @Option(
+            names = {"--stream", "--lookup"},
+            hidden = true)
     List<String> namedInputs = new ArrayList<>();
 
     private final Supplier<StreamExecutionEnvironment> environment;
@@ -138,10 +140,13 @@ final class JobCommand extends Subcommand {
         if (!sql.isSingleSelect()) {
             throw oneSelectOnly("a join, a view, a union or a script");
         }
-        InputOptions.Builder reading = options.reading().builder(JobSpec.STREAM, options.mentioned(sql, JobSpec.STREAM));
-        Header header = Header.of(Declaration.stream(JobSpec.STREAM, arguments), inputs.stream()
-                .flatMap(input -> input.columns(reading).stream())
-                .toList());
+        InputOptions.Builder reading =
+                options.reading().builder(JobSpec.STREAM, options.mentioned(sql, JobSpec.STREAM));
+        Header header = Header.of(
+                Declaration.stream(JobSpec.STREAM, arguments),
+                inputs.stream()
+                        .flatMap(input -> input.columns(reading).stream())
+                        .toList());
         Plan plan = Plan.of(sql, options, List.of(header));
         plan.script().warnings().forEach(console::warn);
         if (plan.input(JobSpec.STREAM).usesProcessingTime()) {

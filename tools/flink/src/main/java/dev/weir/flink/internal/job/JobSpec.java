@@ -33,7 +33,9 @@ record JobSpec(
 
     InputOptions.Builder reading() {
         QueryOptions options = options();
-        return options.reading().builder(STREAM, options.mentioned(Sql.parse(sql), STREAM)).resumable(false);
+        return options.reading()
+                .builder(STREAM, options.mentioned(Sql.parse(sql), STREAM))
+                .resumable(false);
     }
 
     private QueryOptions options() {
