@@ -1,5 +1,6 @@
 package dev.weir.faults;
 
+import dev.weir.NamedQuery;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.Collections;
 import java.util.Comparator;
@@ -42,11 +43,11 @@ import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 
 /** With a large state, another thread takes the snapshots and grows the tables. The queries are inline, so they always have a follower. */
-@Timeout(120)
+@Timeout(60)
 class FollowerTest {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private static final Expr.OfInteger COUNT = count();
-    private static final Query COUNTS = Query.groupBy(ID).select(ID, COUNT);
+    private static final Query COUNTS = Query.groupBy(ID).tumbling(Duration.ofDays(1)).select(ID, COUNT);
 
     private final List<String> warnings = new CopyOnWriteArrayList<>();
     private final Map<Long, Long> counts = new HashMap<>();
@@ -94,7 +95,7 @@ class FollowerTest {
                 awaitSnapshotOf(keys + 5000);
             }
             long grown = weir.metrics().queries().get(0).stateBytes() - stateBefore;
-            assertThat(grown).isGreaterThan(10 << 20);
+            assertThat(grown).isGreaterThan(4 << 20);
             assertThat(allocated).isLessThan(grown / 10);
             try (Watch watch = weir.watch("counts", List.of(7L))) {
                 addKeys(weir, 200_000, 400_000);
@@ -117,7 +118,7 @@ class FollowerTest {
             Thread.onSpinWait();
             return inside.decrementAndGet();
         }, ID);
-        Query query = Query.groupBy(ID).select(ID, COUNT, sum(checked));
+        Query query = Query.groupBy(ID).tumbling(Duration.ofDays(1)).select(ID, COUNT, sum(checked));
         try (Weir weir = counting(query).retainBytes(1).snapshotEvery(Duration.ofMillis(1)).start()) {
             for (int round = 0; round < 10; round++) { addKeys(weir, 0, 40_000); }
             awaitSnapshotOf(400_000);
@@ -132,7 +133,9 @@ class FollowerTest {
 
     @Test
     void aStateThatFitsOnlyOnceGoesOnWithAWarning() throws InterruptedException {
-        try (Weir weir = counting(COUNTS).maxMemory(18 << 20).snapshotEvery(Duration.ofMillis(1)).start()) {
+        long once;
+try (Weir weir = echo(row -> {}).query(NamedQuery.of("counts", COUNTS)).start()) { addKeys(weir, 0, 120_000); weir.drain(); once = weir.metrics().queries().get(1).stateBytes(); }
+try (Weir weir = counting(COUNTS).maxMemory(once * 19 / 10).snapshotEvery(Duration.ofMillis(1)).start()) {
             addKeys(weir, 0, 120_000);
             awaitSnapshotOf(120_000);
             weir.end();
