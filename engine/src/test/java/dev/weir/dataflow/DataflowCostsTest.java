@@ -1,15 +1,15 @@
 package dev.weir.dataflow;
 
 import static dev.weir.Aggregates.approxCountDistinct;
+import static dev.weir.Aggregates.approxPercentile;
 import static dev.weir.Aggregates.count;
 import static dev.weir.Aggregates.countDistinct;
-import static dev.weir.Aggregates.approxPercentile;
 import static dev.weir.Aggregates.filter;
 import static dev.weir.Aggregates.first;
 import static dev.weir.Aggregates.last;
-import static dev.weir.Aggregates.sum;
 import static dev.weir.Aggregates.max;
 import static dev.weir.Aggregates.stddev;
+import static dev.weir.Aggregates.sum;
 import static dev.weir.Aggregates.wavg;
 import static dev.weir.Expressions.eventTime;
 import static dev.weir.Expressions.literal;
@@ -173,7 +173,9 @@ class DataflowCostsTest {
                         "a ranking of events",
                         Query.from(TRADES)
                                 .select(
-                                        byTime.orderBy(SYMBOL).orderByDescending(SIZE).rank(),
+                                        byTime.orderBy(SYMBOL)
+                                                .orderByDescending(SIZE)
+                                                .rank(),
                                         byTime.of(countDistinct(SYMBOL)))),
                 named(
                         "bars",
@@ -195,7 +197,9 @@ class DataflowCostsTest {
         return Stream.of(
                 named("as of, with no tolerance", joined(Join.asOf(QUOTES, SAME_SYMBOL))),
                 named("latest", joined(Join.latest(QUOTES, SAME_SYMBOL))),
-                named("a lag", Query.from(TRADES).select(Over.partitionBy(SYMBOL).lag(SYMBOL))),
+                named(
+                        "a lag",
+                        Query.from(TRADES).select(Over.partitionBy(SYMBOL).lag(SYMBOL))),
                 named(
                         "bars that silence does not close",
                         Query.from(TRADES)
@@ -283,7 +287,9 @@ class DataflowCostsTest {
                         all.range(ofHours(1)).of(countDistinct(SIZE)),
                         all.rows().of(countDistinct(SYMBOL)),
                         all.orderBy(eventTime().bucket(ofHours(1))).of(count()),
-                        Over.partitionBy(eventTime().bucket(ofHours(1))).orderBy(SIZE).rank())
+                        Over.partitionBy(eventTime().bucket(ofHours(1)))
+                                .orderBy(SIZE)
+                                .rank())
                 .map(call -> Query.from(TRADES).select(call));
     }
 

@@ -132,9 +132,8 @@ class OverExamplesTest {
         for (Over frame : List.of(BY_SYMBOL.rows(4), BY_SYMBOL.range(ofNanos(4)))) {
             Query query = Query.from(TRADES).select(frame.of(stddev(x)), frame.of(sum(x)), frame.of(avg(x)));
             for (int place = 0; place < 10; place++) {
-                String[] events = IntStream.range(0, 25)
-                        .mapToObj(time -> time + " A 7")
-                        .toArray(String[]::new);
+                String[] events =
+                        IntStream.range(0, 25).mapToObj(time -> time + " A 7").toArray(String[]::new);
                 events[place] = place + " A -1";
                 market.rows.clear();
                 List<String> rows = rowsOf(query, 0, events);
@@ -153,7 +152,11 @@ class OverExamplesTest {
         for (Query query : List.of(filtered, growth)) {
             try (Weir weir = market.start(query)) {
                 trade(weir, 1, "A", 1);
-                weir.source("nyse").event(2).set(SIZE, 7).bad(SYMBOL, "unreadable").add();
+                weir.source("nyse")
+                        .event(2)
+                        .set(SIZE, 7)
+                        .bad(SYMBOL, "unreadable")
+                        .add();
                 trade(weir, 3, "B", 9);
                 weir.end();
             }

@@ -53,7 +53,11 @@ final class BarStage extends GroupStage {
             long start = bar.get(0).time(time);
             Fact last = sorted.get(to - 1);
             long end = last.time(time);
-            if (bar.stream().map(this::amountOf).reduce(BigDecimal.ZERO, BigDecimal::add).compareTo(size) >= 0) {
+            if (bar.stream()
+                            .map(this::amountOf)
+                            .reduce(BigDecimal.ZERO, BigDecimal::add)
+                            .compareTo(size)
+                    >= 0) {
                 bars.add(new Group(start, end, bar, before.reaches(time, end, last.moment())));
             } else if (forgetAfter != null
                     && (to < sorted.size() ? sorted.get(to).time(time) : finish(before, model)) > end + forgetAfter) {
@@ -109,7 +113,8 @@ final class BarStage extends GroupStage {
 
     @Override
     Map<Column, long[]> watermarks(History before) {
-        return Map.of(Column.U, before.watermarks(time, watermark -> watermark - (forgetAfter == null ? 0 : forgetAfter)));
+        return Map.of(
+                Column.U, before.watermarks(time, watermark -> watermark - (forgetAfter == null ? 0 : forgetAfter)));
     }
 
     @Override

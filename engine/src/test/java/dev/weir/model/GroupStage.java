@@ -61,8 +61,7 @@ abstract class GroupStage extends Stage {
     final Draft draft(Views views) {
         Draft draft = views.after(settings.input, Clause.DEDUP);
         Map<Column, Expr> in = draft.columns();
-        List<Expr> bounds =
-                window(draft.builder().time((Expr.OfTimestamp) in.get(time)), in);
+        List<Expr> bounds = window(draft.builder().time((Expr.OfTimestamp) in.get(time)), in);
         if (settings.keyed) {
             draft.builder().groupBy(in.get(Column.K));
         }

@@ -78,10 +78,11 @@ final class OverCalls {
                         .filter(column ->
                                 defined.reads().apply(Partition.event(row, 0L)).contains(Partition.FIELDS.get(column)))
                         .toList(),
-                (partition, index) -> defined.of(IntStream.range(0, partition.rows().size())
-                        .filter(other -> frame.holds(partition, index, other))
-                        .mapToObj(partition.events()::get)
-                        .toList()));
+                (partition, index) ->
+                        defined.of(IntStream.range(0, partition.rows().size())
+                                .filter(other -> frame.holds(partition, index, other))
+                                .mapToObj(partition.events()::get)
+                                .toList()));
     }
 
     /** Over the rows whose V is below a limit. */
@@ -104,8 +105,9 @@ final class OverCalls {
                 Set.of(ORDERED),
                 (over, columns) -> over.lag(columns.get(column), distance),
                 row -> List.of(column),
-                (partition, index) ->
-                        index < distance ? null : partition.rows().get(index - distance).get(column));
+                (partition, index) -> index < distance
+                        ? null
+                        : partition.rows().get(index - distance).get(column));
     }
 
     static OverCall lagOfVOr(int distance, long otherwise) {
@@ -162,7 +164,8 @@ final class OverCalls {
                     for (int other = index; other >= 0; other--) {
                         if (partition.rows().get(other).get(Column.V) instanceof Long value) {
                             newest = newest == null ? (Long) partition.timeAt(other) : newest;
-                            double weight = Math.pow(2, (double) (partition.timeAt(other) - newest) / (double) halfLife);
+                            double weight =
+                                    Math.pow(2, (double) (partition.timeAt(other) - newest) / (double) halfLife);
                             sum += weight * value.doubleValue();
                             weights += weight;
                         }

@@ -122,8 +122,8 @@ abstract class OverStage extends Stage {
         }
         Over over = Over.partitionBy(keys.toArray(Expr[]::new));
         Map<Column, Expr> out = new EnumMap<>(in);
-        settings.calls.forEach(
-                (column, call) -> out.put(column, call.expr().apply(complete(over, column, in, draft.builder()), in)));
+        settings.calls.forEach((column, call) ->
+                out.put(column, call.expr().apply(complete(over, column, in, draft.builder()), in)));
         if (settings.qualify != null) {
             draft.builder().qualify(settings.qualify.of(out.get(Column.B)));
         }

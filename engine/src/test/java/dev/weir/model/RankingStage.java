@@ -44,7 +44,7 @@ final class RankingStage extends OverStage {
 
     @Override
     List<Partition> partitions(List<Fact> rows) {
-        Comparator<Fact> ties = (row, other) -> 0;
+        Comparator<Fact> ties = Comparator.comparingInt(any -> 0);
         Comparator<Fact> order = terms.stream().map(Sort::order).reduce(ties, Comparator::thenComparing);
         List<Fact> sorted = rows.stream().sorted(order).toList();
         settings.calls().forEach((result, call) -> {
