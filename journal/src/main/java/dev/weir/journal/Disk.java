@@ -20,26 +20,38 @@ interface Disk {
         /** An atomic write of an aligned little-endian word, cheap enough to follow every record. */
         void publish(int position, long word) throws IOException;
 
+        /** Reads such a word, as cheaply. */
+        long published(int position) throws IOException;
+
         void truncate(long size) throws IOException;
 
         void force() throws IOException;
     }
 
-    /** Writes size-prefixed documents to segments. It creates each segment, and never returns to an earlier one. */
+    /** Creates a writer's segments, in order and one at a time. It is closed after their appenders. */
+    interface SegmentMaker extends Closeable {
+        Appender make(int segment) throws IOException;
+
+        /** Whether a segment can be made while the one before it is being written. */
+        boolean canMakeAhead();
+
+        /** The room left on the disk. It may run beside any other call. */
+        long freeBytes();
+    }
+
+    /** Writes size-prefixed documents to one new segment. Closing it unmaps the file, and leaves its size alone. */
     interface Appender extends Closeable {
         /** Adds a document, and returns the position of the next. */
-        int append(int segment, byte[] frame, int length) throws IOException;
+        int append(byte[] frame, int length) throws IOException;
 
-        /** See {@link Journal#prepareAhead}. It may run beside any other call. */
-        default boolean prepareAhead() {
-            return false;
-        }
+        /** Writes the end mark after the last document, as cheaply as a document. */
+        void markEnd(int position) throws IOException;
 
-        /** Comes before the current segment is cut to its length. */
-        default void leaveSegment() {}
-
-        /** The room left on the disk. */
-        long freeBytes();
+        /**
+         * Has the system set up a page without changing it: for writing if {@code dirty}, and otherwise only in memory. It may
+         * run beside any other call, and after a close.
+         */
+        void touch(int position, boolean dirty);
     }
 
     /** Changes whenever the machine starts, which is when unforced writes can have been lost. */
@@ -63,7 +75,7 @@ interface Disk {
 
     OpenFile open(Path file) throws IOException;
 
-    Appender appender(Path directory, int firstSegment, int segmentBytes) throws IOException;
+    SegmentMaker segmentMaker(Path directory, int segmentBytes) throws IOException;
 
     void rename(Path from, Path to) throws IOException;
 

@@ -1,5 +1,8 @@
 package dev.weir.journal;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
 /**
  * Chronicle's size-prefixed documents, of which a segment is a run.
  *
@@ -14,6 +17,10 @@ final class Documents {
     static final int END_MARK = 0xC000_0000;
 
     private Documents() {}
+
+    static byte[] endMark() {
+        return ByteBuffer.allocate(PREFIX_BYTES).order(ByteOrder.LITTLE_ENDIAN).putInt(END_MARK).array();
+    }
 
     /** Whether the prefix is of a whole header or index, which only Chronicle reads. */
     static boolean isMetadata(int prefix) {

@@ -12,7 +12,10 @@ final class Extent {
 
     volatile long lastSequence;
 
-    Extent(Head head, Recovery.Tail tail) {
+    final RecentRecords recent;
+
+    Extent(Head head, Recovery.Tail tail, int indexEntries) {
+        recent = new RecentRecords(indexEntries);
         start = new Start(head.firstSegment(), head.firstSequence());
         lastSegment = tail.segment();
         lastSequence = tail.sequence();

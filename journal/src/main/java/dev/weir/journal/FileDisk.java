@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Real files. It prefers {@code java.io}, whose files an interrupt does not close. */
 final class FileDisk implements Disk {
-    /** Windows can neither force a directory nor shorten a mapped file. */
-    private static final boolean WINDOWS = File.separatorChar == '\\';
+    /** Windows can neither force a directory, nor shorten or delete a mapped file. */
+    static final boolean WINDOWS = File.separatorChar == '\\';
 
     private static final VarHandle WORD = MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -119,8 +119,8 @@ final class FileDisk implements Disk {
     }
 
     @Override
-    public Appender appender(Path directory, int firstSegment, int segmentBytes) throws IOException {
-        return Uninterrupted.call(() -> ChronicleAppender.open(directory, firstSegment, segmentBytes));
+    public SegmentMaker segmentMaker(Path directory, int segmentBytes) throws IOException {
+        return Uninterrupted.call(() -> ChronicleQueues.open(directory, segmentBytes));
     }
 
     @Override
@@ -161,10 +161,19 @@ final class FileDisk implements Disk {
 
         @Override
         public void publish(int position, long word) throws IOException {
+            WORD.setRelease(view(), position, word);
+        }
+
+        @Override
+        public long published(int position) throws IOException {
+            return (long) WORD.getAcquire(view(), position);
+        }
+
+        private ByteBuffer view() throws IOException {
             if (view == null) {
                 view = Mappings.map(path, FileChannel.MapMode.READ_WRITE);
             }
-            WORD.setRelease(view, position, word);
+            return view;
         }
 
         @Override

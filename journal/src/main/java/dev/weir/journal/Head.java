@@ -146,6 +146,10 @@ final class Head {
         file.publish(APPENDED, withCheck(sequence));
     }
 
+    static boolean isAppended(Disk.OpenFile file, long sequence) throws IOException {
+        return file.published(APPENDED) == withCheck(sequence);
+    }
+
     private byte[] checksummed() {
         fields.putInt(CHECKSUM, checksum());
         return bytes;

@@ -19,8 +19,9 @@ public interface Journal {
     long append(byte[] payload, int length);
 
     /**
-     * Has the system set up a few of the pages that the next records will fill, which takes longer than filling them. For a
-     * thread with time to spare. Returns false if enough are ready.
+     * Does the slow work that an append would otherwise do itself: it checks free space, sets up the next pages, makes the next
+     * file and finishes the last one. For one thread with time to spare. Returns false if there was nothing to do, as after a
+     * close. If it throws, so does every later append.
      */
     default boolean prepareAhead() {
         return false;

@@ -8,7 +8,7 @@ public interface JournalReader extends AutoCloseable {
      */
     boolean next();
 
-    /** Makes {@code sequence}, which is not behind this reader, the next record. */
+    /** Makes {@code sequence}, which is not behind this reader, the next record. Reaching a recent one is quick. */
     void skipTo(long sequence);
 
     /** The current record's sequence. */

@@ -80,6 +80,11 @@ record Layout(Path root, Path journal, Path snapshots) {
         return new JournalException(root + " is not open for writing");
     }
 
+    static IOException takenOver() {
+        return new IOException("another writer has taken the directory over, which can happen only once its lock is "
+                + "deleted. Stop that one before you start again.");
+    }
+
     static JournalException newerFormat(Path file, int format) {
         return new JournalException(file + " has a newer format (" + format + ") than this Weir reads (" + FORMAT
                 + "). Use the Weir that wrote it, or a later one.");

@@ -17,7 +17,7 @@ final class ReadOnlyStore implements Store {
             Head head = Head.read(disk, layout);
             try {
                 Recovery.Tail tail = Recovery.findTail(disk, layout, head);
-                var journal = new ReadOnlyJournal(disk, layout, new Extent(head, tail), tail.sizeBytes());
+                var journal = new ReadOnlyJournal(disk, layout, new Extent(head, tail, 0), tail.sizeBytes());
                 return new ReadOnlyStore(journal, new SnapshotFiles(disk, layout, false));
             } catch (JournalException e) {
                 // A file that a live writer's retention has just deleted is no damage.

@@ -2,8 +2,11 @@ package dev.weir.journal;
 
 import dev.weir.journal.SegmentCursor.Step;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Finds where a journal ends, and tells a torn end from damage. It changes nothing. */
@@ -12,17 +15,20 @@ final class Recovery {
      * The end of the sound records.
      *
      * @param segment the segment of the last record; the one before the first segment if there is no record
-     * @param position where that segment's end mark belongs
-     * @param sealed whether the mark is there
-     * @param sizeBytes the size of all segments up to there
+     * @param sizeBytes the size of all segments up to there, once they are sealed
+     * @param unsealed those of them that lack their end mark, or are not cut off after it
      */
-    record Tail(long sequence, int segment, int position, boolean sealed, long sizeBytes) {}
+    record Tail(long sequence, int segment, long sizeBytes, List<End> unsealed) {}
+
+    /** Where a segment's end mark belongs. */
+    record End(int segment, int position) {}
 
     private final Disk disk;
     private final Layout layout;
     private final Head head;
     private final SegmentCursor cursor;
     private final long required;
+    private final List<End> unsealed = new ArrayList<>();
 
     private Recovery(Disk disk, Layout layout, Head head, SegmentCursor cursor) {
         this.disk = disk;
@@ -51,7 +57,7 @@ final class Recovery {
         for (int segment = head.firstSegment(); segment < start; segment++) {
             sizeBytes += sealedSize(segment);
         }
-        return scan(new Tail(sequence - 1, start - 1, 0, true, sizeBytes), newest);
+        return scan(new Tail(sequence - 1, start - 1, sizeBytes, List.copyOf(unsealed)), newest);
     }
 
     private boolean startsByRequired(int segment) throws IOException {
@@ -62,23 +68,29 @@ final class Recovery {
     /** An older segment costs one look at its end mark. Its records are checked when they are read. */
     private long sealedSize(int segment) throws IOException {
         cursor.enter(segment, SegmentCursor.ANY_SEQUENCE);
-        ByteBuffer view;
         try {
-            view = disk.map(cursor.file());
+            long size = disk.size(cursor.file());
+            if (endsWithMark(cursor.file(), size)) {
+                return size;
+            }
         } catch (NoSuchFileException e) {
             throw cursor.damage(Step.NO_FILE);
         }
-        try {
-            int mark = view.limit() - Documents.PREFIX_BYTES;
-            if (mark <= 0 || view.getInt(mark) != Documents.END_MARK) {
-                Step step = cursor.stepToEnd();
-                if (step != Step.END) {
-                    throw cursor.damage(step);
-                }
-            }
-            return view.limit();
-        } finally {
-            disk.unmap(view);
+        Step step = cursor.stepToEnd();
+        if (step != Step.END) {
+            throw cursor.damage(step);
+        }
+        unsealed.add(new End(segment, cursor.position()));
+        return (long) cursor.position() + Documents.PREFIX_BYTES;
+    }
+
+    /** It maps nothing, since a live writer may be cutting off the very bytes that it looks at. */
+    private boolean endsWithMark(Path file, long size) throws IOException {
+        long mark = size - Documents.PREFIX_BYTES;
+        try (InputStream in = disk.read(file)) {
+            return mark > 0
+                    && in.skip(mark) == mark
+                    && Arrays.equals(in.readNBytes(Documents.PREFIX_BYTES), Documents.endMark());
         }
     }
 
@@ -90,8 +102,11 @@ final class Recovery {
             long last = cursor.expected() - 1;
             boolean advanced = last > tail.sequence();
             if (advanced) {
-                long sizeBytes = tail.sizeBytes() + cursor.position() + Documents.PREFIX_BYTES;
-                tail = new Tail(last, cursor.segment(), cursor.position(), step == Step.END, sizeBytes);
+                long size = (long) cursor.position() + Documents.PREFIX_BYTES;
+                if (step != Step.END || cursor.mappedBytes() > size) {
+                    unsealed.add(new End(cursor.segment(), cursor.position()));
+                }
+                tail = new Tail(last, cursor.segment(), tail.sizeBytes() + size, List.copyOf(unsealed));
             }
             // Stopping at the newest listed segment keeps a reader from chasing a live writer.
             if (last >= required && cursor.segment() >= newest) {

@@ -65,10 +65,14 @@ final class SegmentCursor implements AutoCloseable {
         expected = sequence;
     }
 
-    /** Moves to a place in a segment at which an earlier walk found this record. */
+    /** Moves to a place in a segment at which this record is known to be. It keeps the mapping if it can. */
     void enter(int number, int at, long sequence) {
-        enter(number, sequence);
+        if (number != segment) {
+            close();
+        }
+        segment = number;
         position = at;
+        expected = sequence;
     }
 
     /** After {@link Step#BAD_CHECKSUM} or {@link Step#BAD_SEQUENCE}, trusts the record's length to find the next. */
@@ -181,6 +185,11 @@ final class SegmentCursor implements AutoCloseable {
 
     int position() {
         return position;
+    }
+
+    /** The size that the file had when a step mapped it. */
+    int mappedBytes() {
+        return Objects.requireNonNull(view).limit();
     }
 
     /** The sequence that the next record must have. */

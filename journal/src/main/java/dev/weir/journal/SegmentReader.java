@@ -55,6 +55,8 @@ final class SegmentReader implements JournalReader {
         try {
             if (!placed) {
                 seek();
+            } else if (cursor.expected() < wanted) {
+                extent.recent.approach(cursor, cursor.expected(), wanted);
             }
             while (cursor.expected() <= wanted) {
                 Step step = cursor.step();
@@ -88,10 +90,17 @@ final class SegmentReader implements JournalReader {
         }
     }
 
-    /** Enters the segment that holds the wanted record, by bisection. */
     private void seek() throws IOException {
         placed = false;
         requireKept(wanted);
+        if (!extent.recent.approach(cursor, 0, wanted)) {
+            bisectSegments();
+        }
+        placed = true;
+    }
+
+    /** Enters the segment that holds the wanted record. */
+    private void bisectSegments() throws IOException {
         int low = start.segment();
         long lowSequence = start.sequence();
         int high = extent.lastSegment;
@@ -106,7 +115,6 @@ final class SegmentReader implements JournalReader {
             }
         }
         cursor.enter(low, lowSequence);
-        placed = true;
     }
 
     @Override

@@ -2,8 +2,6 @@ package dev.weir.journal;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -12,37 +10,43 @@ import org.jspecify.annotations.Nullable;
  * ever appended to a file that a crash may have touched.
  */
 final class SegmentWriter implements Closeable {
-    /** How far ahead free space is checked. A write to a mapped page has no orderly way to fail. */
+    /** How often free space is checked. A write to a mapped page has no orderly way to fail. */
     private static final int SPACE_STRIDE_BYTES = 1 << 20;
 
-    private static final byte[] END_MARK = ByteBuffer.allocate(Documents.PREFIX_BYTES)
-            .order(ByteOrder.LITTLE_ENDIAN)
-            .putInt(Documents.END_MARK)
-            .array();
+    /** How far a check in the background reaches, so that the writer seldom outruns it. */
+    private static final int SPACE_AHEAD_BYTES = 16 << 20;
 
-    private final Disk disk;
+    /** A journal is forced often if its last two forces lie within this many bytes of its end. */
+    private static final int FORCED_OFTEN_BYTES = 32 << 20;
+
     private final Layout layout;
     private final Extent extent;
     private final Disk.OpenFile headFile;
-    private final Disk.Appender appender;
+    private final SegmentSupply supply;
     private final int segmentBytes;
     private final Frame frame = new Frame();
     private final AtomicLong writtenBytes = new AtomicLong();
+    private Disk.@Nullable Appender appender;
     private int segment;
     private int position;
-    private long checkedSpace;
-    private @Nullable Throwable failure;
-    private boolean closed;
+    private int nextIndexedPosition;
+
+    // These three are values of writtenBytes.
+    private volatile long spaceEnd;
+    private long lastForce = -FORCED_OFTEN_BYTES;
+    private volatile long forceBeforeLast = -FORCED_OFTEN_BYTES;
+
+    private volatile @Nullable Throwable failure;
+    private volatile boolean closed;
 
     SegmentWriter(Disk disk, Layout layout, Extent extent, Disk.OpenFile headFile, int segmentBytes)
             throws IOException {
-        this.disk = disk;
         this.layout = layout;
         this.extent = extent;
         this.headFile = headFile;
         this.segmentBytes = segmentBytes;
-        this.segment = extent.lastSegment + 1;
-        this.appender = disk.appender(layout.journal(), segment, segmentBytes);
+        this.segment = extent.lastSegment;
+        this.supply = new SegmentSupply(disk, layout, segment + 1, segmentBytes);
     }
 
     /** Synchronized with {@link #close}, because writing to an unmapped page would kill the JVM. */
@@ -52,13 +56,13 @@ final class SegmentWriter implements Closeable {
             throw new JournalException("Cannot append " + length + " bytes from an array of " + payload.length
                     + ": a record holds at most " + Journal.MAX_RECORD_BYTES);
         }
-        if (checkedSpace <= length) {
-            checkSpace(length);
+        if (writtenBytes.get() + length >= spaceEnd) {
+            requireSpace(length);
         }
         long sequence = extent.lastSequence + 1;
         frame.encode(sequence, payload, length);
         try {
-            write();
+            write(sequence);
             Head.publishAppended(headFile, sequence);
         } catch (IOException | RuntimeException | InternalError e) {
             failure = e;
@@ -68,26 +72,59 @@ final class SegmentWriter implements Closeable {
         return sequence;
     }
 
-    private void write() throws IOException {
-        if (position > 0 && position + frame.length() > segmentBytes) {
-            sealSegment();
+    private void write(long sequence) throws IOException {
+        Disk.Appender file = appender;
+        if (file == null || position + frame.length() > segmentBytes) {
+            file = roll();
         }
-        int end = appender.append(segment, frame.bytes(), frame.length());
-        if (position == 0) {
+        int end = file.append(frame.bytes(), frame.length());
+        if (position >= nextIndexedPosition) {
+            // A segment's first record always comes this way.
             extent.lastSegment = segment;
+            extent.recent.add(sequence, segment, position);
+            nextIndexedPosition = position + RecentRecords.SPACING_BYTES;
         }
-        checkedSpace -= end - position;
         writtenBytes.lazySet(writtenBytes.get() + end - position);
         position = end;
     }
 
-    private void checkSpace(int length) {
+    private Disk.Appender roll() throws IOException {
+        endSegment();
+        segment++;
+        position = 0;
+        nextIndexedPosition = 0;
+        appender = supply.take(writtenBytes.get());
+        return appender;
+    }
+
+    /** The end mark cannot wait for the cut: without it, no reader or recovery would go on to the next segment. */
+    private void endSegment() throws IOException {
+        // Another writer would have put a file of its own in the place of the one that was made ahead.
+        if (!Head.isAppended(headFile, extent.lastSequence)) {
+            throw Layout.takenOver();
+        }
+        if (appender != null) {
+            appender.markEnd(position);
+            appender = null;
+            writtenBytes.addAndGet(Documents.PREFIX_BYTES);
+            supply.retire((long) position + Documents.PREFIX_BYTES);
+        }
+    }
+
+    private void requireSpace(int length) {
         long needed = length + 2L * SPACE_STRIDE_BYTES;
-        long free = appender.freeBytes();
+        long free = checkSpace(length);
         if (free < needed) {
             throw layout.diskFull(free, needed);
         }
-        checkedSpace = (long) length + SPACE_STRIDE_BYTES;
+    }
+
+    /** Lets the writer go a stride further than {@code bytes}, or as far as there is room. Returns the free bytes. */
+    private long checkSpace(int bytes) {
+        long written = writtenBytes.get();
+        long free = supply.freeBytes();
+        spaceEnd = written + Math.min(bytes, free - 2L * SPACE_STRIDE_BYTES) + SPACE_STRIDE_BYTES;
+        return free;
     }
 
     private void requireUsable() {
@@ -99,44 +136,58 @@ final class SegmentWriter implements Closeable {
         }
     }
 
-    private void sealSegment() throws IOException {
-        appender.leaveSegment();
-        try (Disk.OpenFile file = disk.open(layout.segment(segment))) {
-            seal(file, position);
-        }
-        writtenBytes.addAndGet(Documents.PREFIX_BYTES);
-        segment++;
-        position = 0;
-    }
-
-    /** Marks a segment's end and cuts off the room that Chronicle had mapped beyond it. */
-    static void seal(Disk.OpenFile file, int end) throws IOException {
-        file.write(end, END_MARK);
-        file.truncate((long) end + Documents.PREFIX_BYTES);
-    }
-
     boolean prepareAhead() {
+        if (closed || failure != null) {
+            return false;
+        }
+        long written = writtenBytes.get();
         try {
-            return appender.prepareAhead();
-        } catch (InternalError e) {
+            if (spaceEnd - written <= SPACE_AHEAD_BYTES) {
+                checkSpace(SPACE_AHEAD_BYTES);
+            }
+            // What is left of a disk that is nearly full goes to records, until an append refuses in good order.
+            boolean roomy = spaceEnd - written > 2L * SegmentSupply.TOUCH_AHEAD_BYTES;
+            // A force would write dirtied pages while they are still blank, and they would then fault once more.
+            boolean dirtyPages = written - forceBeforeLast >= FORCED_OFTEN_BYTES;
+            boolean prepared = roomy && supply.prepareAhead(written, dirtyPages);
+            return supply.cutFullSegments() || prepared;
+        } catch (IOException | RuntimeException | InternalError e) {
+            failure = e;
             throw Layout.failure("write", layout.journal(), e);
         }
+    }
+
+    /** The caller serialises this. */
+    void noteForce() {
+        forceBeforeLast = lastForce;
+        lastForce = writtenBytes.get();
+    }
+
+    /** Gives every segment before the extent's last its final size. */
+    void cutFullSegments() throws IOException {
+        supply.cutFullSegments();
     }
 
     long writtenBytes() {
         return writtenBytes.get();
     }
 
-    synchronized boolean hasFailed() {
+    boolean hasFailed() {
         return failure != null;
     }
 
     @Override
     public synchronized void close() throws IOException {
         closed = true;
-        appender.close();
-        if (position > 0 && failure == null) {
-            sealSegment();
+        try (Closeable files = () -> supply.close(hasFailed())) {
+            try {
+                if (!hasFailed()) {
+                    endSegment();
+                }
+            } catch (IOException | RuntimeException | InternalError e) {
+                failure = e;
+                throw e;
+            }
         }
     }
 }

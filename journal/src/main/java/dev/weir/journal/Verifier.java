@@ -69,6 +69,9 @@ final class Verifier {
         int newest = segments.get(segments.size() - 1);
         long expected = SegmentCursor.ANY_SEQUENCE;
         try (var cursor = new SegmentCursor(disk, layout, check)) {
+            while (newest > segments.get(0) && isUnused(cursor, newest)) {
+                newest--;
+            }
             for (int segment = segments.get(0); segment <= newest; segment++) {
                 cursor.enter(segment, expected);
                 expected = SegmentCursor.ANY_SEQUENCE;
@@ -83,6 +86,18 @@ final class Verifier {
                     problems.add(newerFormat.getMessage());
                 }
             }
+        }
+    }
+
+    /** Whether the segment may be one that a writer made ahead, or was making. If it should hold records, opening says so. */
+    private static boolean isUnused(SegmentCursor cursor, int segment) throws IOException {
+        cursor.enter(segment, SegmentCursor.ANY_SEQUENCE);
+        try {
+            Step step = cursor.step();
+            return step == Step.BLANK || (step != Step.RECORD && cursor.position() == 0);
+        } catch (JournalException newerFormat) {
+            // The walk of this segment reports it.
+            return false;
         }
     }
 

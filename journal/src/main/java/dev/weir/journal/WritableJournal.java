@@ -27,7 +27,7 @@ final class WritableJournal implements Journal, Closeable {
         this.layout = layout;
         this.head = head;
         this.headFile = headFile;
-        this.extent = new Extent(head, tail);
+        this.extent = new Extent(head, tail, RecentRecords.ENTRIES);
         this.readable = new ReadOnlyJournal(disk, layout, extent, tail.sizeBytes());
         this.writer = new SegmentWriter(disk, layout, extent, headFile, segmentBytes);
     }
@@ -65,6 +65,7 @@ final class WritableJournal implements Journal, Closeable {
     @Override
     public synchronized long force() {
         requireOpen();
+        writer.noteForce();
         // After a failed force the system may drop the pages and report the next force as a success.
         if (forceFailure == null) {
             try {
@@ -118,9 +119,11 @@ final class WritableJournal implements Journal, Closeable {
         requireOpen();
         try (var cursor = new SegmentCursor(disk, layout)) {
             int oldest = head.firstSegment();
+            int newest = extent.lastSegment;
+            writer.cutFullSegments();
             Extent.Start start = extent.start;
             long freed = 0;
-            while (start.segment() < extent.lastSegment) {
+            while (start.segment() < newest) {
                 Path file = layout.segment(start.segment());
                 if (sizeBytes() - freed <= maxBytes && disk.ageNanos(file) <= maxAgeNanos) {
                     break;

@@ -36,9 +36,7 @@ final class WritableStore implements Store {
         Disk.OpenFile headFile = disk.open(layout.head());
         try {
             // First, so that a crash from here on finds nothing promised that the repair has removed.
-            if (tail.sequence() != head.appended()) {
-                Head.publishAppended(headFile, tail.sequence());
-            }
+            Head.publishAppended(headFile, tail.sequence());
             repairSegments(disk, layout, head, tail);
             if (!head.isOfBoot(disk.bootId())) {
                 head.boot(disk.bootId());
@@ -71,13 +69,10 @@ final class WritableStore implements Store {
             }
         }
         disk.forceDirectory(layout.journal());
-        if (tail.segment() < head.firstSegment()) {
-            return;
-        }
-        try (Disk.OpenFile file = disk.open(layout.segment(tail.segment()))) {
-            if (!tail.sealed()
-                    || disk.size(layout.segment(tail.segment())) > tail.position() + Documents.PREFIX_BYTES) {
-                SegmentWriter.seal(file, tail.position());
+        for (Recovery.End end : tail.unsealed()) {
+            try (Disk.OpenFile file = disk.open(layout.segment(end.segment()))) {
+                file.write(end.position(), Documents.endMark());
+                file.truncate((long) end.position() + Documents.PREFIX_BYTES);
                 file.force();
             }
         }

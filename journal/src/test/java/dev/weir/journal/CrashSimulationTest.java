@@ -15,14 +15,18 @@ class CrashSimulationTest {
     @Test
     void keepsItsPromisesThroughCrashesAtAnyPoint() throws IOException {
         long lost = 0;
+        long crashesAhead = 0;
         for (long seed = 0; seed < Integer.getInteger("seeds", 500); seed++) {
             try {
-                lost += new History(seed).run();
+                var history = new History(seed);
+                lost += history.run();
+                crashesAhead += history.crashesAhead;
             } catch (AssertionError | RuntimeException e) {
                 throw new AssertionError("Seed " + seed, e);
             }
         }
         assertThat(lost).as("unforced records that power cuts took").isPositive();
+        assertThat(crashesAhead).as("crashes while preparing ahead").isPositive();
     }
 
     @Test
@@ -76,6 +80,7 @@ class CrashSimulationTest {
         private long forced;
         private long forcedSnapshot = -1;
         private long lost;
+        private long crashesAhead;
 
         History(long seed) {
             disk = new SimulatedDisk(seed);
@@ -85,11 +90,8 @@ class CrashSimulationTest {
         long run() throws IOException {
             for (int life = 0; life < 12; life++) {
                 disk.crashAt(1 + random.nextInt(random.nextBoolean() ? 12 : 150));
-                try (Store store = disk.open(400)) {
-                    check(store);
-                    for (int steps = random.nextInt(50); steps > 0; steps--) {
-                        work(store);
-                    }
+                try {
+                    live();
                 } catch (SimulatedDisk.Crash crash) {
                     assertThat(disk.hasCrashed()).isTrue();
                 }
@@ -99,9 +101,59 @@ class CrashSimulationTest {
                     disk.cutPower();
                     promised = forced;
                 }
+                checkWithoutRepair();
             }
             check(disk.open());
             return lost;
+        }
+
+        private void live() throws IOException {
+            double shareAhead = new double[] {0, 0.1, 0.6}[random.nextInt(3)];
+            Journal journal;
+            try (Store store = disk.open(400)) {
+                journal = store.journal();
+                check(store);
+                for (int steps = random.nextInt(50); steps > 0; steps--) {
+                    work(store);
+                    if (random.nextDouble() < shareAhead) {
+                        prepareAhead(journal);
+                    }
+                    if (random.nextInt(20) == 0) {
+                        checkBesideWriter(journal);
+                    }
+                }
+            }
+            assertThat(disk.segmentSizes().stream().mapToLong(size -> size).sum())
+                    .as("the bytes of all files after a clean close")
+                    .isEqualTo(journal.sizeBytes());
+        }
+
+        private void prepareAhead(Journal journal) {
+            try {
+                journal.prepareAhead();
+            } catch (SimulatedDisk.Crash crash) {
+                crashesAhead++;
+                throw crash;
+            }
+        }
+
+        private void checkBesideWriter(Journal journal) {
+            checkRecords(journal);
+            try (Store outsider = disk.read()) {
+                assertThat(outsider.journal().lastSequence()).isEqualTo(journal.lastSequence());
+                checkRecords(outsider.journal());
+            }
+        }
+
+        /** What a crash leaves is no damage to a reader, a check or a salvage. */
+        private void checkWithoutRepair() throws IOException {
+            if (!written.isEmpty()) {
+                // A power cut may tear a snapshot that was not forced.
+                assertThat(disk.verify()).allMatch(problem -> problem.startsWith("The snapshot"));
+                assertThat(disk.salvageableEnd())
+                        .isEqualTo(disk.read().journal().lastSequence())
+                        .isGreaterThanOrEqualTo(promised);
+            }
         }
 
         private void work(Store store) {
@@ -139,12 +191,7 @@ class CrashSimulationTest {
             written.subList((int) last, written.size()).clear();
             acknowledged = last;
             promised = last;
-            try (JournalReader reader = journal.readFrom(journal.firstSequence())) {
-                for (long sequence = journal.firstSequence(); sequence <= last; sequence++) {
-                    assertThat(reader.next()).isTrue();
-                    assertThat(Arrays.copyOf(reader.payload(), reader.length())).isEqualTo(payload(sequence));
-                }
-            }
+            checkRecords(journal);
             Snapshots snapshots = store.snapshots();
             assertThat(forcedSnapshot < 0 || snapshots.isSound("query-1", forcedSnapshot))
                     .isTrue();
@@ -153,6 +200,16 @@ class CrashSimulationTest {
                     try (InputStream content = snapshots.read("query-1", sequence)) {
                         assertThat(content.readAllBytes()).isEqualTo(payload(sequence));
                     }
+                }
+            }
+        }
+
+        private void checkRecords(Journal journal) {
+            long last = journal.lastSequence();
+            try (JournalReader reader = journal.readFrom(journal.firstSequence())) {
+                for (long sequence = journal.firstSequence(); sequence <= last; sequence++) {
+                    assertThat(reader.next()).isTrue();
+                    assertThat(Arrays.copyOf(reader.payload(), reader.length())).isEqualTo(payload(sequence));
                 }
             }
         }

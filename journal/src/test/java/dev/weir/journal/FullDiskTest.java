@@ -53,6 +53,36 @@ class FullDiskTest {
         assertThat(readAll(dir)).isEqualTo(16);
     }
 
+    @Test
+    void preparingAheadLeavesAFullDiskForTheAppendToReport() throws IOException {
+        try (Store store = open()) {
+            Journal journal = store.journal();
+            append(journal, 10);
+            freeBytes = 1000;
+            assertThat(journal.prepareAhead()).isFalse();
+            assertThatThrownBy(() -> append(journal, 1)).hasMessageContaining("is full: 1000 bytes are free");
+            freeBytes = Long.MAX_VALUE;
+            assertThat(journal.prepareAhead()).isTrue();
+            append(journal, 1);
+        }
+        assertThat(readAll(dir)).isEqualTo(12);
+    }
+
+    @Test
+    void aFaultWhilePreparingAheadStopsTheWriterToo() throws IOException {
+        try (Store store = open()) {
+            append(store.journal(), 10);
+            pageFault = true;
+            assertThatThrownBy(store.journal()::prepareAhead)
+                    .isInstanceOf(JournalException.class)
+                    .hasMessageContaining("the disk is full");
+            pageFault = false;
+            assertThatThrownBy(() -> append(store.journal(), 1)).hasMessageContaining("Open it again");
+        }
+        Fixtures.write(dir, 5);
+        assertThat(readAll(dir)).isEqualTo(16);
+    }
+
     /** A page beyond a file's end faults just as one on a full disk does. */
     @Test
     @EnabledOnOs(OS.LINUX)
@@ -74,26 +104,58 @@ class FullDiskTest {
         var real = new FileDisk();
         InvocationHandler handler = (proxy, method, arguments) -> {
             Object result = method.invoke(real, arguments);
-            return result instanceof Disk.Appender appender ? failing(appender) : result;
+            return result instanceof Disk.SegmentMaker maker ? failing(maker) : result;
         };
         var disk = (Disk) Proxy.newProxyInstance(Disk.class.getClassLoader(), new Class<?>[] {Disk.class}, handler);
         return WritableStore.open(disk, Layout.of(dir), 1 << 24, () -> {});
     }
 
-    private Disk.Appender failing(Disk.Appender real) {
-        return new Disk.Appender() {
+    private Disk.SegmentMaker failing(Disk.SegmentMaker real) {
+        return new Disk.SegmentMaker() {
             @Override
-            public int append(int segment, byte[] frame, int length) throws IOException {
-                if (pageFault) {
-                    real.append(segment, new byte[length], length);
-                    throw new InternalError("a fault occurred in an unsafe memory access");
-                }
-                return real.append(segment, frame, length);
+            public Disk.Appender make(int segment) throws IOException {
+                return failing(real.make(segment));
+            }
+
+            @Override
+            public boolean canMakeAhead() {
+                return real.canMakeAhead();
             }
 
             @Override
             public long freeBytes() {
                 return freeBytes;
+            }
+
+            @Override
+            public void close() throws IOException {
+                real.close();
+            }
+        };
+    }
+
+    private Disk.Appender failing(Disk.Appender real) {
+        return new Disk.Appender() {
+            @Override
+            public int append(byte[] frame, int length) throws IOException {
+                if (pageFault) {
+                    real.append(new byte[length], length);
+                    throw new InternalError("a fault occurred in an unsafe memory access");
+                }
+                return real.append(frame, length);
+            }
+
+            @Override
+            public void markEnd(int position) throws IOException {
+                real.markEnd(position);
+            }
+
+            @Override
+            public void touch(int position, boolean dirty) {
+                if (pageFault) {
+                    throw new InternalError("a fault occurred in an unsafe memory access");
+                }
+                real.touch(position, dirty);
             }
 
             @Override

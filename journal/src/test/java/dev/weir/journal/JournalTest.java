@@ -149,7 +149,9 @@ class JournalTest {
             assertThat(journal.firstSequence()).isBetween(60L, 100L);
 
             journal.retain(401, 50_000, Long.MAX_VALUE);
-            long onDisk = segments(dir).stream()
+            List<Path> files = segments(dir);
+            // The newest was made ahead, and holds no record.
+            long onDisk = files.subList(0, files.size() - 1).stream()
                     .mapToLong(file -> file.toFile().length())
                     .sum();
             assertThat(journal.sizeBytes()).isEqualTo(onDisk).isBetween(50_000L - SMALL_SEGMENT, 50_000L);

@@ -3,6 +3,7 @@ package dev.weir.journal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 
@@ -82,6 +83,20 @@ public final class SimulatedDisk {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** The size of each segment's file, oldest first. */
+    List<Long> segmentSizes() throws IOException {
+        var sizes = new ArrayList<Long>();
+        for (int segment : Layout.segmentNumbers(process.list(LAYOUT.journal()))) {
+            sizes.add(process.size(LAYOUT.segment(segment)));
+        }
+        return sizes;
+    }
+
+    /** The last record that a salvage would keep. */
+    long salvageableEnd() throws IOException {
+        return Salvage.findEnd(process, LAYOUT, Salvage.findStart(process, LAYOUT), Fixtures.ANY_PAYLOAD);
     }
 
     /** The writes, forces, renames and deletions so far, through all crashes. */

@@ -8,11 +8,18 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 
 /** The simulated files as one process sees them, until it dies. Every change is an I/O point. */
 final class SimulatedProcess implements Disk {
+    /** An empty document of Chronicle's own, which stands for its header. */
+    private static final byte[] HEADER = {4, 0, 0, 0x40, 0, 0, 0, 0};
+
+    /** The end mark and the blank room after it, as a real segment has until it is cut. */
+    private static final int UNCUT_BYTES = 100;
+
     private final SimulatedDisk machine;
     private final SimulatedFiles files;
     private final SplittableRandom random;
@@ -143,6 +150,11 @@ final class SimulatedProcess implements Disk {
             }
 
             @Override
+            public long published(int position) {
+                return littleEndian(content.bytes).getLong(position);
+            }
+
+            @Override
             public void truncate(long size) {
                 perform(() -> content.resize((int) size));
             }
@@ -158,18 +170,34 @@ final class SimulatedProcess implements Disk {
     }
 
     @Override
-    public Appender appender(Path directory, int firstSegment, int segmentBytes) {
+    public SegmentMaker segmentMaker(Path directory, int segmentBytes) {
         Layout layout = Layout.of(directory.getParent());
-        return new Appender() {
-            private int current = -1;
-            private Content content;
+        return new SegmentMaker() {
+            @Override
+            public Appender make(int segment) {
+                return startSegment(createContent(layout.segment(segment)));
+            }
 
             @Override
-            public int append(int segment, byte[] frame, int length) {
-                if (segment != current) {
-                    content = createContent(layout.segment(segment));
-                    current = segment;
-                }
+            public boolean canMakeAhead() {
+                return true;
+            }
+
+            @Override
+            public long freeBytes() {
+                return Long.MAX_VALUE;
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    private Appender startSegment(Content content) {
+        writeOrTear(content, 0, HEADER, 0, HEADER.length);
+        return new Appender() {
+            @Override
+            public int append(byte[] frame, int length) {
                 byte[] document = new byte[Documents.align(Documents.PREFIX_BYTES + length)];
                 littleEndian(document).putInt(length).put(frame, 0, length);
                 writeOrTear(content, content.size, document, 0, document.length);
@@ -177,8 +205,13 @@ final class SimulatedProcess implements Disk {
             }
 
             @Override
-            public long freeBytes() {
-                return Long.MAX_VALUE;
+            public void markEnd(int position) {
+                perform(() -> content.write(position, Arrays.copyOf(Documents.endMark(), UNCUT_BYTES), 0, UNCUT_BYTES));
+            }
+
+            @Override
+            public void touch(int position, boolean dirty) {
+                requireAlive();
             }
 
             @Override
