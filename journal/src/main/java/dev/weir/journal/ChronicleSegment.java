@@ -14,11 +14,14 @@ import net.openhft.chronicle.wire.WriteAfterEOFException;
 
 /** Writes one segment through a Chronicle appender of its own. */
 final class ChronicleSegment implements Disk.Appender {
+    /** Segments share it, because the JVM generates a class for each handle that is called often. */
+    private static final MethodHandle WRITE = findWrite();
+
     private final ExcerptAppender appender;
     private final Bytes<?> file;
     private final BytesStore<?, ?> mapping;
     private final ReferenceOwner owner = ReferenceOwner.temporary("segment");
-    private final MethodHandle write = findWrite();
+    private final MethodHandle write = WRITE;
     private boolean closed;
 
     /** Creates and maps the file. If that fails, closing the queue closes the appender. */
@@ -35,7 +38,7 @@ final class ChronicleSegment implements Disk.Appender {
     }
 
     /**
-     * The JIT cannot see through a handle in a field, so it compiles Chronicle's long path once. Otherwise it copies that
+     * The JIT cannot see through a handle in an instance field, so it compiles Chronicle's long path once. Otherwise it copies that
      * into each caller, and again after each new segment, which costs a short run more time than all its writes do.
      */
     @Override
