@@ -56,14 +56,13 @@ final class ChronicleSegment implements Disk.Appender {
         try {
             return MethodHandles.lookup()
                     .findVirtual(
-                            ChronicleSegment.class,
-                            "write",
-                            MethodType.methodType(int.class, byte[].class, int.class));
+                            ChronicleSegment.class, "write", MethodType.methodType(int.class, byte[].class, int.class));
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("the journal's jar lacks a method", e);
         }
     }
 
+    @SuppressWarnings("UnusedMethod") // It is called through the handle.
     private int write(byte[] frame, int length) throws IOException {
         int start;
         // Not writeBytes, which copies a word at a time. A partial frame that a failure commits fails its checksum.

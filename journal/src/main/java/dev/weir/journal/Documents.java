@@ -19,7 +19,10 @@ final class Documents {
     private Documents() {}
 
     static byte[] endMark() {
-        return ByteBuffer.allocate(PREFIX_BYTES).order(ByteOrder.LITTLE_ENDIAN).putInt(END_MARK).array();
+        return ByteBuffer.allocate(PREFIX_BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(END_MARK)
+                .array();
     }
 
     /** Whether the prefix is of a whole header or index, which only Chronicle reads. */

@@ -104,7 +104,7 @@ class PrepareAheadTest {
             var writing = inThread(() -> append(journal, count));
             for (long sequence = 1; sequence <= count; sequence += 7) {
                 while (journal.lastSequence() < sequence && !writing.isDone()) {
-                    Thread.yield();
+                    Thread.onSpinWait();
                 }
                 reader.skipTo(sequence);
                 assertNext(reader, sequence);
