@@ -89,6 +89,33 @@ abstract sealed class HashedRecords permits KeyTable, PaneTable {
         }
     }
 
+    /** The record of a key, or {@link Slab#NONE}. The salt is added to its hash. */
+    final int seek(SoughtKey key, int salt) {
+        if (columns.numeric || key.code != KeyCodes.TOO_LONG) {
+            return seek(key.hash + salt, key.code);
+        }
+        Vector text = key.encoding.encoded;
+        int hash = key.hash + salt;
+        for (int slot = index.home(hash); ; slot = index.next(slot)) {
+            long entry = index.slots[slot];
+            if (entry == 0
+                    || (KeyIndex.hashOf(entry) == hash
+                            && values.holds(code((int) entry), text.bytes, text.textOffset(0), text.textLength(0)))) {
+                return (int) entry;
+            }
+        }
+    }
+
+    /** The same for a key that is its own code. */
+    final int seek(int hash, long code) {
+        for (int slot = index.home(hash); ; slot = index.next(slot)) {
+            long entry = index.slots[slot];
+            if (entry == 0 || (KeyIndex.hashOf(entry) == hash && code((int) entry) == code)) {
+                return (int) entry;
+            }
+        }
+    }
+
     private int insert(int slot, int hash, long code, int lane) {
         int record = newRecord(hash, lane);
         records.words[record] = code;

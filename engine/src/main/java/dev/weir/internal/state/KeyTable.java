@@ -35,6 +35,16 @@ public final class KeyTable extends HashedRecords {
         findAll(lanes, count, keys);
     }
 
+    /** The key's record, or {@link Slab#NONE} if it has none. */
+    public int seek(SoughtKey key) {
+        return seek(key, 0);
+    }
+
+    /** The same in a table whose key is one integer. */
+    public int seek(long number) {
+        return seek(KeyCodes.hash(number), number);
+    }
+
     @Override
     int newRecord(int hash, int lane) {
         int key = records.allocate();

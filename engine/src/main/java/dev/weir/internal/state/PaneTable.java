@@ -75,6 +75,11 @@ public final class PaneTable extends HashedRecords {
         findAll(lanes, count, found);
     }
 
+    /** The key's record in a pane, or {@link Slab#NONE} if it has none. */
+    public int seek(int pane, SoughtKey key) {
+        return seek(key, salt(pane));
+    }
+
     @Override
     int newRecord(int hash, int lane) {
         int pane = onlyPane == NONE ? panesByLane[lane] : onlyPane;

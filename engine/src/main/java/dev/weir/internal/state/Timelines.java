@@ -88,6 +88,18 @@ public final class Timelines {
         return first == NONE || position(first) >= position ? first : next(floor(key, position - 1));
     }
 
+    /** The same without ever building an index. It walks in from both ends. */
+    public int walkToCeiling(int key, long position) {
+        int early = first(key);
+        for (int late = last(key); early != NONE && position(early) < position; late = previous(late)) {
+            if (position(late) < position) {
+                return next(late);
+            }
+            early = next(early);
+        }
+        return early;
+    }
+
     private int searchIndex(int key, long position) {
         if (!index.covers(key)) {
             for (int record = first(key); record != NONE; record = next(record)) {

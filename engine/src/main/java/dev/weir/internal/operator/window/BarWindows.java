@@ -6,6 +6,7 @@ import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.Window;
 import dev.weir.internal.state.KeyTable;
 import dev.weir.internal.state.Slab;
+import dev.weir.internal.state.SoughtKey;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
 import dev.weir.internal.value.Decimal128;
@@ -157,6 +158,17 @@ final class BarWindows extends Windows {
     @Override
     void sweep() {
         keys.sweep();
+    }
+
+    @Override
+    boolean showCurrent(SoughtKey sought, long watermark, CurrentWindow into) {
+        int key = keys.seek(sought);
+        if (key == Slab.NONE || !keys.isHeld(key)) {
+            return false;
+        }
+        keys.load(key, into.keyColumns, 0);
+        into.show(cells, bars.words[key + bar], last(key), key + own, Slab.NONE);
+        return true;
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.weir.internal.operator.Batch;
 import dev.weir.internal.operator.Change;
 import dev.weir.internal.plan.Window;
 import dev.weir.internal.state.KeyQueue;
+import dev.weir.internal.state.SoughtKey;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
 import dev.weir.internal.value.Grid;
@@ -34,6 +35,13 @@ final class GridWindows extends TimelineWindows {
     private final long[] slices;
     private final int[] lanes;
     private final int empty;
+
+    // The scratch states of a lookup.
+    private final int peeked;
+    private final int peekedBefore;
+
+    /** The last slice that has had an event. A restore forgets it only if the watermark has passed it. */
+    private long newestSlice = Long.MIN_VALUE;
 
     private long closedThrough = Long.MIN_VALUE;
     private long droppedThrough = Long.MIN_VALUE;
@@ -63,6 +71,8 @@ final class GridWindows extends TimelineWindows {
         slices = new long[times.length];
         lanes = new int[times.length];
         empty = cells.slab.allocate() + own;
+        peeked = cells.slab.allocate() + own;
+        peekedBefore = cells.slab.allocate() + own;
     }
 
     @Override
@@ -146,6 +156,7 @@ final class GridWindows extends TimelineWindows {
         if (latenessNanos > 0) {
             drops.add(last, key);
         }
+        newestSlice = Math.max(newestSlice, slice);
         return timelines.insert(key, before, slice);
     }
 
@@ -303,6 +314,42 @@ final class GridWindows extends TimelineWindows {
     }
 
     @Override
+    boolean showCurrent(SoughtKey sought, long watermark, CurrentWindow into) {
+        int key = keys.seek(sought);
+        if (key == NONE || timelines.last(key) == NONE) {
+            return false;
+        }
+        if (timeless) {
+            keys.load(key, into.keyColumns, 0);
+            into.show(cells, Times.MINUS_INFINITY, Times.PLUS_INFINITY, timelines.last(key) + own, NONE);
+            return true;
+        }
+        long window = grid.firstWindow(Math.max(newestSlice, grid.sliceAt(watermark)));
+        if (timelines.position(timelines.last(key)) < grid.firstSlice(window)) {
+            return false;
+        }
+        keys.load(key, into.keyColumns, 0);
+        into.show(
+                cells,
+                grid.start(window),
+                grid.end(window),
+                merger.peek(key, grid.firstSlice(window), peeked),
+                previous == null ? NONE : peekBefore(key, window, previous));
+        return true;
+    }
+
+    /** The state that {@code previous} would show in an open window. The window that it is of may be open too. */
+    private int peekBefore(int key, long window, PreviousWindows remembered) {
+        int later = timelines.walkToCeiling(key, grid.endSlice(window - 1));
+        int cell = later == NONE ? timelines.last(key) : timelines.previous(later);
+        long earlier = cell == NONE ? closedThrough : Math.min(window - 1, grid.lastWindow(timelines.position(cell)));
+        if (earlier <= closedThrough) {
+            return remembered.stateIn(key, window);
+        }
+        return remembered.reaches(window, earlier) ? merger.peek(key, grid.firstSlice(earlier), peekedBefore) : NONE;
+    }
+
+    @Override
     public void sizeFor(int count) {
         // A key's last window with events takes a cell of its own.
         cells.slab.sizeFor(previous == null ? count : 2L * count);
@@ -337,7 +384,10 @@ final class GridWindows extends TimelineWindows {
     @Override
     public void read(StateReader in) {
         keys.read(in);
-        IntConsumer cell = record -> merger.readCell(record, in);
+        IntConsumer cell = record -> {
+            newestSlice = Math.max(newestSlice, timelines.position(record));
+            merger.readCell(record, in);
+        };
         for (int key = keys.after(NONE); key != NONE; key = keys.after(key)) {
             closings.read(key, in);
             timelines.read(key, in, cell);

@@ -60,6 +60,16 @@ final class PreviousWindows {
         return cell(key) == NONE ? NONE : cell(key) + own;
     }
 
+    /** The remembered state if a later window can reach it, or else {@link Slab#NONE}. */
+    int stateIn(int key, long window) {
+        return isWithin(key, window, 1) ? state(key) : NONE;
+    }
+
+    /** Whether {@code previous} in a window can reach an earlier one. */
+    boolean reaches(long window, long earlier) {
+        return keepsState && isNear(earlier, window, 1);
+    }
+
     boolean fills(int key, long window) {
         return isWithin(key, window, 0);
     }
@@ -76,10 +86,12 @@ final class PreviousWindows {
 
     /** Whether the window is within the fill of the remembered one, or else within so many windows. */
     private boolean isWithin(int key, long window, long windows) {
-        if (cell(key) == NONE || window > lastFilled) {
-            return false;
-        }
-        long earlier = keys.words[key + remembered + WINDOW];
+        return cell(key) != NONE
+                && window <= lastFilled
+                && isNear(keys.words[key + remembered + WINDOW], window, windows);
+    }
+
+    private boolean isNear(long earlier, long window, long windows) {
         // A distance that saturates is longer than any fill.
         return window - earlier <= windows
                 || grid.distance(earlier, window) <= Math.min(fillNanos, Times.PLUS_INFINITY - 1);

@@ -2,6 +2,7 @@ package dev.weir.internal.operator.window;
 
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
+import dev.weir.internal.value.Vector;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -34,8 +35,18 @@ public final class RowLayout {
         }
     }
 
-    static Node.Aggregate aggregateOf(Node input) {
+    private static Node.Aggregate aggregateOf(Node input) {
         return input instanceof Node.Previous previous ? previous.aggregate() : (Node.Aggregate) input;
+    }
+
+    /** A vector for each input. */
+    Vector[] newColumns(int capacity) {
+        return inputs.stream().map(input -> new Vector(input.type(), capacity)).toArray(Vector[]::new);
+    }
+
+    /** The place among the aggregates of the one whose value, or previous value, this input is. */
+    int aggregateIndex(int input) {
+        return aggregates.indexOf(aggregateOf(inputs.get(input)));
     }
 
     /** The same expression, reading the inputs as its fields. */

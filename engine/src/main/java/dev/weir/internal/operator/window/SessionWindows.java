@@ -5,6 +5,7 @@ import static dev.weir.internal.state.Slab.NONE;
 import dev.weir.internal.operator.Batch;
 import dev.weir.internal.operator.Change;
 import dev.weir.internal.state.DeadlineQueue;
+import dev.weir.internal.state.SoughtKey;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
 import dev.weir.internal.value.Times;
@@ -320,6 +321,18 @@ final class SessionWindows extends TimelineWindows {
             }
         }
         rows.finish();
+    }
+
+    @Override
+    boolean showCurrent(SoughtKey sought, long watermark, CurrentWindow into) {
+        int key = keys.seek(sought);
+        int session = key == NONE ? NONE : timelines.last(key);
+        if (session == NONE || !is(session, OPEN)) {
+            return false;
+        }
+        keys.load(key, into.keyColumns, 0);
+        into.show(cells, timelines.position(session), last(session), session + own, NONE);
+        return true;
     }
 
     private void give(Change change, int key, int session) {

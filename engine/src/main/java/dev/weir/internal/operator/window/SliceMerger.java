@@ -62,10 +62,7 @@ final class SliceMerger {
             mergeUpTo(scratch, first, end);
             return scratch;
         }
-        if (back(key) == NONE
-                || start < slice(key, FRONT_START)
-                || start > slice(key, PIVOT)
-                || end < slice(key, BACK_END)) {
+        if (!stacksServe(key, start)) {
             rebuildFront(key, first, start);
         }
         int back = back(key) + own;
@@ -77,6 +74,34 @@ final class SliceMerger {
         cells.merge(scratch, first + suffix);
         cells.merge(scratch, back);
         return scratch;
+    }
+
+    /** The state of a window that has events, like {@link #merge}, but this writes only to the state {@code spare}. */
+    int peek(int key, long start, int spare) {
+        long end = start + slicesPerWindow;
+        int first = timelines.walkToCeiling(key, start);
+        if (!isBefore(timelines.next(first), end)) {
+            return first + own;
+        }
+        cells.clear(spare);
+        if (!stacked || !stacksServe(key, start)) {
+            mergeUpTo(spare, first, end);
+            return spare;
+        }
+        if (isBefore(first, slice(key, PIVOT))) {
+            cells.merge(spare, first + suffix);
+        }
+        cells.merge(spare, back(key) + own);
+        mergeUpTo(spare, timelines.walkToCeiling(key, slice(key, BACK_END)), end);
+        return spare;
+    }
+
+    /** Whether the key's partial merges are of use to the window that starts at this slice. */
+    private boolean stacksServe(int key, long start) {
+        return back(key) != NONE
+                && start >= slice(key, FRONT_START)
+                && start <= slice(key, PIVOT)
+                && start + slicesPerWindow >= slice(key, BACK_END);
     }
 
     /** Whether the rounding of a window's doubles can depend on which windows were merged before it. */

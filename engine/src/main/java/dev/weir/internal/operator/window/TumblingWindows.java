@@ -7,6 +7,7 @@ import dev.weir.internal.plan.Window;
 import dev.weir.internal.state.KeyQueue;
 import dev.weir.internal.state.KeyTable;
 import dev.weir.internal.state.PaneTable;
+import dev.weir.internal.state.SoughtKey;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
 import dev.weir.internal.value.Grid;
@@ -26,6 +27,9 @@ final class TumblingWindows extends Windows {
 
     /** False for groups of one time each, which are windows of a nanosecond that show no bounds. */
     private final boolean bounded;
+
+    /** For such groups, the place of that time among the keys. */
+    private final int timeKey;
     /** The open windows, by number. Each is held by its entry in {@link #closings}. */
     private final KeyTable panes;
 
@@ -41,10 +45,14 @@ final class TumblingWindows extends Windows {
     private boolean oneWindow;
     private long firstOpenTime = Times.MINUS_INFINITY;
 
+    /** The last window that has had an event. A restore forgets it only if the watermark has passed it. */
+    private long newestWindow = Long.MIN_VALUE;
+
     TumblingWindows(Parts parts) {
         super(parts);
         int capacity = parts.capacity();
         bounded = parts.plan().windowed();
+        timeKey = parts.plan().keys().indexOf(parts.plan().time());
         grid = bounded
                 ? ((Window.Grid) parts.plan().window()).in(parts.plan().zone())
                 : Grid.of(1, 1, 0, ZoneOffset.UTC);
@@ -94,6 +102,7 @@ final class TumblingWindows extends Windows {
                 panes.records.words[pane + number] = windowsByLane.values[some[i]];
                 closings.add(window(pane), pane);
                 table.open(pane);
+                newestWindow = Math.max(newestWindow, window(pane));
             }
         }
     }
@@ -131,8 +140,8 @@ final class TumblingWindows extends Windows {
     }
 
     private void close(int pane) {
-        long start = bounded ? grid.start(window(pane)) : Times.MINUS_INFINITY;
-        long end = bounded ? grid.end(window(pane)) : Times.PLUS_INFINITY;
+        long start = startOf(pane);
+        long end = endOf(pane);
         for (int page = table.firstPage(pane); page != NONE; page = table.nextPage(page)) {
             int lane = rows.addClosed(
                     start, end, table.record(page, 0) + own, table.records.width(), table.used(pane, page));
@@ -144,6 +153,27 @@ final class TumblingWindows extends Windows {
         }
         panes.release(pane);
         table.discard(pane);
+    }
+
+    @Override
+    boolean showCurrent(SoughtKey sought, long watermark, CurrentWindow into) {
+        long window = bounded ? Math.max(newestWindow, grid.sliceAt(watermark)) : sought.columns[timeKey].values[0];
+        int pane = panes.seek(window);
+        int record = pane == NONE ? NONE : table.seek(pane, sought);
+        if (record == NONE) {
+            return false;
+        }
+        table.load(pane, record, into.keyColumns, 0);
+        into.show(cells, startOf(pane), endOf(pane), record + own, NONE);
+        return true;
+    }
+
+    private long startOf(int pane) {
+        return bounded ? grid.start(window(pane)) : Times.MINUS_INFINITY;
+    }
+
+    private long endOf(int pane) {
+        return bounded ? grid.end(window(pane)) : Times.PLUS_INFINITY;
     }
 
     private long window(int pane) {

@@ -59,9 +59,7 @@ public final class WindowRows {
         this.cells = cells;
         this.counters = counters;
         this.consumer = consumer;
-        Vector[] columns = layout.inputs.stream()
-                .map(input -> new Vector(input.type(), CAPACITY))
-                .toArray(Vector[]::new);
+        Vector[] columns = layout.newColumns(CAPACITY);
         batch = new Batch(
                 columns, columns[RowLayout.WINDOW_START].values, columns[RowLayout.WINDOW_END].values, origin);
         firstAggregate = RowLayout.FIRST_KEY + plan.keys().size();
@@ -69,7 +67,7 @@ public final class WindowRows {
         aggregateOfColumn = new int[columns.length];
         isPrevious = new boolean[columns.length];
         for (int i = firstAggregate; i < columns.length; i++) {
-            aggregateOfColumn[i] = layout.aggregates.indexOf(RowLayout.aggregateOf(layout.inputs.get(i)));
+            aggregateOfColumn[i] = layout.aggregateIndex(i);
             isPrevious[i] = layout.inputs.get(i) instanceof Node.Previous;
         }
         clear();

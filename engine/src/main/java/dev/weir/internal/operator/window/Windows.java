@@ -6,6 +6,7 @@ import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.Window;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.state.Section;
+import dev.weir.internal.state.SoughtKey;
 import dev.weir.internal.value.Vector;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +98,12 @@ public abstract sealed class Windows implements Section permits BarWindows, Tumb
 
     /** Gives the closed windows that allowed lateness keeps. Sessions have a changelog for that. */
     void giveClosed() {}
+
+    /**
+     * Shows a key's current window, or returns false if that has none of its events. On a grid it is the first window to end
+     * after both the watermark and every event so far. This writes to no state but scratch cells.
+     */
+    abstract boolean showCurrent(SoughtKey sought, long watermark, CurrentWindow into);
 
     /** The keys that have state; where each window has its own, once for each. */
     public abstract int keyCount();
