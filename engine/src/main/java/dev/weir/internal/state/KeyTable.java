@@ -1,6 +1,7 @@
 package dev.weir.internal.state;
 
 import dev.weir.internal.value.Vector;
+import java.util.Objects;
 
 /**
  * Gives each distinct value of some columns a record, in which others keep their words for that key. A key lives while
@@ -13,11 +14,12 @@ import dev.weir.internal.value.Vector;
 public final class KeyTable extends HashedRecords {
     private static final int STATUS = 1;
     private static final int SWEEP_GROUP = 64;
+    private static final int LONGEST_STEP = 64;
     private static final long DOOMED = 1L << 31;
     private static final long HOLDS = DOOMED - 1;
 
     private final IntList doomed;
-    private int[] restored = new int[0];
+    private final FreeOrdinals free;
 
     /** Takes the loads that warm the cache, which would otherwise be optimised away. */
     @SuppressWarnings("UnusedVariable")
@@ -27,6 +29,7 @@ public final class KeyTable extends HashedRecords {
         super(columns, capacity, budget);
         records.addWords(1);
         doomed = new IntList(budget);
+        free = new FreeOrdinals(budget);
     }
 
     /** Sets {@code keys[i]} to the key of {@code lanes[i]}, which is made if it is new. */
@@ -47,7 +50,7 @@ public final class KeyTable extends HashedRecords {
 
     @Override
     int newRecord(int hash, int lane) {
-        int key = records.allocate();
+        int key = free.isEmpty() ? addRecord() : records.record(free.takeLeast());
         records.words[key + STATUS] = (long) hash << 32 | DOOMED;
         // Room for every key, so that the day when most of them go at once allocates nothing.
         doomed.reserve(size + 1);
@@ -55,10 +58,16 @@ public final class KeyTable extends HashedRecords {
         return key;
     }
 
+    private int addRecord() {
+        free.sizeFor(records.slots());
+        return records.allocate();
+    }
+
     @Override
     public void sizeFor(int count) {
         super.sizeFor(count);
         doomed.reserve(count);
+        free.sizeFor(count);
     }
 
     private int hash(int key) {
@@ -99,7 +108,8 @@ public final class KeyTable extends HashedRecords {
             }
             for (int i = start; i < end; i++) {
                 values.free(code(doomed.get(i)));
-                records.free(doomed.get(i));
+                records.clear(doomed.get(i));
+                free.add(records.ordinal(doomed.get(i)));
             }
         }
         size -= count;
@@ -151,10 +161,23 @@ public final class KeyTable extends HashedRecords {
     /** The key after this one, from and to {@link Slab#NONE}. A restored table has the same order. */
     public int after(int key) {
         int next = records.after(key);
-        while (next != Slab.NONE && records.words[next + STATUS] == 0) {
+        while (isFree(next)) {
             next = records.after(next);
         }
         return next;
+    }
+
+    /** The same, but in a long run of free records it stops at one, whose words are all zero. */
+    public int step(int record) {
+        int next = records.after(record);
+        for (int passed = 0; passed < LONGEST_STEP && isFree(next); passed++) {
+            next = records.after(next);
+        }
+        return next;
+    }
+
+    private boolean isFree(int record) {
+        return record != Slab.NONE && records.words[record + STATUS] == 0;
     }
 
     /** Writes the keys' values. Others write their own words, and hold their keys again when they read them. */
@@ -168,14 +191,27 @@ public final class KeyTable extends HashedRecords {
         }
     }
 
+    /** Gives each key the record that it had, so that later snapshots do not show that there was a restore. */
     public void read(StateReader in) {
-        restored = new int[in.readInt()];
+        int slots = in.readInt();
         int count = in.readInt();
-        records.reserve(count);
+        records.reserve(slots);
         growIndexFor(count);
         for (int left = count; left > 0; left--) {
-            int reference = in.readInt();
-            restored[reference] = readKey(in, in.readBoolean(), 0);
+            addRecordsUpTo(Objects.checkIndex(in.readInt(), slots));
+            readKey(in, in.readBoolean(), 0);
+        }
+        addRecordsUpTo(slots);
+        for (int ordinal = 0; ordinal < slots; ordinal++) {
+            if (isFree(records.record(ordinal))) {
+                free.add(ordinal);
+            }
+        }
+    }
+
+    private void addRecordsUpTo(int ordinal) {
+        while (records.slots() < ordinal) {
+            addRecord();
         }
     }
 
@@ -184,12 +220,11 @@ public final class KeyTable extends HashedRecords {
     }
 
     public int readReference(StateReader in) {
-        return restored[in.readInt()];
+        return records.record(Objects.checkIndex(in.readInt(), records.slots()));
     }
 
     /** Ends a restore, once every key is held again. */
     public void finishReading() {
-        restored = new int[0];
         sweep();
     }
 }

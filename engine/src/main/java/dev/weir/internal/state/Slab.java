@@ -68,12 +68,17 @@ public final class Slab {
     }
 
     public void free(int record) {
+        clear(record);
+        words[record] = unused;
+        unused = record;
+    }
+
+    /** Zeroes a record, for an owner that keeps track of the free ones itself. */
+    void clear(int record) {
         long[] all = words;
         for (int word = record; word < record + width; word++) {
             all[word] = 0;
         }
-        all[record] = unused;
-        unused = record;
     }
 
     /** The record after this one, in use or not; the first comes after {@link #NONE}, and that after the last. */
@@ -85,6 +90,11 @@ public final class Slab {
     /** Numbers the records from 0, in the order of their addresses. */
     public int ordinal(int record) {
         return (int) ((record * reciprocal) >>> 32) - 1;
+    }
+
+    /** The record with this {@link #ordinal}. */
+    int record(int ordinal) {
+        return (ordinal + 1) * width;
     }
 
     int slots() {

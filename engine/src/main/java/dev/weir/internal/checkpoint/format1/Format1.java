@@ -72,11 +72,6 @@ public final class Format1 {
         boolean triggered = plan.triggerNanos() != QueryPlan.OFF;
         graph.section(SectionIds.WINDOWS, sessions ? "sessions" : hadPanes(plan) ? "panes" : "slices", VERSION)
                 .read(in);
-        // A queue of the keys without sessions followed, each as a deadline and a reference. A sweep now finds them.
-        while (sessions && in.readBoolean()) {
-            in.readLong();
-            in.readLong();
-        }
         if (triggered) {
             graph.section(SectionIds.TRIGGER, "touched keys", VERSION).read(in);
         }

@@ -236,7 +236,7 @@ final class BarWindows extends Windows {
 
         @Override
         public void next() {
-            key = keys.after(key);
+            key = keys.step(key);
         }
 
         @Override

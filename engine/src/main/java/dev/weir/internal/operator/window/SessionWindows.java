@@ -33,6 +33,8 @@ final class SessionWindows extends TimelineWindows {
     /** The sweep looks at this many keys for each that falls idle, so it gains on them. */
     private static final int SWEEP_STEPS = 4;
 
+    private static final int SPARE_SWEEP_STEPS = 512;
+
     private final long gap;
     private final int last;
     private final int status;
@@ -174,9 +176,13 @@ final class SessionWindows extends TimelineWindows {
         long closed = Times.minus(watermark, gap);
         long dropped = Times.minus(closed, latenessNanos);
         cells.settle();
+        long credit = sweepCredit;
         closeBefore(closed);
         dropBefore(dropped);
-        spentHorizon = dropped;
+        // After a restore this may be called at other watermarks, but keys fall idle at the same ones.
+        if (sweepCredit > credit) {
+            spentHorizon = dropped;
+        }
         dueAt = past(Math.min(reach(closings.earliest()), dropTime(drops.earliest())));
     }
 
@@ -190,8 +196,11 @@ final class SessionWindows extends TimelineWindows {
 
     @Override
     void sweep() {
-        for (; sweepCredit > 0 && idleKeys > busyKeys; sweepCredit--) {
-            sweptKey = keys.after(sweptKey);
+        // Each key that goes earns more credit, which without a limit would sweep a whole table of idle keys at once.
+        for (long left = SWEEP_STEPS * sweepCredit + SPARE_SWEEP_STEPS;
+                left > 0 && sweepCredit > 0 && idleKeys > busyKeys;
+                left--, sweepCredit--) {
+            sweptKey = keys.step(sweptKey);
             if (sweptKey != NONE && isIdle(sweptKey) && horizon(sweptKey) <= spentHorizon) {
                 setHorizon(sweptKey, Times.MINUS_INFINITY);
                 keys.release(sweptKey);
@@ -413,6 +422,12 @@ final class SessionWindows extends TimelineWindows {
         }
         writeQueue(closings, out);
         writeQueue(drops, out);
+        if (sweptKey != NONE) {
+            out.writeBoolean(true);
+            out.writeLong(0);
+            keys.writeReference(sweptKey, out);
+        }
+        out.writeBoolean(false);
     }
 
     private void writeQueue(DeadlineQueue queue, StateWriter out) {
@@ -445,6 +460,11 @@ final class SessionWindows extends TimelineWindows {
         }
         readQueue(closings, OPEN, in);
         readQueue(drops, DROPPING, in);
+        // Format 1 had a queue of all idle keys here, any of which is as good a place for the sweep as another.
+        while (in.readBoolean()) {
+            in.readLong();
+            sweptKey = keys.readReference(in);
+        }
     }
 
     private void readQueue(DeadlineQueue queue, int flag, StateReader in) {

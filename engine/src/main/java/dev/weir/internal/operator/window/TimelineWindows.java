@@ -161,7 +161,7 @@ public abstract sealed class TimelineWindows extends Windows permits GridWindows
 
         @Override
         public void next() {
-            key = keys.after(key);
+            key = keys.step(key);
         }
 
         @Override
