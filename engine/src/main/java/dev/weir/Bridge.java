@@ -4,6 +4,7 @@ import dev.weir.internal.access.ApiAccess;
 import dev.weir.internal.api.Declaration;
 import dev.weir.internal.api.EngineBuilder;
 import dev.weir.internal.api.Lanes;
+import dev.weir.internal.api.QueryLookup;
 import dev.weir.internal.api.QueryWatch;
 import dev.weir.internal.api.ReadableBatch;
 import dev.weir.internal.api.RejectView;
@@ -20,6 +21,7 @@ import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.runtime.Engine;
+import dev.weir.internal.runtime.RunningQuery;
 import dev.weir.internal.value.Vector;
 import dev.weir.internal.watch.Watcher;
 import java.util.List;
@@ -59,6 +61,12 @@ final class Bridge implements ApiAccess, SealedTypes {
     static final class SealedWatch extends QueryWatch implements Watch {
         SealedWatch(Query query, Watcher watcher) {
             super(query, watcher);
+        }
+    }
+
+    static final class SealedLookup extends QueryLookup implements Lookup {
+        SealedLookup(RunningQuery query) {
+            super(query);
         }
     }
 
@@ -123,6 +131,11 @@ final class Bridge implements ApiAccess, SealedTypes {
     @Override
     public Watch newWatch(Query query, Watcher watcher) {
         return new SealedWatch(query, watcher);
+    }
+
+    @Override
+    public Lookup newLookup(RunningQuery query) {
+        return new SealedLookup(query);
     }
 
     @Override

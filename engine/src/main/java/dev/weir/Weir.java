@@ -71,6 +71,9 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
     /** False once the engine has closed or failed. */
     boolean isRunning();
 
+    /** A new means to read the current values of a query that aggregates, by key. */
+    Lookup lookup(String query);
+
     /** Starts to watch a query, following the first key that it sees. Each open watch costs the query a little time. */
     Watch watch(String query);
 

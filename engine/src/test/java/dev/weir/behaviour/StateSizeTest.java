@@ -10,10 +10,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Expr;
 import dev.weir.Metrics;
+import dev.weir.NamedQuery;
 import dev.weir.Query;
 import dev.weir.Schema;
 import dev.weir.Source;
 import dev.weir.Weir;
+import java.math.BigDecimal;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,11 +27,15 @@ class StateSizeTest {
     private static final Expr.OfText NAME = FIELDS.text("name");
 
     private static Weir start(Query query) {
+        return start(NamedQuery.of("q", query));
+    }
+
+    private static Weir start(NamedQuery query) {
         return Weir.builder(FIELDS.build())
                 .waiting(Weir.Waiting.THREADLESS)
                 .delay(ofNanos(300))
                 .source("feed")
-                .query("q", query, row -> {})
+                .query(query)
                 .start();
     }
 
@@ -39,7 +45,7 @@ class StateSizeTest {
         for (long key = from; key < to; key++) {
             source.event(key)
                     .set(KEY, key)
-                    .set(NAME, "a name of one length " + (1_000_000_000 + key))
+                    .set(NAME, "a name, as long: " + (1_000_000_000 + key))
                     .add();
         }
         source.commit();
@@ -54,6 +60,40 @@ class StateSizeTest {
 
             assertThat(query.keys()).isEqualTo(1_000_000);
             assertThat(query.stateBytes()).isLessThanOrEqualTo(70_000_000);
+        }
+    }
+
+    static Stream<Query> queriesThatKeepKeys() {
+        return Stream.of(KEY, NAME)
+                .flatMap(key -> Stream.of(
+                        Query.groupBy(key),
+                        Query.groupBy(key).tumbling(ofDays(1)),
+                        Query.groupBy(key).tumbling(ofDays(1)).fill(ofDays(1)),
+                        Query.groupBy(key)
+                                .sliding(ofDays(10), ofDays(1))
+                                .mode(Query.Mode.UPDATE)
+                                .allowedLateness(ofDays(1)),
+                        Query.groupBy(key).sessions(ofDays(1)),
+                        Query.groupBy(key).bars(KEY, BigDecimal.valueOf(1_000_000)),
+                        Query.builder().dedup(key).tumbling(ofDays(1)),
+                        Query.builder()
+                                .dedupWithinWatermark(key)
+                                .tumbling(ofDays(1))
+                                .mode(Query.Mode.UPDATE)
+                                .allowedLateness(ofDays(1))))
+                .map(query -> query.select(count(), sum(KEY)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("queriesThatKeepKeys")
+    void aSizedQueryFillsWithoutGrowing(Query query) {
+        try (Weir weir = start(NamedQuery.of("q", query).expectedKeys(50_000))) {
+            // A step without keys is not sized, and takes its few bytes with the first event.
+            long sized = feed(weir, 0, 1).stateBytes();
+            Metrics.OfQuery full = feed(weir, 1, 50_000);
+
+            assertThat(full.keys()).isGreaterThanOrEqualTo(50_000);
+            assertThat(full.stateBytes()).isEqualTo(sized);
         }
     }
 

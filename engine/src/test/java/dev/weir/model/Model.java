@@ -65,7 +65,12 @@ final class Model {
         return rejects.stream().filter(reject -> reject.reason() == reason).count();
     }
 
-    private void play(Step step) {
+    /** What a lookup finds now, or null. */
+    Result current(List<Object> key) {
+        return table.current(key, watermark.value());
+    }
+
+    void play(Step step) {
         if (step instanceof Step.Commit commit) {
             watermark.heard(commit.source());
             commit.events().forEach(event -> read(commit.source(), event));

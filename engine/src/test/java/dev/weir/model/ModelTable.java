@@ -198,6 +198,25 @@ final class ModelTable {
         }
     }
 
+    /** The row of a key's current window, or null. */
+    Result current(List<Object> key, long streamWatermark) {
+        long now = windows.values().stream()
+                .flatMap(window -> window.events.stream())
+                .mapToLong(event -> shape.grid == null ? MINUS_INFINITY : event.time())
+                .reduce(streamWatermark, Math::max);
+        return ofKey(key).stream()
+                .filter(window -> !window.closed && !window.events.isEmpty())
+                .filter(window -> shape.grid == null || isFirstToEndAfter(now, window.place))
+                .max(Comparator.comparing(window -> window.place.end()))
+                .filter(this::passesHaving)
+                .map(window -> row(window, Change.OPEN))
+                .orElse(null);
+    }
+
+    private boolean isFirstToEndAfter(long now, Place place) {
+        return now < place.end() && shape.grid.holding(now).get(0).start() == place.start();
+    }
+
     /** What complete mode gives. */
     List<Result> wholeTable(Change change) {
         List<Result> rows = new ArrayList<>();

@@ -29,12 +29,7 @@ public abstract class QueryWatch {
     }
 
     static Watch open(Engine engine, String name, @Nullable List<? extends @Nullable Object> key) {
-        List<String> names =
-                engine.queries().stream().map(query -> query.setup.name()).toList();
-        int index = names.indexOf(name);
-        if (index < 0) {
-            throw new IllegalArgumentException("there is no query '" + name + "', only " + names);
-        }
+        int index = RunningWeir.indexOf(engine, name);
         Query query = ((QueryOutput) engine.queries().get(index).setup.output()).query;
         return SEALED.newWatch(query, engine.watch(index, key == null ? null : vectors(query, key)));
     }

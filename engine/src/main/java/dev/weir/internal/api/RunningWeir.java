@@ -3,6 +3,7 @@ package dev.weir.internal.api;
 import static dev.weir.internal.api.SealedTypes.SEALED;
 
 import dev.weir.EventStream;
+import dev.weir.Lookup;
 import dev.weir.LookupTable;
 import dev.weir.Metrics;
 import dev.weir.Source;
@@ -97,12 +98,27 @@ public abstract class RunningWeir {
         return engine.isRunning();
     }
 
+    public Lookup lookup(String query) {
+        return SEALED.newLookup(engine.queries().get(indexOf(engine, query)));
+    }
+
     public Watch watch(String query) {
         return QueryWatch.open(engine, query, null);
     }
 
     public Watch watch(String query, List<? extends @Nullable Object> key) {
         return QueryWatch.open(engine, query, key);
+    }
+
+    /** The place of a query among the engine's. */
+    static int indexOf(Engine engine, String name) {
+        List<String> names =
+                engine.queries().stream().map(query -> query.setup.name()).toList();
+        int index = names.indexOf(name);
+        if (index < 0) {
+            throw new IllegalArgumentException("there is no query '" + name + "', only " + names);
+        }
+        return index;
     }
 
     public void close() {

@@ -1,6 +1,7 @@
 package dev.weir.internal.api;
 
 import dev.weir.Expr;
+import dev.weir.Lookup;
 import dev.weir.LookupTable;
 import dev.weir.NamedQuery;
 import dev.weir.Query;
@@ -11,6 +12,7 @@ import dev.weir.internal.ingest.ColumnWriter;
 import dev.weir.internal.ingest.SourceWriter;
 import dev.weir.internal.operator.Rejection;
 import dev.weir.internal.runtime.Engine;
+import dev.weir.internal.runtime.RunningQuery;
 import dev.weir.internal.value.Vector;
 import dev.weir.internal.watch.Watcher;
 import java.util.List;
@@ -35,6 +37,8 @@ public interface SealedTypes {
     RunningWeir newWeir(Streams streams, Engine engine);
 
     LookupTable newTable(SourceWriter source);
+
+    Lookup newLookup(RunningQuery query);
 
     Watch newWatch(Query query, Watcher watcher);
 }

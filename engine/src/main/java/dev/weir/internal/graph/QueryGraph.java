@@ -44,12 +44,14 @@ public final class QueryGraph {
 
     private final Steps steps;
     private final Outlet outlet;
+    private final MemoryBudget budget;
     private final Map<String, Section> sections = new LinkedHashMap<>();
     private @Nullable RowKeeper keeper;
 
     /** The query's name stands for the rows of a join that is in no view. */
     public QueryGraph(List<StreamPlan> streams, String name, QueryPlan plan, Output output, MemoryBudget budget) {
         this.plan = plan;
+        this.budget = budget;
         scans = new Scans(streams, plan.from().traits().streams(), plan.isStepwise());
         outlet = new Outlet(output);
         steps = new Steps(plan, scans, outlet, budget);
@@ -98,11 +100,13 @@ public final class QueryGraph {
         // The third keeps the arrays from counting as crowded, and the rest is for scratch cells and half-filled pages.
         long most = Math.min(keys, Integer.MAX_VALUE);
         int room = (int) Math.min(most + most / 3 + SPARE_KEYS, Integer.MAX_VALUE);
-        steps.sizeFor(room);
-        select.sizeFor(room);
-        if (keeper != null && !plan.keys().isEmpty()) {
-            keeper.sizeFor(room);
-        }
+        budget.sizeExactly(() -> {
+            steps.sizeFor(room);
+            select.sizeFor(room);
+            if (keeper != null && !plan.keys().isEmpty()) {
+                keeper.sizeFor(room);
+            }
+        });
     }
 
     public void apply(byte[] record) {

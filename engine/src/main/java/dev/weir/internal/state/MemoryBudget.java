@@ -41,6 +41,14 @@ public final class MemoryBudget {
         crowded = false;
     }
 
+    /** Runs code that makes room in advance. Its arrays are still empty, so they neither grow early nor count as crowded. */
+    public void sizeExactly(Runnable sizing) {
+        boolean wasEarly = early;
+        early = false;
+        sizing.run();
+        growEarly(wasEarly);
+    }
+
     /** Whether a large array is that full and has not grown. Another thread may ask. */
     public boolean isCrowded() {
         return crowded;
