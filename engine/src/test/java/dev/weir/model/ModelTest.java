@@ -48,7 +48,7 @@ class ModelTest {
     @Test
     void whileNoEventIsBehindTheWatermarkTheOrderOfArrivalLeavesTheBatchTable() {
         forScenarios(300, scenario -> {
-            if (!scenario.shape.dedup.isEmpty()) {
+            if (goesByArrival(scenario)) {
                 return;
             }
             List<Step.Commit> events = eventsWithoutTies(scenario);
@@ -82,6 +82,12 @@ class ModelTest {
                 same("events left out with a delay of " + delay, 0L, counts.late() + counts.partlyLate());
             }
         });
+    }
+
+    /** Dedup keeps the first to arrive, and so does a tie in the ORDER BY of first or last. */
+    private static boolean goesByArrival(Scenario scenario) {
+        String columns = scenario.query().columns().toString();
+        return !scenario.shape.dedup.isEmpty() || columns.contains("first_by(") || columns.contains("last_by(");
     }
 
     /** One commit for each event whose time no earlier one had, in order of time. */

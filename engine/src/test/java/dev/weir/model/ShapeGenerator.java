@@ -154,8 +154,8 @@ final class ShapeGenerator {
             case 4 -> Measure.approxCountDistinct(any, dice.pick(12, 14, 18));
             case 5 -> Measure.min(any);
             case 6 -> Measure.max(any);
-            case 7 -> Measure.first(any);
-            case 8 -> Measure.last(any);
+            case 7 -> dice.oneIn(3) ? endpoint(any, false) : Measure.first(any);
+            case 8 -> dice.oneIn(3) ? endpoint(any, true) : Measure.last(any);
             case 9 -> Measure.avg(number);
             case 10 -> Measure.wavg(number, Term.of(dice.pick(List.of(SIZE, LOAD))));
             case 11 -> dice.oneIn(2) ? Measure.variance(number) : Measure.varPop(number);
@@ -177,5 +177,9 @@ final class ShapeGenerator {
 
     private static List<Term> plus(List<Term> some, List<Term> more) {
         return Stream.concat(some.stream(), more.stream()).toList();
+    }
+
+    private Measure endpoint(Term x, boolean last) {
+        return Measure.endpoint(x, last, dice.pick(VALUES), dice.oneIn(2), dice.oneIn(2));
     }
 }
