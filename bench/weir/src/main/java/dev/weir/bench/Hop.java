@@ -20,9 +20,9 @@ import java.util.function.LongConsumer;
  * A way for an event's time to get from the writer to a callback.
  *
  * @param send the writer's call
- * @param afterSend what the writer's thread does next
+ 
  */
-record Hop(LongConsumer send, Runnable afterSend, AutoCloseable stop) {
+record Hop(LongConsumer send,  AutoCloseable stop) {
     /** Windows as long as the interval between events, so that each event closes one, which ends at its time. */
     static Hop weir(Weir.Waiting waiting, Path directory, long intervalNanos, LongConsumer arrived) {
         Schema.Builder fields = Schema.builder();
@@ -42,7 +42,7 @@ record Hop(LongConsumer send, Runnable afterSend, AutoCloseable stop) {
             source.event(time).set(key, 7).set(value, time & 1023).add();
             source.commit();
         };
-        return new Hop(send, waiting == Weir.Waiting.THREADLESS ? weir::poll : () -> {}, weir);
+        return new Hop(send, weir);
     }
 
     /** A Chronicle append, then on one spinning thread its read, a Disruptor ring and the callback. */
@@ -65,7 +65,7 @@ record Hop(LongConsumer send, Runnable afterSend, AutoCloseable stop) {
             }
             return time != BareChronicle.NOTHING;
         });
-        return new Hop(time -> journal.append(time, 0, 0), () -> {}, () -> {
+        return new Hop(time -> journal.append(time, 0, 0), () -> {
             try (journal) {
                 reader.close();
             }
@@ -76,7 +76,7 @@ record Hop(LongConsumer send, Runnable afterSend, AutoCloseable stop) {
     static Hop empty(long intervalNanos, LongConsumer arrived) {
         AtomicLong sent = new AtomicLong();
         long[] seen = {0};
-        return new Hop(sent::lazySet, () -> {}, spin(() -> {
+        return new Hop(sent::lazySet, spin(() -> {
             long latest = sent.get();
             if (latest == seen[0]) {
                 return false;

@@ -30,7 +30,7 @@ public final class Latency {
         long rate = Long.parseLong(args[0]);
         long events = rate * Long.parseLong(args[1]);
         Map<String, Histogram> curves = new LinkedHashMap<>();
-        for (String name : List.of("spin", "block", "threadless", "chronicle-to-disruptor", "empty")) {
+        for (String name : List.of("inline", "spin", "back_off", "block", "chronicle-to-disruptor", "empty")) {
             Latency measured = new Latency();
             measured.run(name, SECOND / rate, events);
             System.out.println("path=" + name + " rate=" + rate + percentiles("call", measured.call[MEASURED])
@@ -73,7 +73,7 @@ public final class Latency {
         }
         hop.send().accept(due);
         record(call, origin, due);
-        hop.afterSend().run();
+        
     }
 
     /** The warm-up runs the same code into another histogram, so that its end makes the JIT compile nothing anew. */
