@@ -81,7 +81,8 @@ class LookupTest {
 
     @Test
     void aTrailingWindowMovesWithTheEventsOfOtherKeys() {
-        Query query = Query.groupBy(ACCOUNT).sliding(ofNanos(1000), ofNanos(100)).select(ORDERS, VOLUME);
+        Query query =
+                Query.groupBy(ACCOUNT).sliding(ofNanos(1000), ofNanos(100)).select(ORDERS, VOLUME);
         try (Weir weir = engine(query).delay(ofNanos(5000)).start()) {
             Lookup lookup = weir.lookup("limits").key(ACCOUNT, 42);
             assertThat(lookup.find()).isNull();
@@ -100,7 +101,8 @@ class LookupTest {
 
     @Test
     void aBarIsFoundUntilItIsFull() {
-        try (Weir weir = engine(Query.groupBy(ACCOUNT).bars(SIZE, BigDecimal.TEN).select(VOLUME))
+        try (Weir weir = engine(
+                        Query.groupBy(ACCOUNT).bars(SIZE, BigDecimal.TEN).select(VOLUME))
                 .start()) {
             Lookup lookup = weir.lookup("limits").key(ACCOUNT, 1);
             order(weir, 1, 1, 4);
@@ -117,7 +119,8 @@ class LookupTest {
 
     @Test
     void aGroupThatATimeClosesIsFoundByThatTime() {
-        Query query = Query.groupBy(ACCOUNT, eventTime()).mode(Query.Mode.APPEND).select(VOLUME);
+        Query query =
+                Query.groupBy(ACCOUNT, eventTime()).mode(Query.Mode.APPEND).select(VOLUME);
         try (Weir weir = engine(query).delay(ofNanos(10)).start()) {
             Lookup lookup = weir.lookup("limits").key(ACCOUNT, 1);
             order(weir, 1, 1, 4);

@@ -1,6 +1,5 @@
 package dev.weir.faults;
 
-import java.util.function.BooleanSupplier;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.weir.Expr;
@@ -20,6 +19,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -87,6 +87,10 @@ final class Feeds {
         return hashes;
     }
 
-/** The test's own timeout ends a wait that is in vain. */
-static void await(BooleanSupplier condition) throws InterruptedException { while (!condition.getAsBoolean()) { Thread.sleep(1); } }
+    /** The test's own timeout ends a wait that is in vain. */
+    static void await(BooleanSupplier condition) throws InterruptedException {
+        while (!condition.getAsBoolean()) {
+            Thread.sleep(1);
+        }
+    }
 }

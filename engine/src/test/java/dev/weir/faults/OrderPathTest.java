@@ -1,49 +1,47 @@
 package dev.weir.faults;
 
-import dev.weir.SimulatedStores;
-import dev.weir.journal.SimulatedDisk;
-import java.util.concurrent.Future;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.function.LongFunction;
-import dev.weir.NamedQuery;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.weir.ResultTable;
-import dev.weir.Row;
-import java.util.Set;
-import dev.weir.Sink;
-import dev.weir.Source;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.ThreadFactory;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.weir.Weir;
-import dev.weir.WeirException;
-import static dev.weir.Aggregates.count;
-import static dev.weir.Aggregates.sum;
 import static dev.weir.faults.Feeds.ECHO;
 import static dev.weir.faults.Feeds.FEED;
 import static dev.weir.faults.Feeds.ID;
+import static dev.weir.faults.Feeds.await;
 import static dev.weir.faults.Feeds.echo;
 import static dev.weir.faults.Feeds.engine;
-import static dev.weir.faults.Feeds.files;
 import static dev.weir.faults.Feeds.ids;
 import static dev.weir.faults.Feeds.into;
 import static dev.weir.faults.Feeds.send;
-import static dev.weir.faults.Feeds.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.NamedQuery;
+import dev.weir.ResultTable;
+import dev.weir.Row;
+import dev.weir.SimulatedStores;
+import dev.weir.Sink;
+import dev.weir.Source;
+import dev.weir.Weir;
+import dev.weir.WeirException;
+import dev.weir.journal.SimulatedDisk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
 class OrderPathTest {
@@ -53,7 +51,8 @@ class OrderPathTest {
     Path state;
 
     private Weir.Builder inline(Sink<Row> sink) {
-        return engine().query(NamedQuery.of("inline", ECHO).rowsTo(sink).waiting(Weir.Waiting.INLINE)).query("other", ECHO, row -> {});
+        return engine().query(NamedQuery.of("inline", ECHO).rowsTo(sink).waiting(Weir.Waiting.INLINE))
+                .query("other", ECHO, row -> {});
     }
 
     @ParameterizedTest
@@ -61,7 +60,9 @@ class OrderPathTest {
     void anInlineQueryHasEachThreadsEventWhenItsCommitReturns(String durability) throws Exception {
         Set<Long> given = ConcurrentHashMap.newKeySet();
         Weir.Builder builder = inline(row -> assertThat(given.add(row.get(ID))).isTrue());
-        if (!durability.equals("none")) { builder.journal(state).durability(Weir.Durability.valueOf(durability)); }
+        if (!durability.equals("none")) {
+            builder.journal(state).durability(Weir.Durability.valueOf(durability));
+        }
         try (Weir weir = builder.start()) {
             LongFunction<Boolean> feed = first -> {
                 Source source = weir.addSource("from " + first);
@@ -81,7 +82,13 @@ class OrderPathTest {
     @Test
     void anInlineSinkThatCommitsAfterAllDamagesNothing() {
         AtomicReference<Source> feed = new AtomicReference<>();
-        try (Weir weir = inline(row -> { if (row.get(ID) == 0) { send(feed.get(), 1, 2); } }).journal(state).start()) {
+        try (Weir weir = inline(row -> {
+                    if (row.get(ID) == 0) {
+                        send(feed.get(), 1, 2);
+                    }
+                })
+                .journal(state)
+                .start()) {
             feed.set(weir.source(FEED));
             send(feed.get(), 0, 1);
         }
@@ -91,15 +98,25 @@ class OrderPathTest {
 
     @Test
     void aCommitThrowsIfItsInlineQueryFails() {
-        try (Weir weir = inline(row -> { throw new IOException("no limit"); }).journal(state).start()) {
-            assertThatThrownBy(() -> send(weir.source(FEED), 0, 1)).isInstanceOf(WeirException.class).hasMessageContaining("no limit");
+        try (Weir weir = inline(row -> {
+                    throw new IOException("no limit");
+                })
+                .journal(state)
+                .start()) {
+            assertThatThrownBy(() -> send(weir.source(FEED), 0, 1))
+                    .isInstanceOf(WeirException.class)
+                    .hasMessageContaining("no limit");
         }
     }
 
     @ParameterizedTest
     @EnumSource(names = {"BLOCK", "INLINE", "BACK_OFF"})
     void aCommitThatReturnsAtOnceBecomesDurableAndOnlyThenGivesRows(Weir.Waiting waiting) throws InterruptedException {
-        try (Weir weir = echo(into(seen)).waiting(waiting).journal(state).durability(Weir.Durability.POWER).start()) {
+        try (Weir weir = echo(into(seen))
+                .waiting(waiting)
+                .journal(state)
+                .durability(Weir.Durability.POWER)
+                .start()) {
             long ticket = 0;
             for (long id = 0; id < 2000; id++) {
                 weir.source(FEED).event(id).set(ID, id).add();
@@ -116,12 +133,17 @@ class OrderPathTest {
         for (int seed = 0; seed < 20; seed++) {
             SimulatedDisk disk = new SimulatedDisk(seed);
             Ledger ledger = new Ledger();
-            Supplier<Weir> start = () -> SimulatedStores.on(disk, echo(ledger)).waiting(Weir.Waiting.THREADLESS).durability(Weir.Durability.POWER).start();
+            Supplier<Weir> start = () -> SimulatedStores.on(disk, echo(ledger))
+                    .waiting(Weir.Waiting.THREADLESS)
+                    .durability(Weir.Durability.POWER)
+                    .start();
             Weir dying = start.get();
             for (long id = 0; id < 25; id++) {
                 dying.source(FEED).event(id).set(ID, id).add();
                 assertThat(dying.source(FEED).commitAsync()).isGreaterThan(dying.durable());
-                if (id % 10 == 9) { dying.poll(); }
+                if (id % 10 == 9) {
+                    dying.poll();
+                }
             }
             assertThat(ledger.ids).isEqualTo(ids(0, 20));
             disk.cutPower();
@@ -132,9 +154,13 @@ class OrderPathTest {
 
     @Test
     void aSinkCanTellRecoveredRowsFromLiveOnes() {
-        try (Weir weir = echo(new Ledger()).journal(state).start()) { send(weir.source(FEED), 0, 2); }
+        try (Weir weir = echo(new Ledger()).journal(state).start()) {
+            send(weir.source(FEED), 0, 2);
+        }
         ResultTable table = new ResultTable(ECHO);
-        try (Weir weir = echo(table).journal(state).start()) { send(weir.source(FEED), 2, 3); }
+        try (Weir weir = echo(table).journal(state).start()) {
+            send(weir.source(FEED), 2, 3);
+        }
         assertThat(table.rows()).extracting(Row::isRecovered).containsExactly(true, true, false);
     }
 
@@ -143,13 +169,25 @@ class OrderPathTest {
         List<String> offered = new ArrayList<>();
         List<Thread> made = new ArrayList<>();
         Set<String> ranOn = ConcurrentHashMap.newKeySet();
-        ThreadFactory factory = work -> { offered.add(work.toString()); made.add(new Thread(work)); return made.get(made.size() - 1); };
-        try (Weir weir = echo(row -> {}).query(NamedQuery.of("own", ECHO).rowsTo(row -> ranOn.add(Thread.currentThread().getName())).threadFactory(work -> new Thread(work, "pinned")))
-                .threadFactory(factory).journal(state).durability(Weir.Durability.POWER).start()) {
+        ThreadFactory factory = work -> {
+            offered.add(work.toString());
+            made.add(new Thread(work));
+            return made.get(made.size() - 1);
+        };
+        try (Weir weir = echo(row -> {})
+                .query(NamedQuery.of("own", ECHO)
+                        .rowsTo(row -> ranOn.add(Thread.currentThread().getName()))
+                        .threadFactory(work -> new Thread(work, "pinned")))
+                .threadFactory(factory)
+                .journal(state)
+                .durability(Weir.Durability.POWER)
+                .start()) {
             send(weir.source(FEED), 0, 1);
         }
         assertThat(ranOn).containsExactly("pinned");
-        assertThat(offered).containsExactlyInAnyOrder("weir-journal", "weir-force", "weir-echo", "weir-echo-keeper", "weir-own-keeper");
+        assertThat(offered)
+                .containsExactlyInAnyOrder(
+                        "weir-journal", "weir-force", "weir-echo", "weir-echo-keeper", "weir-own-keeper");
         assertThat(made).noneMatch(Thread::isAlive);
     }
 
@@ -158,12 +196,15 @@ class OrderPathTest {
         Ledger ledger = new Ledger();
         List<Long> rehearsed = new ArrayList<>();
         Set<Path> before = scratchDirectories();
-        try (Weir weir = echo(ledger).journal(state).warmUp(rehearsal -> {
+        try (Weir weir = echo(ledger)
+                .journal(state)
+                .warmUp(rehearsal -> {
                     send(rehearsal.source(FEED), 100, 200);
                     rehearsal.drain();
                     rehearsed.add(rehearsal.metrics().queries().get(0).rows());
                     assertThat(rehearsal.metrics().journalBytes()).isPositive();
-                }).start()) {
+                })
+                .start()) {
             assertThat(ledger.flushes).isZero();
             assertThat(weir.source(FEED).greatestTime()).isEmpty();
             send(weir.source(FEED), 0, 3);
@@ -176,7 +217,8 @@ class OrderPathTest {
 
     private static Set<Path> scratchDirectories() throws IOException {
         try (Stream<Path> all = Files.list(Path.of(System.getProperty("java.io.tmpdir")))) {
-            return all.filter(path -> path.getFileName().toString().startsWith("weir-warm-up")).collect(Collectors.toSet());
+            return all.filter(path -> path.getFileName().toString().startsWith("weir-warm-up"))
+                    .collect(Collectors.toSet());
         }
     }
 }

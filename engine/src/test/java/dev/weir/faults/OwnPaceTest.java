@@ -1,42 +1,39 @@
 package dev.weir.faults;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.Collections;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
+import static dev.weir.faults.Feeds.ECHO;
+import static dev.weir.faults.Feeds.FEED;
+import static dev.weir.faults.Feeds.ID;
+import static dev.weir.faults.Feeds.await;
+import static dev.weir.faults.Feeds.echo;
+import static dev.weir.faults.Feeds.engine;
+import static dev.weir.faults.Feeds.ids;
+import static dev.weir.faults.Feeds.into;
+import static dev.weir.faults.Feeds.send;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weir.ExactlyOnceSink;
-import java.io.IOException;
-import java.util.List;
 import dev.weir.NamedQuery;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.weir.Row;
 import dev.weir.Sink;
 import dev.weir.Source;
 import dev.weir.StateDirectory;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import dev.weir.Weir;
 import dev.weir.WeirException;
-import static dev.weir.Aggregates.count;
-import static dev.weir.Aggregates.sum;
-import static dev.weir.faults.Feeds.ECHO;
-import static dev.weir.faults.Feeds.FEED;
-import static dev.weir.faults.Feeds.ID;
-import static dev.weir.faults.Feeds.echo;
-import static dev.weir.faults.Feeds.engine;
-import static dev.weir.faults.Feeds.files;
-import static dev.weir.faults.Feeds.ids;
-import static dev.weir.faults.Feeds.into;
-import static dev.weir.faults.Feeds.send;
-import static dev.weir.faults.Feeds.await;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** No query holds up another, whether it is slow or broken. */
 @Timeout(60)
@@ -51,7 +48,13 @@ class OwnPaceTest {
     void aStuckSinkDelaysOnlyItsOwnQuery() throws InterruptedException {
         CountDownLatch unstuck = new CountDownLatch(1);
         List<Long> slow = new ArrayList<>();
-        try (Weir weir = echo(into(quick)).query("slow", ECHO, row -> { unstuck.await(); slow.add(row.get(ID)); }).journal(state).start()) {
+        try (Weir weir = echo(into(quick))
+                .query("slow", ECHO, row -> {
+                    unstuck.await();
+                    slow.add(row.get(ID));
+                })
+                .journal(state)
+                .start()) {
             send(weir.source(FEED), 0, 5000);
             await(() -> quick.size() == 5000);
             unstuck.countDown();
@@ -69,7 +72,9 @@ class OwnPaceTest {
             send(weir.source(FEED), 0, 30_000);
             weir.drain();
             assertThat(weir.isRunning()).isTrue();
-            assertThat(weir.metrics().queries()).extracting(query -> query.failure().isPresent()).containsExactly(true, false);
+            assertThat(weir.metrics().queries())
+                    .extracting(query -> query.failure().isPresent())
+                    .containsExactly(true, false);
             assertThat(weir.metrics().sources().get(0).events()).isEqualTo(30_000);
         }
         assertThat(detached).singleElement().asString().contains("the sink of query 'screen' failed: no screen");
@@ -80,19 +85,35 @@ class OwnPaceTest {
     }
 
     private Weir.Builder withScreen(Sink<Row> screen, Weir.Waiting waiting) {
-        return engine().query(NamedQuery.of("screen", ECHO).rowsTo(screen).waiting(waiting).detachOnFailure(detached::add))
-                .query("echo", ECHO, into(quick)).journal(state).retainBytes(1);
+        return engine().query(NamedQuery.of("screen", ECHO)
+                        .rowsTo(screen)
+                        .waiting(waiting)
+                        .detachOnFailure(detached::add))
+                .query("echo", ECHO, into(quick))
+                .journal(state)
+                .retainBytes(1);
     }
 
     @Test
     void withEveryQueryDetachedAtTheStartTheSourcesStillResume() {
         Ledger ledger = new Ledger();
         for (int run = 0; run < 4; run++) {
-            try (Weir weir = engine().query(NamedQuery.of("screen", ECHO).rowsTo(run == 3 ? ledger : breakingAt(15, ledger)).detachOnFailure(detached::add)).journal(state).start()) {
-                long next = weir.source(FEED).position().map(Source.Position::offset).orElse(0L);
+            try (Weir weir = engine().query(NamedQuery.of("screen", ECHO)
+                            .rowsTo(run == 3 ? ledger : breakingAt(15, ledger))
+                            .detachOnFailure(detached::add))
+                    .journal(state)
+                    .start()) {
+                long next = weir.source(FEED)
+                        .position()
+                        .map(Source.Position::offset)
+                        .orElse(0L);
                 assertThat(next).isEqualTo(10L * run);
                 send(weir.source(FEED), next, next + 9);
-                weir.source(FEED).event(0).set(ID, next + 9).position(next + 10, 0, 0).add();
+                weir.source(FEED)
+                        .event(0)
+                        .set(ID, next + 9)
+                        .position(next + 10, 0, 0)
+                        .add();
             }
         }
         assertThat(detached).hasSize(2);
@@ -101,7 +122,11 @@ class OwnPaceTest {
 
     @Test
     void withoutAJournalADetachedQuerysRingDoesNotFillUp() {
-        try (Weir weir = echo(into(quick)).query(NamedQuery.of("screen", ECHO).rowsTo(breakingAt(1, new Ledger())).detachOnFailure(detached::add)).start()) {
+        try (Weir weir = echo(into(quick))
+                .query(NamedQuery.of("screen", ECHO)
+                        .rowsTo(breakingAt(1, new Ledger()))
+                        .detachOnFailure(detached::add))
+                .start()) {
             send(weir.source(FEED), 0, 2000);
         }
         assertThat(quick).isEqualTo(ids(0, 2000));
@@ -111,7 +136,12 @@ class OwnPaceTest {
     @Test
     void theHandlerOfADetachedQueryMayCloseTheEngine() throws InterruptedException {
         AtomicReference<Weir> running = new AtomicReference<>();
-        running.set(echo(into(quick)).query(NamedQuery.of("screen", ECHO).rowsTo(breakingAt(0, new Ledger())).detachOnFailure(failure -> running.get().close())).journal(state).start());
+        running.set(echo(into(quick))
+                .query(NamedQuery.of("screen", ECHO)
+                        .rowsTo(breakingAt(0, new Ledger()))
+                        .detachOnFailure(failure -> running.get().close()))
+                .journal(state)
+                .start());
         send(running.get().source(FEED), 0, 1);
         await(() -> !running.get().isRunning());
         running.get().close();
@@ -122,18 +152,26 @@ class OwnPaceTest {
         return new ExactlyOnceSink<>() {
             @Override
             public void accept(Row row) throws IOException {
-                if (row.get(ID) == id) { throw new IOException("no screen"); }
+                if (row.get(ID) == id) {
+                    throw new IOException("no screen");
+                }
                 ledger.accept(row);
             }
 
             @Override
-            public long committed() { return ledger.committed(); }
+            public long committed() {
+                return ledger.committed();
+            }
 
             @Override
-            public void commit(long number) { ledger.commit(number); }
+            public void commit(long number) {
+                ledger.commit(number);
+            }
 
             @Override
-            public void close() { ledger.close(); }
+            public void close() {
+                ledger.close();
+            }
         };
     }
 
@@ -143,21 +181,33 @@ class OwnPaceTest {
         AtomicLong finished = new AtomicLong();
         ExactlyOnceSink<Row> sink = new ExactlyOnceSink<>() {
             @Override
-            public void accept(Row row) { quick.add(row.get(ID)); }
+            public void accept(Row row) {
+                quick.add(row.get(ID));
+            }
 
             @Override
-            public long committed() { return 0; }
+            public long committed() {
+                return 0;
+            }
 
             @Override
-            public void commit(long number) { throw new AssertionError("the engine commits in two steps"); }
+            public void commit(long number) {
+                throw new AssertionError("the engine commits in two steps");
+            }
 
             @Override
-            public boolean beginCommit(long number) { return true; }
+            public boolean beginCommit(long number) {
+                return true;
+            }
 
             @Override
-            public void finishCommit(long number) throws InterruptedException { disk.await(); finished.set(number); }
+            public void finishCommit(long number) throws InterruptedException {
+                disk.await();
+                finished.set(number);
+            }
         };
-        try (Weir weir = echo(sink).journal(state).snapshotEvery(Duration.ofNanos(1)).start()) {
+        try (Weir weir =
+                echo(sink).journal(state).snapshotEvery(Duration.ofNanos(1)).start()) {
             for (long id = 0; id < 20; id++) {
                 send(weir.source(FEED), id, id + 1);
                 long given = id + 1;

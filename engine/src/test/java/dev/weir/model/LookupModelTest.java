@@ -72,7 +72,11 @@ class LookupModelTest {
 
     private void check(Result expected, Query query, Row row) {
         Result actual = row == null ? null : Result.of(query, row);
-        require(expected == null ? actual == null : actual != null && expected.matches(actual), "rows", expected, actual);
+        require(
+                expected == null ? actual == null : actual != null && expected.matches(actual),
+                "rows",
+                expected,
+                actual);
         found += row == null ? 0 : 1;
         absent += row == null ? 1 : 0;
     }

@@ -1,20 +1,21 @@
 package dev.weir.examples;
 
+import static dev.weir.Aggregates.count;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
 import dev.weir.Expr;
-import java.io.IOException;
 import dev.weir.NamedQuery;
-import java.nio.file.Path;
 import dev.weir.Query;
 import dev.weir.Row;
 import dev.weir.Schema;
 import dev.weir.Source;
-import java.nio.charset.StandardCharsets;
 import dev.weir.Weir;
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStreamReader;
-import static dev.weir.Aggregates.count;
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 
 /**
  * A pre-trade check: an account that has tried more than ten orders in the trailing second is refused. Every attempt is journaled,
@@ -35,18 +36,22 @@ public final class OrderRateCheck {
     }
 
     public static void main(String[] args) throws IOException {
-        Query trailingSecond = Query.groupBy(ACCOUNT).sliding(ofSeconds(1), ofMillis(100)).select(ORDERS);
+        Query trailingSecond =
+                Query.groupBy(ACCOUNT).sliding(ofSeconds(1), ofMillis(100)).select(ORDERS);
         try (Weir weir = Weir.builder(FIELDS.build())
                 .journal(Path.of(args[0]))
                 .source("orders")
-                .query(NamedQuery.of("rates", trailingSecond).waiting(Weir.Waiting.INLINE).expectedKeys(5000))
+                .query(NamedQuery.of("rates", trailingSecond)
+                        .waiting(Weir.Waiting.INLINE)
+                        .expectedKeys(5000))
                 .warmUp(OrderRateCheck::rehearse)
                 .start()) {
             OrderRateCheck check = new OrderRateCheck(weir);
             BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
             for (String line = in.readLine(); line != null; line = in.readLine()) {
                 String[] parts = line.split(" ", 2);
-                System.out.println(line + (check.allows(Long.parseLong(parts[0]) * 1_000_000, parts[1]) ? " sent" : " refused"));
+                System.out.println(
+                        line + (check.allows(Long.parseLong(parts[0]) * 1_000_000, parts[1]) ? " sent" : " refused"));
             }
         }
     }

@@ -53,9 +53,14 @@ public final class TradeCosts {
         var bySecond = Query.from(costs)
                 .groupBy(SYMBOL)
                 .tumbling(ofSeconds(1))
-                .select(windowStart(), SYMBOL, count().as("trades"), wavg(costs.column(spread), SIZE).as("spread"));
+                .select(
+                        windowStart(),
+                        SYMBOL,
+                        count().as("trades"),
+                        wavg(costs.column(spread), SIZE).as("spread"));
 
-        Destination file = Destination.exactlyOnce(directory.resolve("costs.csv"), directory.resolve("state/costs.commit"), false);
+        Destination file =
+                Destination.exactlyOnce(directory.resolve("costs.csv"), directory.resolve("state/costs.commit"), false);
         try (Weir weir = Weir.builder(List.of(trades, quotes))
                 .journal(directory.resolve("state"))
                 .source("tape", trades)
@@ -75,11 +80,21 @@ public final class TradeCosts {
         for (long sequence = Math.min(nextTrade, nextQuote); sequence < events; sequence++) {
             if (sequence >= nextTrade) {
                 trade.seek(sequence);
-                tape.event(trade.epochNanos()).set(SYMBOL, trade.symbol()).set(PRICE, trade.priceCents(), 2).set(SIZE, trade.size()).offset(sequence + 1).add();
+                tape.event(trade.epochNanos())
+                        .set(SYMBOL, trade.symbol())
+                        .set(PRICE, trade.priceCents(), 2)
+                        .set(SIZE, trade.size())
+                        .offset(sequence + 1)
+                        .add();
             }
             if (sequence >= nextQuote) {
                 quote.seek(sequence);
-                book.event(quote.epochNanos()).set(QUOTED, quote.symbol()).set(BID, quote.priceCents() - 1, 2).set(ASK, quote.priceCents() + 1, 2).offset(sequence + 1).add();
+                book.event(quote.epochNanos())
+                        .set(QUOTED, quote.symbol())
+                        .set(BID, quote.priceCents() - 1, 2)
+                        .set(ASK, quote.priceCents() + 1, 2)
+                        .offset(sequence + 1)
+                        .add();
             }
             if (sequence % EVENTS_PER_PACKET == 0) {
                 tape.commit();

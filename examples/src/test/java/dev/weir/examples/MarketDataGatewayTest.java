@@ -20,7 +20,9 @@ class MarketDataGatewayTest {
         Programs.run(MarketDataGateway.class, directory, unbroken.toString(), TRADES);
 
         Path killed = directory.resolve("killed");
-        Programs.killOnceItHasWritten(killed.resolve("seconds.csv"), Programs.start(MarketDataGateway.class, directory, killed.toString(), TRADES));
+        Programs.killOnceItHasWritten(
+                killed.resolve("seconds.csv"),
+                Programs.start(MarketDataGateway.class, directory, killed.toString(), TRADES));
         Programs.run(MarketDataGateway.class, directory, killed.toString(), TRADES);
 
         for (String file : List.of("seconds.csv", "minutes.csv")) {

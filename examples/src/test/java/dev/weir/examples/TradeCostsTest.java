@@ -19,7 +19,8 @@ class TradeCostsTest {
         Programs.run(TradeCosts.class, directory, unbroken.toString(), TRADES);
 
         Path killed = directory.resolve("killed");
-        Programs.killOnceItHasWritten(killed.resolve("costs.csv"), Programs.start(TradeCosts.class, directory, killed.toString(), TRADES));
+        Programs.killOnceItHasWritten(
+                killed.resolve("costs.csv"), Programs.start(TradeCosts.class, directory, killed.toString(), TRADES));
         assertThat(Files.size(killed.resolve("costs.csv"))).isLessThan(Files.size(unbroken.resolve("costs.csv")));
         Programs.run(TradeCosts.class, directory, killed.toString(), TRADES);
 

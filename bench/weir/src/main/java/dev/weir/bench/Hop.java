@@ -20,9 +20,9 @@ import java.util.function.LongConsumer;
  * A way for an event's time to get from the writer to a callback.
  *
  * @param send the writer's call
- 
+ *
  */
-record Hop(LongConsumer send,  AutoCloseable stop) {
+record Hop(LongConsumer send, AutoCloseable stop) {
     /** Windows as long as the interval between events, so that each event closes one, which ends at its time. */
     static Hop weir(Weir.Waiting waiting, Path directory, long intervalNanos, LongConsumer arrived) {
         Schema.Builder fields = Schema.builder();

@@ -73,7 +73,6 @@ public final class Latency {
         }
         hop.send().accept(due);
         record(call, origin, due);
-        
     }
 
     /** The warm-up runs the same code into another histogram, so that its end makes the JIT compile nothing anew. */

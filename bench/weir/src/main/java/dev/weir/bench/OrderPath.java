@@ -1,16 +1,16 @@
 package dev.weir.bench;
 
 import dev.weir.Aggregates;
-import java.time.Duration;
 import dev.weir.Expr;
-import java.io.IOException;
-import java.util.Locale;
 import dev.weir.NamedQuery;
 import dev.weir.Query;
 import dev.weir.Row;
 import dev.weir.Schema;
 import dev.weir.Source;
 import dev.weir.Weir;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Locale;
 import org.HdrHistogram.Histogram;
 
 /**
@@ -26,7 +26,8 @@ public final class OrderPath {
     private final Expr.OfInteger account = fields.integer("account");
     private final Expr.OfInteger quantity = fields.integer("quantity");
     private final Expr.OfInteger orders = Aggregates.count();
-    private final Query perSecond = Query.groupBy(account).tumbling(Duration.ofSeconds(1)).select(orders, Aggregates.sum(quantity));
+    private final Query perSecond =
+            Query.groupBy(account).tumbling(Duration.ofSeconds(1)).select(orders, Aggregates.sum(quantity));
     private long sent;
 
     private OrderPath() {}
@@ -39,10 +40,14 @@ public final class OrderPath {
         Histogram first = new Histogram(3);
         Histogram steady = new Histogram(3);
         Histogram control = new Histogram(3);
-        try (Scratch state = new Scratch(); Scratch queue = new Scratch();
-                Weir weir = Weir.builder(fields.build()).journal(state.path).source(Job.SOURCE)
+        try (Scratch state = new Scratch();
+                Scratch queue = new Scratch();
+                Weir weir = Weir.builder(fields.build())
+                        .journal(state.path)
+                        .source(Job.SOURCE)
                         .query(NamedQuery.of("limits", perSecond).waiting(Weir.Waiting.INLINE))
-                        .warmUp(rehearsal -> check(rehearsal, EVENTS_PER_ROUND, new Histogram(3))).start()) {
+                        .warmUp(rehearsal -> check(rehearsal, EVENTS_PER_ROUND, new Histogram(3)))
+                        .start()) {
             check(weir, FIRST_EVENTS, first);
             try (BareChronicle bare = new BareChronicle(queue.path)) {
                 appendAndRead(bare, 3 * EVENTS_PER_ROUND, new Histogram(3));
@@ -60,7 +65,9 @@ public final class OrderPath {
     private void check(Weir weir, int events, Histogram nanos) {
         Source source = weir.source(Job.SOURCE);
         Lookup limits = weir.lookup("limits");
-        for (int i = 0; i < events; i++) { nanos.recordValue(check(source, limits)); }
+        for (int i = 0; i < events; i++) {
+            nanos.recordValue(check(source, limits));
+        }
     }
 
     private long check(Source source, Lookup limits) {
@@ -69,7 +76,9 @@ public final class OrderPath {
         source.event(sent * 10_000).set(account, id).set(quantity, sent & 1023).add();
         source.commit();
         Row row = limits.key(account, id).find();
-        if (row == null || row.get(orders) == 0) { throw new IllegalStateException("the lookup lacks the order that was just committed"); }
+        if (row == null || row.get(orders) == 0) {
+            throw new IllegalStateException("the lookup lacks the order that was just committed");
+        }
         return System.nanoTime() - began;
     }
 
@@ -77,14 +86,22 @@ public final class OrderPath {
         for (int i = 0; i < events; i++) {
             long began = System.nanoTime();
             bare.append(i, 1, 2);
-            if (bare.read() != i + 3L) { throw new IllegalStateException("the control read another event than it wrote"); }
+            if (bare.read() != i + 3L) {
+                throw new IllegalStateException("the control read another event than it wrote");
+            }
             nanos.recordValue(System.nanoTime() - began);
         }
     }
 
     private static void print(String path, Histogram nanos, Histogram control) {
-        System.out.printf(Locale.ROOT, "path=%s p50_ns=%d p99_ns=%d p99.9_ns=%d max_us=%d p50_ratio=%.2f%n", path, nanos.getValueAtPercentile(50),
-                nanos.getValueAtPercentile(99), nanos.getValueAtPercentile(99.9), nanos.getMaxValue() / 1000,
+        System.out.printf(
+                Locale.ROOT,
+                "path=%s p50_ns=%d p99_ns=%d p99.9_ns=%d max_us=%d p50_ratio=%.2f%n",
+                path,
+                nanos.getValueAtPercentile(50),
+                nanos.getValueAtPercentile(99),
+                nanos.getValueAtPercentile(99.9),
+                nanos.getMaxValue() / 1000,
                 (double) nanos.getValueAtPercentile(50) / control.getValueAtPercentile(50));
     }
 }

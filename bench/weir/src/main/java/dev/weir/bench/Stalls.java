@@ -1,20 +1,20 @@
 package dev.weir.bench;
 
 import dev.weir.Aggregates;
-import java.time.Duration;
 import dev.weir.Expr;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import java.nio.file.Path;
 import dev.weir.Query;
 import dev.weir.Row;
 import dev.weir.Schema;
 import dev.weir.Source;
-import java.util.stream.Stream;
 import dev.weir.Weir;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /**
@@ -39,7 +39,9 @@ public final class Stalls {
 
         private final int keys;
 
-        Scene(int keys) { this.keys = keys; }
+        Scene(int keys) {
+            this.keys = keys;
+        }
     }
 
     private final Schema.Builder fields = Schema.builder();
@@ -58,16 +60,22 @@ public final class Stalls {
 
     public static void main(String[] args) throws IOException {
         long events = Long.parseLong(args[0]) * SECOND / PERIOD_NANOS;
-        List<Scene> scenes = Stream.of(args).skip(1).map(name -> Scene.valueOf(name.toUpperCase(Locale.ROOT).replace('-', '_'))).toList();
+        List<Scene> scenes = Stream.of(args)
+                .skip(1)
+                .map(name -> Scene.valueOf(name.toUpperCase(Locale.ROOT).replace('-', '_')))
+                .toList();
         for (Scene scene : scenes.isEmpty() ? List.of(Scene.values()) : scenes) {
             new Stalls().run(scene, events);
         }
     }
 
     private void run(Scene scene, long events) throws IOException {
-        try (Scratch directory = new Scratch(); Weir weir = start(scene, directory.path)) {
+        try (Scratch directory = new Scratch();
+                Weir weir = start(scene, directory.path)) {
             Source feed = weir.source(Job.SOURCE);
-            for (long i = 0; i < scene.keys; i++) { feed.event(i).set(key, i).set(due, 0).add(); }
+            for (long i = 0; i < scene.keys; i++) {
+                feed.event(i).set(key, i).set(due, 0).add();
+            }
             feed.commit();
             weir.drain();
             long began = System.nanoTime();
@@ -77,24 +85,40 @@ public final class Stalls {
                 send(feed, scene.keys + i, chosen, began + i * PERIOD_NANOS, measured);
             }
         }
-        if (waits.getTotalCount() != events) { throw new IllegalStateException(waits.getTotalCount() + " rows for " + events + " events"); }
-        System.out.printf(Locale.ROOT, "scene=%s p50_us=%.1f p99_us=%.0f p99.9_us=%.0f max_us=%.0f longest_step_cpu_us=%.0f%n",
-                scene.name().toLowerCase(Locale.ROOT), waits.getValueAtPercentile(50) / 1e3, waits.getValueAtPercentile(99) / 1e3,
-                waits.getValueAtPercentile(99.9) / 1e3, waits.getMaxValue() / 1e3, steps.getMaxValue() / 1e3);
+        if (waits.getTotalCount() != events) {
+            throw new IllegalStateException(waits.getTotalCount() + " rows for " + events + " events");
+        }
+        System.out.printf(
+                Locale.ROOT,
+                "scene=%s p50_us=%.1f p99_us=%.0f p99.9_us=%.0f max_us=%.0f longest_step_cpu_us=%.0f%n",
+                scene.name().toLowerCase(Locale.ROOT),
+                waits.getValueAtPercentile(50) / 1e3,
+                waits.getValueAtPercentile(99) / 1e3,
+                waits.getValueAtPercentile(99.9) / 1e3,
+                waits.getMaxValue() / 1e3,
+                steps.getMaxValue() / 1e3);
     }
 
     private Weir start(Scene scene, Path directory) {
-        Weir.Builder builder = Weir.builder(fields.build()).journal(directory)
+        Weir.Builder builder = Weir.builder(fields.build())
+                .journal(directory)
                 .snapshotEvery(scene == Scene.SNAPSHOTS ? Duration.ofSeconds(2) : Duration.ofHours(1))
-                .source(Job.SOURCE).query("timed", perKey, this::time);
+                .source(Job.SOURCE)
+                .query("timed", perKey, this::time);
         if (scene == Scene.SLOW_SINK) {
-            builder.query("slow", perKey, row -> { if (row.number() % (SECOND / PERIOD_NANOS) == 0) { Thread.sleep(200); } });
+            builder.query("slow", perKey, row -> {
+                if (row.number() % (SECOND / PERIOD_NANOS) == 0) {
+                    Thread.sleep(200);
+                }
+            });
         }
         return builder.start();
     }
 
     private void send(Source feed, long time, long chosen, long at, boolean measured) {
-        while (System.nanoTime() < at) { Thread.onSpinWait(); }
+        while (System.nanoTime() < at) {
+            Thread.onSpinWait();
+        }
         feed.event(time).set(key, chosen).set(due, measured ? at : 0).add();
         feed.commit();
     }

@@ -133,7 +133,8 @@ public abstract class QueryLookup {
     public @Nullable Row find() {
         for (int i = 0; i < keyValues.length; i++) {
             if (keyValues[i].states[0] == Vector.BAD) {
-                throw new IllegalStateException("the key " + keys.get(i) + " is not set; call key() or nullKey() first");
+                throw new IllegalStateException(
+                        "the key " + keys.get(i) + " is not set; call key() or nullKey() first");
             }
         }
         current.key.encode();

@@ -1,6 +1,5 @@
 package dev.weir.internal.api;
 
-import org.agrona.IoUtil;
 import dev.weir.Row;
 import dev.weir.Sink;
 import dev.weir.Weir;
@@ -11,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import org.agrona.IoUtil;
 
 /** Has the JIT compile an engine's paths, by running the user's feed on engines like it that are then thrown away. */
 final class WarmUp {
