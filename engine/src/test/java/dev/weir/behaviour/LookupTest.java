@@ -317,7 +317,7 @@ class LookupTest {
                 }
             }
             writing.join();
-            assertThat(seen).isEqualTo(2 * commits);
+            assertThat(seen).isEqualTo(2L * commits);
         }
     }
 

@@ -140,7 +140,7 @@ class FollowerTest {
         Path newest = Collections.max(
                 files(state, "query-0"),
                 Comparator.comparingLong(
-                        file -> Long.parseLong(file.getFileName().toString().split("\\.")[1])));
+                        file -> Long.parseLong(file.getFileName().toString().split("\\.", -1)[1])));
         Files.delete(newest);
         try (Weir weir = counting(query).retainBytes(1).start()) {
             weir.end();

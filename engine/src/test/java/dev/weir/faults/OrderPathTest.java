@@ -73,7 +73,7 @@ class OrderPathTest {
                 return true;
             };
             Future<Boolean> second = Feeds.inBackground(() -> feed.apply(300));
-            feed.apply(0);
+            assertThat(feed.apply(0)).isTrue();
             assertThat(second.get()).isTrue();
         }
         assertThat(given).hasSize(600);

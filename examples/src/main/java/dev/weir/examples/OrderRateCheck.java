@@ -5,6 +5,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.weir.Expr;
+import dev.weir.Lookup;
 import dev.weir.NamedQuery;
 import dev.weir.Query;
 import dev.weir.Row;

@@ -2,6 +2,7 @@ package dev.weir.bench;
 
 import dev.weir.Aggregates;
 import dev.weir.Expr;
+import dev.weir.Lookup;
 import dev.weir.NamedQuery;
 import dev.weir.Query;
 import dev.weir.Row;

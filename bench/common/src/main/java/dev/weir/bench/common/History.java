@@ -89,11 +89,15 @@ final class History {
         return events[at] >>> 32;
     }
 
+    private int number(int at) {
+        return (int) events[at];
+    }
+
     private boolean isTrade(int at) {
-        return Generator.isTrade((int) events[at]);
+        return Generator.isTrade(number(at));
     }
 
     private int value(int at) {
-        return Generator.value(Generator.splitmix64((int) events[at]));
+        return Generator.value(Generator.splitmix64(number(at)));
     }
 }
