@@ -46,4 +46,9 @@ public interface ExactlyOnceSink<T> extends Sink<T> {
     default boolean acceptsGap() {
         return false;
     }
+
+    /** Asked of a sink that has committed nothing: whether it wants only the items of events that come after this start. */
+    default boolean startsNow() {
+        return false;
+    }
 }

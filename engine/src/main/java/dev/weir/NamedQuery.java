@@ -6,7 +6,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 
 /**
- * A query as an engine runs it: its name, its sinks, and how it gets its time. None of that changes a row. Immutable.
+ * A query as an engine runs it: its name, its sinks, and how it gets its time. Immutable.
  *
  * <pre>{@code
  * builder.query(NamedQuery.of("limits", orderRate).waiting(Weir.Waiting.INLINE));
@@ -59,6 +59,14 @@ public final class NamedQuery {
             throw new IllegalArgumentException("the number of keys must be above 0");
         }
         return with(copy -> copy.expectedKeys = keys);
+    }
+
+    /**
+     * If the query is new to its state directory, it starts from the oldest record that is kept, and not from now. It reads those on
+     * its own thread while the others go on, and its rows from them count as {@linkplain Row#isRecovered recovered}.
+     */
+    public NamedQuery backfill() {
+        return with(copy -> copy.backfills = true);
     }
 
     private NamedQuery with(Consumer<Declaration> change) {

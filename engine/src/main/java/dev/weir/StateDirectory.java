@@ -4,6 +4,7 @@ import dev.weir.internal.catalog.Catalog;
 import dev.weir.internal.checkpoint.StoredCatalog;
 import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.plan.Node;
+import dev.weir.internal.runtime.Evolution;
 import dev.weir.internal.runtime.Inspector;
 import dev.weir.internal.runtime.JournalCheck;
 import dev.weir.internal.runtime.OutputCommits;
@@ -14,11 +15,14 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -46,7 +50,7 @@ public final class StateDirectory {
         }
     }
 
-    /** Whether the journal still has its first record, which a replay needs and which retention deletes. */
+    /** Whether the journal still has its first record, so that any query can be replayed over all of it. */
     public static boolean canReplay(Path directory) {
         return read(directory, store -> store.journal().firstSequence() == 1);
     }
@@ -63,9 +67,36 @@ public final class StateDirectory {
 
     /** The journal's streams and lookup tables, with their names and fields, but not their rules for time. */
     public static List<EventStream> streams(Path directory) {
-        return read(directory, StateDirectory::catalog).streams().stream()
+        return streams(read(directory, StateDirectory::catalog));
+    }
+
+    private static List<EventStream> streams(Catalog catalog) {
+        return catalog.streams().stream()
+                .filter(stream -> !stream.isDropped())
                 .map(StateDirectory::declare)
                 .toList();
+    }
+
+    /** What it was made for at first, and after each change. */
+    public static List<StateVersion> versions(Path directory) {
+        List<StateVersion> versions = new ArrayList<>();
+        Set<Integer> known = new HashSet<>();
+        for (StoredCatalog.Version version :
+                read(directory, StoredCatalog::read).versions()) {
+            Catalog catalog = version.catalog();
+            Set<String> fresh = catalog.queries().stream()
+                    .filter(query -> !known.contains(query.id()))
+                    .map(Catalog.Query::name)
+                    .collect(Collectors.toUnmodifiableSet());
+            catalog.queries().forEach(query -> known.add(query.id()));
+            versions.add(new StateVersion(versions.size(), catalog.properties(), streams(catalog), fresh));
+        }
+        return List.copyOf(versions);
+    }
+
+    /** Whether its last engine was of this format and closed cleanly, so that no query owes its sinks anything and each can change. */
+    public static boolean isSettled(Path directory) {
+        return read(directory, Evolution::isSettled);
     }
 
     private static EventStream declare(Catalog.Stream stream) {
@@ -76,7 +107,7 @@ public final class StateDirectory {
                 : EventStream.named(stream.name(), schema.build());
     }
 
-    /** The schema, options, queries, journal, snapshots and sources, in words. */
+    /** The schema, options, queries, changes, journal, snapshots and sources, in words. */
     public static String describe(Path directory) {
         return read(directory, Inspector::describe);
     }
@@ -111,7 +142,7 @@ public final class StateDirectory {
     }
 
     private static Catalog catalog(Store store) {
-        return StoredCatalog.read(store.snapshots()).catalog();
+        return StoredCatalog.read(store).catalog();
     }
 
     private static <T> T read(Path directory, Reading<T> reading) {

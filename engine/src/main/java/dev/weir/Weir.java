@@ -39,6 +39,16 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
     /** The same for an engine with several streams. No two sources of an engine have the same name. */
     Source addSource(String name, EventStream stream);
 
+    /**
+     * Adds a query while the others go on. It starts from now, unless it {@linkplain NamedQuery#backfill backfills}, and gives no window
+     * that it saw only part of. The state directory has it from here on, so the next start must declare it or drop it. If it is refused,
+     * its sinks are closed and the engine goes on.
+     */
+    void addQuery(NamedQuery query);
+
+    /** Lets a query give the rows of all that is committed, closes its sinks and deletes its state. It closes no window. */
+    void dropQuery(String name);
+
     /** The means to change one of the engine's lookup tables. */
     LookupTable table(EventStream table);
 
@@ -203,12 +213,24 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
         /** Stops the engine if the state of its queries needs more. The default is 40% of the heap. */
         Builder maxMemory(long bytes);
 
-        /** Stores a note in a new state directory; an existing one is refused if its note differs. */
+        /** Stores a note in a new state directory; an existing one is refused if its note differs, unless it may {@link #evolve}. */
         Builder property(String name, String value);
 
         /**
-         * Recovers from the state directory, which may give rows, and then starts. A directory that was written with
-         * another schema, other queries or other rules for time is refused with a {@link WeirException}.
+         * Lets a start change its state directory: other rules for time, other properties, new, changed and dropped queries, and dropped
+         * fields, streams and sources. A source is dropped if it is not declared while another is. A query can change only after a clean close.
+         */
+        Builder evolve();
+
+        /** Finds a stream's new fields in the {@linkplain Event#raw raw text} of its older events, for the queries that read them. */
+        Builder reparser(String stream, Reparser reparser);
+
+        /** What {@link #start} would change in the state directory, which this only reads. Dropped sources show only with {@link #evolve}. */
+        List<StateChange> changes();
+
+        /**
+         * Recovers from the state directory, which may give rows, and then starts. New fields and streams are taken as they come. A directory
+         * that differs in anything else is refused with a {@link WeirException}, unless {@link #evolve} is set.
          */
         Weir start();
 
@@ -219,9 +241,12 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
         Weir startFrom(InputStream state);
 
         /**
-         * Runs these queries, whatever the journal was written for, over all of it, on this thread, and closes their
+         * Runs these queries, whatever the journal was written for, over all that it has kept, on this thread, and closes their
          * sinks. It changes nothing in the directory, which a live engine may hold. Open windows stay open unless the
-         * input had ended or {@link #batch} is set. The schema must be the journal's.
+         * input had ended or {@link #batch} is set. Its fields must be among the journal's.
+         *
+         * <p>After retention, a query gives no window that it sees only part of. One that remembers further back, as a running total
+         * does, starts from a snapshot of its own, or is refused.
          */
         Metrics replay(Path directory);
 
@@ -233,5 +258,17 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
 
         /** Has a replay go on as if the input ended where the journal does, so that it gives the rows that still wait. */
         Builder endAfterReplay();
+
+        /**
+         * Has a replay give the rows that were given live. The queries and the rules for time must be among that version's. Each query
+         * runs from the state that it began with, in that version or an earlier one, up to the change that replaced or dropped it.
+         */
+        Builder replayAsOf(StateVersion version);
+
+        /**
+         * Has a replay give only the rows whose window's end, or else whose time, lies after the first of these times and not after the
+         * second. It reads only the part of the journal that bears on them. The ends of {@code long} stand for no limit.
+         */
+        Builder replayBetween(long fromEpochNanos, long toEpochNanos);
     }
 }

@@ -1,7 +1,6 @@
 package dev.weir.compatibility;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.weir.Aggregates;
@@ -70,13 +69,17 @@ class FormatOneTest {
     /** So the rows that the other tests get from these directories can only have come from their snapshots. */
     @ParameterizedTest
     @MethodSource("trimmed")
-    void aTrimmedJournalCannotBeReplayed(Sample sample, Stored stored) throws IOException {
+    void aTrimmedJournalIsReplayedInPartAndSaysSo(Sample sample, Stored stored) throws IOException {
         stored.unpack(sample, state);
         Weir.Builder engine = engine(sample, sample.feedFrom(0), Transcript.blank(sample), false);
 
-        assertThatThrownBy(() -> engine.replay(state))
-                .isInstanceOf(WeirException.class)
-                .hasMessageContaining("retention");
+        List<String> warnings = new ArrayList<>();
+
+        engine.onWarning(warnings::add).replay(state);
+
+        assertThat(StateDirectory.canReplay(state)).isFalse();
+        assertThat(warnings)
+                .anyMatch(warning -> warning.matches("retention has deleted .*|.* has not seen the events .*"));
     }
 
     @ParameterizedTest

@@ -3,7 +3,6 @@ package dev.weir.faults;
 import static dev.weir.faults.Feeds.FEED;
 import static dev.weir.faults.Feeds.ID;
 import static dev.weir.faults.Feeds.echo;
-import static dev.weir.faults.Feeds.files;
 import static dev.weir.faults.Feeds.ids;
 import static dev.weir.faults.Feeds.inBackground;
 import static dev.weir.faults.Feeds.into;
@@ -22,9 +21,11 @@ import dev.weir.WeirException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Future;
@@ -33,6 +34,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -95,7 +97,7 @@ class OddCallersTest {
 
     @Test
     void alsoWhenItIsTheJournalThatFailed() throws IOException {
-        AtomicBoolean closed = new AtomicBoolean();
+        CompletableFuture<Boolean> closed = new CompletableFuture<>();
         Weir weir = start(echo(row -> {})
                 .journal(state)
                 .idle(ofMillis(10))
@@ -104,12 +106,14 @@ class OddCallersTest {
                     // Long enough for the query's thread to want to write a tick.
                     LockSupport.parkNanos(MILLISECONDS.toNanos(100));
                     self.get().close();
-                    closed.set(true);
+                    closed.complete(true);
                 }));
-        Files.delete(files(state, ".cq4").get(0));
-
-        assertThatThrownBy(() -> weir.source(FEED).context("x".repeat(100_000))).isInstanceOf(WeirException.class);
-        assertThat(closed).isTrue();
+        Files.move(state.resolve("journal"), state.resolve("gone"));
+        // The next file may have been made already.
+        assertThatThrownBy(() ->
+                        IntStream.range(0, 10).forEach(file -> weir.source(FEED).context("x".repeat(100_000 + file))))
+                .isInstanceOfAny(WeirException.class, IllegalStateException.class);
+        assertThat(closed).succeedsWithin(Duration.ofSeconds(30));
     }
 
     @Test

@@ -16,6 +16,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -48,7 +50,8 @@ class RetentionTest {
         for (Path file : contents(state).keySet()) {
             onDisk += Files.size(file);
         }
-        assertThat(most).isBetween(LIMIT / 2, LIMIT * 3 / 2);
+        // Retention runs beside the queries, and can be a snapshot behind them.
+        assertThat(most).isBetween(LIMIT / 2, LIMIT * 2);
         assertThat(onDisk).isLessThan(LIMIT * 3 / 2);
         assertThat(ledger.ids).isEqualTo(ids(0, 100));
     }
@@ -67,8 +70,15 @@ class RetentionTest {
                 }
             }
         }
-        assertThatThrownBy(() -> echo(row -> {}).replay(state))
-                .hasMessageContaining("the start of the journal is gone");
+        List<String> warnings = new ArrayList<>();
+        assertThat(echo(row -> {})
+                        .onWarning(warnings::add)
+                        .replay(state)
+                        .queries()
+                        .get(0)
+                        .rows())
+                .isEqualTo(10);
+        assertThat(warnings).singleElement().asString().contains("has not seen the events up to");
         assertThatThrownBy(echo(new Ledger()).journal(state)::start).hasMessageContainingAll("is behind", "retention");
 
         Files.delete(files(state, "query-0").get(1));

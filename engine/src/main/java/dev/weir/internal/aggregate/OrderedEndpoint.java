@@ -23,8 +23,8 @@ final class OrderedEndpoint extends NullSkipping {
     private final KeptValue[] kept;
 
     private final long[] candidate;
-    /** At least the greatest number in any state. Only their order matters, so a snapshot need not hold this. */
-    private long arrivals;
+    /** The number of the last event. A snapshot holds how far before it each state's event came, so the count has room below it. */
+    private long arrivals = Long.MAX_VALUE / 2;
 
     /** The arguments are the value, then each term followed by its direction. */
     OrderedEndpoint(Vector[] arguments, List<QueryPlan.Sort> order, boolean last, MemoryBudget budget) {
@@ -98,7 +98,7 @@ final class OrderedEndpoint extends NullSkipping {
 
     @Override
     public void write(long[] cells, int at, StateWriter out) {
-        out.writeLong(cells[at + ARRIVAL]);
+        out.writeLong(cells[at + ARRIVAL] == 0 ? 0 : arrivals + 1 - cells[at + ARRIVAL]);
         for (KeptValue each : kept) {
             each.write(cells, at, out);
         }
@@ -106,8 +106,8 @@ final class OrderedEndpoint extends NullSkipping {
 
     @Override
     public void read(long[] cells, int at, StateReader in) {
-        cells[at + ARRIVAL] = in.readLong();
-        arrivals = Math.max(arrivals, cells[at + ARRIVAL]);
+        long age = in.readLong();
+        cells[at + ARRIVAL] = age == 0 ? 0 : arrivals + 1 - age;
         for (KeptValue each : kept) {
             each.read(cells, at, in);
         }

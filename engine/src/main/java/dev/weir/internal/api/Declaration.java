@@ -22,6 +22,7 @@ public final class Declaration {
     public @Nullable ThreadFactory threads;
     public @Nullable Consumer<WeirException> onDetach;
     public long expectedKeys;
+    public boolean backfills;
 
     public Declaration(String name, Query query) {
         this.name = name;
@@ -36,6 +37,7 @@ public final class Declaration {
         threads = other.threads;
         onDetach = other.onDetach;
         expectedKeys = other.expectedKeys;
+        backfills = other.backfills;
     }
 
     /** The same for a warm-up, in which none of the user's sinks or handlers takes part. */

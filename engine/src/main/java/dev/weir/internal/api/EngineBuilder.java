@@ -11,27 +11,36 @@ import dev.weir.Reject;
 import dev.weir.Reparser;
 import dev.weir.Row;
 import dev.weir.Sink;
+import dev.weir.StateChange;
+import dev.weir.StateDirectory;
+import dev.weir.StateVersion;
 import dev.weir.Weir;
 import dev.weir.WeirException;
+import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.ingest.Reparsing;
 import dev.weir.internal.ingest.SourceWriter;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.plan.StreamPlan.Driver;
 import dev.weir.internal.runtime.Engine;
+import dev.weir.internal.runtime.Evolution;
 import dev.weir.internal.runtime.Replay;
+import dev.weir.internal.runtime.ReplayScope;
 import dev.weir.internal.runtime.Settings;
 import dev.weir.internal.value.Times;
+import dev.weir.journal.JournalException;
 import dev.weir.journal.Store;
 import dev.weir.journal.Stores;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
@@ -47,15 +56,20 @@ public abstract class EngineBuilder {
     private final Streams streams;
     private final List<Declaration> queries = new ArrayList<>();
     private final Map<String, EventStream> sources = new LinkedHashMap<>();
+    private final Map<String, Reparser> reparsers = new HashMap<>();
     private final Map<String, String> properties = new LinkedHashMap<>();
     /** Opens the store, given the size of a journal file. */
     private @Nullable LongFunction<Store> opener;
 
+    private @Nullable Path directory;
     private Sink<Reject> otherRejects = QueryOutput.COUNTED;
     private Callbacks callbacks = Callbacks.LOGGING;
     private Driver driver = Driver.EVENTS;
     private boolean batch;
     private boolean endsReplay;
+    private int replayedVersion = ReplayScope.NO_VERSION;
+    private long replayFrom = Times.MINUS_INFINITY;
+    private long replayTo = Times.PLUS_INFINITY;
     private boolean processingTime;
     private long delayNanos;
     private long idleNanos = QueryPlan.OFF;
@@ -66,6 +80,7 @@ public abstract class EngineBuilder {
     private ThreadFactory threads = QueryDefaults.PLAIN_THREADS;
     private @Nullable Consumer<Weir> warmUp;
     private boolean simulatesKeepers;
+    private boolean evolves;
     private long snapshotEveryNanos = Settings.NEVER;
     private long retainNanos = Settings.NEVER;
     private long retainBytes = Settings.NEVER;
@@ -77,6 +92,7 @@ public abstract class EngineBuilder {
 
     public Weir.Builder journal(Path directory) {
         Objects.requireNonNull(directory, "the state directory is null");
+        this.directory = directory;
         opener = fileBytes -> Stores.open(directory, fileBytes);
         return self();
     }
@@ -242,6 +258,30 @@ public abstract class EngineBuilder {
         return self();
     }
 
+    public Weir.Builder evolve() {
+        evolves = true;
+        return self();
+    }
+
+    public Weir.Builder reparser(String stream, Reparser reparser) {
+        reparsers.put(streams.named(stream).name(), Objects.requireNonNull(reparser, "the reparser is null"));
+        return self();
+    }
+
+    public List<StateChange> changes() {
+        if (directory == null || !StateDirectory.exists(directory)) {
+            return List.of();
+        }
+        try (Store store = Stores.read(directory)) {
+            return Evolution.preview(settings(), store).stream()
+                    .map(each -> new StateChange(
+                            StateChange.Kind.valueOf(each.kind().name()), each.subject(), each.description()))
+                    .toList();
+        } catch (JournalException | Refusal e) {
+            throw new WeirException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
     public Weir start() {
         return launch(null);
     }
@@ -261,13 +301,18 @@ public abstract class EngineBuilder {
         if (warmUp != null) {
             WarmUp.run(this::startRehearsal, warmUp);
         }
-        return launch(settings, store, saved);
+        return launch(settings, defaults(), queries, store, saved);
     }
 
-    private Weir launch(Settings settings, @Nullable LongFunction<Store> store, @Nullable InputStream saved) {
+    private Weir launch(
+            Settings settings,
+            QueryDefaults defaults,
+            List<Declaration> declared,
+            @Nullable LongFunction<Store> store,
+            @Nullable InputStream saved) {
         Engine engine =
                 Engine.recover(settings, () -> store == null ? null : store.apply(settings.journalFileBytes()), saved);
-        return SEALED.newWeir(streams, engine).start(sources);
+        return SEALED.newWeir(streams, engine).start(sources, defaults, declared);
     }
 
     /** A failure of this engine is thrown to the feed, and none of the user's sinks or handlers hears of it. */
@@ -277,7 +322,9 @@ public abstract class EngineBuilder {
         List<Declaration> rehearsed =
                 queries.stream().map(declared -> declared.rehearsedWith(sink)).toList();
         return launch(
-                settings(rehearsed, silent),
+                settings(rehearsed, silent, Map.of()),
+                silent,
+                rehearsed,
                 opener == null ? null : fileBytes -> Stores.open(scratch, fileBytes),
                 null);
     }
@@ -296,7 +343,12 @@ public abstract class EngineBuilder {
     }
 
     public Metrics replay(Path directory) {
-        return replay(() -> Stores.read(directory), null);
+        return replay(() -> Stores.read(directory));
+    }
+
+    /** Of any store, for simulations. */
+    public Metrics replay(Supplier<Store> store) {
+        return replay(store, reparsers, false);
     }
 
     public Metrics replay(Path directory, Reparser reparser) {
@@ -307,7 +359,19 @@ public abstract class EngineBuilder {
         for (EventStream stream : streams.all) {
             refuseIf(!reparsers.containsKey(stream.name()), "there is no reparser for '" + stream.name() + "'");
         }
-        return replay(() -> Stores.read(directory), new Reparsing(streams.all, reparsers));
+        return replay(() -> Stores.read(directory), reparsers, true);
+    }
+
+    public Weir.Builder replayAsOf(StateVersion version) {
+        replayedVersion = version.number();
+        return self();
+    }
+
+    public Weir.Builder replayBetween(long fromEpochNanos, long toEpochNanos) {
+        refuseIf(fromEpochNanos >= toEpochNanos, "a range of time must end after it begins");
+        replayFrom = fromEpochNanos;
+        replayTo = toEpochNanos;
+        return self();
     }
 
     public Weir.Builder endAfterReplay() {
@@ -315,17 +379,23 @@ public abstract class EngineBuilder {
         return self();
     }
 
-    private Metrics replay(Supplier<Store> store, Replay.@Nullable Translator translator) {
-        Replay replay = new Replay(settings(), translator, endsReplay || batch);
+    private Metrics replay(Supplier<Store> store, Map<String, Reparser> parsers, boolean alwaysReparses) {
+        Replay replay = new Replay(
+                settings(queries, defaults(), parsers),
+                new ReplayScope(replayedVersion, replayFrom, replayTo, alwaysReparses, endsReplay || batch));
         replay.run(store);
         return MetricsView.of(replay.queries(), replay.streams(), 0, replay.journalBytes());
     }
 
     private Settings settings() {
-        return settings(queries, new QueryDefaults(streams, otherRejects, waiting, threads, callbacks));
+        return settings(queries, defaults(), Map.copyOf(reparsers));
     }
 
-    private Settings settings(List<Declaration> declared, QueryDefaults defaults) {
+    private QueryDefaults defaults() {
+        return new QueryDefaults(streams, otherRejects, waiting, threads, callbacks);
+    }
+
+    private Settings settings(List<Declaration> declared, QueryDefaults defaults, Map<String, Reparser> parsers) {
         refuseIf(declared.isEmpty(), "an engine needs at least one query");
         StreamPlan rules = new StreamPlan(
                 0,
@@ -342,6 +412,12 @@ public abstract class EngineBuilder {
                         .toList(),
                 declared.stream().map(defaults::setup).toList(),
                 new LinkedHashMap<>(properties),
+                new Settings.Evolving(evolves, Set.copyOf(sources.keySet()), stream -> {
+                    Reparser reparser = parsers.get(stream);
+                    return reparser == null
+                            ? null
+                            : new Reparsing(streams.named(stream).schema(), reparser);
+                }),
                 clock,
                 threads,
                 durability == Weir.Durability.POWER,

@@ -25,6 +25,7 @@ record MetricsView(List<OfQuery> queries, List<OfSource> sources, long journalBy
                 streams.stream()
                         .filter(stream -> !stream.isTable())
                         .flatMap(stream -> furthest.graph().watermarks(stream.name()).sources().stream()
+                                .filter(source -> !source.retired)
                                 .map(source -> figures(source, stream)))
                         .toList(),
                 journalBytes);

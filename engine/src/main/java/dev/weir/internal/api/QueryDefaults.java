@@ -26,7 +26,8 @@ record QueryDefaults(
                 declared.onDetach == null
                         ? null
                         : new Callbacks(declared.onDetach, callbacks.warnings(), "query '" + declared.name + "'"),
-                declared.expectedKeys);
+                declared.expectedKeys,
+                declared.backfills);
         return new QueryOutput(
                         streams,
                         declared.name,

@@ -29,9 +29,8 @@ public abstract class QueryWatch {
     }
 
     static Watch open(Engine engine, String name, @Nullable List<? extends @Nullable Object> key) {
-        int index = RunningWeir.indexOf(engine, name);
-        Query query = ((QueryOutput) engine.queries().get(index).setup.output()).query;
-        return SEALED.newWatch(query, engine.watch(index, key == null ? null : vectors(query, key)));
+        Query query = ((QueryOutput) engine.query(name).setup.output()).query;
+        return SEALED.newWatch(query, engine.watch(name, key == null ? null : vectors(query, key)));
     }
 
     private static Vector[] vectors(Query query, List<? extends @Nullable Object> key) {

@@ -6,14 +6,17 @@ import dev.weir.EventStream;
 import dev.weir.Lookup;
 import dev.weir.LookupTable;
 import dev.weir.Metrics;
+import dev.weir.NamedQuery;
 import dev.weir.Source;
 import dev.weir.Watch;
 import dev.weir.Weir;
 import dev.weir.internal.runtime.Engine;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The API of a live engine. */
@@ -28,6 +31,11 @@ public abstract class RunningWeir {
     private final Engine engine;
     private final SourceRegistry sources;
 
+    /** Its own lock. */
+    private final List<Declaration> queries = new ArrayList<>();
+
+    private @Nullable QueryDefaults defaults;
+
     protected RunningWeir(Streams streams, Engine engine) {
         this.streams = streams;
         this.engine = engine;
@@ -35,7 +43,9 @@ public abstract class RunningWeir {
     }
 
     /** Takes over the recovered sources, declares the new ones, and goes live. */
-    Weir start(Map<String, EventStream> declared) {
+    Weir start(Map<String, EventStream> declared, QueryDefaults choices, List<Declaration> first) {
+        defaults = choices;
+        queries.addAll(first);
         try {
             sources.start(declared);
             engine.start();
@@ -61,6 +71,24 @@ public abstract class RunningWeir {
 
     public LookupTable table(EventStream table) {
         return SEALED.newTable(sources.ofTable(table));
+    }
+
+    public void addQuery(NamedQuery query) {
+        Declaration declared = SEALED.declaration(query);
+        engine.checkNotInSink();
+        synchronized (queries) {
+            queries.forEach(declared::checkCanRunBeside);
+            engine.add(Objects.requireNonNull(defaults).setup(declared));
+            queries.add(declared);
+        }
+    }
+
+    public void dropQuery(String name) {
+        engine.checkNotInSink();
+        synchronized (queries) {
+            engine.drop(name);
+            queries.removeIf(declared -> declared.name.equals(name));
+        }
     }
 
     public int poll() {
@@ -99,7 +127,7 @@ public abstract class RunningWeir {
     }
 
     public Lookup lookup(String query) {
-        return SEALED.newLookup(engine.queries().get(indexOf(engine, query)));
+        return SEALED.newLookup(engine.query(query));
     }
 
     public Watch watch(String query) {
@@ -108,17 +136,6 @@ public abstract class RunningWeir {
 
     public Watch watch(String query, List<? extends @Nullable Object> key) {
         return QueryWatch.open(engine, query, key);
-    }
-
-    /** The place of a query among the engine's. */
-    static int indexOf(Engine engine, String name) {
-        List<String> names =
-                engine.queries().stream().map(query -> query.setup.name()).toList();
-        int index = names.indexOf(name);
-        if (index < 0) {
-            throw new IllegalArgumentException("there is no query '" + name + "', only " + names);
-        }
-        return index;
     }
 
     public void close() {

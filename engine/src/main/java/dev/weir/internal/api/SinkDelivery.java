@@ -66,6 +66,11 @@ final class SinkDelivery<T> extends Delivery {
     }
 
     @Override
+    protected boolean startsNow() {
+        return sink instanceof ExactlyOnceSink<T> exact && exact.startsNow();
+    }
+
+    @Override
     public boolean wantsHistory() {
         return sink instanceof ResultTable;
     }

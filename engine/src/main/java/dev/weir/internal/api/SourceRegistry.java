@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The sources of a running engine, and which streams have ended. Safe for any thread. */
@@ -33,6 +34,9 @@ final class SourceRegistry {
     private volatile Map<String, Entry> sources = Map.of();
     private volatile Map<String, Entry> tables = Map.of();
 
+    /** The sources that were dropped. They keep their places, and come back when they are added again. */
+    private final Set<String> retired = ConcurrentHashMap.newKeySet();
+
     private volatile boolean ended;
     private volatile boolean closing;
 
@@ -47,32 +51,39 @@ final class SourceRegistry {
         for (StreamPlan stream : engine.streams()) {
             for (SourceState state : engine.recovered(stream).sources()) {
                 register(state.name, stream).resume(state);
+                if (state.retired) {
+                    retired.add(state.name);
+                }
             }
         }
         declared.forEach(this::checkFeeds);
-        if (!ended) {
-            engine.writeStart();
-        }
+        engine.writeStart();
         engine.streams().stream().filter(StreamPlan::isTable).forEach(table -> findOrAdd(table.name(), table));
         declared.forEach(this::add);
+        for (String name : engine.droppedSources()) {
+            named(name).write(RecordKind.RETIREMENT, 1);
+            retired.add(name);
+            noteEnd();
+        }
         warnOfSourcesLeftOut(declared.keySet());
     }
 
     /** A program that declares no source at all finds its sources as it goes, so none is left out. */
     private void warnOfSourcesLeftOut(Set<String> declared) {
         sources.forEach((name, source) -> {
-            boolean holdsBack = source.stream.waitsForEverySource() && !source.writer.hasEnded();
+            boolean holdsBack =
+                    source.stream.waitsForEverySource() && !source.writer.hasEnded() && !retired.contains(name);
             if (holdsBack && !declared.isEmpty() && !declared.contains(name)) {
                 engine.warn("the source '" + name + "' is in the journal, but was not declared for this run."
-                        + " It holds the watermark back, so no window closes, until it is fed or ended:"
-                        + " weir.source(name).end()");
+                        + " It holds the watermark back, so no window closes, until it is fed, ended"
+                        + " (weir.source(name).end()) or dropped (evolve, --evolve)");
             }
         });
     }
 
     SourceWriter named(String name) {
         Entry source = sources.get(name);
-        if (source == null) {
+        if (source == null || retired.contains(name)) {
             throw new IllegalArgumentException("there is no source '" + name + "', only " + sources.keySet()
                     + "; declare it on the builder, or use addSource");
         }
@@ -108,7 +119,14 @@ final class SourceRegistry {
 
     private SourceWriter findOrAdd(String name, StreamPlan stream) {
         Entry known = (stream.isTable() ? tables : sources).get(name);
-        if (known != null) {
+        if (known != null
+                && !stream.isTable()
+                && !known.writer.hasEnded()
+                && !hasEnded(stream)
+                && retired.remove(name)) {
+            known.writer.write(RecordKind.RETIREMENT, 0);
+        }
+        if (known != null && (stream.isTable() || !retired.contains(name))) {
             return known.writer;
         }
         if (ended || hasEnded(stream)) {
@@ -158,17 +176,22 @@ final class SourceRegistry {
         synchronized (membership) {
             engine.write(RecordKind.END, id);
             all().forEach(source -> source.markEnded(id));
-            if (id == RecordKind.ALL_SOURCES
-                    || engine.streams().stream().allMatch(stream -> stream.isTable() || hasEnded(stream))) {
-                ended = true;
-                engine.stopTicking();
-            }
+            ended |= id == RecordKind.ALL_SOURCES;
+            noteEnd();
+        }
+    }
+
+    private void noteEnd() {
+        ended |= engine.streams().stream().allMatch(stream -> stream.isTable() || hasEnded(stream));
+        if (ended) {
+            engine.stopTicking();
         }
     }
 
     private boolean hasEnded(StreamPlan stream) {
         List<SourceWriter> own = of(stream);
-        return !own.isEmpty() && own.stream().allMatch(Source::hasEnded);
+        return own.stream().anyMatch(Source::hasEnded)
+                && own.stream().allMatch(source -> source.hasEnded() || retired.contains(source.name()));
     }
 
     void endAll() {

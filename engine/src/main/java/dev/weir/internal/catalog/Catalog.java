@@ -28,6 +28,22 @@ public record Catalog(Map<String, String> properties, List<Stream> streams, List
             return "table".equals(options.get("watermark"));
         }
 
+        /** A stream that was left out stays in the catalog, since the journal has its records. */
+        public boolean isDropped() {
+            return options.containsKey(DROPPED);
+        }
+
+        Stream dropped() {
+            Map<String, String> marked = new LinkedHashMap<>(options);
+            marked.put(DROPPED, "yes");
+            return new Stream(id, name, columns, marked);
+        }
+
+        public StreamPlan plan() {
+            StreamPlan plan = StreamPlan.defined(id, name, columns, options);
+            return isDropped() ? plan.absent() : plan;
+        }
+
         /** The fields and their types, in words. */
         public String schema() {
             return columns.stream()
@@ -40,21 +56,41 @@ public record Catalog(Map<String, String> properties, List<Stream> streams, List
             return columns.stream().map(Node.Field::type).toList();
         }
 
-        private String label(String part) {
+        String label(String part) {
             return name.isEmpty() ? part : part + " of stream " + name;
         }
     }
 
-    /** One query, with its parts as text. */
-    public record Query(int id, String name, Map<String, String> parts) {}
+    /**
+     * One query, with its parts as text. A query that changes gets a new id.
+     *
+     * @param aggregates those of its outermost step, in the order of its state; format 1 did not store them
+     * @param since the record of its first state, or 0 if it began with the journal
+     */
+    public record Query(int id, String name, Map<String, String> parts, List<String> aggregates, long since) {
+        public static Query of(int id, String name, QueryPlan plan) {
+            return new Query(
+                    id,
+                    name,
+                    partsOf(plan),
+                    plan.aggregates().stream().map(Node::toString).toList(),
+                    0);
+        }
+
+        public Query since(long record) {
+            return new Query(id, name, parts, aggregates, record);
+        }
+    }
+
+    private static final String DROPPED = "dropped";
 
     /** The part that holds the width and version of each aggregator of the user's. */
-    private static final String AGGREGATORS = "aggregators";
+    static final String AGGREGATORS = "aggregators";
 
     /** The catalog of a new directory. */
     public static Catalog of(Map<String, String> properties, List<StreamPlan> streams, Map<String, QueryPlan> plans) {
         List<Query> queries = new ArrayList<>();
-        plans.forEach((name, plan) -> queries.add(new Query(queries.size(), name, parts(plan))));
+        plans.forEach((name, plan) -> queries.add(Query.of(queries.size(), name, plan)));
         return new Catalog(
                 properties,
                 streams.stream()
@@ -63,7 +99,7 @@ public record Catalog(Map<String, String> properties, List<Stream> streams, List
                 queries);
     }
 
-    private static Map<String, String> parts(QueryPlan plan) {
+    private static Map<String, String> partsOf(QueryPlan plan) {
         Map<String, String> parts = new LinkedHashMap<>(plan.definition());
         if (!plan.userAggregates().isEmpty()) {
             parts.put(
@@ -100,9 +136,17 @@ public record Catalog(Map<String, String> properties, List<Stream> streams, List
                     .map(same -> same.parts.get(AGGREGATORS))
                     .map(text -> text.replaceAll(" words, version -?\\d+\\)", " words, version 1)"))
                     .ifPresent(text -> parts.putIfAbsent(AGGREGATORS, text));
-            all.add(new Query(query.id, query.name, parts));
+            List<String> aggregates = wanted.query(query.name)
+                    .filter(same -> same.parts.equals(parts))
+                    .map(Query::aggregates)
+                    .orElse(query.aggregates);
+            all.add(new Query(query.id, query.name, parts, aggregates, query.since));
         }
         return new Catalog(properties, streams, all);
+    }
+
+    public Catalog withQueries(List<Query> others) {
+        return new Catalog(properties, streams, others);
     }
 
     /** How this differs from a stored catalog, a line for each thing. If a property differs, that says it best. */
@@ -114,7 +158,7 @@ public record Catalog(Map<String, String> properties, List<Stream> streams, List
     /** The streams' schemas and options and the parts of all queries, by names that say whose they are. */
     public Map<String, String> parts() {
         Map<String, String> all = new LinkedHashMap<>();
-        for (Stream stream : streams) {
+        for (Stream stream : streams.stream().filter(each -> !each.isDropped()).toList()) {
             all.put(stream.label("schema"), stream.schema());
             stream.options.forEach((name, value) -> all.put(stream.label(name), value));
         }
@@ -123,7 +167,7 @@ public record Catalog(Map<String, String> properties, List<Stream> streams, List
         return all;
     }
 
-    private static List<String> differences(Map<String, String> stored, Map<String, String> wanted) {
+    static List<String> differences(Map<String, String> stored, Map<String, String> wanted) {
         Set<String> names = new LinkedHashSet<>(stored.keySet());
         names.addAll(wanted.keySet());
         return names.stream()
@@ -151,6 +195,8 @@ public record Catalog(Map<String, String> properties, List<Stream> streams, List
             out.writeLong(query.id);
             out.writeString(query.name);
             out.writeMap(query.parts);
+            out.writeStrings(query.aggregates);
+            out.writeLong(query.since);
         }
     }
 
@@ -162,7 +208,7 @@ public record Catalog(Map<String, String> properties, List<Stream> streams, List
         }
         List<Query> queries = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
-            queries.add(new Query(in.readInt(), in.readString(), in.readMap()));
+            queries.add(new Query(in.readInt(), in.readString(), in.readMap(), in.readStrings(), in.readLong()));
         }
         return new Catalog(properties, streams, queries);
     }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,11 @@ public final class QuerySnapshot {
         return "query-" + queryId;
     }
 
+    /** The series that holds the first state of a query that did not begin with the journal. */
+    public static String firstSeries(int queryId) {
+        return "first-" + queryId;
+    }
+
     static void checkFormat(int format, String holder) {
         if (format > FORMAT) {
             throw new Refusal("the " + holder + " has format " + format + ", and this version of Weir reads up to "
@@ -61,6 +67,9 @@ public final class QuerySnapshot {
         stream.write(2 * FORMAT - 1);
         long bytes = 0;
         for (Map.Entry<String, Section> section : graph.sections().entrySet()) {
+            if (section.getValue().isBlank()) {
+                continue;
+            }
             OutputStream blocks = begin(section.getKey(), stream, out);
             out.writeString(section.getValue().layout());
             out.writeLong(section.getValue().version());
@@ -102,23 +111,55 @@ public final class QuerySnapshot {
         readEachSection(stream, graph);
     }
 
-    private static void readEachSection(InputStream stream, QueryGraph graph) {
-        Set<String> unread = new LinkedHashSet<>(graph.sections().keySet());
-        while (true) {
-            StateReader in = nextSection(stream);
-            String id = in.readString();
-            if (id.isEmpty()) {
-                in.checkEnd();
-                break;
-            }
-            graph.section(id, in.readString(), in.readInt()).read(in);
-            in.checkEnd();
-            unread.remove(id);
-        }
+    private static void readEachSection(InputStream stream, QueryGraph graph) throws IOException {
+        // A stream that came later has no section, and a replay need not read every stream.
+        Set<String> unread = readSome(
+                stream,
+                graph,
+                id -> SectionIds.streamOf(id) == null || graph.sections().containsKey(id));
+        unread.removeIf(id -> SectionIds.streamOf(id) != null);
         if (!unread.isEmpty()) {
             throw new IllegalStateException("the snapshot lacks the sections " + unread);
         }
         graph.finishReading();
+    }
+
+    /**
+     * Reads the chosen sections, of a snapshot that may be of another query, and leaves the graph unfinished. Returns the ids that it
+     * still lacks. A snapshot of format 1 has no sections to choose from.
+     */
+    public static Set<String> readChosen(InputStream stream, QueryGraph graph, Predicate<String> chosen)
+            throws IOException {
+        if (openIfFormat1(stream) != null) {
+            throw new IllegalStateException("the snapshot is of format 1");
+        }
+        return readSome(stream, graph, chosen);
+    }
+
+    private static Set<String> readSome(InputStream stream, QueryGraph graph, Predicate<String> chosen)
+            throws IOException {
+        Set<String> unread = new LinkedHashSet<>(graph.sections().keySet());
+        graph.sections().forEach((id, section) -> {
+            if (section.isBlank()) {
+                unread.remove(id);
+            }
+        });
+        while (true) {
+            InputStream blocks = new CheckedBlocks.Reader(new DataInputStream(stream));
+            StateReader in = new StateReader(blocks);
+            String id = in.readString();
+            if (id.isEmpty()) {
+                in.checkEnd();
+                return unread;
+            }
+            if (chosen.test(id)) {
+                graph.section(id, in.readString(), in.readInt()).read(in);
+                in.checkEnd();
+                unread.remove(id);
+            } else {
+                blocks.transferTo(OutputStream.nullOutputStream());
+            }
+        }
     }
 
     public static Summary summarize(InputStream stream) throws IOException {
@@ -127,9 +168,15 @@ public final class QuerySnapshot {
                 readHead(stream, (name, in) -> sources.put(name, List.of(Watermarks.readSources(in)))), sources);
     }
 
-    /** Restores only the time of each stream, which is the same in every query's snapshot of one record. */
-    public static void readTimes(InputStream stream, Scans scans) throws IOException {
-        readHead(stream, (name, in) -> scans.of(name).watermarks.read(in));
+    /** Restores only the time of each stream, which is the same in every query's snapshot of one record. Returns the counters. */
+    public static Counters readTimes(InputStream stream, Scans scans) throws IOException {
+        Counters counters = readHead(
+                stream,
+                (name, in) -> scans.all().stream()
+                        .filter(scan -> scan.stream.name().equals(name))
+                        .forEach(scan -> scan.watermarks.read(in)));
+        scans.shareClock();
+        return counters;
     }
 
     /** The counters and the time of each stream come first in every snapshot. */
@@ -169,9 +216,5 @@ public final class QuerySnapshot {
         }
         checkFormat((first + 1) / 2, "snapshot");
         return null;
-    }
-
-    private static StateReader nextSection(InputStream stream) {
-        return new StateReader(new CheckedBlocks.Reader(new DataInputStream(stream)));
     }
 }

@@ -9,23 +9,114 @@ import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
 import dev.weir.internal.value.ByteOutput;
 import dev.weir.journal.Snapshots;
+import dev.weir.journal.Store;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
- * A state directory's copy of its newest catalog. The catalog itself is a record of the journal, which retention may delete.
- * The copy is written first, so a crash between the two leaves a copy whose record is still to come.
+ * A state directory's copy of its catalogs. Each is also a record of the journal, which retention may delete. The copy is written
+ * first, and that is when a change takes effect; so a crash between the two leaves a copy whose record is still to come.
  *
- * @param record the sequence of the record that holds the catalog, or {@link #NOT_JOURNALED}
+ * @param versions oldest first
+ * @param record the sequence of the record that holds the newest catalog, or {@link #NOT_JOURNALED}
  */
-public record StoredCatalog(Catalog catalog, long record) {
+public record StoredCatalog(List<Version> versions, long record) {
+    /**
+     * A catalog, and how it came about.
+     *
+     * @param after it holds for the records that follow this one
+     * @param stamp the clock at the change
+     */
+    public record Version(long after, long stamp, Catalog catalog, List<String> changes) {}
+
     /** Format 1 had only the copy. */
     public static final long NOT_JOURNALED = Long.MAX_VALUE;
 
     private static final String SERIES = "definition";
+
+    public StoredCatalog(Catalog first, long record) {
+        this(List.of(new Version(0, 0, first, List.of())), record);
+    }
+
+    /** The newest. */
+    public Catalog catalog() {
+        return versions.get(versions.size() - 1).catalog;
+    }
+
+    /** The one that holds for a record. */
+    public Catalog at(long sequence) {
+        int version = versions.size() - 1;
+        while (version > 0 && versions.get(version).after >= sequence) {
+            version--;
+        }
+        return versions.get(version).catalog;
+    }
+
+    /** The last record for which the same catalog holds as for this one. */
+    public long sameThrough(long sequence) {
+        return versions.stream()
+                .mapToLong(Version::after)
+                .filter(after -> after >= sequence)
+                .min()
+                .orElse(Long.MAX_VALUE);
+    }
+
+    public StoredCatalog plus(Version next) {
+        return new StoredCatalog(
+                Stream.concat(versions.stream(), Stream.of(next)).toList(), NOT_JOURNALED);
+    }
+
+    /** The same history, with more known of its newest catalog. */
+    public StoredCatalog withNewest(Catalog completed) {
+        List<Version> all = new ArrayList<>(versions);
+        Version newest = all.remove(all.size() - 1);
+        all.add(new Version(newest.after, newest.stamp, completed, newest.changes));
+        return new StoredCatalog(all, record);
+    }
+
+    /** Without the changes that a salvage has cut off. */
+    public StoredCatalog within(long lastSequence) {
+        List<Version> kept = versions.stream()
+                .filter(version -> version.after <= lastSequence)
+                .toList();
+        return kept.size() == versions.size() ? this : new StoredCatalog(kept, NOT_JOURNALED);
+    }
+
+    /** Every query that any version has, each once. */
+    public List<Catalog.Query> allQueries() {
+        Map<Integer, Catalog.Query> byId = new TreeMap<>();
+        versions.forEach(version -> version.catalog.queries().forEach(query -> byId.put(query.id(), query)));
+        return List.copyOf(byId.values());
+    }
+
+    /** The record after which a query was changed or dropped, or the greatest number if it was not. */
+    public long lastRecordOf(Catalog.Query query) {
+        Predicate<Version> hasIt =
+                version -> version.catalog.queries().stream().anyMatch(each -> each.id() == query.id());
+        return versions.stream()
+                .dropWhile(hasIt.negate())
+                .dropWhile(hasIt)
+                .mapToLong(Version::after)
+                .findFirst()
+                .orElse(Long.MAX_VALUE);
+    }
+
+    public int firstFreeQueryId() {
+        return allQueries().stream().mapToInt(Catalog.Query::id).max().orElse(-1) + 1;
+    }
+
+    public static StoredCatalog read(Store store) {
+        return read(store.snapshots()).within(store.journal().lastSequence());
+    }
 
     public static boolean existsIn(Snapshots snapshots) {
         return !snapshots.list(SERIES).isEmpty();
@@ -48,9 +139,14 @@ public record StoredCatalog(Catalog catalog, long record) {
     public static StoredCatalog read(StateReader in, String holder) {
         int format = in.readInt();
         QuerySnapshot.checkFormat(format, holder);
-        return format == Format1.NUMBER
-                ? new StoredCatalog(Format1.readCatalog(in), NOT_JOURNALED)
-                : new StoredCatalog(Catalog.read(in), in.readLong());
+        if (format == Format1.NUMBER) {
+            return new StoredCatalog(Format1.readCatalog(in), NOT_JOURNALED);
+        }
+        List<Version> versions = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            versions.add(new Version(in.readLong(), in.readLong(), Catalog.read(in), in.readStrings()));
+        }
+        return new StoredCatalog(versions, in.readLong());
     }
 
     /** Replaces the copy at one stroke, and forces it to disk. */
@@ -64,7 +160,13 @@ public record StoredCatalog(Catalog catalog, long record) {
 
     public void write(StateWriter out) {
         out.writeLong(QuerySnapshot.FORMAT);
-        catalog.write(out);
+        out.writeLong(versions.size());
+        for (Version version : versions) {
+            out.writeLong(version.after);
+            out.writeLong(version.stamp);
+            version.catalog.write(out);
+            out.writeStrings(version.changes);
+        }
         out.writeLong(record);
     }
 
@@ -72,7 +174,7 @@ public record StoredCatalog(Catalog catalog, long record) {
     public ByteOutput toRecord() {
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         StateWriter out = new StateWriter().open(body);
-        catalog.write(out);
+        catalog().write(out);
         out.flush();
         ByteOutput payload = RecordKind.CATALOG.begin(new ByteOutput(), RecordKind.ALL_SOURCES);
         payload.putVarint(body.size());

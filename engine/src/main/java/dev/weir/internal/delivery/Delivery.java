@@ -7,6 +7,9 @@ public abstract class Delivery {
     /** What {@link #askCommitted} gives for a sink that stores no number. */
     protected static final long KEEPS_NO_NUMBER = -1;
 
+    /** A number past any item, for a sink that wants none of a recovery's. */
+    private static final long ALL_RECOVERED = Long.MAX_VALUE - 1;
+
     private boolean exactlyOnce;
     private long intervalNanos;
     private long committedAt;
@@ -26,6 +29,8 @@ public abstract class Delivery {
     protected abstract boolean askToRollBack(long number);
 
     public abstract boolean acceptsGap();
+
+    protected abstract boolean startsNow();
 
     /** Whether the sink forgets all at a restart, and so wants whatever the journal can still give. */
     public abstract boolean wantsHistory();
@@ -54,7 +59,22 @@ public abstract class Delivery {
         exactlyOnce = number != KEEPS_NO_NUMBER;
         intervalNanos = commitIntervalNanos();
         committedAt = now;
-        skipThrough(Math.max(0, number));
+        skipThrough(number == 0 && startsNow() ? ALL_RECOVERED : Math.max(0, number));
+    }
+
+    public final boolean isAhead(long given) {
+        return committed > given && committed != ALL_RECOVERED;
+    }
+
+    /** A sink that starts now commits at once, so that a later recovery knows what it has left out. */
+    public final void endRecovery(long given, long now) {
+        if (committed == ALL_RECOVERED) {
+            skipThrough(given);
+            if (given > 0) {
+                beginCommit(now);
+                finishCommit();
+            }
+        }
     }
 
     /** The sink had flushed everything up to here before a snapshot was taken. */

@@ -2,11 +2,13 @@ package dev.weir.internal.graph;
 
 import dev.weir.internal.operator.Batch;
 import dev.weir.internal.operator.filter.Projection;
+import dev.weir.internal.operator.filter.WholeWindows;
 import dev.weir.internal.operator.window.CurrentWindow;
 import dev.weir.internal.operator.window.RowLayout;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.state.SoughtKey;
+import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
 import java.util.HashMap;
 import java.util.Map;
@@ -39,6 +41,7 @@ public final class CurrentRow {
                 window.batch,
                 plan.outputs().stream().map(layout::overInputs).toList(),
                 having,
+                new WholeWindows(new Vector(Type.TIMESTAMP, 1)),
                 plan.zone(),
                 window::name);
         row = projection.output;

@@ -13,6 +13,7 @@ import dev.weir.internal.operator.result.RowKeeper;
 import dev.weir.internal.operator.window.TimelineWindows;
 import dev.weir.internal.operator.window.WindowOperator;
 import dev.weir.internal.operator.window.WindowRows;
+import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.state.MemoryBudget;
@@ -39,7 +40,7 @@ public final class QueryGraph {
 
     public final QueryPlan plan;
 
-    final Scans scans;
+    public final Scans scans;
     final Select select;
 
     private final Steps steps;
@@ -114,6 +115,23 @@ public final class QueryGraph {
         scans.play(record, select.filter, plan.triggerNanos(), outlet.counters);
     }
 
+    /** For a graph that has been given only its streams' time. It will give no window that began before the events that it sees. */
+    public void startPartway() {
+        if (scans.greatestTime() != Times.MINUS_INFINITY) {
+            steps.startAfter(scans.greatestTime());
+            select.startAfter(scans.greatestTime());
+        }
+    }
+
+    /** Readies it for the snapshot of a query that had the same aggregates in this order. */
+    public void expectAggregates(List<String> stored) {
+        List<String> own = plan.aggregates().stream().map(Node::toString).toList();
+        if (select.windows != null && !stored.isEmpty()) {
+            select.windows.windows.cells.readInOrder(
+                    stored.stream().mapToInt(own::indexOf).toArray());
+        }
+    }
+
     /** The parts of its state by their ids, in the order in which they are written and read. */
     public Map<String, Section> sections() {
         return sections;
@@ -159,6 +177,11 @@ public final class QueryGraph {
             windows.recallClosed();
         }
         return !anyFinal;
+    }
+
+    /** The times of the rows that it gives, by their lanes, if those have no window. */
+    public Vector rowTimes() {
+        return select.rowTimes;
     }
 
     public Counters counters() {

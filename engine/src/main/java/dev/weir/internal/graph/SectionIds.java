@@ -9,6 +9,7 @@ public final class SectionIds {
     public static final String TIME = "time";
     public static final String DEDUP = "dedup";
     public static final String WINDOWS = "windows";
+    public static final String WHOLE = "whole";
     public static final String TRIGGER = "trigger";
     public static final String CHANGELOG = "changelog";
 
@@ -17,6 +18,11 @@ public final class SectionIds {
     /** The id of a stream's sources and watermark. */
     public static String time(String stream) {
         return stream.isEmpty() ? TIME : TIME + "/" + stream;
+    }
+
+    /** Whether a section is that of a step, or of a copy or a part of it. */
+    public static boolean isOf(String step, String id) {
+        return id.equals(step) || id.startsWith(step + "/") || id.startsWith(step + ",");
     }
 
     /** The stream whose time a section is, or null. */

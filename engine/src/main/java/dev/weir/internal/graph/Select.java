@@ -13,6 +13,7 @@ import dev.weir.internal.operator.dedup.Dedup;
 import dev.weir.internal.operator.filter.Filter;
 import dev.weir.internal.operator.filter.Projection;
 import dev.weir.internal.operator.filter.Retime;
+import dev.weir.internal.operator.filter.WholeWindows;
 import dev.weir.internal.operator.window.Cells;
 import dev.weir.internal.operator.window.RowLayout;
 import dev.weir.internal.operator.window.TimelineWindows;
@@ -20,6 +21,7 @@ import dev.weir.internal.operator.window.WindowClocks;
 import dev.weir.internal.operator.window.WindowOperator;
 import dev.weir.internal.operator.window.WindowRows;
 import dev.weir.internal.plan.AggregateKind;
+import dev.weir.internal.plan.Lookback;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.OutputTime;
 import dev.weir.internal.plan.QueryPlan;
@@ -28,6 +30,7 @@ import dev.weir.internal.plan.Window;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.state.Section;
 import dev.weir.internal.time.Clock;
+import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Vector;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +50,8 @@ final class Select implements Edge {
     final @Nullable Dedup dedup;
     final @Nullable WindowOperator windows;
     final @Nullable Projection projection;
+    /** The time of each row that it gives. For a window, that is its start. */
+    final Vector rowTimes;
 
     private final QueryPlan plan;
     private final Edge input;
@@ -84,6 +89,7 @@ final class Select implements Edge {
             projection = null;
             last = selected;
             output = filter.output();
+            rowTimes = times;
             return;
         }
         if (plan.closesByTime() && !plan.isSingleStep()) {
@@ -101,7 +107,9 @@ final class Select implements Edge {
         Counters closed = view == null ? outlet.counters : new Counters();
         windows = selected.feed(
                 new WindowOperator(plan, layout, keys, times, amounts, cells, outlet, closed, origin, budget));
-        projection = windows.feed(newProjection(layout, windows.rows));
+        Node start = plan.window() instanceof Window.ByKey ? plan.time() : Node.Bound.WINDOW_START;
+        rowTimes = windows.rows.batch.columns[((Node.Field) layout.overInputs(start)).index()];
+        projection = windows.feed(newProjection(layout, windows.rows, rowTimes));
         last = projection;
         output = projection.output.withoutWindows();
         for (int i = 0; view != null && i < view.columnNames().size(); i++) {
@@ -114,13 +122,13 @@ final class Select implements Edge {
         return input instanceof Scan scan
                 ? new Dedup(
                         plan,
-                        scan.stream.delayNanos(),
+                        () -> scan.stream.delayNanos(),
                         filter.output(),
                         identity,
                         scan.column(Node.Field.EVENT_TIME.index()),
                         outlet,
                         budget)
-                : new Dedup(plan, 0, filter.output(), identity, times, outlet, budget);
+                : new Dedup(plan, () -> 0, filter.output(), identity, times, outlet, budget);
     }
 
     private Cells cells(RowLayout layout, MemoryBudget budget) {
@@ -138,13 +146,14 @@ final class Select implements Edge {
         return new Cells(accumulators, guards, input.batch().capacity(), budget);
     }
 
-    private Projection newProjection(RowLayout layout, WindowRows rows) {
+    private Projection newProjection(RowLayout layout, WindowRows rows, Vector starts) {
         List<Node> columns = Stream.concat(
                         plan.outputs().stream(), plan.order().stream().map(QueryPlan.Sort::by))
                 .map(layout::overInputs)
                 .toList();
         Node having = plan.having() == null ? null : layout.overInputs(plan.having());
-        return new Projection(rows.batch, columns, having, plan.zone(), rows::name);
+
+        return new Projection(rows.batch, columns, having, new WholeWindows(starts), plan.zone(), rows::name);
     }
 
     /** Adds the parts of its state, under ids that start with a prefix. */
@@ -154,6 +163,16 @@ final class Select implements Edge {
         }
         if (windows != null) {
             sections.put(prefix + SectionIds.WINDOWS, windows.windows);
+        }
+        if (projection != null) {
+            sections.put(prefix + SectionIds.WHOLE, projection.whole);
+        }
+    }
+
+    /** It has missed events up to this time. */
+    void startAfter(long missedThrough) {
+        if (projection != null && plan.closesByTime()) {
+            projection.whole.startAfter(Times.plus(missedThrough, Lookback.beforeStart(plan)));
         }
     }
 

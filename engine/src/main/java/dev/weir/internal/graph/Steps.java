@@ -123,6 +123,10 @@ final class Steps {
         return copy == 1 ? name : name + ", copy " + copy;
     }
 
+    void startAfter(long missedThrough) {
+        views.forEach(view -> view.startAfter(missedThrough));
+    }
+
     void finishReading() {
         views.forEach(Select::finishReading);
     }

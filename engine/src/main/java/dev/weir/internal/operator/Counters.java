@@ -30,6 +30,20 @@ public final class Counters implements Section {
         return late + rejected;
     }
 
+    /** Goes on from where another query of the same name has stopped. */
+    public void copy(Counters other) {
+        events = other.events;
+        late = other.late;
+        partlyLate = other.partlyLate;
+        duplicates = other.duplicates;
+        future = other.future;
+        rejected = other.rejected;
+        rows = other.rows;
+        tables = other.tables;
+        windowsClosed = other.windowsClosed;
+        worstLatenessNanos = other.worstLatenessNanos;
+    }
+
     void noteLateness(long time, long watermark) {
         worstLatenessNanos = Math.max(worstLatenessNanos, Times.minus(watermark, time));
     }

@@ -20,7 +20,8 @@ public final class Scan extends Operator implements Edge, Origin {
     /** The events of the current record, all selected. */
     public final Batch events;
 
-    public final StreamPlan stream;
+    /** Its rules for time are those that hold at the current record. */
+    public StreamPlan stream;
 
     private final List<Consumer<Boolean>> replacementListeners = new ArrayList<>();
     private final Vector times;

@@ -3,10 +3,14 @@ package dev.weir.internal.operator;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.record.RecordKind;
+import dev.weir.internal.state.StateReader;
+import dev.weir.internal.state.StateWriter;
 import dev.weir.internal.time.Watermarks;
 import dev.weir.internal.value.Times;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A query's scans of all the engine's streams, which one journal feeds. Time passes for them all with every record. */
@@ -16,7 +20,7 @@ public final class Scans {
     private final Scan[] all;
     private final Scan[] read;
     private final boolean stepwise;
-    private final boolean anyIdles;
+    private boolean anyIdles;
 
     private final Counters uncounted = new Counters();
     private int lastBatchSize;
@@ -26,7 +30,68 @@ public final class Scans {
         this.stepwise = stepwise;
         all = streams.stream().map(Scan::new).toArray(Scan[]::new);
         read = readStreams.stream().map(this::of).toArray(Scan[]::new);
-        anyIdles = all.length > 1 && streams.stream().anyMatch(stream -> stream.idleNanos() != QueryPlan.OFF);
+        setRules(UnaryOperator.identity());
+    }
+
+    /** Gives each stream the rules for time that hold from the next record on. */
+    public void setRules(UnaryOperator<StreamPlan> rules) {
+        for (Scan scan : all) {
+            scan.stream = rules.apply(scan.stream);
+            scan.watermarks.setRules(scan.stream);
+        }
+        anyIdles = all.length > 1 && Stream.of(all).anyMatch(scan -> scan.stream.idleNanos() != QueryPlan.OFF);
+    }
+
+    /** A stream that is newer than a snapshot takes the time that has passed from one that is not. */
+    public void shareClock() {
+        Stream.of(all)
+                .map(scan -> scan.watermarks)
+                .filter(time -> !time.isNew())
+                .max(Comparator.comparingLong(Watermarks::uptime))
+                .ifPresent(known -> Stream.of(all)
+                        .filter(scan -> scan.watermarks.isNew())
+                        .forEach(scan -> scan.watermarks.copyClock(known)));
+    }
+
+    /** Writes each stream's time, and allocates nothing. */
+    public void writeTimes(StateWriter out) {
+        out.writeLong(all.length);
+        for (Scan scan : all) {
+            out.writeLong(scan.stream.id());
+            scan.watermarks.write(out);
+        }
+        out.flush();
+    }
+
+    /** Reads what other scans wrote, which may have had other streams. */
+    public void readTimes(StateReader in) {
+        for (int left = in.readInt(); left > 0; left--) {
+            int id = in.readInt();
+            Stream.of(all)
+                    .filter(scan -> scan.stream.id() == id)
+                    .findFirst()
+                    .map(scan -> scan.watermarks)
+                    .orElseGet(() -> new Watermarks(all[0].stream))
+                    .read(in);
+        }
+        shareClock();
+    }
+
+    /** The greatest time of any event so far, in the streams that the query reads. */
+    public long greatestTime() {
+        return Stream.of(read)
+                .mapToLong(scan -> scan.watermarks.greatestTime())
+                .max()
+                .orElse(Times.MINUS_INFINITY);
+    }
+
+    /** The least watermark of those streams. */
+    public long watermark() {
+        long least = read.length == 0 ? Times.MINUS_INFINITY : Times.PLUS_INFINITY;
+        for (Scan scan : read) {
+            least = Math.min(least, scan.watermarks.watermark());
+        }
+        return least;
     }
 
     public Scan of(String stream) {
@@ -129,6 +194,7 @@ public final class Scans {
 
     /** Tells restored operators where time stands. They have seen all that before, so they give no row. */
     public void resume() {
+        shareClock();
         for (Scan scan : all) {
             scan.tell();
         }

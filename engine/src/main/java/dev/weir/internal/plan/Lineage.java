@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -52,7 +53,11 @@ public final class Lineage {
     public String name(RelationPlan relation) {
         return relation instanceof RelationPlan.Read read
                 ? "stream '" + read.stream() + "'"
-                : "step " + numbers.get(relation);
+                : stepName(Objects.requireNonNull(numbers.get(relation)));
+    }
+
+    public static String stepName(int number) {
+        return "step " + number;
     }
 
     public List<RelationPlan.Read> reads() {

@@ -76,6 +76,11 @@ public sealed interface Node {
         /** The index of the first field that a schema declares. */
         public static final int FIRST = 2;
 
+        /** Whether it is the same field in another version of a schema, wherever it stands there. */
+        public boolean isLike(Field other) {
+            return name.equals(other.name) && type == other.type && (index < FIRST) == (other.index < FIRST);
+        }
+
         @Override
         public String toString() {
             return name;

@@ -5,6 +5,7 @@ import dev.weir.internal.value.Type;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -186,6 +187,29 @@ public record QueryPlan(
     public boolean callsUserCode() {
         return !userAggregates().isEmpty()
                 || new Lineage(this).expressions(this).anyMatch(node -> node.contains(Node.Custom.class::isInstance));
+    }
+
+    /** Whether any step reads a field of this name, which a join may have qualified. */
+    public boolean mayRead(String field) {
+        return new Lineage(this)
+                .expressions(this)
+                .anyMatch(node -> node.contains(part -> part instanceof Node.Field read
+                        && (read.name().equals(field) || read.name().endsWith("." + field))));
+    }
+
+    /** The aggregates of this one step, each once, in the order in which its state holds them. */
+    public List<Node.Aggregate> aggregates() {
+        Set<Node.Aggregate> found = new LinkedHashSet<>();
+        rowExpressions().forEach(expression -> collectAggregates(expression, found));
+        return List.copyOf(found);
+    }
+
+    private static void collectAggregates(Node node, Set<Node.Aggregate> found) {
+        if (node instanceof Node.Aggregate aggregate) {
+            found.add(aggregate);
+        } else {
+            node.children().forEach(child -> collectAggregates(child, found));
+        }
     }
 
     /** Every expression of this one step. */

@@ -6,6 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
 
 /**
  * A stream's columns and its rules for time, which all its queries share.
@@ -54,6 +56,33 @@ public record StreamPlan(
 
     public StreamPlan withId(int other) {
         return new StreamPlan(other, name, columns, driver, delayNanos, idleNanos, maxAheadNanos, processingTime);
+    }
+
+    public StreamPlan withColumns(List<Node.Field> others) {
+        return new StreamPlan(id, name, others, driver, delayNanos, idleNanos, maxAheadNanos, processingTime);
+    }
+
+    /** The same stream at a time when the engine did not have it, so that it holds no other back. */
+    public StreamPlan absent() {
+        return new StreamPlan(id, name, columns, Driver.TABLE, 0, QueryPlan.OFF, QueryPlan.OFF, false);
+    }
+
+    /** The stream that has this {@link #definition}. */
+    public static StreamPlan defined(int id, String name, List<Node.Field> columns, Map<String, String> parts) {
+        UnaryOperator<String> part = key -> Objects.requireNonNull(parts.get(key), key);
+        return new StreamPlan(
+                id,
+                name,
+                columns,
+                Driver.valueOf(part.apply("watermark").toUpperCase(Locale.ROOT)),
+                nanos(part.apply("delay")),
+                nanos(part.apply("idle")),
+                nanos(part.apply("max-ahead")),
+                part.apply("time").equals("processing"));
+    }
+
+    private static long nanos(String described) {
+        return described.equals("off") ? QueryPlan.OFF : Times.described(described);
     }
 
     public List<Type> types() {

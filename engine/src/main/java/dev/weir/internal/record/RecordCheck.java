@@ -78,7 +78,7 @@ public final class RecordCheck {
         boolean namesSource = switch (kind) {
             case START, CATALOG, TICK, SOURCE -> false;
             case END -> source != RecordKind.ALL_SOURCES;
-            case EVENTS, CONTEXT, WATERMARK, REPLACEMENT -> true;
+            case EVENTS, CONTEXT, WATERMARK, REPLACEMENT, RETIREMENT -> true;
         };
         if (namesSource && (source < 0 || source > Integer.MAX_VALUE || SourceId.place((int) source) >= sources)) {
             throw new Flaw("it names source " + source + ", which does not exist");
@@ -87,7 +87,7 @@ public final class RecordCheck {
             case START, TICK, END -> {}
             case SOURCE, CONTEXT -> checkText();
             case CATALOG -> skip(in.getVarint());
-            case WATERMARK, REPLACEMENT -> in.getVarint();
+            case WATERMARK, REPLACEMENT, RETIREMENT -> in.getVarint();
             case EVENTS -> checkBatch();
         }
         return kind;

@@ -25,10 +25,12 @@ public enum RecordKind {
     WATERMARK,
     /** A source has ended. */
     END,
-    /** The engine started, and the body is the catalog that holds from here on. */
+    /** The engine started or changed, and the body is its catalog. */
     CATALOG,
     /** A replacement of a lookup table begins, if the body is 0, or ends. */
-    REPLACEMENT;
+    REPLACEMENT,
+    /** A source is dropped, if the body is 1, or is back. */
+    RETIREMENT;
 
     /** In place of a {@link SourceId}: no one source, or for {@link #END} all of them. */
     public static final int ALL_SOURCES = -1;

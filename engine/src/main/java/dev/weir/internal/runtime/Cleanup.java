@@ -31,7 +31,7 @@ final class Cleanup {
         }
     }
 
-    private static void closeSinks(QuerySetup query, Failure failure) {
+    static void closeSinks(QuerySetup query, Failure failure) {
         run(query.rows()::onClose, failure);
         run(query.rejects()::onClose, failure);
     }

@@ -1,6 +1,6 @@
 package dev.weir.internal.runtime;
 
-import dev.weir.internal.checkpoint.StoredCatalog;
+import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.operator.Scans;
 import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.record.RecordKind;
@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
@@ -25,14 +26,11 @@ public final class Engine {
 
     static final String IN_SINK = "a sink must not call its own engine";
 
-    private static final int RING_SLOTS = 256;
-    private static final int THREADLESS_RING_SLOTS = 32;
-
     private final Settings settings;
     private final @Nullable Store store;
     private final Failure failure;
-    private final List<RunningQuery> queries;
-    private final StoredCatalog catalog;
+    private final Definition definition;
+    private final Roster roster;
 
     private final Recorder recorder;
     private final Handlers handlers;
@@ -41,27 +39,33 @@ public final class Engine {
     private @Nullable Worker forcer;
     private @Nullable Scans recoveredTimes;
     private final AtomicReference<@Nullable Thread> closer = new AtomicReference<>();
+
+    /** Held while a query is added or dropped, and by a close. */
+    private final Object changing = new Object();
+
     private volatile boolean closed;
     private volatile boolean closeIsOver;
     private volatile long finalJournalBytes;
 
     private Engine(Settings wanted, @Nullable Store store, @Nullable InputStream saved) {
-        settings = store != null && StoredCatalog.existsIn(store.snapshots())
-                ? wanted.withStreamIdsOf(StoredCatalog.read(store.snapshots()).catalog())
-                : wanted;
+        definition = new Definition(wanted, store);
+        settings = definition.settings;
         this.store = store;
         failure = new Failure(settings.host());
-        queries = RunningQuery.allOf(settings, failure);
-        catalog = establishCatalog(settings, store);
         hasThreads = settings.hasThreads();
         handlers = new Handlers(settings, failure);
+        roster = new Roster(definition, store, failure, handlers);
         if (saved != null) {
-            queries.forEach(query -> query.openSinks(settings.clock().getAsLong()));
-            SavedState.read(settings, queries, saved);
+            queries().forEach(query -> query.openSinks(settings.clock().getAsLong()));
+            SavedState.read(settings, queries(), saved);
         }
         recorder = new Recorder(
-                settings, store == null ? null : store.journal(), queries.get(0).position(), failure, new Waker());
-        queries.forEach(query -> restore(query, saved == null));
+                settings,
+                store == null ? null : store.journal(),
+                queries().get(0).position(),
+                failure,
+                new Waker());
+        roster.restore(recorder, saved != null);
     }
 
     private final class Waker implements Recorder.Listener {
@@ -78,58 +82,113 @@ public final class Engine {
         }
     }
 
-    /** Stores the catalog of a new directory, and refuses one that was made for anything else. */
-    private static StoredCatalog establishCatalog(Settings settings, @Nullable Store store) {
-        if (store == null
-                || (!StoredCatalog.existsIn(store.snapshots())
-                        && store.journal().lastSequence() == 0)) {
-            StoredCatalog first = new StoredCatalog(settings.catalog(), 1);
-            if (store != null) {
-                first.write(store.snapshots());
-            }
-            return first;
-        }
-        StoredCatalog stored = StoredCatalog.read(store.snapshots());
-        String advice = "a new directory"
-                + (store.journal().firstSequence() == 1 ? "; a replay runs any query over its journal." : ".");
-        return new StoredCatalog(settings.agreedWith(stored.catalog(), "state directory", advice), stored.record());
-    }
-
-    private void restore(RunningQuery query, boolean fresh) {
-        int slots = query.setup.options().threading() == Threading.THREADLESS ? THREADLESS_RING_SLOTS : RING_SLOTS;
-        Ring ring = new Ring(Ring.sizeWithinHeap(slots, queries.size()), store == null ? null : store.journal());
-        Handler handler = new Handler(query, ring, recorder, settings.clock());
-        recorder.addRing(ring);
-        SnapshotSeries series = null;
-        if (store != null) {
-            series = new SnapshotSeries(
-                    store,
-                    settings,
-                    query,
-                    catalog.catalog().query(query.setup.name()).orElseThrow().id());
-            handler.setKeeper(new Keeper(handler, series, settings, store.journal(), this::retain));
-        }
-        handlers.add(handler, recorder);
-        if (fresh && !failure.hasHappened()) {
-            handler.attempt(() -> query.openSinks(settings.clock().getAsLong()));
-        }
-        if (fresh && !handler.isStopped()) {
-            handler.attempt(series == null ? () -> query.resumeAt(0) : series::restore);
-        }
-    }
-
-    /** Journals that the engine has started, with the catalog if the journal lacks it. That also upgrades format 1. */
+    /** Journals that the engine has started, with the catalog if the journal lacks it. A finished state gets only a change. */
     public void writeStart() {
-        if (store == null || catalog.record() <= store.journal().lastSequence()) {
-            write(RecordKind.START, RecordKind.ALL_SOURCES);
+        if (recoveredAnEnd() && !definition.isChanging()) {
             return;
         }
-        StoredCatalog next =
-                new StoredCatalog(catalog.catalog(), store.journal().lastSequence() + 1);
-        if (!next.equals(catalog)) {
-            next.write(store.snapshots());
+        write(
+                definition.isPending()
+                        ? definition.storeForStart()
+                        : RecordKind.START.begin(new ByteOutput(), RecordKind.ALL_SOURCES));
+        roster.setChanging(false);
+    }
+
+    /** The sources that this start leaves out, and may. */
+    public List<String> droppedSources() {
+        return definition.droppedSources;
+    }
+
+    /** Adds a query, while the others go on. If it is refused, its sinks are closed and nothing has changed. */
+    public void add(QuerySetup setup) {
+        checkNotInSink();
+        synchronized (changing) {
+            checkUsable();
+            if (!hasThreads && setup.options().threading() != Threading.THREADLESS) {
+                throw new IllegalArgumentException(
+                        "an engine that started with no threads takes only threadless queries");
+            }
+            if (store == null && setup.options().backfills()) {
+                throw new IllegalArgumentException("a backfill needs a journal");
+            }
+            Roster.Newcomer newcomer;
+            try {
+                newcomer = roster.prepare(setup, recorder, this::now);
+            } catch (RuntimeException e) {
+                Failure refusal = new Failure(settings.host());
+                refusal.note(e);
+                Cleanup.closeSinks(setup, refusal);
+                refusal.check();
+                throw e;
+            }
+            change(() -> roster.admit(newcomer, recorder, this::write));
         }
-        write(next.toRecord());
+        failure.report();
+        failure.check();
+    }
+
+    /** Every query has the streams' time, so this takes it from the first that reaches the newest record. */
+    private Roster.Moment now() {
+        long newest = recorder.lastSequence();
+        recorder.release(newest);
+        for (long waited = InterruptGrace.UNTRIED; ; waited = awaitQueries(waited)) {
+            checkUsable();
+            RunningQuery furthest = queries().stream()
+                    .filter(query -> !query.isStopped())
+                    .max(Comparator.comparingLong(RunningQuery::position))
+                    .orElseThrow(
+                            () -> new Refusal("every query has detached, so none can be added until the next start"));
+            if (furthest.position() >= newest) {
+                List<Roster.Moment> read = new ArrayList<>();
+                furthest.inspect(
+                        graph -> read.add(new Roster.Moment(furthest.position(), FirstStates.timesOf(graph.scans))));
+                return read.get(0);
+            }
+        }
+    }
+
+    /** Lets a query give what it has of the records so far, and then closes its sinks and deletes its state. */
+    public void drop(String name) {
+        checkNotInSink();
+        synchronized (changing) {
+            checkUsable();
+            Handler handler = handler(name);
+            if (queries().size() == 1) {
+                throw new IllegalArgumentException(
+                        "an engine needs at least one query; add the next before you drop the last");
+            }
+            long target = recorder.lastSequence();
+            recorder.release(target);
+            handler.askToSettle(target);
+            handlers.wake(false);
+            for (long waited = InterruptGrace.UNTRIED; !handler.hasSettled(target); ) {
+                waited = awaitQueries(waited);
+            }
+            change(() -> roster.drop(handler, recorder, this::write));
+        }
+        failure.report();
+        failure.check();
+    }
+
+    /** A change that fails halfway stops the engine, and the next start finds it whole or not at all. */
+    private void change(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException | Error e) {
+            failure.note(e);
+        }
+    }
+
+    private Handler handler(String name) {
+        return handlers.all().stream()
+                .filter(handler -> handler.query.setup.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("there is no query '" + name + "', only "
+                        + queries().stream().map(query -> query.setup.name()).toList()));
+    }
+
+    public RunningQuery query(String name) {
+        return handler(name).query;
     }
 
     /** Opens the store, if there is one, and replays what the snapshots lack. If that fails, all is closed. */
@@ -154,10 +213,13 @@ public final class Engine {
     }
 
     private void catchUp() {
-        List<Handler> all = handlers.all();
+        // A backfill is left for later, so that the others go on, and so that it gives no row before the change is
+        // stored.
+        List<Handler> all =
+                handlers.all().stream().filter(handler -> !isDeferred(handler)).toList();
         for (int taken = -1; taken != 0; ) {
             // While a sink is ahead the start may yet be refused, and a refusal changes nothing.
-            boolean refusable = queries.stream().anyMatch(query -> !query.isStopped() && query.hasSinkAhead());
+            boolean refusable = all.stream().anyMatch(handler -> !handler.isStopped() && handler.query.hasSinkAhead());
             taken = all.stream()
                     .filter(Handler::isBehind)
                     .mapToInt(refusable ? Handler::advance : Handler::work)
@@ -168,15 +230,21 @@ public final class Engine {
                 .forEach(handler -> handler.attempt(handler.query::checkSinksAreNotAhead));
     }
 
+    private boolean isDeferred(Handler handler) {
+        QuerySetup setup = handler.query.setup;
+        return setup.options().backfills()
+                && (handler.threading() != Threading.THREADLESS || definition.newQueries.contains(setup.name()));
+    }
+
     /** What the journal says of a stream's sources. Only between {@link #recover} and {@link #start} is it sure to be current. */
     public Watermarks recovered(StreamPlan stream) {
-        for (RunningQuery query : queries) {
-            if (!query.isStopped() || store == null) {
-                return query.graph().watermarks(stream.name());
+        for (Handler handler : handlers.all()) {
+            if (store == null || !(handler.isStopped() || handler.isRecovering())) {
+                return handler.query.graph().watermarks(stream.name());
             }
         }
         if (recoveredTimes == null) {
-            recoveredTimes = SourceRecovery.recover(Objects.requireNonNull(store), catalog.catalog(), streams());
+            recoveredTimes = TimeIndex.atEnd(Objects.requireNonNull(store), definition.history);
         }
         return recoveredTimes.of(stream.name()).watermarks;
     }
@@ -230,13 +298,14 @@ public final class Engine {
         recorder.release(sequence);
     }
 
-    /** Waits for room, where there is no journal. */
-    public void write(ByteOutput record) {
+    /** Waits for room, where there is no journal. Returns the record's sequence. */
+    public long write(ByteOutput record) {
         long sequence = recorder.tryWrite(record);
         for (long waited = InterruptGrace.UNTRIED; sequence == Recorder.REFUSED; sequence = recorder.tryWrite(record)) {
             waited = awaitQueries(waited);
         }
         commit(sequence);
+        return sequence;
     }
 
     public void write(RecordKind kind, int source) {
@@ -269,8 +338,9 @@ public final class Engine {
         recorder.tick();
         long target = recorder.lastSequence();
         recorder.release(target);
-        handlers.askToSettle(target);
         for (long waited = InterruptGrace.UNTRIED; !handlers.haveSettled(target); ) {
+            // Each time, since a query can be added meanwhile.
+            handlers.askToSettle(target);
             waited = awaitQueries(waited);
         }
     }
@@ -281,8 +351,8 @@ public final class Engine {
             throw new IllegalStateException("only a threadless engine without a journal can save its state");
         }
         drain();
-        queries.forEach(query -> query.failure.check());
-        SavedState.write(settings, queries, out);
+        queries().forEach(query -> query.failure.check());
+        SavedState.write(roster.settings(), queries(), out);
     }
 
     /** Lets the queries go on a little. It takes and returns what {@link InterruptGrace#pause} does. */
@@ -320,22 +390,8 @@ public final class Engine {
         }
     }
 
-    private void retain() {
-        if (store == null || !settings.retains()) {
-            return;
-        }
-        long keepFrom = Long.MAX_VALUE;
-        for (Handler handler : handlers.all()) {
-            Keeper keeper = handler.keeper();
-            // A query that recovers from the start may be behind its own snapshots.
-            long needed = keeper == null ? 1 : keeper.snapshots.firstNeeded();
-            keepFrom = Math.min(keepFrom, Math.min(needed, handler.query.position() + 1));
-        }
-        store.journal().retain(keepFrom, settings.retainBytes(), settings.retainNanos());
-    }
-
-    public Watcher watch(int query, Vector @Nullable [] key) {
-        return handlers.all().get(query).watch(key, () -> handlers.wake(false));
+    public Watcher watch(String query, Vector @Nullable [] key) {
+        return handler(query).watch(key, () -> handlers.wake(false));
     }
 
     public boolean isRunning() {
@@ -343,7 +399,7 @@ public final class Engine {
     }
 
     public List<RunningQuery> queries() {
-        return queries;
+        return roster.queries();
     }
 
     /** The last record that is as durable as was asked for. */
@@ -385,7 +441,7 @@ public final class Engine {
             stopThreads();
             interrupted |= Thread.interrupted();
             handlers.finish();
-            Cleanup.closeAll(queries, store, failure);
+            Cleanup.closeAll(queries(), store, failure);
             closeIsOver = true;
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -396,7 +452,15 @@ public final class Engine {
     private void stopThreads() {
         Cleanup.run(() -> finalJournalBytes = journalBytes(), failure);
         closed = true;
+        // A change that is under way sees that, and gives up or ends. A handler of failures may be called from inside
+        // one.
+        if (!handlers.isReporting()) {
+            synchronized (changing) {
+                recorder.close();
+            }
+        }
         recorder.close();
+        recorder.tryRelease(recorder.lastSequence());
         handlers.stop();
         workers.forEach(Worker::stop);
     }

@@ -54,10 +54,10 @@ final class Follower {
                 // A user's function may keep scratch values, so the two copies never call it at once.
                 query.lock.giveWay();
                 synchronized (query.lock) {
-                    replica.graph.apply(reader.payload());
+                    replica.apply(position + 1, reader.payload());
                 }
             } else {
-                replica.graph.apply(reader.payload());
+                replica.apply(position + 1, reader.payload());
             }
             position++;
         }

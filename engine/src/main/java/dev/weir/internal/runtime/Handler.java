@@ -37,7 +37,7 @@ final class Handler {
     private final LongSupplier clock;
     private final Delivery rows;
     private final Delivery rejects;
-    private final long recoveredThrough;
+    private long recoveredThrough;
     private final AtomicLong settleThrough = new AtomicLong(-1);
     private volatile long settledThrough = -1;
     private @Nullable Keeper keeper;
@@ -52,6 +52,11 @@ final class Handler {
         rows = query.setup.rows();
         rejects = query.setup.rejects();
         recoveredThrough = recorder.released();
+    }
+
+    /** The items up to this record count as recovered. Before the first cycle. */
+    void recoverThrough(long sequence) {
+        recoveredThrough = sequence;
     }
 
     /** With a journal, before the first cycle. */
@@ -84,7 +89,7 @@ final class Handler {
 
     /** For a thread that has just committed. It leaves the slower chores to the query's own. */
     void runThrough(long sequence) {
-        while (query.position() < sequence && !isStopped()) {
+        while (query.position() < sequence && !isRecovering() && !isStopped()) {
             cycle(Chores.FLUSH);
         }
     }
@@ -163,11 +168,13 @@ final class Handler {
     /** Returns the record's length. */
     private int take(long sequence) {
         if (sequence == recoveredThrough + 1) {
+            // A start does not wait for a backfill, so this may be the first chance.
+            query.checkSinksAreNotAhead();
             query.setup.output().onLive();
         }
         Ring.Slot slot = ring.take(sequence);
         int length = slot.length;
-        query.apply(slot.bytes, length);
+        query.apply(sequence, slot.bytes, length);
         taps.afterRecord(slot.offeredAt);
         ring.giveBack(slot);
         query.reach(sequence);
@@ -207,6 +214,10 @@ final class Handler {
 
     /** The last chores, once no other thread runs the query. A tick may have given rows since the last drain. */
     void finish() {
+        // A changed query starts from a snapshot of the last record, which may be a tick that followed the drain.
+        while (settledThrough >= 0 && !isAskedToSettle() && isBehind()) {
+            takeRecords();
+        }
         if (query.position() > settledThrough && settledThrough >= 0) {
             query.settleSinks(clock.getAsLong());
         }
@@ -223,6 +234,10 @@ final class Handler {
             wake.run();
             return threading() != Threading.THREADLESS && !isStopped();
         });
+    }
+
+    boolean isRecovering() {
+        return query.position() < recoveredThrough;
     }
 
     boolean isBehind() {

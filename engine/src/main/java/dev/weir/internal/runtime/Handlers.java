@@ -14,6 +14,7 @@ final class Handlers {
 
     private final Settings settings;
     private final Failure failure;
+    private final boolean hasThreads;
 
     // Replaced and never changed, so that a commit reads them without a lock.
     private volatile Crew[] crews = new Crew[0];
@@ -22,11 +23,13 @@ final class Handlers {
     /** Until then the caller of start runs every query. */
     private boolean started;
 
+    private int running;
     private int polls;
 
     Handlers(Settings settings, Failure failure) {
         this.settings = settings;
         this.failure = failure;
+        hasThreads = settings.hasThreads();
     }
 
     /** Takes over a handler, which nobody runs until {@link #start}. */
@@ -35,13 +38,14 @@ final class Handlers {
         Crew crew = new Crew(
                 handler,
                 handler.threading() == Threading.THREADLESS ? null : new HandlerThread(handler, recorder, failure),
-                keeper == null || !settings.hasThreads() ? null : new KeeperThread(keeper, handler, failure));
+                keeper == null || !hasThreads ? null : new KeeperThread(keeper, handler, failure));
         crews = Stream.concat(Stream.of(crews), Stream.of(crew)).toArray(Crew[]::new);
     }
 
+    /** Starts those that have not been. */
     void start() {
         started = true;
-        for (Crew crew : crews) {
+        for (Crew crew : Stream.of(crews).skip(running).toList()) {
             Keeper keeper = crew.handler.keeper();
             if (keeper != null && crew.keeper != null) {
                 keeper.start(crew.keeper::wake);
@@ -53,9 +57,27 @@ final class Handlers {
                 crew.runner.start(crew.handler.query.setup.options().threads());
             }
         }
+        onNewCrews();
+    }
+
+    private void onNewCrews() {
+        running = crews.length;
         inline = all().stream()
                 .filter(handler -> handler.threading() == Threading.INLINE)
                 .toArray(Handler[]::new);
+    }
+
+    /** Stops a handler for good, once all have started. */
+    void remove(Handler handler) {
+        Crew leaving = Stream.of(crews)
+                .filter(crew -> crew.handler.equals(handler))
+                .findFirst()
+                .orElseThrow();
+        stop(leaving);
+        crews = Stream.of(crews).filter(crew -> !crew.equals(leaving)).toArray(Crew[]::new);
+        onNewCrews();
+        release(handler);
+        handler.taps.stop();
     }
 
     List<Handler> all() {
@@ -110,8 +132,10 @@ final class Handlers {
     void askToSettle(long sequence) {
         for (Crew crew : crews) {
             crew.handler.askToSettle(sequence);
+            if (crew.runner != null && !crew.handler.hasSettled(sequence)) {
+                crew.runner.wake();
+            }
         }
-        wake(false);
     }
 
     boolean haveSettled(long sequence) {
@@ -139,28 +163,34 @@ final class Handlers {
 
     /** After this no thread runs a query or its keeper. */
     void stop() {
-        for (Crew crew : crews) {
-            if (crew.runner != null) {
-                crew.runner.stop();
-            }
-            crew.handler.query.close();
-            if (crew.keeper != null) {
-                crew.keeper.stop();
-            }
+        Stream.of(crews).forEach(Handlers::stop);
+    }
+
+    private static void stop(Crew crew) {
+        if (crew.runner != null) {
+            crew.runner.stop();
+        }
+        crew.handler.query.close();
+        if (crew.keeper != null) {
+            crew.keeper.stop();
         }
     }
 
     /** Has each query that has not failed do its last chores. */
     void finish() {
         for (Handler handler : all()) {
-            Keeper keeper = handler.keeper();
-            if (keeper != null) {
-                Cleanup.run(keeper::dropFollower, failure);
-            }
             if (!failure.hasHappened() && !handler.query.failure.hasHappened()) {
                 handler.attempt(handler::finish);
             }
-            Cleanup.run(handler.ring::close, failure);
+            release(handler);
         }
+    }
+
+    private void release(Handler handler) {
+        Keeper keeper = handler.keeper();
+        if (keeper != null) {
+            Cleanup.run(keeper::dropFollower, failure);
+        }
+        Cleanup.run(handler.ring::close, failure);
     }
 }

@@ -26,7 +26,8 @@ public final class Inspector {
     private Inspector() {}
 
     public static String describe(Store store) throws IOException {
-        Catalog catalog = StoredCatalog.read(store.snapshots()).catalog();
+        StoredCatalog catalogs = StoredCatalog.read(store);
+        Catalog catalog = catalogs.catalog();
         Journal journal = store.journal();
         StringBuilder text = new StringBuilder();
         text.append("journal: records ")
@@ -44,6 +45,13 @@ public final class Inspector {
         catalog.parts()
                 .forEach((name, value) ->
                         text.append(escape(name + ": " + value)).append('\n'));
+        for (StoredCatalog.Version version : catalogs.versions()) {
+            version.changes()
+                    .forEach(change -> text.append("change after record " + version.after() + ", at "
+                                    + Times.instant(version.stamp()) + ": ")
+                            .append(change.lines().map(Inspector::escape).collect(Collectors.joining("\n  ")))
+                            .append('\n'));
+        }
         for (Catalog.Query query : catalog.queries()) {
             String series = QuerySnapshot.series(query.id());
             for (long sequence : store.snapshots().list(series)) {
@@ -82,18 +90,17 @@ public final class Inspector {
                         .append(" events, watermark ");
                 text.append(source.watermark == Times.MINUS_INFINITY ? "none" : Times.instant(source.watermark));
                 text.append(source.hasPosition ? ", offset " + source.position[0] : "");
-                text.append(source.ended ? ", ended" : source.idle ? ", idle" : "")
+                text.append(source.ended ? ", ended" : source.retired ? ", dropped" : source.idle ? ", idle" : "")
                         .append('\n');
             }
         }
     }
 
     public static void dump(Store store, Appendable out) throws IOException {
-        Catalog catalog = StoredCatalog.read(store.snapshots()).catalog();
-        JournalView records = new JournalView(catalog);
+        JournalView records = new JournalView(StoredCatalog.read(store));
         try (JournalReader reader = store.journal().readFrom(store.journal().firstSequence())) {
             while (reader.next()) {
-                RecordView record = records.read(reader.payload());
+                RecordView record = records.read(reader.sequence(), reader.payload());
                 Catalog.Stream stream = records.stream();
                 out.append(reader.sequence() + " " + Times.instant(record.stamp) + " "
                         + record.kind.name().toLowerCase(Locale.ROOT));
@@ -121,6 +128,7 @@ public final class Inspector {
             case SOURCE, CONTEXT -> " " + quote(record.text());
             case WATERMARK -> " " + Times.instant(record.number());
             case REPLACEMENT -> record.number() == 0 ? " begins" : " ends";
+            case RETIREMENT -> record.number() == 0 ? " ends" : " begins";
             case EVENTS -> " count=" + record.count + (record.hasPosition() ? " offset=" + record.position[0] : "");
         };
     }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the records of a journal that an engine could not take. */
@@ -27,9 +28,10 @@ public final class JournalCheck implements PayloadCheck {
     private static final int UNKNOWN = Integer.MAX_VALUE;
 
     private final Snapshots snapshots;
-    private final List<Catalog.Query> queries;
+    private final StoredCatalog catalogs;
     private final Catalog catalog;
-    private final StreamChecks records;
+    private StreamChecks records;
+    private Catalog checkedAgainst;
     private final Map<Long, String> seriesBySequence = new HashMap<>();
     private long expected;
     /** How many sources each stream has, by its id. */
@@ -38,10 +40,11 @@ public final class JournalCheck implements PayloadCheck {
     /** Refuses a directory without a sound definition, since no record can be decoded without its schema. */
     public JournalCheck(Snapshots snapshots) {
         this.snapshots = snapshots;
-        catalog = StoredCatalog.read(snapshots).catalog();
-        queries = catalog.queries();
+        catalogs = StoredCatalog.read(snapshots);
+        catalog = catalogs.catalog();
+        checkedAgainst = catalog;
         records = new StreamChecks(catalog.columnsByStream());
-        for (Catalog.Query query : queries) {
+        for (Catalog.Query query : catalog.queries()) {
             String series = QuerySnapshot.series(query.id());
             snapshots.list(series).forEach(sequence -> seriesBySequence.put(sequence, series));
         }
@@ -60,7 +63,12 @@ public final class JournalCheck implements PayloadCheck {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public @Nullable String flaw(long sequence, byte[] payload, int length) {
+        if (catalogs.at(sequence) != checkedAgainst) {
+            checkedAgainst = catalogs.at(sequence);
+            records = new StreamChecks(checkedAgainst.columnsByStream());
+        }
         if (sequence != expected) {
             sources.clear();
             catalog.streams().forEach(stream -> sources.put(stream.id(), sequence == 1 ? 0 : UNKNOWN));
@@ -102,26 +110,30 @@ public final class JournalCheck implements PayloadCheck {
     public long firstToKeep(long firstSequence, long lastSequence) {
         boolean enough = true;
         long earliest = Long.MAX_VALUE;
-        for (Catalog.Query query : queries) {
+        for (Catalog.Query query : catalogs.within(lastSequence).catalog().queries()) {
             enough &= canStart(query, firstSequence, lastSequence);
+        }
+        for (Catalog.Query query : catalog.queries()) {
             earliest = Math.min(earliest, soundSnapshots(query).max().orElse(0));
         }
         return enough || earliest <= lastSequence ? firstSequence : earliest + 1;
     }
 
     private boolean canStart(Catalog.Query query, long firstSequence, long lastSequence) {
-        return firstSequence == 1
+        return (firstSequence == 1 && query.since() == 0)
                 || soundSnapshots(query).anyMatch(at -> at >= firstSequence - 1 && at <= lastSequence);
     }
 
     private LongStream soundSnapshots(Catalog.Query query) {
-        String series = QuerySnapshot.series(query.id());
-        return snapshots.list(series).stream().mapToLong(at -> at).filter(at -> snapshots.isSound(series, at));
+        return Stream.of(QuerySnapshot.series(query.id()), QuerySnapshot.firstSeries(query.id()))
+                .flatMapToLong(series -> snapshots.list(series).stream()
+                        .mapToLong(at -> at)
+                        .filter(at -> snapshots.isSound(series, at)));
     }
 
     @Override
     public void requireEnough(long firstSequence, long lastSequence) {
-        for (Catalog.Query query : queries) {
+        for (Catalog.Query query : catalogs.within(lastSequence).catalog().queries()) {
             if (!canStart(query, firstSequence, lastSequence)) {
                 throw new Refusal("nothing that could start can be salvaged: retention has deleted the records before "
                         + firstSequence + ", the sound ones end at " + lastSequence + ", and query '"

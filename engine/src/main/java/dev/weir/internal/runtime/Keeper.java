@@ -34,6 +34,8 @@ final class Keeper {
     private final Journal journal;
     private final Runnable afterSnapshot;
     private final SnapshotSchedule schedule;
+    private final TimeIndex index;
+    private final TimeIndex.Marker marker;
     private final LoadMeter load = new LoadMeter();
     private final boolean hasCoreToSpare;
     private final StateWriter writer = new StateWriter();
@@ -57,13 +59,21 @@ final class Keeper {
     /** Held by the side that is using the files, since a snapshot deletes older ones that a follower may be reading. */
     private final AtomicBoolean usingFiles = new AtomicBoolean();
 
-    Keeper(Handler handler, SnapshotSeries snapshots, Settings settings, Journal journal, Runnable afterSnapshot) {
+    Keeper(
+            Handler handler,
+            SnapshotSeries snapshots,
+            TimeIndex index,
+            Settings settings,
+            Journal journal,
+            Runnable afterSnapshot) {
         this.handler = handler;
         this.snapshots = snapshots;
         this.settings = settings;
         this.journal = journal;
         this.afterSnapshot = afterSnapshot;
         query = handler.query;
+        this.index = index;
+        marker = index.new Marker();
         schedule = settings.newSnapshotSchedule();
         hasCoreToSpare = settings.simulatesKeepers()
                 || handler.threading() == Threading.INLINE
@@ -82,6 +92,7 @@ final class Keeper {
     void noteWork(long nanos, long bytes) {
         schedule.noteWork(nanos, bytes);
         load.noteWork(nanos);
+        marker.noteBytes(bytes);
     }
 
     /** Whether a snapshot may fall due although no record comes. */
@@ -98,6 +109,7 @@ final class Keeper {
     }
 
     void snapshotIfDue() {
+        marker.markIfDue(query);
         if (!isIdle() || isCommitting() || query.position() <= snapshots.newest() || !schedule.isDue()) {
             return;
         }
@@ -122,6 +134,7 @@ final class Keeper {
     private void begin() {
         beganOnClock = settings.clock().getAsLong();
         schedule.noteBeginning();
+        marker.markSnapshot(query);
     }
 
     private void copyToBuffer() {
@@ -148,6 +161,7 @@ final class Keeper {
     private void store(long sequence, SnapshotSeries.Content content) {
         long began = System.nanoTime();
         long bytes = snapshots.add(sequence, content);
+        index.store();
         schedule.noteEnd(beganOnClock, System.nanoTime() - began, bytes);
         afterSnapshot.run();
         handler.ring.releaseFile();

@@ -37,7 +37,7 @@ final class Recorder {
     private final boolean forced;
     private final Failure failure;
     private final Listener listener;
-    private final long tickNanos;
+    private volatile long tickNanos;
     private final ByteOutput tick = RecordKind.TICK.begin(new ByteOutput(), RecordKind.ALL_SOURCES);
 
     // Monitors, since a contended java.util.concurrent lock allocates.
@@ -111,12 +111,17 @@ final class Recorder {
     }
 
     void setTicking(boolean on) {
-        ticking = on && tickNanos != Settings.NEVER;
+        ticking = on;
+    }
+
+    /** The queries have changed. */
+    void tickFor(Settings settings) {
+        tickNanos = tickNanos(settings);
     }
 
     /** Records that time has passed, if a query needs to know and no other record has said so lately. */
     void tick() {
-        if (!ticking) {
+        if (tickNanos() == Settings.NEVER) {
             return;
         }
         long sequence = REFUSED;

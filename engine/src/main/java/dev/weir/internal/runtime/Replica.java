@@ -12,23 +12,29 @@ import dev.weir.internal.value.Vector;
 final class Replica implements Output {
     final QueryGraph graph;
     final MemoryBudget budget;
+    private final HistoryCursor cursor;
     private final MemoryLimit limit;
     private final Output output;
     private boolean live;
 
     /** Throws {@link MemoryBudget.Exceeded} if even an empty one does not fit. */
-    Replica(Settings settings, QuerySetup setup, MemoryLimit limit, boolean live) {
+    Replica(StreamHistory history, QuerySetup setup, MemoryLimit limit, boolean live) {
         this.limit = limit;
         this.live = live;
         output = setup.output();
         budget = new MemoryBudget(change -> limit.grant(change, this.live));
         budget.growEarly(!live);
         try {
-            graph = new QueryGraph(settings.streams(), setup.name(), setup.plan(), this, budget);
+            graph = new QueryGraph(history.streams(), setup.name(), setup.plan(), this, budget);
         } catch (MemoryBudget.Exceeded e) {
             discard();
             throw e;
         }
+        cursor = new HistoryCursor(history, graph.scans, graph::apply);
+    }
+
+    void apply(long sequence, byte[] record) {
+        cursor.play(sequence, record);
     }
 
     void setLive(boolean now) {

@@ -100,9 +100,19 @@ final class Ring {
         return shared;
     }
 
+    /** A query that is added to a running engine starts a little after its ring does, which may be full by then. */
+    void skipThrough(long sequence) {
+        for (long index = givenBack.get() + 1;
+                slots.isAvailable(index) && slots.get(index).sequence <= sequence;
+                index++) {
+            givenBack.set(index);
+        }
+    }
+
     /** The next record, which has been released. It is valid until {@link #giveBack}. */
     Slot take(long sequence) {
         long index = givenBack.get() + 1;
+
         return slots.isAvailable(index) && slots.get(index).sequence == sequence
                 ? slots.get(index)
                 : readBack(sequence);

@@ -35,32 +35,26 @@ public final class RunningQuery {
 
     private final Failure engineFailure;
     private final MemoryLimit limit;
+    private final StreamHistory history;
     private final Settings settings;
     private final AtomicLong position = new AtomicLong();
 
     private volatile Replica live;
     private volatile boolean closed;
 
-    RunningQuery(Settings settings, QuerySetup setup, MemoryLimit limit, Failure engineFailure) {
+    RunningQuery(Settings settings, StreamHistory history, QuerySetup setup, MemoryLimit limit, Failure engineFailure) {
         this.setup = setup;
         this.settings = settings;
         this.limit = limit;
+        this.history = history;
         this.engineFailure = engineFailure;
         Host told = setup.options().detachesTo();
         failure = told == null ? engineFailure : Failure.reportingTo(told);
         try {
-            live = new Replica(settings, setup, limit, true);
+            live = new Replica(history, setup, limit, true);
         } catch (MemoryBudget.Exceeded e) {
             throw overLimit(0, "");
         }
-    }
-
-    /** The queries share one limit on memory. */
-    static List<RunningQuery> allOf(Settings settings, Failure failure) {
-        MemoryLimit limit = new MemoryLimit(settings.maxMemoryBytes());
-        return settings.queries().stream()
-                .map(setup -> new RunningQuery(settings, setup, limit, failure))
-                .toList();
     }
 
     /** The live graph, which a follower's can replace between any two records. */
@@ -117,8 +111,13 @@ public final class RunningQuery {
         }
     }
 
+    /** Gives its share of the memory limit back, once it is dropped. */
+    void discard() {
+        live.discard();
+    }
+
     Replica newFollower() {
-        return new Replica(settings, setup, limit, false);
+        return new Replica(history, setup, limit, false);
     }
 
     boolean mustMakeRoom() {
@@ -154,9 +153,9 @@ public final class RunningQuery {
         setup.rejects().open(now);
     }
 
-    void apply(byte[] record, int length) {
+    void apply(long sequence, byte[] record, int length) {
         try {
-            graph().apply(record);
+            live.apply(sequence, record);
         } catch (UserCodeFailure e) {
             throw new Refusal(
                     "in query '" + setup.name() + "', " + e.getMessage()
@@ -169,25 +168,25 @@ public final class RunningQuery {
                             .map(stream -> ". A join waits for the stream '" + stream + "'")
                             .orElse(""));
         } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
-            refuseIfFlawed(record, length, e);
+            refuseIfFlawed(sequence, record, length, e);
             throw e;
         }
     }
 
     /** Decoding trusts a record whose checksum is sound, and doubts it only once it has gone wrong. */
-    private void refuseIfFlawed(byte[] record, int length, RuntimeException symptom) {
+    private void refuseIfFlawed(long sequence, byte[] record, int length, RuntimeException symptom) {
         try {
-            new StreamChecks(settings.catalog().columnsByStream()).check(record, length, this::sourcesOf);
+            new StreamChecks(history.columnsAt(sequence)).check(record, length, this::sourcesOf);
         } catch (RecordCheck.Flaw flaw) {
             throw new Refusal(
-                    "record " + (position() + 1) + " of the journal cannot be decoded, as " + flaw.getMessage()
+                    "record " + sequence + " of the journal cannot be decoded, as " + flaw.getMessage()
                             + "; `weir salvage DIR NEW_DIR` keeps the records before it",
                     symptom);
         }
     }
 
     private int sourcesOf(int streamId) {
-        return settings.streams().stream()
+        return history.streams().stream()
                 .filter(stream -> stream.id() == streamId)
                 .mapToInt(stream -> graph().watermarks(stream.name()).sources().size())
                 .sum();
@@ -206,7 +205,7 @@ public final class RunningQuery {
         } catch (RuntimeException e) {
             throw new Refusal(
                     "the stored state of query '" + setup.name() + "' does not fit that query, as when an aggregator's"
-                            + " words() has changed; use the aggregators that it was made with, or start afresh",
+                            + " words() has changed; use the aggregators that it was made with, or raise their version() and let the start evolve",
                     e);
         }
     }
@@ -225,8 +224,8 @@ public final class RunningQuery {
     /** Giving rows changes a graph's counters and partial merges, so a copy of it gives them. */
     private void recallRows() {
         ByteArrayOutputStream state = new ByteArrayOutputStream();
-        QueryGraph copy = new QueryGraph(
-                settings.streams(), setup.name(), setup.plan(), setup.output(), MemoryBudget.unlimited());
+        QueryGraph copy =
+                new QueryGraph(history.streams(), setup.name(), setup.plan(), setup.output(), MemoryBudget.unlimited());
         try {
             QuerySnapshot.write(graph(), state, new StateWriter());
             QuerySnapshot.read(new ByteArrayInputStream(state.toByteArray()), copy);
@@ -262,12 +261,18 @@ public final class RunningQuery {
     }
 
     boolean hasSinkAhead() {
-        return setup.rows().committed() > graph().counters().lastRowNumber()
-                || setup.rejects().committed() > graph().counters().lastRejectNumber();
+        return setup.rows().isAhead(graph().counters().lastRowNumber())
+                || setup.rejects().isAhead(graph().counters().lastRejectNumber());
     }
 
-    /** Refuses a sink that has items which the whole journal has not given, unless it drops them. */
+    /** Ends a recovery. It refuses a sink that has items which the whole journal has not given, unless that drops them. */
     void checkSinksAreNotAhead() {
+        setup.rows()
+                .endRecovery(
+                        graph().counters().lastRowNumber(), settings.clock().getAsLong());
+        setup.rejects()
+                .endRecovery(
+                        graph().counters().lastRejectNumber(), settings.clock().getAsLong());
         List<String> warnings = new ArrayList<>();
         checkNotAhead(setup.rows(), "row", graph().counters().lastRowNumber(), warnings);
         checkNotAhead(setup.rejects(), "reject", graph().counters().lastRejectNumber(), warnings);

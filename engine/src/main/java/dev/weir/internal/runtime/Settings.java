@@ -5,11 +5,15 @@ import dev.weir.internal.checkpoint.SnapshotSchedule;
 import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.StreamPlan;
+import dev.weir.internal.record.Rewriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that an engine is built from.
@@ -24,6 +28,7 @@ public record Settings(
         List<StreamPlan> streams,
         List<QuerySetup> queries,
         Map<String, String> properties,
+        Evolving evolving,
         LongSupplier clock,
         ThreadFactory threads,
         boolean forced,
@@ -36,6 +41,14 @@ public record Settings(
     /** For an interval or a limit that is not set. */
     public static final long NEVER = SnapshotSchedule.NEVER;
 
+    /**
+     * What a start may change in a state directory, and what it needs for that.
+     *
+     * @param sources the names of the declared ones
+     * @param reparsers makes what reads the raw records of a stream again, or gives null
+     */
+    public record Evolving(boolean allowed, Set<String> sources, Function<String, @Nullable Rewriter> reparsers) {}
+
     /** An engine in which every query is threadless starts no thread at all. */
     boolean hasThreads() {
         return queries.stream().anyMatch(query -> query.options().threading() != Threading.THREADLESS);
@@ -43,9 +56,13 @@ public record Settings(
 
     /** What a new state directory would be made for. */
     Catalog catalog() {
+        return Catalog.of(properties, streams, plans());
+    }
+
+    Map<String, QueryPlan> plans() {
         Map<String, QueryPlan> plans = new LinkedHashMap<>();
         queries.forEach(query -> plans.put(query.name(), query.plan()));
-        return Catalog.of(properties, streams, plans);
+        return plans;
     }
 
     /** These settings, with each stream under the id that a journal knows it by. */
@@ -54,10 +71,15 @@ public record Settings(
                 .map(stream -> stream.withId(
                         stored.stream(stream.name()).map(Catalog.Stream::id).orElse(stream.id())))
                 .toList();
+        return with(known, queries);
+    }
+
+    Settings with(List<StreamPlan> otherStreams, List<QuerySetup> otherQueries) {
         return new Settings(
-                known,
-                queries,
+                otherStreams,
+                otherQueries,
                 properties,
+                evolving,
                 clock,
                 threads,
                 forced,
@@ -79,6 +101,11 @@ public record Settings(
                     + String.join("\n", differences) + "\nUse what it was made for, or " + advice);
         }
         return completed;
+    }
+
+    /** Once retention deletes on the strength of a snapshot, a power cut must not take that away. */
+    boolean forcesSnapshots() {
+        return forced || retains();
     }
 
     /** Retention deletes only what lies before both of a query's snapshots, so they must keep up with it. */

@@ -1,5 +1,6 @@
 package dev.weir.internal.runtime;
 
+import dev.weir.internal.catalog.Catalog;
 import dev.weir.internal.checkpoint.QuerySnapshot;
 import dev.weir.internal.delivery.Delivery;
 import dev.weir.internal.failure.Refusal;
@@ -25,15 +26,17 @@ final class SnapshotSeries {
     private final Settings settings;
     private final RunningQuery query;
     private final String series;
+    private final Catalog.Query stored;
     private volatile long newest;
     private volatile long older;
     private long sizeBytes;
 
-    SnapshotSeries(Store store, Settings settings, RunningQuery query, int queryId) {
+    SnapshotSeries(Store store, Settings settings, RunningQuery query, Catalog.Query stored) {
+        this.stored = stored;
         this.store = store;
         this.settings = settings;
         this.query = query;
-        series = QuerySnapshot.series(queryId);
+        series = QuerySnapshot.series(stored.id());
     }
 
     /** The record of the newest snapshot, or 0. */
@@ -49,10 +52,12 @@ final class SnapshotSeries {
     /** Puts the query at the newest point from which its sinks miss nothing. */
     void restore() {
         List<Long> starts = usableSnapshots();
-        newest = starts.isEmpty() ? 0 : starts.get(0);
-        older = starts.size() < 2 ? 0 : starts.get(1);
-        if (store.journal().firstSequence() == 1) {
-            starts.add(0L);
+        long first = stored.since();
+        newest = starts.isEmpty() ? first : starts.get(0);
+        older = starts.size() < 2 ? first : starts.get(1);
+        if (store.journal().firstSequence() <= first + 1
+                && (first == 0 || warnUnlessSound(first, "only a later one can serve"))) {
+            starts.add(first);
         }
         if (starts.isEmpty()) {
             throw new Refusal("query '" + query.setup.name()
@@ -74,23 +79,26 @@ final class SnapshotSeries {
         long oldest = starts.get(starts.size() - 1);
         Counters gone = countersAt(oldest);
         List<String> warnings = new ArrayList<>();
-        allowGap(rows, "row", gone.lastRowNumber(), warnings);
-        allowGap(rejects, "reject", gone.lastRejectNumber(), warnings);
+        allowGap(rows, "row", gone.lastRowNumber(), oldest, warnings);
+        allowGap(rejects, "reject", gone.lastRejectNumber(), oldest, warnings);
         warnings.forEach(settings.host()::warn);
         load(oldest);
     }
 
     /** Refuses a sink that lacks items which can no longer be given, unless it accepts that. */
-    private void allowGap(Delivery sink, String item, long lastGone, List<String> warnings) {
+    private void allowGap(Delivery sink, String item, long lastGone, long oldest, List<String> warnings) {
         if (sink.canResumeAfter(lastGone)) {
             return;
         }
+        boolean byChange = stored.since() > 0 && oldest == stored.since();
         String gap = "a sink of query '" + query.setup.name() + "' is behind: it lacks " + item + "s "
                 + (sink.committed() + 1) + " to " + lastGone
-                + ", and retention has deleted the part of the journal that would give them";
-        if (!sink.acceptsGap()) {
+                + (byChange
+                        ? ", which came before the query was changed, and which only a replay gives"
+                        : ", and retention has deleted the part of the journal that would give them");
+        if (!sink.acceptsGap() && !(byChange && sink.committed() == 0)) {
             throw new Refusal(gap + "; restore the sink, or go on without them in a new or empty one"
-                    + " (acceptsGap, --output-from oldest)");
+                    + " (acceptsGap or startsNow, --output-from oldest or now)");
         }
         warnings.add(gap + "; it goes on without them");
     }
@@ -100,7 +108,7 @@ final class SnapshotSeries {
     }
 
     private boolean warnUnlessSound(long sequence, String outcome) {
-        boolean sound = store.snapshots().isSound(series, sequence);
+        boolean sound = store.snapshots().isSound(seriesOf(sequence), sequence);
         if (!sound) {
             settings.host()
                     .warn("the snapshot of query '" + query.setup.name() + "' at record " + sequence + " is damaged; "
@@ -126,11 +134,15 @@ final class SnapshotSeries {
         return usable;
     }
 
+    private String seriesOf(long sequence) {
+        return sequence == stored.since() ? QuerySnapshot.firstSeries(stored.id()) : series;
+    }
+
     private Counters countersAt(long sequence) {
         if (sequence == 0) {
             return new Counters();
         }
-        try (InputStream in = store.snapshots().read(series, sequence)) {
+        try (InputStream in = store.snapshots().read(seriesOf(sequence), sequence)) {
             return QuerySnapshot.summarize(in).counters();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -147,7 +159,7 @@ final class SnapshotSeries {
         if (sequence == 0) {
             return;
         }
-        try (InputStream in = store.snapshots().read(series, sequence)) {
+        try (InputStream in = store.snapshots().read(seriesOf(sequence), sequence)) {
             QuerySnapshot.read(in, graph);
             new StateReader(in).checkEnd();
         } catch (IOException e) {
@@ -157,8 +169,7 @@ final class SnapshotSeries {
 
     /** Stores a snapshot, deletes all but it and the one before, and returns its size. One thread at a time. */
     long add(long sequence, Content content) {
-        // Once retention deletes on the strength of a snapshot, a power cut must not take that away.
-        boolean force = settings.forced() || settings.retains();
+        boolean force = settings.forcesSnapshots();
         if (force) {
             store.journal().force();
         }

@@ -10,6 +10,11 @@ public interface Section {
         return 1;
     }
 
+    /** A section that is as it was built is left out of a snapshot, and so may be missing from one. */
+    default boolean isBlank() {
+        return false;
+    }
+
     /** Between records only. It holds values and orders, and never an address. */
     void write(StateWriter out);
 

@@ -6,7 +6,9 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Reads what a {@link StateWriter} wrote. It reads ahead, so the stream must hold nothing else. */
 public final class StateReader {
@@ -56,6 +58,10 @@ public final class StateReader {
 
     public String readString() {
         return new String(readBytes(), StandardCharsets.UTF_8);
+    }
+
+    public List<String> readStrings() {
+        return Stream.generate(this::readString).limit(readInt()).toList();
     }
 
     public Map<String, String> readMap() {

@@ -1,10 +1,11 @@
 package dev.weir.internal.state;
 
 import dev.weir.internal.value.Bytes;
+import dev.weir.internal.value.Utf8;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
 
 /** Writes a snapshot: numbers as zigzag varints, eight-byte words, and byte strings after their length. */
@@ -13,6 +14,7 @@ public final class StateWriter {
 
     private final byte[] buffer = new byte[1 << 16];
     private OutputStream out = OutputStream.nullOutputStream();
+    private byte[] encoded = {};
     private int used;
     private long flushedBytes;
 
@@ -57,8 +59,15 @@ public final class StateWriter {
     }
 
     public void writeString(String text) {
-        byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
-        writeBytes(utf8, 0, utf8.length);
+        if (encoded.length < Utf8.MAX_BYTES_PER_CHAR * text.length()) {
+            encoded = new byte[Utf8.MAX_BYTES_PER_CHAR * text.length()];
+        }
+        writeBytes(encoded, 0, Utf8.encode(text, encoded, 0));
+    }
+
+    public void writeStrings(List<String> texts) {
+        writeLong(texts.size());
+        texts.forEach(this::writeString);
     }
 
     public void writeMap(Map<String, String> map) {

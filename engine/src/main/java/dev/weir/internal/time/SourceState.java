@@ -6,6 +6,8 @@ import dev.weir.internal.value.Times;
 
 /** What the journal has said of one source so far. */
 public final class SourceState {
+    private static final int RETIRED = 2;
+
     public final String name;
     public String context = "";
     public long events;
@@ -15,6 +17,10 @@ public final class SourceState {
 
     public boolean idle;
     public boolean ended;
+
+    /** It was left out of the engine, and stays idle until it is added again. */
+    public boolean retired;
+
     public boolean hasPosition;
     /** The offset, line and mark. */
     public final long[] position = new long[3];
@@ -37,7 +43,7 @@ public final class SourceState {
         out.writeLong(watermark);
         out.writeLong(greatestTime);
         out.writeLong(heardAt);
-        out.writeBoolean(idle);
+        out.writeLong(retired ? RETIRED : idle ? 1 : 0);
         out.writeBoolean(ended);
         out.writeBoolean(hasPosition);
         for (long part : position) {
@@ -52,7 +58,9 @@ public final class SourceState {
         source.watermark = in.readLong();
         source.greatestTime = in.readLong();
         source.heardAt = in.readLong();
-        source.idle = in.readBoolean();
+        long silence = in.readLong();
+        source.idle = silence != 0;
+        source.retired = silence == RETIRED;
         source.ended = in.readBoolean();
         source.hasPosition = in.readBoolean();
         for (int part = 0; part < source.position.length; part++) {

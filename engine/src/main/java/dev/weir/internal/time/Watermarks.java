@@ -12,6 +12,7 @@ import dev.weir.internal.value.Times;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.Stream;
 
 /** The stream's sources and its watermark, from the records' events and stamps. */
 public final class Watermarks implements Section {
@@ -20,11 +21,11 @@ public final class Watermarks implements Section {
 
     private static final long NOT_DRIFTING = -1;
 
-    private final StreamPlan plan;
     private final LongUnaryOperator afterEventAt = this::after;
     /** Replaced and never changed, so that other threads can read it. */
     private volatile SourceState[] sources = new SourceState[0];
 
+    private StreamPlan plan;
     private long watermark = Times.MINUS_INFINITY;
     private long greatestTime = Times.MINUS_INFINITY;
     private boolean ended;
@@ -42,6 +43,26 @@ public final class Watermarks implements Section {
 
     public Watermarks(StreamPlan plan) {
         this.plan = plan;
+    }
+
+    /** Goes on under other rules. The watermark never moves back. */
+    public void setRules(StreamPlan rules) {
+        plan = rules;
+        for (SourceState source : sources) {
+            source.idle &= source.retired || rules.idleNanos() != QueryPlan.OFF;
+        }
+    }
+
+    /** Whether it has had no record, and no snapshot had it. */
+    public boolean isNew() {
+        return lastStamp == Times.MINUS_INFINITY;
+    }
+
+    /** Takes over the time that passed before its stream was added. */
+    public void copyClock(Watermarks other) {
+        lastStamp = other.lastStamp;
+        greatestStamp = other.greatestStamp;
+        uptime = other.uptime;
     }
 
     public long watermark() {
@@ -118,6 +139,7 @@ public final class Watermarks implements Section {
                 follow(true);
             }
             case END -> end(record.source);
+            case RETIREMENT -> retire(sources[record.source], record.number() != 0);
         }
     }
 
@@ -144,12 +166,24 @@ public final class Watermarks implements Section {
     }
 
     private void end(int index) {
-        ended = true;
         for (int i = 0; i < sources.length; i++) {
             sources[i].ended |= i == index || index == RecordKind.ALL_SOURCES;
-            ended &= sources[i].ended;
         }
+        ended = haveAllGone();
         follow(true);
+    }
+
+    private void retire(SourceState source, boolean retired) {
+        source.retired = retired;
+        source.idle = retired;
+        source.heardAt = uptime;
+        driftedAt = retired ? driftedAt : NOT_DRIFTING;
+        ended = haveAllGone() && Stream.of(sources).anyMatch(each -> each.ended);
+        follow(true);
+    }
+
+    private boolean haveAllGone() {
+        return Stream.of(sources).allMatch(source -> source.ended || source.retired);
     }
 
     /** Lays out how the events of the current record will move the watermark. Their greatest time is given. */
@@ -182,6 +216,7 @@ public final class Watermarks implements Section {
             return;
         }
         boolean anyCounts = false;
+        boolean anyIdle = false;
         long least = Times.PLUS_INFINITY;
         long greatestIdle = Times.MINUS_INFINITY;
         long lastHeard = 0;
@@ -189,14 +224,15 @@ public final class Watermarks implements Section {
             if (source.counts()) {
                 anyCounts = true;
                 least = Math.min(least, source.watermark);
-            } else if (!source.ended) {
+            } else if (!source.ended && !source.retired) {
+                anyIdle = true;
                 greatestIdle = Math.max(greatestIdle, source.watermark);
                 lastHeard = Math.max(lastHeard, source.heardAt);
             }
         }
         if (anyCounts) {
             raise(least);
-        } else if (sources.length > 0) {
+        } else if (anyIdle) {
             drift(greatestIdle, now ? uptime : lastHeard + plan.idleNanos());
         }
     }

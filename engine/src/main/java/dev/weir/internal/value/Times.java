@@ -2,6 +2,7 @@ package dev.weir.internal.value;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.OptionalLong;
 
 /** Nanoseconds since 1970, in arithmetic that saturates. */
@@ -62,6 +63,13 @@ public final class Times {
 
     public static Instant instant(long epochNanos) {
         return Instant.ofEpochSecond(0, epochNanos);
+    }
+
+    /** The duration that {@link #describe} gave this text for. */
+    public static long described(String text) {
+        String unit = text.replaceFirst("^\\d+", "");
+        long count = Long.parseLong(text.substring(0, text.length() - unit.length()));
+        return count == 0 ? 0 : count * UNIT_NANOS[List.of(UNIT_NAMES).indexOf(unit)];
     }
 
     /** A duration in the largest unit that holds it exactly, such as {@code 250ms}. */

@@ -35,7 +35,8 @@ final class Samples {
         for (AggregateKind kind : AggregateKind.values()) {
             for (Type type : isArithmetic(kind) || isPercentile(kind) ? numbers : List.of(Type.values())) {
                 switch (kind) {
-                    case CUSTOM -> {}
+                    // The model and the tests of functions cover those that take sort terms or sketches.
+                    case CUSTOM, FIRST_BY, LAST_BY, PERCENTILE_SKETCH, MERGE_DISTINCT, MERGE_PERCENTILE -> {}
                     case FIRST, LAST -> all.add(Cells.aggregate(kind, 0, type, Type.TIMESTAMP));
                     case WAVG -> numbers.forEach(weight -> all.add(Cells.aggregate(kind, 0, type, weight)));
                     case APPROX_COUNT_DISTINCT -> all.add(Cells.aggregate(kind, 12, type));

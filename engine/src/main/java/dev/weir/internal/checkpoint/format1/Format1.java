@@ -36,8 +36,8 @@ public final class Format1 {
         List<Catalog.Query> queries = new ArrayList<>();
         in.readMap().forEach((name, value) -> {
             if (name.startsWith(FIRST_PART)) {
-                queries.add(
-                        new Catalog.Query(queries.size(), name.substring(FIRST_PART.length()), new LinkedHashMap<>()));
+                queries.add(new Catalog.Query(
+                        queries.size(), name.substring(FIRST_PART.length()), new LinkedHashMap<>(), List.of(), 0));
             }
             if (!queries.isEmpty()) {
                 queries.get(queries.size() - 1).parts().put(name.substring(0, name.indexOf(" of ")), value);

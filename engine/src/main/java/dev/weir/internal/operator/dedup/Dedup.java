@@ -13,6 +13,7 @@ import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Vector;
+import java.util.function.LongSupplier;
 
 /** Selects the first event of each identity. The identities that have been seen are those that are held in a key table. */
 public final class Dedup extends Operator implements Section {
@@ -23,7 +24,7 @@ public final class Dedup extends Operator implements Section {
     private final KeyTable identities;
     private final KeyQueue expiries;
     private final boolean expires;
-    private final long keptNanos;
+    private final LongSupplier keptNanos;
     private final long latenessNanos;
     private final int[] found;
     private final int[] admitted;
@@ -33,7 +34,7 @@ public final class Dedup extends Operator implements Section {
     /** The vectors are in the lanes of the input. */
     public Dedup(
             QueryPlan plan,
-            long delayNanos,
+            LongSupplier delayNanos,
             Batch input,
             Vector[] identity,
             Vector times,
@@ -45,7 +46,7 @@ public final class Dedup extends Operator implements Section {
         identities = new KeyTable(identity, input.capacity(), budget);
         expiries = new KeyQueue(identities, budget);
         expires = plan.dedup().expires();
-        keptNanos = plan.dedup().withinWatermark() ? delayNanos : 0;
+        keptNanos = plan.dedup().withinWatermark() ? delayNanos : () -> 0;
         latenessNanos = plan.latenessNanos();
         found = new int[input.capacity()];
         admitted = new int[input.capacity()];
@@ -82,7 +83,7 @@ public final class Dedup extends Operator implements Section {
 
     private void admit(int lane, int identity) {
         if (expires) {
-            expiries.add(Times.plus(times[lane], keptNanos), identity);
+            expiries.add(Times.plus(times[lane], keptNanos.getAsLong()), identity);
         } else {
             identities.hold(identity);
         }

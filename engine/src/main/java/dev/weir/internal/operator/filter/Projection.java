@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Projection extends Operator {
     public final Batch output;
+    public final WholeWindows whole;
 
     private final Program program;
     private final @Nullable Vector condition;
@@ -26,8 +27,14 @@ public final class Projection extends Operator {
 
     /** The expressions read the input's columns as fields, and every lane of the input is selected. */
     public Projection(
-            Batch input, List<Node> columns, @Nullable Node having, ZoneId zone, IntFunction<String> rowName) {
+            Batch input,
+            List<Node> columns,
+            @Nullable Node having,
+            WholeWindows whole,
+            ZoneId zone,
+            IntFunction<String> rowName) {
         this.rowName = rowName;
+        this.whole = whole;
         program = new Program(input.columns, input.capacity(), zone);
         condition = having == null ? null : program.addCondition(having, program.all());
         Selection kept = condition == null ? program.all() : program.all().where(condition::isTrue);
@@ -47,14 +54,14 @@ public final class Projection extends Operator {
                 column.states[lane] = column.isPresent(lane) ? Vector.PRESENT : Vector.NULL;
             }
         }
-        if (condition == null) {
+        if (condition == null && whole.isBlank()) {
             next.push(output.select(batch, batch.lanes, batch.count));
             return;
         }
         int count = 0;
         for (int lane = 0; lane < batch.size; lane++) {
             passing[count] = lane;
-            count += condition.isTrue(lane) ? 1 : 0;
+            count += (condition == null || condition.isTrue(lane)) && whole.includes(lane) ? 1 : 0;
         }
         next.push(output.select(batch, passing, count));
     }

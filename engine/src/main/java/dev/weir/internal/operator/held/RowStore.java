@@ -13,10 +13,11 @@ import dev.weir.internal.value.Decimal128;
 import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -46,6 +47,7 @@ public final class RowStore {
     /** In the order of their indexes, which is also that of a snapshot. */
     private Column[] columns = new Column[0];
 
+    private Column[] storedOrder = columns;
     private int stateWord;
     private int stateShift = STATE_BITS;
     private boolean usesPool;
@@ -211,19 +213,29 @@ public final class RowStore {
         slots.free(row);
     }
 
-    /** Writes which columns it keeps, so that rows are never read as those of other columns. */
+    /** Writes which columns it keeps, so that rows are never read as those of other columns. They go by name, since fields can move. */
     public void writeColumns(StateWriter out) {
-        out.writeLong(columns.length);
-        for (Column column : columns) {
-            out.writeLong(column.index);
-        }
+        out.writeStrings(labels());
     }
 
     public void checkColumns(StateReader in) {
-        int[] stored = IntStream.range(0, in.readInt()).map(any -> in.readInt()).toArray();
-        if (!Arrays.equals(stored, Stream.of(columns).mapToInt(Column::index).toArray())) {
-            throw new IllegalStateException("the step kept the columns " + Arrays.toString(stored));
+        List<String> stored = in.readStrings();
+        List<String> own = new ArrayList<>(labels());
+        if (!stored.stream().sorted().toList().equals(own.stream().sorted().toList())) {
+            throw new IllegalStateException("the step kept the columns " + stored);
         }
+        storedOrder = new Column[columns.length];
+        for (int i = 0; i < columns.length; i++) {
+            int place = own.indexOf(stored.get(i));
+            storedOrder[i] = columns[place];
+            own.set(place, "");
+        }
+    }
+
+    private List<String> labels() {
+        return Stream.of(columns)
+                .map(column -> column.name + " " + column.input.type.label())
+                .toList();
     }
 
     public void write(int row, StateWriter out) {
@@ -246,7 +258,7 @@ public final class RowStore {
         if (in.readBoolean()) {
             mark(row);
         }
-        for (Column column : columns) {
+        for (Column column : storedOrder) {
             int state = in.readInt();
             setState(column, row, state);
             if (isPooled(column, row)) {

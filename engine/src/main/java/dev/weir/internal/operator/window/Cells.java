@@ -32,6 +32,7 @@ public final class Cells {
     private final int[] passingStates;
     private final int[] passingLanes;
     private int waiting;
+    private int[] storedOrder;
 
     /** An aggregate with a filter takes only the lanes where that is true. */
     public Cells(Accumulator[] accumulators, @Nullable Vector[] filters, int capacity, MemoryBudget budget) {
@@ -45,6 +46,7 @@ public final class Cells {
             words += accumulators[i].words();
         }
         width = words;
+        storedOrder = IntStream.range(0, accumulators.length).toArray();
         pooled = IntStream.range(0, accumulators.length)
                 .filter(i -> accumulators[i].isPooled())
                 .toArray();
@@ -174,8 +176,13 @@ public final class Cells {
         }
     }
 
+    /** Reads states that were written with the same aggregates in another order: for each stored one, its place here. */
+    public void readInOrder(int[] places) {
+        storedOrder = places;
+    }
+
     void read(int state, StateReader in) {
-        for (int i = 0; i < accumulators.length; i++) {
+        for (int i : storedOrder) {
             accumulators[i].read(slab.words, state + offsets[i], in);
         }
     }

@@ -14,9 +14,10 @@ public final class RowLayout {
 
     final List<Node> inputs = new ArrayList<>(List.of(Node.Bound.WINDOW_START, Node.Bound.WINDOW_END));
     /** Each once, also if only its previous value is used. */
-    public final List<Node.Aggregate> aggregates = new ArrayList<>();
+    public final List<Node.Aggregate> aggregates;
 
     public RowLayout(QueryPlan plan) {
+        aggregates = plan.aggregates();
         inputs.addAll(plan.keys());
         plan.rowExpressions().forEach(this::collect);
     }
@@ -27,9 +28,7 @@ public final class RowLayout {
         }
         if (node instanceof Node.Aggregate || node instanceof Node.Previous) {
             inputs.add(node);
-            if (!aggregates.contains(aggregateOf(node))) {
-                aggregates.add(aggregateOf(node));
-            }
+
         } else {
             node.children().forEach(this::collect);
         }
