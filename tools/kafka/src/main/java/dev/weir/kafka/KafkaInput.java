@@ -30,11 +30,13 @@ public final class KafkaInput implements AutoCloseable {
     private final Topic topic;
     private final InputOptions options;
     private final Broker broker;
+    private String name;
     private List<String> missingFields = List.of();
 
     private KafkaInput(Topic topic, InputOptions options) {
         this.topic = topic;
         this.options = options;
+        name = topic.toString();
         broker = new Broker(topic, topic.retry(options.onWarning()));
     }
 
@@ -46,9 +48,15 @@ public final class KafkaInput implements AutoCloseable {
         return new KafkaInput(topic, options);
     }
 
+    /** Goes on with the sources that were journaled for the same topic under another list of brokers. */
+    public KafkaInput formerly(Topic same) {
+        name = same.toString();
+        return this;
+    }
+
     /** The source of partition 0. Declare it, and it holds the watermark until {@link #feed} has added the others. */
     public String sourceName() {
-        return sourceName(topic, 0);
+        return name + "/0";
     }
 
     /** The columns of the first records. When following, this waits for one; otherwise an empty topic has none. */
@@ -75,7 +83,12 @@ public final class KafkaInput implements AutoCloseable {
     }
 
     private void feed(Function<String, Source> sources, Binding binding) {
-        Feeder feeder = new Feeder(topic, broker, sources, options, binding);
+        Feeder feeder = new Feeder(
+                topic,
+                broker,
+                source -> sources.apply(name + source.substring(topic.toString().length())),
+                options,
+                binding);
         feeder.run();
         missingFields = feeder.missingFields();
     }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -177,17 +178,17 @@ final class InputRows extends StreamRows {
             return handle(Expressions.eventTime(), EVENT_TIME_PLACE, handles);
         }
         int number = declared.computeIfAbsent(new Use(source, reading), use -> switch (reading) {
-            case TEXT -> declare(source, "", schema::text);
-            case NUMBER -> declare(source, "", schema::decimal);
-            case TIME -> declare(source, "", schema::timestamp);
+            case TEXT -> declare(source, "", Expr.OfText.class, schema::text);
+            case NUMBER -> declare(source, "", Expr.OfDecimal.class, schema::decimal);
+            case TIME -> declare(source, "", Expr.OfTimestamp.class, schema::timestamp);
         });
         return field(number, handles);
     }
 
     private Value.Companions companions(Source source, @Nullable List<Expr> handles) {
         int first = companions.computeIfAbsent(source, key -> {
-            int number = declare(source, ":number", schema::decimal);
-            declare(source, ":boolean", schema::bool);
+            int number = declare(source, ":number", Expr.OfDecimal.class, schema::decimal);
+            declare(source, ":boolean", Expr.OfBoolean.class, schema::bool);
             return number;
         });
         return new Value.Companions((Expr.OfDecimal) field(first, handles), (Expr.OfBoolean) field(first + 1, handles));
@@ -197,16 +198,30 @@ final class InputRows extends StreamRows {
         return handle(fields.get(number).field(), FIRST_FIELD_PLACE + number, handles);
     }
 
-    private int declare(Source source, String companionSuffix, Function<String, Expr> declaration) {
+    private int declare(
+            Source source, String companionSuffix, Class<? extends Expr> type, Function<String, Expr> declaration) {
         if (fields.size() == Schema.MAX_FIELDS) {
             throw tooManyColumns();
         }
-        String name = source.name() + companionSuffix;
-        for (int copy = 2; !fieldNames.add(name); copy++) {
-            name = source.name() + companionSuffix + ":" + copy;
-        }
+        String name = freeName(source.name() + companionSuffix, type);
+        fieldNames.add(name);
         fields.add(
                 new SqlPlan.Field(declaration.apply(name), source.name(), source.index(), !companionSuffix.isEmpty()));
         return fields.size() - 1;
+    }
+
+    /** The name that a field of this column and type had before, or else the first that no field has or had. */
+    private String freeName(String column, Class<? extends Expr> type) {
+        List<Expr> former = input.formerFields.stream()
+                .filter(field -> field.name().startsWith(column)
+                        && field.name().substring(column.length()).matches("(:\\d+)?"))
+                .toList();
+        Stream<String> fresh = Stream.iterate(1, copy -> copy + 1)
+                .map(copy -> copy == 1 ? column : column + ":" + copy)
+                .filter(name -> former.stream().noneMatch(field -> field.name().equals(name)));
+        return Stream.concat(former.stream().filter(type::isInstance).map(Expr::name), fresh)
+                .filter(name -> !fieldNames.contains(name))
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -1,6 +1,8 @@
 package dev.weir.sql;
 
 import dev.weir.EventStream;
+import dev.weir.Expr;
+import dev.weir.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,7 @@ public final class SqlInput {
     final @Nullable EventStream typed;
     final @Nullable String timeColumn;
     final @Nullable Dedup dedup;
+    final List<Expr> formerFields;
 
     /** What makes two events the same. The engine refuses both kinds at once. */
     record Dedup(List<String> forEver, List<String> withinWatermark) {
@@ -27,7 +30,9 @@ public final class SqlInput {
             InputColumns columns,
             @Nullable EventStream typed,
             @Nullable String timeColumn,
-            @Nullable Dedup dedup) {
+            @Nullable Dedup dedup,
+            List<Expr> formerFields) {
+        this.formerFields = formerFields;
         this.name = name;
         this.lookup = lookup;
         this.columns = columns;
@@ -38,12 +43,12 @@ public final class SqlInput {
 
     /** A stream of text. Its schema has the columns that the script uses, typed by how it uses them. */
     public static SqlInput stream(String name, InputColumns columns) {
-        return new SqlInput(name, false, columns, null, null, null);
+        return new SqlInput(name, false, columns, null, null, null, List.of());
     }
 
     /** A lookup table of text. */
     public static SqlInput lookup(String name, InputColumns columns) {
-        return new SqlInput(name, true, columns, null, null, null);
+        return new SqlInput(name, true, columns, null, null, null, List.of());
     }
 
     /**
@@ -51,7 +56,7 @@ public final class SqlInput {
      * that a window, a join or {@link #timeColumn} gives it.
      */
     public static SqlInput of(EventStream typed) {
-        return new SqlInput(typed.name(), typed.isLookupTable(), InputColumns.unknown(), typed, null, null);
+        return new SqlInput(typed.name(), typed.isLookupTable(), InputColumns.unknown(), typed, null, null, List.of());
     }
 
     /** See {@link SqlOptions#timeColumn}. */
@@ -71,11 +76,16 @@ public final class SqlInput {
         return withSettings(timeColumn, new Dedup(other, List.copyOf(identity)));
     }
 
+    /** The schema that an earlier script had. A column that is read in two ways has two fields, and each then keeps its name. */
+    public SqlInput formerly(Schema schema) {
+        return new SqlInput(name, lookup, columns, typed, timeColumn, dedup, schema.fields());
+    }
+
     private SqlInput withSettings(@Nullable String time, @Nullable Dedup identity) {
         if (lookup && (time != null || (identity != null && !identity.equals(Dedup.NONE)))) {
             throw new SqlException("the lookup table " + name
                     + " has no time and keeps the last row of each key, so it takes neither --time nor --dedup");
         }
-        return new SqlInput(name, lookup, columns, typed, time, identity);
+        return new SqlInput(name, lookup, columns, typed, time, identity, formerFields);
     }
 }

@@ -20,7 +20,11 @@ public final class StoreSink implements ExactlyOnceSink<Row> {
     private final Function<Row, List<@Nullable String>> cells;
     private final Retry retry;
     private final boolean forgetsNumber;
-    private final Backlog backlog = new Backlog();
+    private Backlog backlog = new Backlog();
+
+    /** The rows of the commit that is under way, while the query goes on with the next. */
+    private Backlog sending = new Backlog();
+
     private boolean connected;
     private long committed;
 
@@ -51,15 +55,29 @@ public final class StoreSink implements ExactlyOnceSink<Row> {
 
     @Override
     public void commit(long number) {
+        beginCommit(number);
+        finishCommit(number);
+    }
+
+    @Override
+    public boolean beginCommit(long number) {
+        Backlog empty = sending;
+        sending = backlog;
+        backlog = empty;
+        return true;
+    }
+
+    @Override
+    public void finishCommit(long number) {
         committed = retry.forEver(() -> orDisconnect(() -> send(number)));
-        backlog.close();
+        sending.close();
     }
 
     private long send(long number) throws Exception {
         long stored = connected ? committed : store.connect();
         connected = true;
         if (stored == committed) {
-            store.commit(backlog, committed, number);
+            store.commit(sending, committed, number);
         } else if (stored != number) {
             throw changedByAnother(committed, stored);
         }
@@ -90,7 +108,8 @@ public final class StoreSink implements ExactlyOnceSink<Row> {
 
     @Override
     public void close() {
-        try (backlog) {
+        try (Backlog waiting = backlog;
+                Backlog unsent = sending) {
             if (connected) {
                 connected = false;
                 retry.orWarn(() -> {

@@ -44,6 +44,20 @@ public final class Binding {
         entries = List.copyOf(all);
     }
 
+    private Binding(Binding all, Columns header) {
+        entries = all.entries.stream()
+                .filter(entry ->
+                        entry.kind == Kind.TIME || header.resolve(entry.column).isPresent())
+                .toList();
+        timeColumn = all.timeColumn;
+        schema = all.schema;
+    }
+
+    /** Without the fields whose columns a CSV header lacks, which so stay null. */
+    Binding within(Columns header) {
+        return header.isComplete() ? new Binding(this, header) : this;
+    }
+
     public static Builder builder() {
         return new Builder();
     }

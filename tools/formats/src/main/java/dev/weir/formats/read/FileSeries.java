@@ -205,7 +205,7 @@ final class FileSeries implements Series {
             return false;
         }
         throw new InputException(context.file() + " is not the file that this state has read: " + difference
-                + ". Put the original back, or use a new --state directory.");
+                + ". Put the original back, or give this file another name, and run with that and --evolve.");
     }
 
     /** Opens the file that has the data up to the position. If none has, returns how the one of its name differs. */

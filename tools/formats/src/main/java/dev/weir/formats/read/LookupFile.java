@@ -39,6 +39,7 @@ public final class LookupFile implements AutoCloseable {
     private @Nullable Stamp opened;
 
     private Inputs inputs;
+    private String readers = "";
 
     private LookupFile(String name, InputOptions options) {
         this.name = name;
@@ -69,6 +70,12 @@ public final class LookupFile implements AutoCloseable {
         return inputs.missingFields();
     }
 
+    /** Names the queries that read the table. When that changes, {@link #load} journals the file again, for those that are new. */
+    public LookupFile readBy(String queries) {
+        readers = queries;
+        return this;
+    }
+
     /** Replaces the table with the file's rows, unless the journal says that it has just those. Call it once. */
     public void load(LookupTable table, Binding binding) {
         while (!signal.isStopped() && !tryToReplace(table, binding)) {
@@ -97,7 +104,7 @@ public final class LookupFile implements AutoCloseable {
     /** Returns false if the file changed while it was read. */
     private boolean tryToReplace(LookupTable table, Binding binding) {
         try {
-            String version = opened == null ? "" : "table=" + digest();
+            String version = opened == null ? "" : "table=" + digest() + readers;
             if (opened != null && version.equals(table.source().context())) {
                 return true;
             }

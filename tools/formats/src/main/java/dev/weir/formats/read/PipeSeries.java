@@ -30,7 +30,7 @@ final class PipeSeries implements Series {
         String difference = reader.skipTo(position, context.layout(), signal);
         if (difference != null && !signal.isStopped()) {
             throw new InputException(reader.name + " begins like the input that this state has read, but " + difference
-                    + ". Send the same data again, or only what is new, or use a new --state directory.");
+                    + ". Send the same data again, or only what is new.");
         }
         return true;
     }

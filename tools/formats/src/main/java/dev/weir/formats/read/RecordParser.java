@@ -18,6 +18,9 @@ public final class RecordParser {
     private String context = "";
     private String restored = "";
 
+    /** Journaled records may be older than a column. */
+    private boolean mayLackColumns;
+
     private RecordParser(InputOptions options, Binding binding) {
         this.options = options;
         this.binding = binding;
@@ -33,13 +36,14 @@ public final class RecordParser {
         return parser;
     }
 
-    /** Reads the raw records that {@link Inputs} journaled, or a parser whose {@link #context} was journaled. */
+    /** Reads the raw records that {@link Inputs} journaled, or a parser whose {@link #context} was journaled. A column that a record lacks is null. */
     public static Reparser reparser(InputOptions options, Binding binding) {
         Map<String, RecordParser> parsers = new HashMap<>();
         return (source, context, utf8, offset, length, event) -> {
             RecordParser parser = parsers.get(source);
             if (parser == null) {
                 parser = new RecordParser(options, binding);
+                parser.mayLackColumns = true;
                 parsers.put(source, parser);
             }
             if (!context.equals(parser.restored)) {
@@ -132,7 +136,13 @@ public final class RecordParser {
             file = parsed.file();
             facts.restore(parsed.entries);
             facts.changed = false;
-            decoder = new Decoder(parsed.layout(), place(), options, binding, facts, 1);
+            decoder = new Decoder(
+                    parsed.layout(),
+                    place(),
+                    options,
+                    mayLackColumns ? binding.within(parsed.layout().columns()) : binding,
+                    facts,
+                    1);
         });
     }
 

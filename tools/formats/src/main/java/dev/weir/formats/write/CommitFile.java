@@ -16,16 +16,18 @@ import java.util.zip.CRC32C;
  * The last commit of an output. Commits take turns in two slots, a sector apart, so a torn one leaves the one before.
  *
  * <pre>
- * 0       4          12       20       28            32         36
- * | "WOC2" | sequence | number | length | checksum    | CRC-32C |    little-endian, at offsets 0 and 4096
+ * | "WOC2" | sequence | number | length | checksum | began | count | (query, number) ... | CRC-32C |    little-endian, at offsets 0 and 4096
  * </pre>
  */
 final class CommitFile implements Closeable {
     private static final int MAGIC = 0x32434F57;
     private static final int MAGIC_OF_FORMAT_ONE = 0x31434F57;
-    private static final int CHECKED_BYTES = 32;
-    private static final int SLOT_BYTES = CHECKED_BYTES + Integer.BYTES;
+    private static final int FORMAT_ONE_BYTES = 32;
+    private static final int FIXED_BYTES = 44;
     private static final int SLOT_DISTANCE = 4096;
+
+    /** So many shares fit into a slot. */
+    static final int MOST_SHARES = 250;
 
     /** Of the last item that the output holds. While it is 0, the output can be written from its start. */
     long number;
@@ -34,9 +36,15 @@ final class CommitFile implements Closeable {
     /** The CRC-32C of those bytes. In format 1, that of a growing file covers only its two ends. */
     int checksum;
 
+    /** When the current one of a series of files began, in milliseconds, or 0. The next write stores this and the shares as they are then. */
+    long began;
+
+    /** If several queries write to the output: for each, the hash of its name and then the number of its last item. */
+    long[] shares = {};
+
     private final OpenFile file;
     private final boolean force;
-    private final ByteBuffer slot = ByteBuffer.allocate(SLOT_BYTES).order(LITTLE_ENDIAN);
+    private final ByteBuffer slot = ByteBuffer.allocate(SLOT_DISTANCE).order(LITTLE_ENDIAN);
     private final CRC32C crc = new CRC32C();
     private long sequence;
     private boolean formatOne;
@@ -55,25 +63,37 @@ final class CommitFile implements Closeable {
         }
         ByteBuffer all;
         try (InputStream in = Files.newInputStream(file.path)) {
-            all = ByteBuffer.wrap(in.readNBytes(SLOT_DISTANCE + SLOT_BYTES)).order(LITTLE_ENDIAN);
+            all = ByteBuffer.wrap(in.readNBytes(2 * SLOT_DISTANCE)).order(LITTLE_ENDIAN);
         }
-        for (int at = 0; at + SLOT_BYTES <= all.limit(); at += SLOT_DISTANCE) {
-            if (all.getInt(at + CHECKED_BYTES) != slotChecksum(all.array(), at)) {
+        for (int at = 0; at + FORMAT_ONE_BYTES < all.limit(); at += SLOT_DISTANCE) {
+            ByteBuffer one =
+                    all.slice(at, Math.min(SLOT_DISTANCE, all.limit() - at)).order(LITTLE_ENDIAN);
+            int magic = one.getInt();
+            long bytes = magic == MAGIC && one.limit() >= FIXED_BYTES
+                    ? FIXED_BYTES + Integer.toUnsignedLong(one.getInt(FIXED_BYTES - Integer.BYTES)) * 2 * Long.BYTES
+                    : FORMAT_ONE_BYTES;
+            if (bytes + Integer.BYTES > one.limit()
+                    || one.getInt((int) bytes) != slotChecksum(all.array(), at, (int) bytes)) {
                 continue;
             }
-            int magic = all.position(at).getInt();
             if (magic != MAGIC && magic != MAGIC_OF_FORMAT_ONE) {
                 throw new IOException(file.path + " has a newer format; use the version of Weir that wrote it");
             }
-            long found = all.getLong();
-            if (found > sequence) {
-                sequence = found;
-                formatOne = magic == MAGIC_OF_FORMAT_ONE;
-                number = all.getLong();
-                length = all.getLong();
-                checksum = all.getInt();
+            if (one.getLong(Integer.BYTES) > sequence) {
+                take(one, magic == MAGIC_OF_FORMAT_ONE);
             }
         }
+    }
+
+    private void take(ByteBuffer found, boolean isFormatOne) {
+        formatOne = isFormatOne;
+        sequence = found.getLong();
+        number = found.getLong();
+        length = found.getLong();
+        checksum = found.getInt();
+        began = formatOne ? 0 : found.getLong();
+        shares = new long[formatOne ? 0 : 2 * found.getInt()];
+        found.asLongBuffer().get(shares);
     }
 
     boolean isFormatOne() {
@@ -107,8 +127,13 @@ final class CommitFile implements Closeable {
                 .putLong(sequence + 1)
                 .putLong(number)
                 .putLong(length)
-                .putInt(checksum);
-        slot.putInt(slotChecksum(slot.array(), 0)).flip();
+                .putInt(checksum)
+                .putLong(began)
+                .putInt(shares.length / 2);
+        for (long value : shares) {
+            slot.putLong(value);
+        }
+        slot.putInt(slotChecksum(slot.array(), 0, slot.position())).flip();
         file.channel().position(sequence % 2 * SLOT_DISTANCE);
         file.write(slot);
         if (force) {
@@ -141,9 +166,9 @@ final class CommitFile implements Closeable {
         }
     }
 
-    private int slotChecksum(byte[] bytes, int offset) {
+    private int slotChecksum(byte[] bytes, int offset, int count) {
         crc.reset();
-        crc.update(bytes, offset, CHECKED_BYTES);
+        crc.update(bytes, offset, count);
         return (int) crc.getValue();
     }
 }

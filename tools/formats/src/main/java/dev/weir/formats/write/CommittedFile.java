@@ -20,6 +20,10 @@ final class CommittedFile implements Output.Committing {
     private final boolean force;
     private boolean inspected;
     private long resumesAfter;
+
+    // Of the content, when the last commit began.
+    private long lengthToCommit;
+    private int checksumToCommit;
     /** Not before it is opened, nor after a commit that failed: only the next start can tell whether that is on disk. */
     private boolean cutsAtClose;
 
@@ -53,6 +57,15 @@ final class CommittedFile implements Output.Committing {
             throw Failures.changed(file.path(), "was edited or replaced since it was written");
         }
         return commits.number;
+    }
+
+    @Override
+    public void checkHeader(Bytes header) throws IOException {
+        if (committed() > 0 && !file.hasHeader(header)) {
+            throw new IOException(
+                    file.path()
+                            + " has other columns than the query now gives. Name another file, or move this one away; after retention, add --output-from now.");
+        }
     }
 
     /** A writer of format 1 went on after its file was truncated, and committed the NUL bytes that this left. */
@@ -137,16 +150,35 @@ final class CommittedFile implements Output.Committing {
 
     @Override
     public void commit(long number) throws IOException {
-        if (number != commits.number || file.contentBytes() != commits.length) {
-            if (force) {
-                file.force();
-            }
-            file.checkUnchanged();
-            cutsAtClose = false;
-            commits.write(number, file.contentBytes(), file.checksum());
-            cutsAtClose = true;
-            resumesAfter = number;
+        if (beginCommit(number)) {
+            finishCommit(number);
         }
+    }
+
+    /** Only a forced commit waits for the disk. */
+    @Override
+    public boolean beginCommit(long number) throws IOException {
+        if (number == commits.number && file.contentBytes() == commits.length) {
+            return false;
+        }
+        file.checkUnchanged();
+        lengthToCommit = file.contentBytes();
+        checksumToCommit = file.checksum();
+        if (!force) {
+            finishCommit(number);
+        }
+        return force;
+    }
+
+    @Override
+    public void finishCommit(long number) throws IOException {
+        if (force) {
+            file.force();
+        }
+        cutsAtClose = false;
+        commits.write(number, lengthToCommit, checksumToCommit);
+        cutsAtClose = true;
+        resumesAfter = number;
     }
 
     @Override

@@ -5,7 +5,9 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,23 +21,28 @@ public final class Destination {
 
     @FunctionalInterface
     private interface Opener {
-        Output output(boolean tables);
+        Output output(boolean tables, Turn turn, @Nullable CommitFile commits);
     }
 
-    private final Opener opener;
-    private final boolean force;
+    /** Null if the files roll. */
+    private final @Nullable Opener opener;
 
-    /** The file, if it gets each item exactly once. */
-    final @Nullable Path committedFile;
+    private final @Nullable Rolling rolling;
+    private final @Nullable Path commitFile;
+    private final boolean force;
+    private final Turn turn;
 
     private Destination(Opener opener) {
-        this(opener, false, null);
+        this(opener, null, null, false, Turn.FIRST);
     }
 
-    private Destination(Opener opener, boolean force, @Nullable Path committedFile) {
-        this.committedFile = committedFile;
+    private Destination(
+            @Nullable Opener opener, @Nullable Rolling rolling, @Nullable Path commitFile, boolean force, Turn turn) {
         this.opener = opener;
+        this.rolling = rolling;
+        this.commitFile = commitFile;
         this.force = force;
+        this.turn = turn;
     }
 
     /**
@@ -45,18 +52,18 @@ public final class Destination {
      * @see BrokenPipeException
      */
     public static Destination stream(OutputStream out) {
-        return new Destination(tables -> new StreamOutput(out));
+        return new Destination((tables, turn, commits) -> new StreamOutput(out, turn));
     }
 
     /** A file that each run writes anew. In complete mode it holds the latest table, and is replaced atomically. */
     public static Destination file(Path file) {
-        return new Destination(tables -> {
+        return new Destination((tables, turn, commits) -> {
             if (isSpecial(file)) {
-                return new DeviceOutput(new OpenFile(file));
+                return new DeviceOutput(new OpenFile(file), turn);
             }
             return tables
                     ? new TableFile(file, Failures.RUN_AGAIN)
-                    : new FileOutput(new LockedFile(file, Failures.RUN_AGAIN));
+                    : new FileOutput(new LockedFile(file, Failures.RUN_AGAIN), turn);
         });
     }
 
@@ -74,14 +81,37 @@ public final class Destination {
                     file + " is not a regular file, so it cannot be written exactly once; name a file");
         }
         return new Destination(
-                tables -> {
-                    CommitFile commits = new CommitFile(commitFile, force);
+                (tables, turn, given) -> {
+                    CommitFile commits = Objects.requireNonNull(given);
                     return tables
                             ? new CommittedTable(new TableFile(file, Failures.WRITE_AGAIN), commits, force)
                             : new CommittedFile(new LockedFile(file, Failures.WRITE_AGAIN), commits, force);
                 },
+                null,
+                commitFile,
                 force,
-                file);
+                Turn.FIRST);
+    }
+
+    /** A series of files, of which all but the newest may be moved or deleted. It cannot take complete mode. */
+    public static Destination rolling(Rolling files) {
+        return new Destination(null, files, null, false, Turn.FIRST);
+    }
+
+    /** The same, with each item in exactly one of the files, whatever dies. See {@link #exactlyOnce(Path, Path, boolean)}. */
+    public static Destination exactlyOnce(Rolling files, Path commitFile, boolean force) {
+        return new Destination(null, files, commitFile, force, Turn.FIRST);
+    }
+
+    /** The same place, for a sink that goes on after another has closed. A destination that is written exactly once always does that. */
+    public Destination continued(boolean withHeader) {
+        return new Destination(opener, rolling, commitFile, force, withHeader ? Turn.NEXT_WITH_HEADER : Turn.NEXT);
+    }
+
+    /** Null unless it is written exactly once. */
+    @Nullable
+    CommitFile newCommitFile() {
+        return commitFile == null ? null : new CommitFile(commitFile, force);
     }
 
     /**
@@ -89,12 +119,33 @@ public final class Destination {
      *
      * @param tables whether the items come as tables
      * @param encoder is told whether a later run can continue the same text
+     * @param numberBefore gives the number to commit if a file ends just before an item
      */
-    <T> Sink<T> sink(boolean tables, Function<Boolean, Encoder<T>> encoder) {
-        Output output = opener.output(tables);
+    <T> Sink<T> sink(boolean tables, Function<Boolean, Encoder<T>> encoder, ToLongFunction<T> numberBefore) {
+        return sink(tables, newCommitFile(), encoder, numberBefore);
+    }
+
+    <T> Sink<T> sink(
+            boolean tables,
+            @Nullable CommitFile commits,
+            Function<Boolean, Encoder<T>> encoder,
+            ToLongFunction<T> numberBefore) {
+        Duration interval = force && !tables ? FORCED_COMMIT_INTERVAL : Duration.ZERO;
+        if (rolling != null && tables) {
+            throw new IllegalArgumentException(
+                    "in complete mode a file holds the latest table, so it cannot roll; take " + Rolling.TIME
+                            + " out of its name");
+        }
+        if (rolling != null) {
+            return new RollingSink<>(rolling, commits, force, interval, () -> encoder.apply(true), numberBefore);
+        }
+        Output output = Objects.requireNonNull(opener).output(tables, turn, commits);
         if (output instanceof Output.Committing committing) {
-            Duration interval = force && !tables ? FORCED_COMMIT_INTERVAL : Duration.ZERO;
-            return new TextSink.ExactlyOnce<>(encoder.apply(!tables), committing, interval);
+            return new TextSink.ExactlyOnce<>(
+                    encoder.apply(!tables),
+                    committing,
+                    interval,
+                    encoder.apply(true).header());
         }
         return new TextSink<>(encoder.apply(false), output);
     }

@@ -5,11 +5,11 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import java.io.IOException;
 
 /** A device or a named pipe, which keeps no bytes and which any number of runs may share. */
-record DeviceOutput(OpenFile file) implements Output {
+record DeviceOutput(OpenFile file, Turn turn) implements Output {
     @Override
     public boolean open() throws IOException {
         file.open(WRITE);
-        return true;
+        return turn.hasHeader();
     }
 
     @Override

@@ -13,6 +13,13 @@ interface Encoder<T> {
     /** Starts a file or a table. */
     default void begin(Bytes out) {}
 
+    /** What a file begins with. The encoder is of no use afterwards. */
+    default Bytes header() {
+        Bytes header = new Bytes();
+        begin(header);
+        return header;
+    }
+
     /** Goes between two tables on a stream. */
     default void separate(Bytes out) {
         out.add('\n');

@@ -2,13 +2,14 @@ package dev.weir.formats.write;
 
 import java.io.IOException;
 
-/** A regular file that is written from its start. */
-record FileOutput(LockedFile file) implements Output {
+/** A regular file that is written from its start, or that goes on after what another sink has written. */
+record FileOutput(LockedFile file, Turn turn) implements Output {
     @Override
     public boolean open() throws IOException {
         file.lockOrCreate();
+        file.accept(turn == Turn.FIRST ? 0 : file.fileBytes());
         file.cutAfterContent();
-        return true;
+        return turn.hasHeader();
     }
 
     @Override

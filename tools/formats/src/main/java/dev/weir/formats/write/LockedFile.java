@@ -7,8 +7,10 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +84,20 @@ final class LockedFile implements Closeable {
     void accept(long bytes) throws IOException {
         crc = digest(bytes);
         contentBytes = bytes;
+    }
+
+    /** Whether the content begins with this header, however its names are spaced, quoted or capitalised. */
+    boolean hasHeader(Bytes header) throws IOException {
+        int count = (int) Math.min(contentBytes, 2L * header.length());
+        return plain(read(ByteBuffer.allocate(count), 0, count)).startsWith(plain(header.view()));
+    }
+
+    private static String plain(ByteBuffer text) {
+        return StandardCharsets.UTF_8
+                .decode(text)
+                .toString()
+                .replaceAll("[ \"-]", "")
+                .toLowerCase(Locale.ROOT);
     }
 
     void cutAfterContent() throws IOException {

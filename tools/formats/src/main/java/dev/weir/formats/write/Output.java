@@ -34,5 +34,16 @@ interface Output extends Closeable {
         boolean rollBack(long number, boolean quotesLineEnds) throws IOException;
 
         void commit(long number) throws IOException;
+
+        /** As {@link dev.weir.ExactlyOnceSink#beginCommit}. */
+        default boolean beginCommit(long number) throws IOException {
+            commit(number);
+            return false;
+        }
+
+        default void finishCommit(long number) throws IOException {}
+
+        /** Refuses to go on under the header of other columns. It changes nothing. */
+        default void checkHeader(Bytes header) throws IOException {}
     }
 }

@@ -3,78 +3,104 @@ package dev.weir.formats.write;
 import dev.weir.ExactlyOnceSink;
 import dev.weir.Reject;
 import dev.weir.Sink;
-import java.io.BufferedReader;
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One destination for the rejects of several queries, each of which numbers its own. A line begins with its query and
- * that number, so the committed lines themselves say where each query goes on.
+ * One destination for the rejects of several queries, each of which numbers its own. A commit holds each query's number. Its own
+ * number rises with any of those.
  */
 final class SharedRejects {
+    /** A commit with no shares is of the one query that a plain SELECT is. */
+    private static final long ONLY_QUERY = hash("query");
+
+    private final @Nullable CommitFile commits;
     private final Sink<Reject> lines;
-    private final @Nullable Path file;
     private final List<Part> parts = new ArrayList<>();
-    private long lineCount;
+
+    /** As a commit holds them. */
+    private final long[] shares;
+
+    private long total;
+    private boolean isRead;
+
+    /** Whether the last commit has the number of a query that is gone. */
+    private boolean isStale;
+
     private int openParts;
 
-    /** Stays open to the end, since to close it would give up the lock on the file. */
-    private @Nullable BufferedReader committedLines;
-
     SharedRejects(List<String> queries, Destination destination, Function<Reject, String> source) {
-        lines = destination.sink(false, continued -> new RejectEncoder(source, true));
-        file = destination.committedFile;
+        commits = destination.newCommitFile();
+        if (commits != null && queries.size() > CommitFile.MOST_SHARES) {
+            throw new IllegalArgumentException(
+                    "at most " + CommitFile.MOST_SHARES + " queries can share a file of rejects");
+        }
+        lines = destination.sink(
+                false, commits, continued -> new RejectEncoder(source, queries.size() > 1), reject -> total);
+        shares = new long[2 * queries.size()];
         for (String query : queries) {
-            parts.add(lines instanceof ExactlyOnceSink<Reject> exact ? new ExactPart(query, exact) : new Part(query));
+            shares[2 * parts.size()] = hash(query);
+            int place = 2 * parts.size() + 1;
+            parts.add(
+                    commits != null && lines instanceof ExactlyOnceSink<Reject> exact
+                            ? new ExactPart(place, exact)
+                            : new Part(place));
         }
         openParts = parts.size();
+    }
+
+    private static long hash(String query) {
+        return UUID.nameUUIDFromBytes(query.getBytes(StandardCharsets.UTF_8)).getMostSignificantBits();
     }
 
     List<Sink<Reject>> sinks() {
         return List.copyOf(parts);
     }
 
-    private void readNumbers(long committed) throws IOException {
-        if (lineCount == committed || file == null) {
-            return;
+    private void readNumbers(ExactlyOnceSink<Reject> exact) throws Exception {
+        CommitFile last = Objects.requireNonNull(commits);
+        total = exact.committed();
+        long[] stored = last.shares.length == 0 ? new long[] {ONLY_QUERY, total} : last.shares;
+        for (int at = 0; at < stored.length && total > 0; at += 2) {
+            long query = stored[at];
+            OptionalInt own = IntStream.range(0, parts.size())
+                    .filter(part -> shares[2 * part] == query)
+                    .findFirst();
+            isStale |= own.isEmpty();
+            if (own.isPresent()) {
+                shares[2 * own.getAsInt() + 1] = stored[at + 1];
+            }
         }
-        BufferedReader reader = Files.newBufferedReader(file, StandardCharsets.ISO_8859_1);
-        committedLines = reader;
-        for (; lineCount < committed; lineCount++) {
-            String line = Objects.requireNonNullElse(reader.readLine(), "");
-            Part part = parts.stream()
-                    .filter(each -> line.startsWith(each.prefix))
-                    .findFirst()
-                    .orElseThrow(() -> Failures.changed(file, "has a line that is of none of the queries"));
-            part.resumesAfter = Long.parseLong(line, part.prefix.length(), line.indexOf(',', part.prefix.length()), 10);
-        }
+        last.shares = shares;
+        isRead = true;
     }
 
     private class Part implements Sink<Reject> {
-        /** Its bytes, one to a character. */
-        final String prefix;
+        /** Of its number among the shares. */
+        final int place;
 
-        long resumesAfter;
+        Part(int place) {
+            this.place = place;
+        }
 
-        Part(String query) {
-            Bytes start = new Bytes();
-            RejectEncoder.beginLine(query, start);
-            prefix = new String(start.array(), 0, start.length(), StandardCharsets.ISO_8859_1);
+        final void reach(long number) {
+            total += number - shares[place];
+            shares[place] = number;
         }
 
         @Override
         public void accept(Reject reject) throws Exception {
             synchronized (SharedRejects.this) {
                 lines.accept(reject);
-                lineCount++;
+                reach(reject.number());
             }
         }
 
@@ -82,6 +108,10 @@ final class SharedRejects {
         public void flush() throws Exception {
             synchronized (SharedRejects.this) {
                 lines.flush();
+                if (isStale && lines instanceof ExactlyOnceSink<Reject> exact) {
+                    isStale = false;
+                    exact.commit(++total);
+                }
             }
         }
 
@@ -89,9 +119,7 @@ final class SharedRejects {
         public void close() throws Exception {
             synchronized (SharedRejects.this) {
                 if (--openParts == 0) {
-                    try (BufferedReader held = committedLines) {
-                        lines.close();
-                    }
+                    lines.close();
                 }
             }
         }
@@ -100,18 +128,30 @@ final class SharedRejects {
     private final class ExactPart extends Part implements ExactlyOnceSink<Reject> {
         private final ExactlyOnceSink<Reject> exact;
 
-        ExactPart(String query, ExactlyOnceSink<Reject> exact) {
-            super(query);
+        ExactPart(int place, ExactlyOnceSink<Reject> exact) {
+            super(place);
             this.exact = exact;
         }
 
         @Override
         public long committed() throws Exception {
             synchronized (SharedRejects.this) {
-                if (lineCount == 0) {
-                    readNumbers(exact.committed());
+                if (!isRead) {
+                    readNumbers(exact);
                 }
-                return resumesAfter;
+                return shares[place];
+            }
+        }
+
+        /** Lines can be counted back only while they are all of one query. */
+        @Override
+        public boolean rollBack(long number) throws Exception {
+            synchronized (SharedRejects.this) {
+                boolean agreed = total == shares[place] && exact.rollBack(number);
+                if (agreed) {
+                    reach(number);
+                }
+                return agreed;
             }
         }
 
@@ -119,19 +159,16 @@ final class SharedRejects {
         @Override
         public void commit(long number) throws Exception {
             synchronized (SharedRejects.this) {
-                exact.commit(lineCount);
+                // Opening a file writes a commit of what it holds, so that comes before the numbers move.
+                lines.flush();
+                reach(number);
+                exact.commit(total);
             }
         }
 
         @Override
         public Duration commitInterval() {
             return exact.commitInterval();
-        }
-
-        /** A query with no line here had its earlier rejects counted, and they were never meant for this file. */
-        @Override
-        public boolean acceptsGap() {
-            return resumesAfter == 0;
         }
     }
 }

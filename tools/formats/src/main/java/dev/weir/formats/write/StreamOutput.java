@@ -4,10 +4,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 
 /** A stream that belongs to the caller. */
-record StreamOutput(OutputStream out) implements Output {
+record StreamOutput(OutputStream out, Turn turn) implements Output {
     @Override
     public boolean open() {
-        return true;
+        return turn.hasHeader();
     }
 
     @Override

@@ -110,9 +110,11 @@ class TextSink<T> implements Sink<T> {
         private final Output.Committing output;
         private final Duration commitInterval;
         private final boolean quotesLineEnds;
+        private final Bytes header;
 
-        ExactlyOnce(Encoder<T> encoder, Output.Committing output, Duration commitInterval) {
+        ExactlyOnce(Encoder<T> encoder, Output.Committing output, Duration commitInterval, Bytes header) {
             super(encoder, output);
+            this.header = header;
             this.output = output;
             this.commitInterval = commitInterval;
             quotesLineEnds = encoder.quotesLineEnds();
@@ -120,6 +122,7 @@ class TextSink<T> implements Sink<T> {
 
         @Override
         public long committed() throws IOException {
+            output.checkHeader(header);
             return output.committed();
         }
 
@@ -133,6 +136,18 @@ class TextSink<T> implements Sink<T> {
             start();
             release(true);
             output.commit(number);
+        }
+
+        @Override
+        public boolean beginCommit(long number) throws IOException {
+            start();
+            release(true);
+            return output.beginCommit(number);
+        }
+
+        @Override
+        public void finishCommit(long number) throws IOException {
+            output.finishCommit(number);
         }
 
         @Override

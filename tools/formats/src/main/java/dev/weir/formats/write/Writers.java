@@ -25,12 +25,15 @@ public final class Writers {
             throw new IllegalArgumentException("a writer needs at least one column");
         }
         Cells cells = new Cells(query, columns);
-        return destination.sink(query.mode() == Query.Mode.COMPLETE, continued -> switch (format) {
-            case TABLE -> new TableEncoder(cells, !continued);
-            case CSV -> new CsvEncoder(cells, false);
-            case JSONL -> new JsonEncoder(cells);
-            case SPREADSHEET -> new CsvEncoder(cells, true);
-        });
+        return destination.sink(
+                query.mode() == Query.Mode.COMPLETE,
+                continued -> switch (format) {
+                    case TABLE -> new TableEncoder(cells, !continued);
+                    case CSV -> new CsvEncoder(cells, false);
+                    case JSONL -> new JsonEncoder(cells);
+                    case SPREADSHEET -> new CsvEncoder(cells, true);
+                },
+                row -> row.number() - 1);
     }
 
     /** Writes JSON Lines with {@code reason}, {@code source}, {@code line}, {@code detail} and {@code record}. */
@@ -40,12 +43,12 @@ public final class Writers {
 
     /** The same, where {@code source} is what the function makes of the reject, such as a file of a directory. */
     public static Sink<Reject> rejects(Destination destination, Function<Reject, String> source) {
-        return destination.sink(false, continued -> new RejectEncoder(source, false));
+        return destination.sink(false, continued -> new RejectEncoder(source, false), reject -> reject.number() - 1);
     }
 
     /**
-     * A sink for each of these queries, in their order, which all write to one destination. Each line begins with {@code
-     * query} and the reject's {@code number} there. The lines of different queries come in no fixed order.
+     * A sink for each of these queries, in their order, which all write to one destination. If there are several, each line begins with {@code
+     * query} and the reject's {@code number} there. The lines of different queries come in no fixed order. Queries may come and go between runs.
      */
     public static List<Sink<Reject>> rejects(
             List<String> queries, Destination destination, Function<Reject, String> source) {

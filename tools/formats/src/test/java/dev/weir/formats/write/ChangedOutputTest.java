@@ -67,7 +67,7 @@ class ChangedOutputTest {
         Destination destination = kind.commits
                 ? Destination.exactlyOnce(file, file.resolveSibling(file.getFileName() + ".commit"), false)
                 : Destination.file(file);
-        return destination.sink(kind.tables, continued -> LINES);
+        return destination.sink(kind.tables, continued -> LINES, line -> 0);
     }
 
     private void give(Sink<String> sink, Kind kind, String item) throws Exception {

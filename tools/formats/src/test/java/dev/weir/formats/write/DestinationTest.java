@@ -51,7 +51,7 @@ class DestinationTest {
     @ValueSource(booleans = {false, true})
     void aRefusedStartChangesNothing(boolean tables) throws Exception {
         Files.writeString(file, "precious");
-        Destination.file(file).sink(tables, continued -> LINES).close();
+        Destination.file(file).sink(tables, continued -> LINES, line -> 0).close();
         ExactlyOnceSink<String> sink = exactlyOnce(tables);
         assertThat(sink.committed()).isZero();
         sink.close();
@@ -65,7 +65,7 @@ class DestinationTest {
         for (Destination destination :
                 Arrays.asList(Destination.file(file), Destination.exactlyOnce(file, commits, true))) {
             Files.writeString(file, "the rows of an older run");
-            Sink<String> sink = destination.sink(tables, continued -> LINES);
+            Sink<String> sink = destination.sink(tables, continued -> LINES, line -> 0);
             sink.flush();
             sink.close();
             assertThat(file).content().isEqualTo("head\n");
@@ -154,7 +154,7 @@ class DestinationTest {
 
     @Test
     void aFileNeverShowsHalfATable() throws Exception {
-        Sink<String> sink = Destination.file(file).sink(true, continued -> LINES);
+        Sink<String> sink = Destination.file(file).sink(true, continued -> LINES, line -> 0);
         give(sink, true, 1);
         sink.flush();
         sink.beginTable();
@@ -168,7 +168,7 @@ class DestinationTest {
     @Test
     void aStreamGetsEachTableInTurn() throws Exception {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        Sink<String> sink = Destination.stream(out).sink(true, continued -> LINES);
+        Sink<String> sink = Destination.stream(out).sink(true, continued -> LINES, line -> 0);
         sink.flush();
         give(sink, true, 1);
         give(sink, true, 2);
@@ -181,13 +181,13 @@ class DestinationTest {
         Pipe pipe = Pipe.open();
         pipe.source().close();
         Sink<String> sink =
-                Destination.stream(Channels.newOutputStream(pipe.sink())).sink(false, continued -> LINES);
+                Destination.stream(Channels.newOutputStream(pipe.sink())).sink(false, continued -> LINES, line -> 0);
         assertThatThrownBy(sink::flush).isInstanceOf(BrokenPipeException.class);
         sink.close();
         pipe.sink().close();
 
         Sink<String> lost =
-                Destination.file(directory.resolve("absent/out.csv")).sink(false, continued -> LINES);
+                Destination.file(directory.resolve("absent/out.csv")).sink(false, continued -> LINES, line -> 0);
         assertThatThrownBy(lost::flush)
                 .isExactlyInstanceOf(IOException.class)
                 .hasMessageContainingAll("out.csv", "directory does not exist");
@@ -195,7 +195,7 @@ class DestinationTest {
 
     private ExactlyOnceSink<String> exactlyOnce(boolean tables) {
         return (ExactlyOnceSink<String>)
-                Destination.exactlyOnce(file, commits, false).sink(tables, continued -> LINES);
+                Destination.exactlyOnce(file, commits, false).sink(tables, continued -> LINES, line -> 0);
     }
 
     /** Gives the items that the sink lacks, and returns how many it had. */

@@ -33,6 +33,7 @@ public final class RollingSink implements ExactlyOnceSink<Row> {
     private final boolean resumes;
     private boolean created;
     private boolean inTable;
+    private long published;
     private @Nullable RowFile file;
 
     /** Unless it resumes, the sink refuses a store that has had a commit. */
@@ -52,6 +53,7 @@ public final class RollingSink implements ExactlyOnceSink<Row> {
                 throw new IOException(
                         "it holds the rows of an earlier run, which only that run's state can continue. Name a new directory, or delete this one.");
             }
+            published = number;
             return number;
         } catch (IOException | RuntimeException e) {
             throw Disk.cannotWrite(directory, e);
@@ -100,6 +102,10 @@ public final class RollingSink implements ExactlyOnceSink<Row> {
     @Override
     public void commit(long number) throws IOException {
         try {
+            // A sink that starts now has a number to store before it has a row, and stores it with an empty file.
+            if (number > published) {
+                current();
+            }
             publish(number);
         } catch (IOException | RuntimeException e) {
             throw Disk.cannotWrite(directory, e);
@@ -137,6 +143,7 @@ public final class RollingSink implements ExactlyOnceSink<Row> {
             // From here on the store decides its fate: a failed commit may still have taken effect.
             file = null;
             store.publish(finished, number);
+            published = number;
         }
     }
 
