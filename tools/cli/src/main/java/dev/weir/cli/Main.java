@@ -8,6 +8,7 @@ import dev.weir.cli.internal.Subcommand;
 import dev.weir.cli.internal.generate.GenerateCommand;
 import dev.weir.cli.internal.lateness.LatenessCommand;
 import dev.weir.cli.internal.reconcile.ReconcileCommand;
+import dev.weir.cli.internal.run.OptionsFile;
 import dev.weir.cli.internal.run.ReplayCommand;
 import dev.weir.cli.internal.run.RunCommand;
 import dev.weir.cli.internal.run.StopSignal;
@@ -18,9 +19,9 @@ import dev.weir.cli.internal.state.VerifyCommand;
 import dev.weir.cli.internal.ui.DemoCommand;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -80,7 +81,12 @@ public final class Main {
     private static int run(Subcommand command, Console console, String[] args) throws Exception {
         CommandLine parser = Parsers.of(command).setCommandName("weir " + args[0]);
         try {
-            parser.parseArgs(Arrays.copyOfRange(args, 1, args.length));
+            // SQL that begins with a comment would be taken for an option.
+            List<String> words = Stream.of(args)
+                    .skip(1)
+                    .map(word -> word.matches("(?s)--(?![a-z-]+=).*\n.*") ? " " + word : word)
+                    .toList();
+            parser.parseArgs(OptionsFile.expand(words, parser.getCommandSpec()).toArray(String[]::new));
         } catch (ParameterException wrong) {
             List<String> near = wrong instanceof UnmatchedArgumentException unknown && unknown.isUnknownOption()
                     ? unknown.getSuggestions()

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.StateDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,7 +54,7 @@ class RetentionRemedyTest extends CommandTest {
             addEvents();
             run("--available-now", options).succeeds();
         }
-        weir("replay", "--state", state).fails(1, "retention has deleted");
+        assertThat(StateDirectory.canReplay(state)).isFalse();
         addEvents();
     }
 
@@ -234,10 +235,20 @@ class RetentionRemedyTest extends CommandTest {
     }
 
     @Test
-    void aReplayIsNoLongerAdvised() throws IOException {
+    void aChangeAndAReplayWorkAsAdvised() throws IOException {
         runUntilTheStartIsGone();
-        assertThat(run("--delay=1s").fails(1, "Repeat that command").err()).doesNotContain("replay");
-        run().succeeds();
-        assertThat(run().succeeds().err()).contains("finished").doesNotContain("replay");
+        run("--delay=1s").fails(1, "add --evolve");
+        run("--delay=1s", "--evolve").succeeds();
+        assertThat(run("--delay=1s").succeeds().err()).contains("finished", "weir replay");
+        assertThat(weir("replay", "--state", state).succeeds().out())
+                .hasLineCount(weir("replay", "--state", state, COUNTS)
+                        .succeeds()
+                        .out()
+                        .lines()
+                        .toList()
+                        .size())
+                .contains("key");
+        assertThat(weir("lateness", "--state", state).succeeds().err()).contains("the events that are left");
+        weir("reconcile", "--state", state).fails(1, "differs from the batch result");
     }
 }

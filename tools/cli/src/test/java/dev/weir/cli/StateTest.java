@@ -64,9 +64,9 @@ class StateTest extends CommandTest {
     @Test
     void anotherCommandIsRefusedWithWhatDiffers() throws IOException {
         run("--available-now", "--delay", "2s", COUNTS).succeeds();
-        run("--delay", "5s", "--zone", "Asia/Tokyo", COUNTS)
-                .fails(1, "--delay was 2s, and is now 5s", "--zone was the default, and is now Asia/Tokyo");
-        run("--delay", "2s", "SELECT k").fails(1, COUNTS, "SELECT k");
+        run("--delay", "5s", "--zone", "Asia/Tokyo", COUNTS).fails(1, "--zone was the default, and is now Asia/Tokyo");
+        run("--delay", "5s", COUNTS).fails(1, "--delay was 2s, and is now 5s");
+        run("--delay", "2s", "--time=t", "SELECT k").fails(1, COUNTS, "SELECT k");
         weir("run", "--state", state, "--delay", "2s", COUNTS, Files.copy(in, dir.resolve("other.csv")))
                 .fails(1, "in.csv", "other.csv");
         run("--delay", "2000ms", "--zone", "UTC", COUNTS.replace(" GROUP", "\n  GROUP"))

@@ -83,7 +83,7 @@ public final class Parsers {
 
     private static Instant instant(String text) {
         try {
-            return Instant.parse(text);
+            return text.matches("-?\\d{1,10}") ? Instant.ofEpochSecond(Long.parseLong(text)) : Instant.parse(text);
         } catch (DateTimeException e) {
             throw new TypeConversionException("'" + text + "' is not a time, such as 2024-01-02T14:30:00Z");
         }

@@ -1,10 +1,12 @@
 package dev.weir.cli.internal;
 
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.HexFormat;
+import java.util.UUID;
 
 /** Spells figures for people, the same in every locale. */
 public final class Words {
@@ -79,5 +81,10 @@ public final class Words {
             }
         }
         return safe.toString();
+    }
+
+    /** Stands for any text in a file's name. Outputs store it, so it must not change. */
+    public static String digest(String text) {
+        return UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8)).toString();
     }
 }

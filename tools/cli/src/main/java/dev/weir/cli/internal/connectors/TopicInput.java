@@ -6,6 +6,7 @@ import dev.weir.cli.internal.run.TopicFeed;
 import dev.weir.formats.read.Binding;
 import dev.weir.formats.read.Columns;
 import dev.weir.kafka.KafkaInput;
+import dev.weir.kafka.Topic;
 import java.util.List;
 
 /** A Kafka topic. */
@@ -13,6 +14,11 @@ record TopicInput(KafkaInput topic) implements TopicFeed {
     @Override
     public String sourceName() {
         return topic.sourceName();
+    }
+
+    @Override
+    public void formerly(String url) {
+        topic.formerly(Topic.at(url));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.weir.cli.internal.lateness;
 
 import dev.weir.EventStream;
 import dev.weir.Metrics;
+import dev.weir.StateDirectory;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Failure;
@@ -139,7 +140,11 @@ public final class LatenessCommand extends Subcommand {
                 journal.streamNames());
         String from = chosen.name().isEmpty() ? "" : " FROM \"" + chosen.name().replace("\"", "\"\"") + '"';
         Plan plan = journal.only(chosen).plan(Sql.parse(TIME_ONLY + from), options);
-        return journal.replay(plan, engine(plan, survey, console));
+        // The engine would say the same of each of the survey's queries, under names that mean nothing to the user.
+        if (!StateDirectory.canReplay(directory)) {
+            console.say("Retention has deleted the start of the journal, so this is of the events that are left.");
+        }
+        return journal.replay(plan, engine(plan, survey, console).onWarning(sameNotice -> {}));
     }
 
     private EventStream choose(Recording journal) {

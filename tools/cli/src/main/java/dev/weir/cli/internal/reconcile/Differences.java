@@ -4,114 +4,163 @@ import dev.weir.Expr;
 import dev.weir.Query;
 import dev.weir.Row;
 import dev.weir.Sink;
+import dev.weir.cli.internal.reconcile.SpilledRows.Entry;
+import dev.weir.cli.internal.reconcile.SpilledRows.Side;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
+import java.util.function.Function;
+import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a query's live result table, and then compares a batch run's rows with it. */
+/** Takes a query's rows from a live run and from a batch, and compares their result tables, a part at a time. */
 final class Differences {
     /** Doubles that were merged in another order can differ in their last bits. */
     private static final double TOLERANCE = 1e-9;
 
     /** A row that is not the same on both sides; either side may lack it. */
-    record Difference(@Nullable Row live, @Nullable Row batch) {
-        Row either() {
+    record Difference(@Nullable Entry live, @Nullable Entry batch) {
+        Entry either() {
             return live != null ? live : Objects.requireNonNull(batch);
         }
     }
 
     private final Query query;
-    private final Table live = new Table();
-    private final Table batch = new Table();
-    private final Table liveAtEnd = new Table();
+    private final RowText text;
+    private final SpilledRows rows;
 
-    Differences(Query query) {
+    Differences(Query query, RowText text, SpilledRows rows) {
         this.query = query;
+        this.text = text;
+        this.rows = rows;
     }
 
-    Sink<Row> live() {
-        return live;
+    Sink<Row> sink(Side side) {
+        return new Sink<>() {
+            /** In complete mode only the last table counts, and the engine holds as much itself. */
+            private final List<Entry> table = new ArrayList<>();
+
+            @Override
+            public void beginTable() {
+                table.clear();
+            }
+
+            @Override
+            public void accept(Row row) throws Exception {
+                if (query.mode() == Query.Mode.COMPLETE) {
+                    table.add(entry(side, row));
+                } else {
+                    rows.add(entry(side, row));
+                }
+            }
+
+            @Override
+            public void close() throws IOException {
+                for (Entry row : table) {
+                    rows.add(row);
+                }
+            }
+        };
     }
 
-    Sink<Row> batch() {
-        return batch;
+    /** An aggregate's row is known by its window and keys, and any other by its values. */
+    private Entry entry(Side side, Row row) throws Exception {
+        StringBuilder identity =
+                new StringBuilder().append(row.windowStart()).append(' ').append(row.windowEnd());
+        (query.isAggregated() ? query.keys() : query.columns()).forEach(column -> spell(row.value(column), identity));
+        StringBuilder exact = new StringBuilder();
+        List<Double> doubles = new ArrayList<>();
+        for (Expr column : query.columns()) {
+            Object value = row.value(column);
+            if (value instanceof Double number) {
+                doubles.add(number);
+            }
+            spell(value instanceof Double ? "" : value, exact);
+        }
+        return new Entry(
+                side,
+                identity.toString(),
+                row.windowEnd(),
+                exact.toString(),
+                doubles,
+                row.change() == Row.Change.DELETED ? "" : text.of(row));
     }
 
-    /** Takes the live result as it would be if the input ended now. Rows that only this has are still to come, not missing. */
-    Sink<Row> liveAtEnd() {
-        return liveAtEnd;
+    private static void spell(@Nullable Object value, StringBuilder out) {
+        String spelled = String.valueOf(value instanceof BigDecimal decimal ? decimal.stripTrailingZeros() : value);
+        out.append(' ')
+                .append(value == null ? -1 : spelled.length())
+                .append(':')
+                .append(spelled);
     }
 
-    /** In the order of their windows, and only among the rows that are final. */
-    List<Difference> among(Predicate<Row> isFinal) {
+    /** In the order of their windows, and only among the rows that are final by their window's end. */
+    List<Difference> among(LongPredicate isFinal) throws IOException {
         List<Difference> found = new ArrayList<>();
-        live.rows.forEach((identity, row) -> {
-            Row other = batch.rows.get(identity);
+        for (int part = 0; part < SpilledRows.PARTS; part++) {
+            Map<Side, Table> tables =
+                    Map.of(Side.LIVE, new Table(), Side.BATCH, new Table(), Side.LIVE_AT_END, new Table());
+            rows.read(part, row -> {
+                if (isFinal.test(row.windowEnd())) {
+                    Objects.requireNonNull(tables.get(row.side())).apply(row);
+                }
+            });
+            compare(side -> Objects.requireNonNull(tables.get(side)).rows, found);
+        }
+        found.sort(Comparator.comparingLong(
+                        (Difference difference) -> difference.either().windowEnd())
+                .thenComparing(difference -> difference.either().line()));
+        return found;
+    }
+
+    /** Rows that the live result has only at its end are still to come, not missing. */
+    private static void compare(Function<Side, Map<String, Entry>> tables, List<Difference> found) {
+        Map<String, Entry> live = tables.apply(Side.LIVE);
+        Map<String, Entry> batch = tables.apply(Side.BATCH);
+        live.forEach((identity, row) -> {
+            Entry other = batch.get(identity);
             if (other == null || !haveSameValues(row, other)) {
                 found.add(new Difference(row, other));
             }
         });
-        batch.rows.forEach((identity, row) -> {
-            if (!live.rows.containsKey(identity) && !liveAtEnd.rows.containsKey(identity)) {
+        batch.forEach((identity, row) -> {
+            if (!live.containsKey(identity) && !tables.apply(Side.LIVE_AT_END).containsKey(identity)) {
                 found.add(new Difference(null, row));
             }
         });
-        found.removeIf(difference -> !isFinal.test(difference.either()));
-        found.sort(Comparator.comparingLong(difference -> difference.either().windowEnd()));
-        return found;
     }
 
-    private boolean haveSameValues(Row a, Row b) {
-        return query.columns().stream().allMatch(column -> isSame(a.value(column), b.value(column)));
+    private static boolean haveSameValues(Entry a, Entry b) {
+        return a.exact().equals(b.exact())
+                && IntStream.range(0, a.doubles().size())
+                        .allMatch(i -> isSame(a.doubles().get(i), b.doubles().get(i)));
     }
 
-    private static boolean isSame(@Nullable Object a, @Nullable Object b) {
-        if (a instanceof Double x && b instanceof Double y) {
-            return x.equals(y) || Math.abs(x - y) <= TOLERANCE * Math.min(Math.abs(x), Math.abs(y));
-        }
-        return Objects.equals(canonical(a), canonical(b));
+    private static boolean isSame(double x, double y) {
+        return Double.compare(x, y) == 0 || Math.abs(x - y) <= TOLERANCE * Math.min(Math.abs(x), Math.abs(y));
     }
 
-    private static @Nullable Object canonical(@Nullable Object value) {
-        return value instanceof BigDecimal decimal ? decimal.stripTrailingZeros() : value;
-    }
+    /** Applies rows, in any mode, to a table. Equal rows of a query that does not aggregate are told apart by which repeat each is. */
+    private final class Table {
+        final Map<String, Entry> rows = new HashMap<>();
+        private final Map<String, Long> repeats = new HashMap<>();
 
-    /** Applies rows, in any mode, to a table. */
-    private final class Table implements Sink<Row> {
-        final Map<List<@Nullable Object>, Row> rows = new LinkedHashMap<>();
-        private final Map<List<@Nullable Object>, Long> repeats = new HashMap<>();
-
-        @Override
-        public void beginTable() {
-            rows.clear();
-        }
-
-        @Override
-        public void accept(Row row) {
-            if (row.change() == Row.Change.DELETED) {
-                rows.remove(identity(row));
+        void apply(Entry row) {
+            if (row.line().isEmpty()) {
+                rows.remove(row.identity());
             } else {
-                rows.put(identity(row), row.copy());
+                rows.put(
+                        query.isAggregated()
+                                ? row.identity()
+                                : row.identity() + " " + repeats.merge(row.identity(), 1L, Long::sum),
+                        row);
             }
-        }
-
-        /** An aggregate's row is known by its window and keys; any other by its values, and which repeat it is. */
-        private List<@Nullable Object> identity(Row row) {
-            List<@Nullable Object> identity = new ArrayList<>(List.of(row.windowStart(), row.windowEnd()));
-            for (Expr column : query.isAggregated() ? query.keys() : query.columns()) {
-                identity.add(canonical(row.value(column)));
-            }
-            if (!query.isAggregated()) {
-                identity.add(repeats.merge(new ArrayList<>(identity), 1L, Long::sum));
-            }
-            return identity;
         }
     }
 }

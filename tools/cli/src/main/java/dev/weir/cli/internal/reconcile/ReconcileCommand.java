@@ -1,6 +1,8 @@
 package dev.weir.cli.internal.reconcile;
 
+import dev.weir.Aggregates;
 import dev.weir.Metrics;
+import dev.weir.NamedQuery;
 import dev.weir.Query;
 import dev.weir.Row;
 import dev.weir.Sink;
@@ -9,15 +11,20 @@ import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Failure;
 import dev.weir.cli.internal.Subcommand;
 import dev.weir.cli.internal.Words;
+import dev.weir.cli.internal.reconcile.SpilledRows.Side;
 import dev.weir.cli.internal.run.MemoryOption;
 import dev.weir.cli.internal.run.Plan;
 import dev.weir.cli.internal.run.PlannedQuery;
 import dev.weir.cli.internal.run.StoredRun;
+import dev.weir.sql.ScriptPlan;
+import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.function.Predicate;
+import java.util.function.LongPredicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -55,32 +62,40 @@ public final class ReconcileCommand extends Subcommand {
     public int execute(Console console) throws Exception {
         StoredRun stored = StoredRun.read(directory);
         Plan plan = stored.plan();
-        Plan asBatch = stored.planAsBatch();
+
         boolean allEqual = true;
         for (PlannedQuery query : plan.only(only).queries()) {
-            allEqual &= compare(query, plan, asBatch, console);
+            try (SpilledRows rows = new SpilledRows()) {
+                allEqual &= compare(query, plan, stored, rows, console);
+            }
         }
         return allEqual ? 0 : Failure.FAILED;
     }
 
     /** Returns whether the results are equal. */
-    private boolean compare(PlannedQuery planned, Plan plan, Plan asBatch, Console console) throws Exception {
+    private boolean compare(PlannedQuery planned, Plan plan, StoredRun stored, SpilledRows rows, Console console)
+            throws Exception {
         Query query = planned.query();
-        Differences differences = new Differences(query);
+        RowText text = new RowText(planned);
+        Differences differences = new Differences(query, text, rows);
         // In this order: a running engine appends in between, and the batch may know more but never less.
-        Metrics live = engine(plan, planned, differences.live(), console).replay(directory);
-        engine(asBatch, planned, differences.batch(), console).replay(directory);
+        Metrics live = engine(plan, planned, differences.sink(Side.LIVE))
+                .onWarning(console::warn)
+                .replay(directory);
+        Plan asBatch = stored.planWithNoneLate(stored.canDelayLikeBatch() ? worstDisorder(stored) : null);
+        engine(asBatch, planned, differences.sink(Side.BATCH)).endAfterReplay().replay(directory);
 
         boolean ended = live.sources().stream().allMatch(Metrics.OfSource::hasEnded);
         Metrics.OfQuery figures = live.queries().get(0);
-        Predicate<Row> isFinal = ended ? row -> true : closed(query, figures.watermark());
-        if (!ended && !differences.among(isFinal).isEmpty()) {
-            engine(plan, planned, differences.liveAtEnd(), console)
+        LongPredicate isFinal = ended ? windowEnd -> true : closed(query, figures.watermark());
+        List<Differences.Difference> found = differences.among(isFinal);
+        if (!ended && !found.isEmpty()) {
+            engine(plan, planned, differences.sink(Side.LIVE_AT_END))
                     .endAfterReplay()
                     .replay(directory);
+            found = differences.among(isFinal);
         }
-        List<Differences.Difference> found = differences.among(isFinal);
-        print(found, planned, console);
+        print(found, text, console);
         console.say("The live result" + (plan.queries().size() > 1 ? " of " + planned.name() : "")
                 + (found.isEmpty()
                         ? " equals the batch result"
@@ -91,28 +106,50 @@ public final class ReconcileCommand extends Subcommand {
         return found.isEmpty();
     }
 
-    private Weir.Builder engine(Plan rules, PlannedQuery query, Sink<Row> rows, Console console) {
-        return memory.configure(rules.engine()).onWarning(console::warn).query(query.name(), query.query(), rows);
+    /** A replay warns only of what retention has deleted, which the first one has said. */
+    private Weir.Builder engine(Plan rules, PlannedQuery query, Sink<Row> rows) {
+        return rules.withReparsers(memory.configure(rules.engine()))
+                .onWarning(sameNotice -> {})
+                .query(query.name(), query.query(), rows);
+    }
+
+    /** With this delay no event is late, and unlike in a batch the windows close as the replay goes, so that they do not fill the memory. */
+    private @Nullable Duration worstDisorder(StoredRun stored) {
+        Plan prompt = stored.planWithNoneLate(Duration.ZERO);
+        if (prompt.inputs().stream().anyMatch(ScriptPlan.Input::usesProcessingTime)) {
+            return null;
+        }
+        Weir.Builder engine = memory.configure(prompt.engine()).onWarning(sameNotice -> {});
+        prompt.inputs().stream()
+                .map(ScriptPlan.Input::stream)
+                .filter(stream -> !stream.isLookupTable())
+                .forEach(stream -> engine.query(NamedQuery.of(
+                        "order of " + stream.name(),
+                        Query.from(stream).tumbling(Duration.ofNanos(1)).select(Aggregates.count()))));
+        return prompt.withReparsers(engine).replay(directory).queries().stream()
+                .map(Metrics.OfQuery::delayToKeepAll)
+                .max(Comparator.naturalOrder())
+                .orElseThrow()
+                .plusNanos(1);
     }
 
     /** A row that is only ever appended is final once it is given. */
-    private static Predicate<Row> closed(Query query, OptionalLong watermark) {
-        return row -> !query.isAggregated()
+    private static LongPredicate closed(Query query, OptionalLong watermark) {
+        return windowEnd -> !query.isAggregated()
                 || (!query.isWindowed() && query.mode() == Query.Mode.APPEND)
-                || (watermark.isPresent() && query.isClosed(row.windowEnd(), watermark.getAsLong()));
+                || (watermark.isPresent() && query.isClosed(windowEnd, watermark.getAsLong()));
     }
 
-    private static void print(List<Differences.Difference> found, PlannedQuery plan, Console console) throws Exception {
-        RowText rows = new RowText(plan);
+    private static void print(List<Differences.Difference> found, RowText rows, Console console) throws IOException {
         UnaryOperator<String> shown = console.outIsTerminal() ? Words::printable : UnaryOperator.identity();
         try (Writer out = text(console)) {
             out.write(shown.apply("result," + rows.header()));
             for (Differences.Difference difference : found) {
                 if (difference.live() != null) {
-                    out.write(shown.apply("live," + rows.of(difference.live())));
+                    out.write(shown.apply("live," + difference.live().line()));
                 }
                 if (difference.batch() != null) {
-                    out.write(shown.apply("batch," + rows.of(difference.batch())));
+                    out.write(shown.apply("batch," + difference.batch().line()));
                 }
             }
         }

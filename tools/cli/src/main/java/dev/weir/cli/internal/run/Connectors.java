@@ -43,16 +43,18 @@ public final class Connectors {
 
     /** Adds the console and Parquet to the options for reading. */
     static InputOptions.Builder reading(InputOptions.Builder options, Console console) {
-        return options.onWarning(console::warn)
-                .standardInput(console.in())
-                .parquet((file, progress) -> ConnectorLoader.load("ParquetConnector", ParquetOpener.class)
-                        .jsonLines(file, progress));
+        return withParquet(options.onWarning(console::warn).standardInput(console.in()));
+    }
+
+    static InputOptions.Builder withParquet(InputOptions.Builder options) {
+        return options.parquet((file, progress) ->
+                ConnectorLoader.load("ParquetConnector", ParquetOpener.class).jsonLines(file, progress));
     }
 
     /** Where rows go. Nothing is opened until the plan is known. */
     interface Output {
-        /** Takes the command as its state directory has it, or null if the rows are not to be resumed. */
-        Sink<Row> open(PlannedQuery query, @Nullable StoredRun run);
+        /** Takes what servers know the state directory by, or null if the rows are not to be resumed. */
+        Sink<Row> open(PlannedQuery query, @Nullable String state);
     }
 
     static Output output(OutputOptions options, TextSinks text, Console console) {
@@ -71,7 +73,7 @@ public final class Connectors {
     }
 
     private static Output load(String connector, OutputOptions options, TextSinks text) {
-        return (plan, run) -> {
+        return (plan, state) -> {
             try {
                 return ConnectorLoader.load(connector, OutputConnector.class).open(plan, options, text.hasState());
             } catch (IllegalArgumentException refusal) {
@@ -81,10 +83,9 @@ public final class Connectors {
     }
 
     private static Output loadServer(String connector, OutputOptions options, Console console) {
-        return (plan, run) -> {
-            String writer = run == null
-                    ? null
-                    : Objects.requireNonNullElseGet(options.server.writer, run::fingerprint) + options.suffix();
+        return (plan, state) -> {
+            String writer =
+                    state == null ? null : Objects.requireNonNullElse(options.server.writer, state) + options.suffix();
             try {
                 return ConnectorLoader.load(connector, ServerConnector.class)
                         .open(plan, options, writer, console::warn);

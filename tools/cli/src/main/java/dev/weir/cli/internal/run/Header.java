@@ -1,14 +1,25 @@
 package dev.weir.cli.internal.run;
 
+import dev.weir.Schema;
 import dev.weir.formats.read.Columns;
 import dev.weir.sql.InputColumns;
 import dev.weir.sql.SqlInput;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The columns of a stream or lookup table, which a script is planned against. A state directory keeps them, so that every run has the same plan. */
-public record Header(String stream, boolean isLookup, Kind kind, List<String> names) {
+public record Header(
+        String stream,
+        boolean isLookup,
+        Kind kind,
+        List<String> names,
+        @Nullable Schema stored) {
+    Header(String stream, boolean isLookup, Kind kind, List<String> names) {
+        this(stream, isLookup, kind, names, null);
+    }
 
     /** How names match, and whether values carry a type. */
     public enum Kind {
@@ -46,6 +57,22 @@ public record Header(String stream, boolean isLookup, Kind kind, List<String> na
         return new Header(stream, isLookup, Kind.valueOf(parts.get(0)), parts.subList(1, parts.size()));
     }
 
+    Header storedAs(Schema schema) {
+        return new Header(stream, isLookup, kind, names, schema);
+    }
+
+    /** With the columns that its inputs have gained. */
+    Header plus(Header now) {
+        List<String> gained =
+                now.names.stream().filter(name -> !names.contains(name)).toList();
+        return new Header(
+                stream,
+                now.isLookup,
+                kind == Kind.UNKNOWN && names.isEmpty() ? now.kind : kind,
+                Stream.concat(names.stream(), gained.stream()).toList(),
+                stored);
+    }
+
     String encode() {
         return names.stream()
                 .map(name -> "," + name.replace("%", "%25").replace(",", "%2C"))
@@ -58,6 +85,7 @@ public record Header(String stream, boolean isLookup, Kind kind, List<String> na
             case JSON -> InputColumns.json(names);
             case UNKNOWN -> InputColumns.unknown();
         };
-        return isLookup ? SqlInput.lookup(stream, columns) : SqlInput.stream(stream, columns);
+        SqlInput input = isLookup ? SqlInput.lookup(stream, columns) : SqlInput.stream(stream, columns);
+        return stored == null ? input : input.formerly(stored);
     }
 }

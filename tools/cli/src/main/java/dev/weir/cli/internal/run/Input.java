@@ -4,6 +4,7 @@ import dev.weir.LookupTable;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Failure;
+import dev.weir.cli.internal.Words;
 import dev.weir.formats.read.Binding;
 import dev.weir.formats.read.InputGroup;
 import dev.weir.formats.read.InputOptions;
@@ -15,8 +16,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -101,6 +106,66 @@ public final class Input implements AutoCloseable {
         streams.forEach(stream -> headers.add(stream.header(patience)));
         lookups.forEach((table, file) -> headers.add(Header.of(table, file.columns())));
         return headers;
+    }
+
+    /** The same for a run that goes on, in which a directory's last file speaks for it. */
+    List<Header> newestHeaders(Duration patience) {
+        List<Header> headers = new ArrayList<>();
+        streams.forEach(stream -> headers.add(
+                stream.hasOnlyFiles()
+                        ? stream.newestHeader(Connectors.withParquet(reading.options.apply(stream.name()))
+                                .resumable(false)
+                                .build())
+                        : stream.header(patience)));
+        lookups.forEach((table, file) -> headers.add(Header.of(table, file.columns())));
+        return headers;
+    }
+
+    Set<String> streamNames() {
+        return Stream.concat(
+                        streams.stream().map(StreamFeed::name),
+                        lookups.keySet().stream().map(Declaration::name))
+                .collect(Collectors.toSet());
+    }
+
+    boolean hasTopics() {
+        return !topics.isEmpty();
+    }
+
+    /** A topic whose list of brokers has changed keeps the sources that it has in a stored {@link #describe}. */
+    void continueTopicsOf(String stored) {
+        for (TopicFeed topic : topics) {
+            String name = topic.sourceName();
+            Pattern same = Pattern.compile("kafka://[^/ ]+"
+                    + Pattern.quote(name.substring(name.indexOf('/', "kafka://".length()))) + "(?= |$)");
+            List<String> former =
+                    same.matcher(stored).results().map(MatchResult::group).toList();
+            if (!former.contains(name)) {
+                former.stream()
+                        .filter(source -> topics.stream()
+                                .noneMatch(other -> other.sourceName().equals(source)))
+                        .findFirst()
+                        .ifPresent(source -> topic.formerly(topicOf(source)));
+            }
+        }
+    }
+
+    /** The stream that a source feeds, if that is a partition of one of the topics. */
+    Optional<String> streamOfPartition(String source) {
+        return streams.stream()
+                .filter(stream -> stream.topics().stream()
+                        .anyMatch(topic -> topicOf(topic.sourceName()).equals(topicOf(source))))
+                .map(StreamFeed::name)
+                .findFirst();
+    }
+
+    private static String topicOf(String source) {
+        return source.replaceFirst("/\\d+$", "");
+    }
+
+    /** Has each lookup table journaled again if the queries are not those that have had it. */
+    void readBy(StoredRun run) {
+        lookups.values().forEach(file -> file.readBy(Words.digest(run.sql() + run.settings())));
     }
 
     /** The sources and tables, as a state directory remembers them. A table's file may change, and so may its name. */
@@ -227,6 +292,10 @@ public final class Input implements AutoCloseable {
         return reading.mode == InputOptions.Mode.TO_END
                 && (topics.isEmpty() || reading.topicMode == InputOptions.Mode.TO_END)
                 && streams.stream().allMatch(StreamFeed::areFiles);
+    }
+
+    boolean hasPipe() {
+        return !streams.stream().allMatch(StreamFeed::areFiles);
     }
 
     /** Whether only a signal can end it. */

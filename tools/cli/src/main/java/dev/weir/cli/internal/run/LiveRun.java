@@ -55,8 +55,10 @@ final class LiveRun {
             Summary summary = new Summary(weir.metrics(), plan, outputs.common());
             console.say(summary.text());
             if (wasFinished && state != null) {
-                console.say(state + " is finished: its input has ended, so there is nothing to do."
-                        + StoredRun.replayAdvice(state, "", "gives its rows again"));
+                console.say(state
+                        + " is finished: its input has ended, so there is nothing to do. `weir replay --state " + state
+                        + "` gives its rows again."
+                        + (input.hasPipe() ? " With --follow, a pipe that closes would only have paused it." : ""));
             } else {
                 sayHowItEnded(weir.hasEnded(), signal.wasReceived());
             }

@@ -1,6 +1,7 @@
 package dev.weir.cli.internal.run;
 
 import dev.weir.cli.internal.Failure;
+import dev.weir.cli.internal.Words;
 import dev.weir.formats.write.Format;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +39,13 @@ public final class OutputOptions {
     @Nullable
     Path rejects;
 
+    @Option(
+            names = "--roll",
+            paramLabel = "D|SIZE",
+            description = "Begin a new file this often, or at this size, for each output whose name holds {time}.")
+    @Nullable
+    String roll;
+
     @Option(names = "--stats", paramLabel = "FILE", description = "Write the run's counts to this JSON file at exit.")
     @Nullable
     Path stats;
@@ -48,13 +56,13 @@ public final class OutputOptions {
     @Mixin
     public ServerOptions server = new ServerOptions();
 
-    /** The place in its script, from 1, of the COPY that these options are for; 0 for a plain SELECT. */
-    private int copy;
+    /** The name of the COPY that these options are for; null for a plain SELECT. */
+    private @Nullable String copy;
 
     /** The options for the output of a COPY, which has a target, a format and a table of its own. */
-    OutputOptions forCopy(int place, String to, Map<String, String> given) {
+    OutputOptions forCopy(String name, String to, Map<String, String> given) {
         OutputOptions own = new OutputOptions();
-        own.copy = place;
+        own.copy = name;
         own.target = to;
         own.format = Optional.ofNullable(given.get("format"))
                 .map(OutputOptions::format)
@@ -74,22 +82,26 @@ public final class OutputOptions {
 
     /** Tells this output's notes on what it has had from those of the script's other outputs. */
     String suffix() {
-        return copy == 0 ? "" : "-" + copy;
+        return copy == null ? "" : "-" + Words.digest(copy);
     }
 
     /** How the user named the target, before the target itself. */
     String targetOption() {
-        return copy == 0 ? "--output" : "COPY TO";
+        return copy == null ? "--output" : "COPY TO";
     }
 
     /** How the user gives this output an option, such as its format. */
     String option(String name) {
-        return copy == 0 ? "--" + name : "the option " + name;
+        return copy == null ? "--" + name : "the option " + name;
     }
 
     /** Whether rows go to standard output or to a text file, and not through a connector. */
     boolean isText() {
         return !ServerOptions.isServer(target) && !LakeOptions.isLake(target);
+    }
+
+    boolean isStandardOutput() {
+        return target.equals(STANDARD_OUTPUT);
     }
 
     /** The text file that rows go to, if they do. */

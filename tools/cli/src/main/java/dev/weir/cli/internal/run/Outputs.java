@@ -1,7 +1,7 @@
 package dev.weir.cli.internal.run;
 
+import dev.weir.NamedQuery;
 import dev.weir.Reject;
-import dev.weir.Row;
 import dev.weir.Sink;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -25,13 +26,15 @@ final class Outputs {
 
     private final OutputOptions common;
     private final TextSinks text;
+    private final List<String> names;
     private final List<OutputOptions> each = new ArrayList<>();
     private final List<Connectors.Output> openers = new ArrayList<>();
 
     /** A target that names no place goes to {@code --output}. */
     Outputs(List<SqlTarget> targets, OutputOptions common, StateOptions state, Console console) {
         this.common = common;
-        text = new TextSinks(state, console);
+        names = targets.stream().map(SqlTarget::name).toList();
+        text = new TextSinks(state, common.roll, console);
         for (SqlTarget target : targets) {
             String to = target.target();
             if (to != null && ServerOptions.isServer(to) && PASSWORD.matcher(to).find()) {
@@ -39,7 +42,7 @@ final class Outputs {
                         "the target of a COPY cannot hold a password, since a script is stored and shown."
                                 + " Put it in the environment variable WEIR_JDBC_PASSWORD.");
             }
-            each.add(to == null ? common : common.forCopy(each.size() + 1, to, target.options()));
+            each.add(to == null ? common : common.forCopy(target.name(), to, target.options()));
         }
         boolean anyGiven = !common.target.equals(OutputOptions.STANDARD_OUTPUT)
                 || common.format != null
@@ -51,6 +54,12 @@ final class Outputs {
         refuseClashes(targets);
         common.server.check(each, text.hasState());
         common.lake.check(each);
+        if (common.roll != null
+                && !TextSinks.rolls(String.valueOf(common.rejects))
+                && each.stream().noneMatch(output -> output.isText() && TextSinks.rolls(output.target))) {
+            throw Failure.wrongUse(
+                    "--roll needs a text file with {time} in its name, as in --output 'rows-{time}.csv'");
+        }
         each.forEach(options -> openers.add(Connectors.output(options, text, console)));
     }
 
@@ -92,13 +101,25 @@ final class Outputs {
                 || each.stream().anyMatch(output -> output.rowsFile().isPresent());
     }
 
-    /** Adds the plan's queries. Takes the command as its state directory has it, or null if the rows are not to be resumed. */
-    void addQueries(Weir.Builder engine, Plan plan, @Nullable StoredRun run) {
-        List<Sink<Reject>> rejects = text.rejects(common.rejects, plan.names());
-        for (int i = 0; i < each.size(); i++) {
-            PlannedQuery query = plan.queries().get(i);
-            Sink<Row> rows = text.fromChosenRow(each.get(i), openers.get(i).open(query, run));
-            engine.query(query.name(), query.query(), rows, rejects.get(i));
+    /**
+     * Adds the plan's queries, each of which has an output here under its name.
+     *
+     * @param writer what servers know the state directory by, or null if the rows are not to be resumed
+     */
+    void addQueries(Weir.Builder engine, Plan plan, @Nullable String writer, Predicate<String> backfills) {
+        try {
+            List<Sink<Reject>> rejects = text.rejects(common.rejects, plan.names());
+            for (int i = 0; i < rejects.size(); i++) {
+                PlannedQuery query = plan.queries().get(i);
+                int own = names.indexOf(query.name());
+                NamedQuery named = NamedQuery.of(query.name(), query.query())
+                        .rowsTo(text.fromChosenRow(
+                                each.get(own), openers.get(own).open(query, writer)))
+                        .rejectsTo(rejects.get(i));
+                engine.query(backfills.test(query.name()) ? named.backfill() : named);
+            }
+        } catch (IllegalArgumentException refusal) {
+            throw Failure.wrongUse(refusal);
         }
     }
 }

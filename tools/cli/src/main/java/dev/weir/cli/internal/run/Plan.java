@@ -2,9 +2,11 @@ package dev.weir.cli.internal.run;
 
 import dev.weir.EventStream;
 import dev.weir.Expr;
+import dev.weir.Reparser;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Failure;
 import dev.weir.formats.read.Binding;
+import dev.weir.formats.read.RecordParser;
 import dev.weir.sql.ScriptPlan;
 import dev.weir.sql.Sql;
 import dev.weir.sql.SqlInput;
@@ -14,7 +16,11 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A script with its options, planned against its inputs' columns: what reads them, and the queries that run. */
@@ -112,6 +118,35 @@ public record Plan(ScriptPlan script, List<PlannedQuery> queries, QueryOptions o
                     "no query is named " + name + ". --query takes one of: " + String.join(", ", names()));
         }
         return new Plan(script, chosen, options);
+    }
+
+    Optional<PlannedQuery> plainSelect() {
+        return queries.stream()
+                .filter(query -> query.result().target().target() == null)
+                .findFirst();
+    }
+
+    Plan named(Set<String> names) {
+        return new Plan(
+                script,
+                queries.stream().filter(query -> names.contains(query.name())).toList(),
+                options);
+    }
+
+    /** What reads each stream's raw records again. */
+    Map<String, Reparser> reparsers() {
+        return inputs().stream()
+                .map(input -> input.stream().name())
+                .collect(Collectors.toMap(
+                        name -> name,
+                        name -> RecordParser.reparser(
+                                options.reading.builder(name, List.of()).build(), binding(name))));
+    }
+
+    /** Lets the queries find a column in events that were journaled before any of them read it. */
+    public Weir.Builder withReparsers(Weir.Builder engine) {
+        reparsers().forEach(engine::reparser);
+        return engine;
     }
 
     List<String> names() {

@@ -6,6 +6,7 @@ import dev.weir.formats.write.Column;
 import dev.weir.sql.ScriptPlan;
 import dev.weir.sql.SqlPlan;
 import java.util.List;
+import java.util.Locale;
 
 /** One query of a script, and how to print it. */
 public record PlannedQuery(ScriptPlan.Result result) {
@@ -28,6 +29,13 @@ public record PlannedQuery(ScriptPlan.Result result) {
 
     public List<Column> columns() {
         return columns(result.outputs());
+    }
+
+    /** However they are spaced, quoted or capitalised. */
+    List<String> columnNames() {
+        return result.outputs().stream()
+                .map(output -> output.name().replaceAll("[\\s\"]", "").toLowerCase(Locale.ROOT))
+                .toList();
     }
 
     /** With the window, these identify a row. */

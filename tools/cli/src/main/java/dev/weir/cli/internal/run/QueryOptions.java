@@ -194,6 +194,14 @@ public final class QueryOptions {
         }
     }
 
+    /** Takes over from a stored command that its default triggers come at the end. */
+    void keepDefaultTriggersOf(Settings stored, int queries) {
+        defaultTriggersAtEnd = stored.values().containsKey(DEFAULT_TRIGGERS_AT_END);
+        if (trigger == null && AT_END.equals(stored.values().get("--trigger"))) {
+            moveDefaultTriggersToEnd(queries);
+        }
+    }
+
     static void triggerAtEnd(Query.Builder query) {
         query.triggerEvery(Duration.ofNanos(Long.MAX_VALUE));
     }

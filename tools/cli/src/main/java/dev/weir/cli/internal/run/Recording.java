@@ -2,17 +2,11 @@ package dev.weir.cli.internal.run;
 
 import dev.weir.EventStream;
 import dev.weir.Metrics;
-import dev.weir.Reparser;
 import dev.weir.StateDirectory;
 import dev.weir.Weir;
-import dev.weir.formats.read.InputOptions;
-import dev.weir.formats.read.RecordParser;
-import dev.weir.sql.ScriptPlan;
 import dev.weir.sql.Sql;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -60,16 +54,11 @@ public record Recording(Path directory, @Nullable StoredRun stored, List<EventSt
 
     /** Reads the raw records again only if the plan reads them in another way than the run did. */
     public Metrics replay(Plan plan, Weir.Builder engine) {
-        if (stored == null || plan.readsLike(stored.plan())) {
+        if (stored == null) {
             return engine.replay(directory);
         }
-        Map<String, Reparser> reparsers = new HashMap<>();
-        for (ScriptPlan.Input input : plan.inputs()) {
-            String name = input.stream().name();
-            InputOptions options =
-                    plan.options().reading.builder(name, List.of()).build();
-            reparsers.put(name, RecordParser.reparser(options, plan.binding(name)));
-        }
-        return engine.replay(directory, reparsers);
+        return plan.readsLike(stored.plan())
+                ? plan.withReparsers(engine).replay(directory)
+                : engine.replay(directory, plan.reparsers());
     }
 }

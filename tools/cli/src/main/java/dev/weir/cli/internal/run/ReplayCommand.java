@@ -1,6 +1,8 @@
 package dev.weir.cli.internal.run;
 
 import dev.weir.Metrics;
+import dev.weir.StateDirectory;
+import dev.weir.StateVersion;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Failure;
@@ -10,11 +12,19 @@ import dev.weir.sql.SqlTarget;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,7 +37,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "replay",
         customSynopsis = "weir replay --state DIR [OPTIONS] [SQL | -f FILE]",
-        description = "Run the stored script, or a new one, over a journal from its start.",
+        description = "Run the stored script, or a new one, over all that a journal has kept.",
         footer = {
             "%nThe stored options are the defaults. A new query does not take over --mode, --trigger, --fill,",
             "--allowed-lateness and --forget-after. Nothing in DIR changes, and a live run may hold it.",
@@ -72,6 +82,17 @@ public final class ReplayCommand extends Subcommand {
     @Nullable
     String only;
 
+    @Option(
+            names = "--from",
+            paramLabel = "TIME",
+            description = "Give only the rows whose window ends, or whose time lies, after this.")
+    @Nullable
+    Instant from;
+
+    @Option(names = "--to", paramLabel = "TIME", description = "The same, up to and including this.")
+    @Nullable
+    Instant to;
+
     @Mixin
     QueryOptions given = new QueryOptions();
 
@@ -107,17 +128,69 @@ public final class ReplayCommand extends Subcommand {
         }
         Plan plan = journal.plan(sql, options).only(only);
         plan.script().warnings().forEach(console::warn);
-        Weir.Builder engine = memory.configure(plan.engine()).onWarning(console::warn);
-        outputs.addQueries(engine, plan, null);
-        Metrics metrics = journal.replay(plan, engine);
-
-        Summary summary = new Summary(metrics, plan, output);
+        checkRange(plan, journal);
+        Totals totals = new Totals(0, List.of(), plan);
+        boolean ended = false;
+        boolean asItRan = fresh == null && options.settings().equals(journal.settings());
+        for (Stage stage : asItRan ? stages(plan) : List.of(new Stage(plan, null))) {
+            Metrics metrics = replay(stage, journal, outputs, console);
+            totals = totals.then(metrics);
+            ended |= metrics.sources().stream().allMatch(Metrics.OfSource::hasEnded);
+        }
+        Summary summary = new Summary(totals, output);
         console.say(summary.text());
-        if (!options.batch && !metrics.sources().stream().allMatch(Metrics.OfSource::hasEnded)) {
+        if (!options.batch && !ended && to == null) {
             console.say("The input has not ended, so open windows stay open. --batch closes them.");
         }
         summary.writeStats();
         return 0;
+    }
+
+    /** Queries to replay together: as they ran from a version of the state on, or with null over all of the journal. */
+    private record Stage(Plan plan, @Nullable StateVersion version) {}
+
+    /** Every form that the plan's queries have had since each was added, oldest first. */
+    private List<Stage> stages(Plan newest) {
+        Deque<Stage> stages = new ArrayDeque<>();
+        Set<String> unbroken = new HashSet<>(newest.names());
+        List<StateVersion> versions = StateDirectory.versions(directory);
+        for (int i = versions.size() - 1; i >= 0 && !unbroken.isEmpty(); i--) {
+            Optional<Plan> then = StoredRun.of(versions.get(i)).map(StoredRun::plan);
+            unbroken.retainAll(then.map(Plan::names).orElse(List.of()));
+            Set<String> begun = unbroken.stream()
+                    .filter(versions.get(i).newQueries()::contains)
+                    .collect(Collectors.toSet());
+            if (!begun.isEmpty()) {
+                stages.addFirst(new Stage(then.orElseThrow().named(begun), versions.get(i)));
+            }
+        }
+        return List.copyOf(stages);
+    }
+
+    private Metrics replay(Stage stage, Recording journal, Outputs outputs, Console console) {
+        Weir.Builder engine = memory.configure(stage.plan.engine())
+                .onWarning(console::warn)
+                .replayBetween(nanos(from, Long.MIN_VALUE), nanos(to, Long.MAX_VALUE));
+        outputs.addQueries(engine, stage.plan, null, query -> false);
+        return stage.version == null
+                ? journal.replay(stage.plan, engine)
+                : stage.plan.withReparsers(engine).replayAsOf(stage.version).replay(directory);
+    }
+
+    /** A time that nanoseconds cannot hold is no limit. */
+    private static long nanos(@Nullable Instant time, long otherwise) {
+        return time == null ? otherwise : TimeUnit.NANOSECONDS.convert(Duration.between(Instant.EPOCH, time));
+    }
+
+    private void checkRange(Plan plan, Recording journal) {
+        if (nanos(from, Long.MIN_VALUE) >= nanos(to, Long.MAX_VALUE)) {
+            throw Failure.wrongUse("--to must be later than --from");
+        }
+        boolean timeless = journal.stored() != null
+                && plan.inputs().stream().allMatch(input -> input.timeColumn() == null && !input.usesProcessingTime());
+        if (timeless && (from != null || to != null)) {
+            throw Failure.wrongUse("--from and --to need the events' time. Name its column with --time COL.");
+        }
     }
 
     /** The run gives its outputs each row once, and could not go on with one that a replay had written to. */
@@ -137,6 +210,7 @@ public final class ReplayCommand extends Subcommand {
 
     private static boolean mayHoldRows(String target) {
         return ServerOptions.isServer(target)
+                || TextSinks.rolls(target)
                 || (LakeOptions.isLake(target)
                         ? Files.exists(LakeOptions.directory(target))
                         : Files.isRegularFile(Path.of(target)));

@@ -5,17 +5,20 @@ import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Failure;
 import dev.weir.cli.internal.Subcommand;
+import dev.weir.cli.internal.Words;
 import dev.weir.cli.internal.ui.UiOptions;
 import dev.weir.formats.read.InputOptions;
 import dev.weir.sql.Sql;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -77,6 +80,13 @@ public final class RunCommand extends Subcommand {
             description = "Take what the inputs hold now, and leave open windows in the state.")
     boolean availableNow;
 
+    @Option(
+            names = OptionsFile.OPTION,
+            paramLabel = "FILE",
+            description = "Take more options and inputs from a file, one to a line. Those given here win.")
+    @Nullable
+    Path optionsFile;
+
     @Option(names = "--follow", description = "Keep reading as files grow, rotate or appear.")
     boolean follow;
 
@@ -96,28 +106,52 @@ public final class RunCommand extends Subcommand {
         }
         output.checkStats(state.directory);
         ui.check();
-        Outputs outputs = new Outputs(sql.targets(), output, state, console);
-        outputs.refuseOverwriting(filesRead(declared));
-
+        new Outputs(sql.targets(), output, state, console).refuseOverwriting(filesRead(declared));
         try (Input input = Input.open(declared, reading(sql), console)) {
-            StoredRun run = directory != null && StateDirectory.exists(directory)
-                    ? resume(directory, text, input)
-                    : begin(text, sql, input, headers(sql, declared, input, console));
-            Plan plan = Plan.of(sql, options, run.headers());
+            Resumption resumed = directory != null && StateDirectory.exists(directory)
+                    ? new Resumption(directory, text, options, state, input)
+                    : null;
+            StoredRun run =
+                    resumed != null ? resumed.run : begin(text, sql, input, headers(sql, declared, input, console));
+            Plan plan = resumed != null ? run.plan() : Plan.of(sql, options, run.headers());
             plan.script().warnings().forEach(console::warn);
             input.check(plan);
-            Weir.Builder engine = plan.engine();
-            try {
-                state.configure(memory.configure(engine));
-                run.writeTo(engine);
-                input.declareSources(engine, plan);
-                outputs.addQueries(engine, plan, directory == null ? null : run);
-            } catch (IllegalArgumentException refusal) {
-                throw Failure.wrongUse(refusal);
+            if (state.dryRun) {
+                try (Writer out = text(console)) {
+                    out.write(Words.printable(
+                                    resumed != null
+                                            ? resumed.describe()
+                                            : directory + " would be a new state directory.")
+                            + "\n");
+                }
+            } else {
+                run(run, plan, resumed, input, console);
             }
-            new LiveRun(console, plan, input, outputs, directory).run(engine, ui);
         }
         return 0;
+    }
+
+    private void run(StoredRun run, Plan plan, @Nullable Resumption resumed, Input input, Console console)
+            throws InterruptedException {
+        Outputs outputs = new Outputs(Sql.parse(run.sql()).targets(), output, state, console);
+        Weir.Builder engine = plan.engine();
+        try {
+            state.configure(memory.configure(engine));
+            run.writeTo(engine);
+            input.declareSources(engine, plan);
+            input.readBy(run);
+            if (resumed == null) {
+                outputs.addQueries(engine, plan, state.directory == null ? null : run.fingerprint(), query -> false);
+            } else {
+                resumed.requireConsent();
+                resumed.settle(output, memory, console);
+                resumed.configure(engine, plan, console);
+                outputs.addQueries(engine, plan, resumed.writer, resumed::backfills);
+            }
+        } catch (IllegalArgumentException refusal) {
+            throw Failure.wrongUse(refusal);
+        }
+        new LiveRun(console, plan, input, outputs, state.directory).run(engine, ui);
     }
 
     /** One of several live streams may never send, so the run starts without its columns if the script can. */
@@ -151,17 +185,6 @@ public final class RunCommand extends Subcommand {
         return new StoredRun(text, options.settings(), input.describe(), headers);
     }
 
-    private StoredRun resume(Path directory, String text, Input input) {
-        StoredRun stored = StoredRun.read(directory);
-        Map<String, String> settings = stored.settings().values();
-        if (options.trigger == null && QueryOptions.AT_END.equals(settings.get("--trigger"))) {
-            options.trigger = QueryOptions.AT_END;
-        }
-        options.defaultTriggersAtEnd = settings.containsKey(QueryOptions.DEFAULT_TRIGGERS_AT_END);
-        stored.requireSame(directory, text, options.settings(), input.describe());
-        return stored;
-    }
-
     private InputOptions.Mode readingMode() {
         if (follow && availableNow) {
             throw Failure.wrongUse("--follow never stops, and --available-now does. Choose one.");
@@ -189,9 +212,7 @@ public final class RunCommand extends Subcommand {
     private List<Path> filesRead(List<Declaration> declared) {
         List<Path> files = new ArrayList<>();
         declared.forEach(each -> each.inputs().forEach(input -> files.add(Declaration.path(input))));
-        if (sqlFile != null) {
-            files.add(sqlFile);
-        }
+        Stream.of(sqlFile, optionsFile).filter(Objects::nonNull).forEach(files::add);
         return files;
     }
 }

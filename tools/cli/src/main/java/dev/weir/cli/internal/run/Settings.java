@@ -56,6 +56,12 @@ public record Settings(Map<String, String> values) {
         return new Settings(fewer);
     }
 
+    Settings only(Collection<String> options) {
+        Map<String, String> chosen = new TreeMap<>(values);
+        chosen.keySet().removeAll(without(options).values.keySet());
+        return new Settings(chosen);
+    }
+
     boolean hasAny(Collection<String> options) {
         return !without(options).equals(this);
     }

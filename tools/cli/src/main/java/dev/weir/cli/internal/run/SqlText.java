@@ -22,13 +22,17 @@ public final class SqlText {
     }
 
     public static String read(Path file) {
+        return read(file, "query");
+    }
+
+    static String read(Path file, String what) {
         try {
             String text = Files.readString(file);
             return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
         } catch (CharacterCodingException e) {
-            throw Failure.wrongUse(file + " is not UTF-8. Save the query as UTF-8.");
+            throw Failure.wrongUse(file + " is not UTF-8. Save the " + what + " as UTF-8.");
         } catch (IOException e) {
-            throw Failure.of("cannot read the query: " + Errors.describe(e), e);
+            throw Failure.of("cannot read the " + what + ": " + Errors.describe(e), e);
         }
     }
 }

@@ -2,11 +2,9 @@ package dev.weir.cli.internal.run;
 
 import dev.weir.Weir;
 import dev.weir.cli.internal.Failure;
-import dev.weir.cli.internal.Parsers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -14,7 +12,8 @@ import picocli.CommandLine.Option;
 final class StateOptions {
     enum OutputFrom {
         START,
-        OLDEST
+        OLDEST,
+        NOW
     }
 
     @Option(
@@ -43,13 +42,30 @@ final class StateOptions {
 
     @Option(
             names = "--output-from",
-            paramLabel = "start|oldest",
-            description = "Where a new or empty output begins: at the first row (the default), or at the oldest "
-                    + "that --retain has left.")
+            paramLabel = "start|oldest|now",
+            description = "Where a new or empty output begins: at the first row (the default), at the oldest "
+                    + "that --retain has left, or with this run.")
     @Nullable
     OutputFrom outputFrom;
 
+    @Option(
+            names = "--evolve",
+            description =
+                    "Let this command change the state: its delay, idle and max-ahead, its queries and its inputs.")
+    boolean evolve;
+
+    @Option(
+            names = "--backfill",
+            description = "Start a new query from the oldest record that is kept, and not from now.")
+    boolean backfill;
+
+    @Option(names = "--dry-run", description = "Print what this command would change in the state, and stop.")
+    boolean dryRun;
+
     void check() {
+        if (directory == null && (evolve || backfill || dryRun)) {
+            throw Failure.wrongUse("--evolve, --backfill and --dry-run need --state DIR");
+        }
         if (directory == null && outputFrom != null) {
             throw Failure.wrongUse("--output-from needs --state DIR");
         }
@@ -74,17 +90,8 @@ final class StateOptions {
         if (snapshotEvery != null) {
             engine.snapshotEvery(snapshotEvery);
         }
-        if (retain == null) {
-            return;
-        }
-        // 500M could be minutes or megabytes, and the wrong guess would delete a journal.
-        if (retain.endsWith("M")) {
-            throw Failure.wrongUse("--retain " + retain + " is ambiguous: write MB for megabytes, or m for minutes");
-        }
-        if (retain.toLowerCase(Locale.ROOT).matches(".*([\\d ][kgt]|b)")) {
-            engine.retainBytes(Parsers.size("--retain", retain));
-        } else {
-            engine.retain(Parsers.duration("--retain takes a size such as 10GB, or a duration", retain));
+        if (retain != null) {
+            Extent.parse("--retain", retain).choose(engine::retain, engine::retainBytes);
         }
     }
 }

@@ -8,9 +8,20 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** The options that a state directory stores, and that no later run on it may change. */
+/** The options that a state directory stores. */
 final class StoredOptions {
     private static final Pattern OPTION = Pattern.compile("--[a-z][a-z-]*");
+
+    /** These say what the journal's events are, so no later run may change them. The others change with --evolve. */
+    static final List<String> FIXED = List.of(
+            "--batch",
+            "--watermark",
+            "--time-format",
+            "--zone",
+            "--input-format",
+            "--delimiter",
+            "--decimal-mark",
+            "--columns");
 
     private StoredOptions() {}
 
@@ -21,15 +32,18 @@ final class StoredOptions {
                 .map(MatchResult::group)
                 .distinct()
                 .toList();
-        if (named.isEmpty() || named.contains("--state") || !Files.isDirectory(state)) {
+        if (named.isEmpty() || named.contains("--state") || named.contains("--evolve") || !Files.isDirectory(state)) {
             return message;
         }
         CommandSpec options = Parsers.of(new QueryOptions()).getCommandSpec();
         List<String> stored =
                 named.stream().filter(name -> options.findOption(name) != null).toList();
-        return stored.isEmpty()
-                ? message
-                : message + "\nTo change " + String.join(" or ", stored) + ", also name a new --state directory: "
-                        + state + " keeps the options that it began with.";
+        if (stored.isEmpty()) {
+            return message;
+        }
+        return message + "\nTo change " + String.join(" or ", stored)
+                + (stored.stream().anyMatch(FIXED::contains)
+                        ? ", also name a new --state directory: " + state + " keeps the options that it began with."
+                        : ", also give --evolve.");
     }
 }

@@ -1,11 +1,13 @@
 package dev.weir.cli.internal.run;
 
 import dev.weir.StateDirectory;
+import dev.weir.StateVersion;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Failure;
+import dev.weir.cli.internal.Words;
 import dev.weir.sql.Sql;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,10 +15,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** What a state directory remembers of the command that made it. */
+/** What a state directory remembers of the command that made it, or that changed it. */
 public record StoredRun(String sql, Settings settings, String inputs, List<Header> headers) {
     private static final String SQL = "sql";
     private static final String INPUTS = "inputs";
@@ -30,20 +32,24 @@ public record StoredRun(String sql, Settings settings, String inputs, List<Heade
     public static StoredRun read(Path directory) {
         return find(directory)
                 .orElseThrow(() -> Failure.of(directory + " was written through the Java API, and holds no SQL."
-                        + replayAdvice(directory, " SQL", "runs a query over its fields")));
-    }
-
-    /** A sentence to add to a message, or nothing if retention has ruled a replay out. */
-    static String replayAdvice(Path directory, String arguments, String effect) {
-        return StateDirectory.canReplay(directory)
-                ? " `weir replay --state " + directory + arguments + "` " + effect + "."
-                : "";
+                        + " `weir replay --state " + directory + " SQL` runs a query over its fields."));
     }
 
     static Optional<StoredRun> find(Path directory) {
-        Map<String, String> properties = new TreeMap<>(StateDirectory.properties(directory));
+        List<StateVersion> versions = StateDirectory.versions(directory);
+        return of(versions.get(versions.size() - 1));
+    }
+
+    static Optional<StoredRun> of(StateVersion version) {
+        Map<String, String> properties = new TreeMap<>(version.properties());
         String sql = properties.get(SQL);
-        List<Header> headers = headers(properties);
+        List<Header> headers = headers(properties).stream()
+                .map(header -> version.streams().stream()
+                        .filter(stream -> stream.name().equals(header.stream()))
+                        .findFirst()
+                        .map(stream -> header.storedAs(stream.schema()))
+                        .orElse(header))
+                .toList();
         if (sql == null || headers.isEmpty()) {
             return Optional.empty();
         }
@@ -84,27 +90,34 @@ public record StoredRun(String sql, Settings settings, String inputs, List<Heade
         settings.values().forEach(engine::property);
     }
 
-    /** Tells this command from others that write to the same table or topic. Outputs store it, so it must not change. */
+    /** Tells this command from others that write to the same table or topic. Outputs store that of the first one, so it must not change. */
     String fingerprint() {
-        String all = sql + "\0" + new TreeMap<>(settings.values()) + "\0" + inputs;
-        return UUID.nameUUIDFromBytes(all.getBytes(StandardCharsets.UTF_8)).toString();
+        return Words.digest(sql + "\0" + new TreeMap<>(settings.values()) + "\0" + inputs);
     }
 
     public Plan plan() {
         return Plan.of(Sql.parse(sql), settings.parse(streamNames()), headers);
     }
 
-    public Plan planAsBatch() {
+    /** Under which no event is late: a batch, or with this delay on every stream. */
+    public Plan planWithNoneLate(@Nullable Duration delay) {
+        Settings steady = settings.without(QueryOptions.BY_THE_CLOCK);
         return Plan.of(
                 Sql.parse(sql),
-                settings.without(QueryOptions.BY_THE_CLOCK)
-                        .with("--batch", true)
+                (delay == null
+                                ? steady.with("--batch", true)
+                                : steady.without(List.of("--delay")).with("--delay", delay))
                         .parse(streamNames()),
                 headers);
     }
 
-    /** Refuses a command that is not the one that made the directory. */
-    void requireSame(Path directory, String newSql, Settings newSettings, String newInputs) {
+    /** Whether a delay that is long enough gives the rows of a batch. It does not if the watermark decides more than what is late. */
+    public boolean canDelayLikeBatch() {
+        return !settings.hasAny(List.of("--batch", "--dedup-within-watermark"));
+    }
+
+    /** What differs in the text of another command, a line for each thing. */
+    List<String> changesTo(String newSql, Settings newSettings, String newInputs) {
         List<String> changes = new ArrayList<>();
         if (!oneLine(sql).equals(oneLine(newSql))) {
             changes.add("the query was: " + oneLine(sql) + "\n  and is now:    " + oneLine(newSql));
@@ -113,12 +126,7 @@ public record StoredRun(String sql, Settings settings, String inputs, List<Heade
         if (!inputs.equals(newInputs)) {
             changes.add("the input was " + inputs + ", and is now " + newInputs);
         }
-        if (!changes.isEmpty()) {
-            throw Failure.of(directory + " was made by a command that differs from this one:\n  "
-                    + String.join("\n  ", changes)
-                    + "\nRepeat that command, or name a new --state directory."
-                    + replayAdvice(directory, "", "runs any query over the events that it holds"));
-        }
+        return changes;
     }
 
     private static String oneLine(String sql) {

@@ -1,10 +1,13 @@
 package dev.weir.cli.internal.run;
 
 import dev.weir.formats.read.Columns;
+import dev.weir.formats.read.InputOptions;
 import dev.weir.formats.read.Inputs;
+import java.io.File;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -29,6 +32,27 @@ record StreamFeed(Declaration declared, List<TopicFeed> topics, Inputs files) {
         topics.forEach(topic -> columns.addAll(topic.columns()));
         columns.addAll(files.columns(patience));
         return Header.of(declared, columns);
+    }
+
+    /** The columns of all its files, where the last file of a directory speaks for it. It leaves the open inputs alone. */
+    Header newestHeader(InputOptions options) {
+        try (Inputs newest = Inputs.open(
+                declared.inputs().stream().flatMap(StreamFeed::lastFile).toList(), options)) {
+            return newest.columns().stream()
+                    .map(columns -> Header.of(declared, List.of(columns)))
+                    .reduce(Header::plus)
+                    .orElse(Header.of(declared, List.of()));
+        }
+    }
+
+    private static Stream<String> lastFile(String input) {
+        File[] files = new File(input).listFiles(file -> file.isFile() && !file.isHidden() && file.length() > 0);
+        return files == null
+                ? Stream.of(input)
+                : Stream.of(files)
+                        .max(Comparator.comparingLong(File::lastModified).thenComparing(File::getName))
+                        .map(File::getPath)
+                        .stream();
     }
 
     boolean hasOnlyFiles() {

@@ -6,23 +6,34 @@ import dev.weir.Sink;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Failure;
+import dev.weir.cli.internal.Words;
 import dev.weir.formats.read.Inputs;
 import dev.weir.formats.write.Destination;
 import dev.weir.formats.write.Format;
+import dev.weir.formats.write.Rolling;
 import dev.weir.formats.write.Writers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The sinks that write to files and to standard output. With a state directory, a file gets each item exactly once. */
 public final class TextSinks {
     private final StateOptions state;
     private final Console console;
+    private final @Nullable String roll;
 
-    TextSinks(StateOptions state, Console console) {
+    /** A replay gives each of a query's versions a sink, and they write in turn. */
+    private final Map<String, List<String>> columnsByTarget = new HashMap<>();
+
+    private boolean hadRejects;
+
+    TextSinks(StateOptions state, @Nullable String roll, Console console) {
+        this.roll = roll;
         this.state = state;
         this.console = console;
     }
@@ -33,7 +44,14 @@ public final class TextSinks {
         Destination destination = toStream
                 ? Destination.stream(console.out())
                 : file(Path.of(options.target), "rows-" + format.name().toLowerCase(Locale.ROOT) + options.suffix());
-        return (plan, run) -> Writers.rows(format, plan.query(), plan.columns(), destination);
+        return (plan, writer) -> {
+            List<String> before = columnsByTarget.put(options.target, plan.columnNames());
+            return Writers.rows(
+                    format,
+                    plan.query(),
+                    plan.columns(),
+                    before == null ? destination : destination.continued(!before.equals(plan.columnNames())));
+        };
     }
 
     boolean hasState() {
@@ -48,18 +66,27 @@ public final class TextSinks {
         if (file == null) {
             return Collections.nCopies(queries.size(), TextSinks::stopAtBadRecord);
         }
-        if (queries.size() > 1) {
-            return Writers.rejects(queries, file(file, "rejects"), TextSinks::fileOf);
-        }
-        Sink<Reject> sink = Writers.rejects(file(file, "rejects"), TextSinks::fileOf);
-        return List.of(isEmpty(file) ? GapAcceptingSink.of(sink) : sink);
+        Destination destination = hadRejects ? file(file, "rejects").continued(false) : file(file, "rejects");
+        hadRejects = true;
+        boolean mayStartLate = isEmpty(file) || hasCommit("rejects");
+        return Writers.rejects(queries, destination, TextSinks::fileOf).stream()
+                .map(sink -> mayStartLate ? LateSink.of(sink, startsNow()) : sink)
+                .toList();
+    }
+
+    private boolean hasCommit(String role) {
+        return state.directory != null && Files.exists(state.directory.resolve(role + ".commit"));
+    }
+
+    private boolean startsNow() {
+        return state.outputFrom == StateOptions.OutputFrom.NOW;
     }
 
     /** Applies {@code --output-from} to any output, but never lets a part of the rows replace a file that has more. */
     Sink<Row> fromChosenRow(OutputOptions options, Sink<Row> rows) {
-        boolean mayStartLate = state.outputFrom == StateOptions.OutputFrom.OLDEST
+        boolean mayStartLate = (state.outputFrom == StateOptions.OutputFrom.OLDEST || startsNow())
                 && options.rowsFile().map(TextSinks::isEmpty).orElse(true);
-        return mayStartLate ? GapAcceptingSink.of(rows) : rows;
+        return mayStartLate ? LateSink.of(rows, startsNow()) : rows;
     }
 
     /** A missing file is empty too. */
@@ -86,11 +113,38 @@ public final class TextSinks {
     }
 
     private Destination file(Path file, String role) {
+        boolean force = state.durability == Weir.Durability.POWER;
+        if (rolls(file.toString())) {
+            Rolling files = rolling(file);
+            return state.directory == null
+                    ? Destination.rolling(files)
+                    : Destination.exactlyOnce(
+                            files,
+                            state.directory.resolve(
+                                    role + "-" + Words.digest(String.valueOf(file.getFileName())) + ".commit"),
+                            force);
+        }
         if (state.directory == null || (Files.exists(file) && !Files.isRegularFile(file))) {
             return Destination.file(file);
         }
-        return Destination.exactlyOnce(
-                file, state.directory.resolve(role + ".commit"), state.durability == Weir.Durability.POWER);
+        return Destination.exactlyOnce(file, state.directory.resolve(role + ".commit"), force);
+    }
+
+    static boolean rolls(String file) {
+        return file.contains(Rolling.TIME);
+    }
+
+    private Rolling rolling(Path pattern) {
+        if (roll == null) {
+            throw Failure.wrongUse(
+                    pattern + " names a series of files. Say when each ends, as in --roll 1h or --roll 100MB.");
+        }
+        try {
+            return Extent.parse("--roll", roll)
+                    .choose(interval -> Rolling.every(interval, pattern), bytes -> Rolling.at(bytes, pattern));
+        } catch (IllegalArgumentException refusal) {
+            throw Failure.wrongUse(refusal);
+        }
     }
 
     private static void stopAtBadRecord(Reject reject) {

@@ -10,6 +10,9 @@ import java.util.List;
 public interface TopicFeed extends AutoCloseable {
     String sourceName();
 
+    /** Takes the names of the sources that were journaled under this URL, which has other brokers. */
+    void formerly(String url);
+
     List<Columns> columns();
 
     void feed(Weir weir, EventStream stream, Binding binding);

@@ -5,15 +5,25 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** A run's figures over all its streams and queries. */
 record Totals(long events, List<Metrics.OfQuery> queries, Plan plan) {
     Totals(Metrics metrics, Plan plan) {
         this(metrics.sources().stream().mapToLong(Metrics.OfSource::events).sum(), metrics.queries(), plan);
+    }
+
+    /** With the figures of a later version of some of its queries, which count on from the earlier ones'. */
+    Totals then(Metrics later) {
+        Map<String, Metrics.OfQuery> byName = new LinkedHashMap<>();
+        Stream.concat(queries.stream(), later.queries().stream()).forEach(query -> byName.put(query.name(), query));
+        return new Totals(Math.max(events, new Totals(later, plan).events), List.copyOf(byName.values()), plan);
     }
 
     Totals of(Metrics.OfQuery query) {

@@ -4,11 +4,11 @@ import dev.weir.ExactlyOnceSink;
 import dev.weir.Sink;
 import java.time.Duration;
 
-/** A sink that goes on without the items that retention has made impossible to give again. */
-record GapAcceptingSink<T>(ExactlyOnceSink<T> sink) implements ExactlyOnceSink<T> {
+/** A sink that may go on without the items that can no longer be given, or that wants only those from now on. */
+record LateSink<T>(ExactlyOnceSink<T> sink, boolean startsNow) implements ExactlyOnceSink<T> {
     /** A sink that stores no number is never behind, and is returned as it is. */
-    static <T> Sink<T> of(Sink<T> sink) {
-        return sink instanceof ExactlyOnceSink<T> exact ? new GapAcceptingSink<>(exact) : sink;
+    static <T> Sink<T> of(Sink<T> sink, boolean startsNow) {
+        return sink instanceof ExactlyOnceSink<T> exact ? new LateSink<>(exact, startsNow) : sink;
     }
 
     @Override
@@ -49,6 +49,16 @@ record GapAcceptingSink<T>(ExactlyOnceSink<T> sink) implements ExactlyOnceSink<T
     @Override
     public void commit(long number) throws Exception {
         sink.commit(number);
+    }
+
+    @Override
+    public boolean beginCommit(long number) throws Exception {
+        return sink.beginCommit(number);
+    }
+
+    @Override
+    public void finishCommit(long number) throws Exception {
+        sink.finishCommit(number);
     }
 
     @Override
