@@ -46,7 +46,7 @@ class ArchitectureTest {
             .operator
             .time  .expr  .aggregate
             .record  .sketch  .state
-            .plan
+            .plan .codec
             .value  .failure
             """;
 

@@ -5,9 +5,14 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.weir.internal.value.Decimal128;
+import dev.weir.internal.value.DecimalParser;
+import dev.weir.internal.value.ZoneOffsets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,13 +56,16 @@ class PublicApiTest {
     @Test
     void toolsUseOnlyTheEnginesApi() {
         String[] behindTheApi = {"dev.weir.internal..", "dev.weir.journal.."};
+        // These spell times and numbers, so that the tools and the engine agree on that.
+        var codecs = resideInAnyPackage("dev.weir.internal.codec")
+                .or(JavaClass.Predicates.belongToAnyOf(ZoneOffsets.class, DecimalParser.class, Decimal128.class));
         noClasses()
                 .that()
                 .resideOutsideOfPackages(behindTheApi)
                 .and()
                 .resideOutsideOfPackage("dev.weir")
                 .should()
-                .dependOnClassesThat(resideInAnyPackage(behindTheApi))
+                .dependOnClassesThat(resideInAnyPackage(behindTheApi).and(DescribedPredicate.not(codecs)))
                 .check(CLASSES);
     }
 

@@ -1,11 +1,15 @@
 package dev.weir.internal.expr;
 
+import dev.weir.internal.codec.TimeParser;
+import dev.weir.internal.codec.TimePrinter;
+import dev.weir.internal.codec.TimeZoneText;
 import dev.weir.internal.sketch.SketchEntries;
 import dev.weir.internal.sketch.SketchKind;
 import dev.weir.internal.sketch.SketchReader;
 import dev.weir.internal.value.Decimal128;
 import dev.weir.internal.value.DecimalParser;
 import dev.weir.internal.value.Doubles;
+import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
 import dev.weir.internal.value.ZoneOffsets;
 import java.util.function.IntConsumer;
@@ -37,8 +41,12 @@ final class TextCasts {
     }
 
     static Kernel format(Vector source, Vector result, Supplier<ZoneOffsets> zone) {
+        if (source.type == Type.TIMESTAMP) {
+            TimePrinter times = new TimePrinter(zone.get());
+            return Kernel.perLane(lane -> result.setText(lane, times.text, 0, times.print(source.values[lane])));
+        }
         StringBuilder text = new StringBuilder();
-        IntConsumer printer = printer(source, text, zone);
+        IntConsumer printer = printer(source, text);
         return Kernel.perLane(lane -> {
             text.setLength(0);
             printer.accept(lane);
@@ -68,18 +76,14 @@ final class TextCasts {
         });
     }
 
-    private static IntConsumer printer(Vector source, StringBuilder text, Supplier<ZoneOffsets> zone) {
+    private static IntConsumer printer(Vector source, StringBuilder text) {
         Decimal128 decimal = new Decimal128();
         return switch (source.type) {
             case INTEGER -> lane -> text.append(source.values[lane]);
             case DECIMAL -> lane -> decimal.set(source, lane).appendTo(text);
             case DOUBLE -> lane -> Doubles.append(source.getDouble(lane), decimal, text);
             case BOOLEAN -> lane -> text.append(source.isTrue(lane));
-            case TIMESTAMP -> {
-                ZoneOffsets offsets = zone.get();
-                yield lane -> TimestampPrinter.append(source.values[lane], offsets, text);
-            }
-            case TEXT -> throw new IllegalArgumentException("text needs no cast to text");
+            case TEXT, TIMESTAMP -> throw new IllegalArgumentException("that is not printed here");
         };
     }
 
@@ -90,7 +94,7 @@ final class TextCasts {
             case DOUBLE -> this::readDouble;
             case BOOLEAN -> this::readBoolean;
             case TIMESTAMP -> {
-                TimestampParser parser = new TimestampParser(zone.get());
+                TimeParser parser = new TimeParser(new TimeZoneText(zone.get()));
                 yield lane -> readTimestamp(parser, lane);
             }
             case TEXT -> throw new IllegalArgumentException("text needs no cast to text");
@@ -148,9 +152,9 @@ final class TextCasts {
         }
     }
 
-    private void readTimestamp(TimestampParser parser, int lane) {
-        if (parser.parse(source.bytes, start, end)) {
-            result.setLong(lane, parser.epochNanos());
+    private void readTimestamp(TimeParser parser, int lane) {
+        if (parser.parse(source.bytes, start, end, (byte) 0) == TimeParser.Outcome.READ && parser.hasDate) {
+            result.setLong(lane, parser.nanos);
         } else {
             fail(lane);
         }

@@ -1,6 +1,7 @@
 package dev.weir.internal.runtime;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -168,7 +169,7 @@ final class Handlers {
 
     private static void stop(Crew crew) {
         if (crew.runner != null) {
-            crew.runner.stop();
+            crew.runner.stop(Objects.requireNonNullElse(crew.keeper, crew.runner));
         }
         crew.handler.query.close();
         if (crew.keeper != null) {

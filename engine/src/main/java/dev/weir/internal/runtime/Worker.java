@@ -1,5 +1,6 @@
 package dev.weir.internal.runtime;
 
+import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,11 @@ abstract class Worker implements Runnable {
 
     /** Lets the thread finish its cycle. If the caller's patience runs out, a sink that keeps it waiting is interrupted. */
     final void stop() {
+        stop(this);
+    }
+
+    /** The same for a thread that may in turn be waiting for a sink on another. */
+    final void stop(Worker awaited) {
         stopping = true;
         Thread running = thread;
         if (running == null || running.equals(Thread.currentThread())) {
@@ -75,6 +81,7 @@ abstract class Worker implements Runnable {
         for (long waited = InterruptGrace.UNTRIED; running.isAlive(); waited = InterruptGrace.pause(waited)) {
             if (InterruptGrace.hasRunOut(waited)) {
                 running.interrupt();
+                Optional.ofNullable(awaited.thread).ifPresent(Thread::interrupt);
                 waited = InterruptGrace.UNTRIED;
             }
         }

@@ -15,12 +15,14 @@ public final class ZoneOffsets {
     /** The rules list no changes of the standard offset, so those are searched for in steps of this many seconds. */
     private static final long PROBE_SECONDS = Duration.ofDays(7).toSeconds();
 
+    public final ZoneId id;
     private final Periods wall;
     private final Periods standard;
     /** What the local clock reads just as each change comes. */
     private final long[] localChanges;
 
     public ZoneOffsets(ZoneId zone) {
+        id = zone;
         ZoneRules rules = zone.getRules();
         wall = new Periods(wallChanges(rules), time -> nanos(rules.getOffset(Times.instant(time))));
         standard = new Periods(standardChanges(rules), time -> nanos(rules.getStandardOffset(Times.instant(time))));
