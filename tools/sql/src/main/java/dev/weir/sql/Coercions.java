@@ -5,10 +5,15 @@ import static dev.weir.Expressions.nullOf;
 
 import dev.weir.Expr;
 import dev.weir.Expressions;
+import dev.weir.internal.codec.TimeParser;
+import dev.weir.internal.codec.TimeZoneText;
+import dev.weir.internal.value.ZoneOffsets;
 import dev.weir.sql.Value.Reading;
 import dev.weir.sql.internal.syntax.SqlType;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -56,17 +61,27 @@ final class Coercions {
         } else if (value instanceof Value.Column column) {
             return (Expr.OfTimestamp) column.readAs().apply(Reading.TIME);
         } else if (value instanceof Value.Quoted quoted) {
-            Expr.OfTimestamp time = literal(TimeLiterals.parse(quoted.text(), zone));
-            if (TimeLiterals.hasNoDate(quoted.text())) {
-                warnings.add("'" + quoted.text()
-                        + "' has no date, so it is on 1970-01-01; to compare the time of day of"
-                        + " a column that has dates, cast the column, as in t::TIME >= '" + quoted.text() + "'");
-            }
-            return time;
+            return time(quoted.text());
         } else if (value instanceof Value.Null) {
             return nullOf(Expressions.eventTime());
         }
         throw mismatch(value, "a time");
+    }
+
+    private Expr.OfTimestamp time(String written) {
+        byte[] text = written.strip().getBytes(StandardCharsets.UTF_8);
+        TimeParser parser = new TimeParser(new TimeZoneText(new ZoneOffsets(zone)));
+        if (parser.parse(text, 0, text.length, (byte) 0) != TimeParser.Outcome.READ) {
+            throw new SqlException(
+                    "'" + written
+                            + "' is not a time from 1677 to 2262; write it like '2024-03-25 10:00:00', with or without an offset");
+        }
+        if (!parser.hasDate) {
+            warnings.add("'" + written
+                    + "' has no date, so it is on 1970-01-01; to compare the time of day of a column that has dates, cast the column, as in t::TIME >= '"
+                    + written + "'");
+        }
+        return literal(Instant.EPOCH.plusNanos(parser.nanos));
     }
 
     Expr.OfBoolean condition(Value value) {
@@ -79,8 +94,13 @@ final class Coercions {
         throw mismatch(value, "a condition");
     }
 
+    /** A column that is a number elsewhere is still its cell here, so that a word in it is judged only where a number is needed. */
     Expr.OfText text(Value value) {
-        return value.expr().toText();
+        return (isNumberColumn(value) ? ((Value.Column) value).readAs().apply(Reading.TEXT) : value.expr()).toText();
+    }
+
+    static boolean isNumberColumn(Value value) {
+        return value instanceof Value.Column && value.expr() instanceof Expr.OfNumber;
     }
 
     /** The conversion to the one type that holds all of these. Beside text that is no number, a number is text. */

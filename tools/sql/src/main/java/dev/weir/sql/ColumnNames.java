@@ -24,7 +24,10 @@ final class ColumnNames {
 
     /** The first argument of its window. */
     static Optional<String> ofTime(Select select) {
-        return Optional.ofNullable(select.window()).map(window -> withoutQualifier(window.time(), select));
+        return Optional.ofNullable(select.window())
+                .map(window -> window.time() instanceof Term.Name name
+                        ? withoutQualifier(name, select)
+                        : TermText.of(window.time(), column -> withoutQualifier(column, select)));
     }
 
     /** Over one stream only the alias is surely a qualifier: the label can just as well be the start of a JSON path. */
@@ -38,7 +41,13 @@ final class ColumnNames {
     }
 
     private void collectAll() {
-        ofTime(select).ifPresent(names::add);
+        Optional.ofNullable(select.window()).map(WindowCall::time).ifPresent(time -> {
+            if (time instanceof Term.Name name) {
+                names.add(withoutQualifier(name, select));
+            } else {
+                collect(time, List.of());
+            }
+        });
         List<String> aliases = new ArrayList<>();
         for (Select.From from : select.from()) {
             Select.Join join = from.join();

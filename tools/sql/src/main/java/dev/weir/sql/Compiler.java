@@ -60,8 +60,8 @@ final class Compiler {
 
     /** Says what a group's row holds for a key. */
     void declareKey(Term term, Value perEvent, Value perGroup) {
-        keysByTerm.put(term, perGroup);
-        keysByExpr.put(perEvent.expr(), perGroup);
+        keysByTerm.put(term, Value.Column.withoutText(perGroup));
+        keysByExpr.put(perEvent.expr(), Value.Column.withoutText(perGroup));
     }
 
     Value compile(Term term, Place place) {
@@ -85,7 +85,10 @@ final class Compiler {
     }
 
     private Value convert(Term term, Place place) {
-        if (term instanceof Term.Name name) {
+        Term.Position time = scope.asComputedTime(term);
+        if (time != null) {
+            return convert(time, place);
+        } else if (term instanceof Term.Name name) {
             return name(name, place);
         } else if (term instanceof Term.Position position) {
             return grouped(sides.value(position), place);
@@ -154,9 +157,9 @@ final class Compiler {
         return grouped(column(name), place);
     }
 
-    /** The column of this name, whatever else has the name too. */
-    Value column(Term.Name name) {
-        return convert(scope.resolve(name), COLUMN);
+    /** The column of this name, whatever else has the name too, or the time that this term computes. */
+    Value column(Term column) {
+        return convert(column instanceof Term.Name name ? scope.resolve(name) : column, COLUMN);
     }
 
     private Value grouped(Value column, Place place) {

@@ -4,12 +4,15 @@ import dev.weir.EventStream;
 import dev.weir.Expr;
 import dev.weir.Expressions;
 import dev.weir.Schema;
+import dev.weir.sql.Rows.Openness;
 import dev.weir.sql.Value.Reading;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -27,7 +30,12 @@ final class InputRows extends StreamRows {
 
     private static final Source CLOCK = new Source(PROCESSING_TIME, -2);
 
+    /** The index of a source whose name is an expression of other columns. */
+    private static final int COMPUTED = -3;
+
     private final InputColumns header;
+    private final ZoneId zone;
+    private final boolean onlyText;
     private final List<Source> sources = new ArrayList<>();
     private final Map<Source, Integer> indexes = new HashMap<>();
     private final Map<Source, Reading> needs = new HashMap<>();
@@ -47,6 +55,8 @@ final class InputRows extends StreamRows {
     InputRows(SqlInput input, SqlOptions options) {
         super(input, options);
         header = input.columns;
+        zone = options.zone;
+        onlyText = options.onlyText;
         for (String name : header.names) {
             Source source = new Source(name, header.openEnded ? -1 : sources.size());
             indexes.putIfAbsent(source, sources.size());
@@ -82,7 +92,15 @@ final class InputRows extends StreamRows {
     @Override
     ScriptPlan.Input plan() {
         boolean byClock = CLOCK.equals(time);
-        return new ScriptPlan.Input(stream(), fields, time == null || byClock ? null : time.name(), byClock, isRead());
+        return new ScriptPlan.Input(
+                stream(),
+                fields,
+                time == null || byClock ? null : time.name(),
+                computedTime() == null
+                        ? null
+                        : new TimeExpression(Objects.requireNonNull(computedTime()), header, zone),
+                byClock,
+                isRead());
     }
 
     @Override
@@ -132,7 +150,35 @@ final class InputRows extends StreamRows {
 
     @Override
     public void nameTime(String name, TimeClue clue) {
-        Source source = sources.get(indexOf(name));
+        boolean isExpression =
+                clue == TimeClue.OPTION && !knows(name) && name.matches("(?s).*(\\(.*\\)|\\|\\|| [-+*/] ).*");
+        nameTime(isExpression ? computed(TimeExpression.canonical(name)) : sources.get(indexOf(name)), clue);
+    }
+
+    /** Takes an expression, as {@link TermText} spells it, for the time. */
+    void computeTime(String expression, TimeClue clue) {
+        nameTime(computed(expression), clue);
+    }
+
+    private Source computed(String expression) {
+        Source source = new Source(expression, COMPUTED);
+        if (indexes.putIfAbsent(source, sources.size()) == null) {
+            sources.add(source);
+        }
+        return source;
+    }
+
+    /** The expression that is its time, if that is no plain column. */
+    @Nullable
+    String computedTime() {
+        return time != null && time.index == COMPUTED ? time.name : null;
+    }
+
+    int indexOfTime() {
+        return Objects.requireNonNull(indexes.get(time));
+    }
+
+    private void nameTime(Source source, TimeClue clue) {
         if (time == null && !input.lookup) {
             time = source;
             timeClue = clue;
@@ -154,7 +200,7 @@ final class InputRows extends StreamRows {
     @Override
     public Value value(int index, @Nullable List<Expr> handles) {
         Source source = sources.get(index);
-        if (source.equals(CLOCK)) {
+        if (source.equals(CLOCK) || source.index == COMPUTED) {
             return new Value.Typed(
                     source.equals(time)
                             ? read(source, Reading.TIME, handles)
@@ -166,11 +212,18 @@ final class InputRows extends StreamRows {
             return new Value.Untyped(
                     text, reading -> need(source, reading), header.selfTyped ? companions(source, handles) : null);
         }
-        return new Value.Column(expr, reading -> read(source, reading, handles));
+        return new Value.Column(
+                expr, reading -> reading == Reading.TEXT && lacksText(source) ? expr : read(source, reading, handles));
+    }
+
+    private boolean lacksText(Source source) {
+        return input.isFixed && formerFields(source.name()).stream().noneMatch(Expr.OfText.class::isInstance);
     }
 
     private void need(Source source, Reading reading) {
-        needs.merge(source, reading, (a, b) -> a.compareTo(b) > 0 ? a : b);
+        if (!onlyText) {
+            needs.merge(source, reading, (a, b) -> a.compareTo(b) > 0 ? a : b);
+        }
     }
 
     private Expr read(Source source, Reading reading, @Nullable List<Expr> handles) {
@@ -210,12 +263,16 @@ final class InputRows extends StreamRows {
         return fields.size() - 1;
     }
 
-    /** The name that a field of this column and type had before, or else the first that no field has or had. */
-    private String freeName(String column, Class<? extends Expr> type) {
-        List<Expr> former = input.formerFields.stream()
+    private List<Expr> formerFields(String column) {
+        return input.formerFields.stream()
                 .filter(field -> field.name().startsWith(column)
                         && field.name().substring(column.length()).matches("(:\\d+)?"))
                 .toList();
+    }
+
+    /** The name that a field of this column and type had before, or else the first that no field has or had. */
+    private String freeName(String column, Class<? extends Expr> type) {
+        List<Expr> former = formerFields(column);
         Stream<String> fresh = Stream.iterate(1, copy -> copy + 1)
                 .map(copy -> copy == 1 ? column : column + ":" + copy)
                 .filter(name -> former.stream().noneMatch(field -> field.name().equals(name)));

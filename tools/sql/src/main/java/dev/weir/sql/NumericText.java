@@ -1,56 +1,32 @@
 package dev.weir.sql;
 
+import dev.weir.internal.value.Decimal128;
+import dev.weir.internal.value.DecimalParser;
 import org.jspecify.annotations.Nullable;
 
-/** Recognises a number in text, without allocating. */
+/** Recognises a number in text. It allocates only at a thread's first call. */
 final class NumericText {
     private static final int MAX_CHARS = 200;
-    private static final int MAX_EXPONENT_DIGITS = 2;
+    private static final int MAX_SCALE = 300;
+    private static final ThreadLocal<NumericText> OWN = ThreadLocal.withInitial(NumericText::new);
+
+    private final byte[] ascii = new byte[MAX_CHARS];
+    private final Decimal128 number = new Decimal128();
 
     private NumericText() {}
 
     static boolean test(@Nullable CharSequence text) {
-        if (text == null || text.length() > MAX_CHARS) {
-            return false;
-        }
-        int start = afterSign(text, afterSpaces(text, 0));
-        int end = afterDigits(text, start);
-        int digits = end - start;
-        if (at(text, end) == '.') {
-            end = afterDigits(text, end + 1);
-            digits = end - start - 1;
-        }
-        if (at(text, end) == 'e' || at(text, end) == 'E') {
-            int exponent = afterSign(text, end + 1);
-            end = afterDigits(text, exponent);
-            if (end == exponent || end - exponent > MAX_EXPONENT_DIGITS) {
-                return false;
-            }
-        }
-        return digits > 0 && afterSpaces(text, end) == text.length();
+        return text != null && text.length() <= MAX_CHARS && OWN.get().isNumber(text);
     }
 
-    private static int afterSign(CharSequence text, int index) {
-        return at(text, index) == '-' || at(text, index) == '+' ? index + 1 : index;
-    }
-
-    private static int afterDigits(CharSequence text, int from) {
-        int index = from;
-        while (at(text, index) >= '0' && at(text, index) <= '9') {
-            index++;
+    private boolean isNumber(CharSequence text) {
+        int from = 0;
+        int to = 0;
+        for (int at = 0; at < text.length(); at++) {
+            ascii[at] = (byte) Math.min(text.charAt(at), Byte.MAX_VALUE);
+            from += from == at && ascii[at] == ' ' ? 1 : 0;
+            to = ascii[at] == ' ' ? to : at + 1;
         }
-        return index;
-    }
-
-    private static int afterSpaces(CharSequence text, int from) {
-        int index = from;
-        while (at(text, index) == ' ') {
-            index++;
-        }
-        return index;
-    }
-
-    private static char at(CharSequence text, int index) {
-        return index < text.length() ? text.charAt(index) : '\0';
+        return from < to && DecimalParser.parse(ascii, from, to, number) && Math.abs(number.scale) <= MAX_SCALE;
     }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Applies operators to values. */
 final class Operators {
@@ -76,6 +77,14 @@ final class Operators {
         if (first instanceof Value.Null && second instanceof Value.Null) {
             return first;
         }
+        List<Value> given = Stream.of(first, second)
+                .filter(value -> !(value instanceof Value.Null))
+                .toList();
+        if (chosen instanceof Expr.OfNumber && given.stream().allMatch(Coercions::isNumberColumn)) {
+            return new Value.Column(
+                    chosen,
+                    reading -> reading == Value.Reading.NUMBER ? chosen : chooseCell(isFirst, first, second, reading));
+        }
         if (!(chosen instanceof Expr.OfText text)
                 || !(first instanceof Value.Untyped || second instanceof Value.Untyped)) {
             return new Value.Typed(chosen);
@@ -87,6 +96,16 @@ final class Operators {
             companions = new Companions(choose(isFirst, a.number(), b.number()), choose(isFirst, a.bool(), b.bool()));
         }
         return new Value.Untyped(text, need(first).andThen(need(second)), companions);
+    }
+
+    private static Expr chooseCell(Expr.OfBoolean isFirst, Value first, Value second, Value.Reading reading) {
+        Function<Value, Expr> cell = value -> ((Value.Column) value).readAs().apply(reading);
+        Expr any = cell.apply(first instanceof Value.Null ? second : first);
+
+        return choose(
+                isFirst,
+                first instanceof Value.Null ? Expressions.nullOf(any) : any,
+                second instanceof Value.Null ? Expressions.nullOf(any) : cell.apply(second));
     }
 
     private static Consumer<Value.Reading> need(Value value) {
@@ -106,8 +125,16 @@ final class Operators {
         boolean ordersNumber =
                 operator == Operator.LESS && (a.expr() instanceof Expr.OfNumber || b.expr() instanceof Expr.OfNumber);
         boolean hasQuoted = a instanceof Value.Quoted || b instanceof Value.Quoted;
-        Function<Value, Expr> common = ordersNumber && hasQuoted ? as::number : as.common(List.of(a, b));
+        boolean asWritten = operator == Operator.EQUAL && hasQuoted && (hasCell(a) || hasCell(b));
+        Function<Value, Expr> common =
+                asWritten ? as::text : ordersNumber && hasQuoted ? as::number : as.common(List.of(a, b));
         return compare(operator, common.apply(a), common.apply(b));
+    }
+
+    /** Whether it is a number whose text as written is at hand, which it is not after GROUP BY. */
+    private static boolean hasCell(Value value) {
+        return Coercions.isNumberColumn(value)
+                && ((Value.Column) value).readAs().apply(Value.Reading.TEXT) instanceof Expr.OfText;
     }
 
     /** In {@code bid < ask} nothing says that these are numbers, so each event's values decide. */

@@ -96,7 +96,7 @@ final class SchemaRows extends StreamRows {
 
     @Override
     ScriptPlan.Input plan() {
-        return new ScriptPlan.Input(stream, List.of(), null, false, isRead());
+        return new ScriptPlan.Input(stream, List.of(), null, null, false, isRead());
     }
 
     @Override

@@ -3,8 +3,10 @@ package dev.weir.sql;
 import dev.weir.sql.Rows.Openness;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -102,7 +104,40 @@ final class Scope {
             } else {
                 nameTimeAmong(sides, name.text(), clue);
             }
+        } else if (clue == TimeClue.WINDOW) {
+            Scope side = sideOfAll(column);
+            if (side != null && side.rows instanceof InputRows text) {
+                text.computeTime(TermText.of(column, this::unqualified), clue);
+            }
         }
+    }
+
+    /** The side whose columns a term is computed from, row by row; or null. */
+    private @Nullable Scope sideOfAll(Term term) {
+        Set<Scope> read = new HashSet<>();
+        boolean other = term.contains(part -> {
+            if (part instanceof Term.Name name) {
+                read.add(sideOf(name));
+            }
+            return part instanceof Term.Position
+                    || part instanceof Term.Over
+                    || part instanceof Term.Star
+                    || AggregateCalls.isAggregate(part)
+                    || (part instanceof Term.Name name && Compiler.bound(name) != null);
+        });
+        return other || read.size() != 1 ? null : read.iterator().next();
+    }
+
+    /** A stream's time, if the term is the expression that computes that. */
+    Term.@Nullable Position asComputedTime(Term term) {
+        for (int place = 0; place < sides.size() && !term.children().isEmpty(); place++) {
+            if (sides.get(place).rows instanceof InputRows text
+                    && text.computedTime() != null
+                    && TermText.of(term, this::unqualified).equals(text.computedTime())) {
+                return new Term.Position(place, text.indexOfTime());
+            }
+        }
+        return null;
     }
 
     void nameTimeAmong(List<Scope> asked, String name, TimeClue clue) {

@@ -11,23 +11,31 @@ import org.jspecify.annotations.Nullable;
  * @param inputs one for each {@link SqlInput}, in the same order
  * @param queries in the script's order
  * @param hasLatestJoin whether the order in which the events of different streams arrive can change a row
+ * @param hasWindowWithinDay whether any window is so short that a date alone cannot place an event in it
  * @param warnings about what is most likely a mistake in the script, though it can run
  */
-public record ScriptPlan(List<Input> inputs, List<Result> queries, boolean hasLatestJoin, List<String> warnings) {
+public record ScriptPlan(
+        List<Input> inputs,
+        List<Result> queries,
+        boolean hasLatestJoin,
+        boolean hasWindowWithinDay,
+        List<String> warnings) {
     public ScriptPlan {
         inputs = List.copyOf(inputs);
         queries = List.copyOf(queries);
     }
 
     /**
-     * A stream or lookup table. The middle three parts are as in {@link SqlPlan}; a typed stream has no such fields.
+     * A stream or lookup table. Its fields, time column and clock are as in {@link SqlPlan}; a typed stream has no such fields.
      *
+     * @param timeExpression what computes the time, if the time column is an expression of other columns
      * @param isRead whether any query reads it
      */
     public record Input(
             EventStream stream,
             List<SqlPlan.Field> fields,
             @Nullable String timeColumn,
+            @Nullable TimeExpression timeExpression,
             boolean usesProcessingTime,
             boolean isRead) {
         public Input {

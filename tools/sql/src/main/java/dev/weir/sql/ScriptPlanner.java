@@ -55,7 +55,7 @@ final class ScriptPlanner {
             Planner planner = pass(outermost.get(results.size()), true);
             results.add(locator.get(query.select(), () -> planner.buildResult(query)));
         }
-        return new ScriptPlan(inputs.plans(), results, hasLatestJoin(), List.copyOf(warnings));
+        return new ScriptPlan(inputs.plans(), results, hasLatestJoin(), hasWindowWithinDay(), List.copyOf(warnings));
     }
 
     private Planner pass(Selection selection, boolean settled) {
@@ -95,6 +95,14 @@ final class ScriptPlanner {
             views.add(rows);
         }
         return rows;
+    }
+
+    private boolean hasWindowWithinDay() {
+        return selections.stream()
+                .map(selection -> selection.select.window())
+                .anyMatch(window -> window != null
+                        && window.months() == null
+                        && window.durations().stream().limit(1).anyMatch(size -> size.toDays() == 0));
     }
 
     private boolean hasLatestJoin() {

@@ -19,6 +19,9 @@ public final class SqlInput {
     final @Nullable Dedup dedup;
     final List<Expr> formerFields;
 
+    /** Whether the former fields are all that this very script may have. */
+    final boolean isFixed;
+
     /** What makes two events the same. The engine refuses both kinds at once. */
     record Dedup(List<String> forEver, List<String> withinWatermark) {
         static final Dedup NONE = new Dedup(List.of(), List.of());
@@ -31,7 +34,9 @@ public final class SqlInput {
             @Nullable EventStream typed,
             @Nullable String timeColumn,
             @Nullable Dedup dedup,
-            List<Expr> formerFields) {
+            List<Expr> formerFields,
+            boolean isFixed) {
+        this.isFixed = isFixed;
         this.formerFields = formerFields;
         this.name = name;
         this.lookup = lookup;
@@ -43,12 +48,12 @@ public final class SqlInput {
 
     /** A stream of text. Its schema has the columns that the script uses, typed by how it uses them. */
     public static SqlInput stream(String name, InputColumns columns) {
-        return new SqlInput(name, false, columns, null, null, null, List.of());
+        return new SqlInput(name, false, columns, null, null, null, List.of(), false);
     }
 
     /** A lookup table of text. */
     public static SqlInput lookup(String name, InputColumns columns) {
-        return new SqlInput(name, true, columns, null, null, null, List.of());
+        return new SqlInput(name, true, columns, null, null, null, List.of(), false);
     }
 
     /**
@@ -56,7 +61,8 @@ public final class SqlInput {
      * that a window, a join or {@link #timeColumn} gives it.
      */
     public static SqlInput of(EventStream typed) {
-        return new SqlInput(typed.name(), typed.isLookupTable(), InputColumns.unknown(), typed, null, null, List.of());
+        return new SqlInput(
+                typed.name(), typed.isLookupTable(), InputColumns.unknown(), typed, null, null, List.of(), false);
     }
 
     /** See {@link SqlOptions#timeColumn}. */
@@ -78,7 +84,12 @@ public final class SqlInput {
 
     /** The schema that an earlier script had. A column that is read in two ways has two fields, and each then keeps its name. */
     public SqlInput formerly(Schema schema) {
-        return new SqlInput(name, lookup, columns, typed, timeColumn, dedup, schema.fields());
+        return new SqlInput(name, lookup, columns, typed, timeColumn, dedup, schema.fields(), false);
+    }
+
+    /** The schema that this very script was given before. Format 1 read a number's text from the number, and such a script goes on so. */
+    public SqlInput storedAs(Schema schema) {
+        return new SqlInput(name, lookup, columns, typed, timeColumn, dedup, schema.fields(), true);
     }
 
     private SqlInput withSettings(@Nullable String time, @Nullable Dedup identity) {
@@ -86,6 +97,6 @@ public final class SqlInput {
             throw new SqlException("the lookup table " + name
                     + " has no time and keeps the last row of each key, so it takes neither --time nor --dedup");
         }
-        return new SqlInput(name, lookup, columns, typed, time, identity, formerFields);
+        return new SqlInput(name, lookup, columns, typed, time, identity, formerFields, isFixed);
     }
 }

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a query needs besides its SQL. Each method returns this object. Columns are named as in the SQL, unquoted. */
 public final class SqlOptions {
+    /** Whether every column stays text, which the query converts where it has to. */
+    boolean onlyText;
+
     @Nullable
     String timeColumn;
 

@@ -68,8 +68,17 @@ sealed interface Value {
     /** {@code t::TIME}, as text and as nanoseconds since midnight. */
     record TimeOfDay(Expr.OfText expr, Expr.OfInteger nanos) implements Value {}
 
-    /** An input column that is a number or a time, and can be read as the other too. */
-    record Column(Expr expr, Function<Reading, Expr> readAs) implements Value {}
+    /** An input column that is a number or a time, and can be read in the other ways too. Where its text is gone, that reading gives the value. */
+    record Column(Expr expr, Function<Reading, Expr> readAs) implements Value {
+        /** A group's key has no one spelling. */
+        static Value withoutText(Value value) {
+            return value instanceof Column column
+                    ? new Column(
+                            column.expr,
+                            reading -> reading == Reading.TEXT ? column.expr : column.readAs.apply(reading))
+                    : value;
+        }
+    }
 
     /** Text from input columns of which no use has so far needed another type. {@code need} tells them of one. */
     record Untyped(

@@ -17,6 +17,7 @@ final class ViewColumn {
         VALUE(""),
         JSON_NUMBER(":number"),
         JSON_BOOLEAN(":boolean"),
+        READ_AS_TEXT(":as text"),
         READ_AS_NUMBER(":as number"),
         READ_AS_TIME(":as time");
 
@@ -55,6 +56,7 @@ final class ViewColumn {
             case VALUE -> exprs;
             case JSON_NUMBER -> companions().<Expr>map(Companions::number).toList();
             case JSON_BOOLEAN -> companions().<Expr>map(Companions::bool).toList();
+            case READ_AS_TEXT -> readAs(Reading.TEXT);
             case READ_AS_NUMBER -> readAs(Reading.NUMBER);
             case READ_AS_TIME -> readAs(Reading.TIME);
         };
@@ -85,7 +87,13 @@ final class ViewColumn {
         }
         if (!grouped && values.stream().allMatch(Value.Column.class::isInstance)) {
             return new Value.Column(
-                    value, reading -> handle.apply(reading == Reading.TIME ? Form.READ_AS_TIME : Form.READ_AS_NUMBER));
+                    value,
+                    reading -> handle.apply(
+                            switch (reading) {
+                                case TEXT -> Form.READ_AS_TEXT;
+                                case NUMBER -> Form.READ_AS_NUMBER;
+                                case TIME -> Form.READ_AS_TIME;
+                            }));
         }
         if (values.stream().allMatch(Value.TimeOfDay.class::isInstance)) {
             return TimesOfDay.like(values.get(0), value);

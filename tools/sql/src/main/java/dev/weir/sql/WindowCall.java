@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The window in GROUP BY. If it has months, they take the place of the first duration. */
 record WindowCall(
         String function,
-        Term.Name time,
+        Term time,
         @Nullable Period months,
         List<Duration> durations,
         @Nullable Bars bars) {
@@ -29,9 +29,9 @@ record WindowCall(
         if (arguments.size() < least || arguments.size() > most || call.distinct() || call.filter() != null) {
             throw new SqlException("write the window as " + usage(call.function()));
         }
-        if (!(arguments.get(0) instanceof Term.Name time)) {
-            throw new SqlException("a window's first argument is the time column itself, as in "
-                    + usage(call.function()) + "; use --time-format to say how it is written");
+        Term time = arguments.get(0);
+        if (!time.contains(Term.Name.class::isInstance)) {
+            throw new SqlException("a window's first argument is the time column, as in " + usage(call.function()));
         }
         if (isBars) {
             return new WindowCall(
