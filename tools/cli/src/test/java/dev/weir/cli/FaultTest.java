@@ -67,7 +67,10 @@ class FaultTest extends CommandTest {
                 flipAByte(snapshot, Files.size(snapshot) / 2);
             }
         }
-        assertThat(weir("verify", state).fails(1, "2 problems").out()).contains(".snapshot");
+        assertThat(weir("verify", state)
+                        .fails(1, (stateFiles(".snapshot").size() - 1) + " problems")
+                        .out())
+                .contains(".snapshot");
         assertThat(finishesExactly().err()).contains("warning", "snapshot", "damaged");
     }
 

@@ -104,7 +104,7 @@ class WeekTest extends CommandTest {
 
     /** Half a day of each venue. Once the delay allows it, some events come 20 seconds late. */
     private void feed(int day, int half) throws IOException {
-        long from = (long) day * SECONDS_A_DAY + half * (SECONDS_A_DAY / 2);
+        long from = (long) day * SECONDS_A_DAY + half * (SECONDS_A_DAY / 2L);
         long to = half == 0 ? from + SECONDS_A_DAY / 2 : (day + 1L) * SECONDS_A_DAY;
         for (String venue : day < RETIRED_FROM ? List.of("north", "south") : List.of("north")) {
             List<String> lines = new ArrayList<>(List.of(day < FEES_FROM ? "t,k,v" : "t,k,fee,v"));

@@ -3,8 +3,10 @@ package dev.weir.formats.read;
 import dev.weir.Expr;
 import dev.weir.Expressions;
 import dev.weir.Schema;
+import dev.weir.formats.internal.value.FieldKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,41 +18,35 @@ import org.jspecify.annotations.Nullable;
  * and {@code bids.0} is the first element of an array. An object or an array, read as text, is its JSON.
  */
 public final class Binding {
-    enum Kind {
-        TIME,
-        TEXT,
-        DECIMAL,
-        INTEGER,
-        DOUBLE,
-        BOOLEAN,
-        TIMESTAMP,
-        JSON_NUMBER,
-        JSON_BOOLEAN
-    }
-
-    record Entry(Kind kind, Expr field, String column) {}
+    record Entry(FieldKind kind, Expr field, String column) {}
 
     final List<Entry> entries;
     final @Nullable String timeColumn;
     final @Nullable Schema schema;
+    final @Nullable Computation computedTime;
+    final boolean needsTimeOfDay;
 
     private Binding(Builder builder) {
+        computedTime = builder.computedTime;
+        needsTimeOfDay = builder.needsTimeOfDay;
         List<Entry> all = new ArrayList<>(builder.entries);
         timeColumn = builder.timeColumn;
         schema = builder.schema;
         if (timeColumn != null) {
-            all.add(0, new Entry(Kind.TIME, Expressions.eventTime(), timeColumn));
+            all.add(0, new Entry(FieldKind.TIME, Expressions.eventTime(), timeColumn));
         }
         entries = List.copyOf(all);
     }
 
     private Binding(Binding all, Columns header) {
         entries = all.entries.stream()
-                .filter(entry ->
-                        entry.kind == Kind.TIME || header.resolve(entry.column).isPresent())
+                .filter(entry -> entry.kind == FieldKind.TIME
+                        || header.resolve(entry.column).isPresent())
                 .toList();
         timeColumn = all.timeColumn;
         schema = all.schema;
+        computedTime = all.computedTime;
+        needsTimeOfDay = all.needsTimeOfDay;
     }
 
     /** Without the fields whose columns a CSV header lacks, which so stay null. */
@@ -64,7 +60,12 @@ public final class Binding {
 
     /** Each column once. */
     List<String> columns() {
-        return entries.stream().map(Entry::column).distinct().toList();
+        Stream<String> bound = entries.stream()
+                .filter(entry -> computedTime == null || entry.kind != FieldKind.TIME)
+                .map(Entry::column);
+        return Stream.concat(bound, computedTime == null ? Stream.empty() : computedTime.columns().stream())
+                .distinct()
+                .toList();
     }
 
     /** Collects the pairs of field and column. */
@@ -72,6 +73,9 @@ public final class Binding {
         private final List<Entry> entries = new ArrayList<>();
         private @Nullable String timeColumn;
         private @Nullable Schema schema;
+
+        private @Nullable Computation computedTime;
+        private boolean needsTimeOfDay;
 
         private Builder() {}
 
@@ -84,6 +88,20 @@ public final class Binding {
         /** The column of the event's time. Without one, events have no time. */
         public Builder time(String column) {
             timeColumn = column;
+            computedTime = null;
+            return this;
+        }
+
+        /** The event's time is read from a text that is computed from other columns. The name is for messages. */
+        public Builder time(String name, Computation text) {
+            timeColumn = name;
+            computedTime = text;
+            return this;
+        }
+
+        /** Has a time column that holds only dates warned of. */
+        public Builder needsTimeOfDay() {
+            needsTimeOfDay = true;
             return this;
         }
 
@@ -94,34 +112,34 @@ public final class Binding {
 
         /** Sets the field only where the value is written as a number in JSON or line protocol. Never a bad value. */
         public Builder jsonNumber(Expr.OfDecimal field, String column) {
-            return add(Kind.JSON_NUMBER, field, column);
+            return add(FieldKind.JSON_NUMBER, field, column);
         }
 
         /** Sets the field only where the value is written as a boolean in JSON or line protocol. Never a bad value. */
         public Builder jsonBoolean(Expr.OfBoolean field, String column) {
-            return add(Kind.JSON_BOOLEAN, field, column);
+            return add(FieldKind.JSON_BOOLEAN, field, column);
         }
 
         public Binding build() {
             return new Binding(this);
         }
 
-        private Builder add(Kind kind, Expr field, String column) {
+        private Builder add(FieldKind kind, Expr field, String column) {
             entries.add(new Entry(kind, field, column));
             return this;
         }
 
-        private static Kind kindOf(Expr field) {
+        private static FieldKind kindOf(Expr field) {
             if (field instanceof Expr.OfText) {
-                return Kind.TEXT;
+                return FieldKind.TEXT;
             } else if (field instanceof Expr.OfDecimal) {
-                return Kind.DECIMAL;
+                return FieldKind.DECIMAL;
             } else if (field instanceof Expr.OfInteger) {
-                return Kind.INTEGER;
+                return FieldKind.INTEGER;
             } else if (field instanceof Expr.OfDouble) {
-                return Kind.DOUBLE;
+                return FieldKind.DOUBLE;
             }
-            return field instanceof Expr.OfBoolean ? Kind.BOOLEAN : Kind.TIMESTAMP;
+            return field instanceof Expr.OfBoolean ? FieldKind.BOOLEAN : FieldKind.TIMESTAMP;
         }
     }
 }

@@ -3,6 +3,12 @@ package dev.weir.formats.read;
 import dev.weir.Event;
 import dev.weir.EventBatch;
 import dev.weir.Source;
+import dev.weir.formats.internal.csv.CsvExtractor;
+import dev.weir.formats.internal.csv.PlainRows;
+import dev.weir.formats.internal.record.RecordBlock;
+import dev.weir.formats.internal.text.PackedTexts;
+import dev.weir.formats.internal.value.Ambiguity;
+import dev.weir.formats.internal.value.Facts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +22,7 @@ final class BlockReader {
     private final Facts facts;
     private final InputOptions options;
     private final RecordBlock block;
+    private final Disorder disorder;
     private final @Nullable PlainRows plainRows;
     private final PackedTexts raw;
     private final long[] firstLines;
@@ -31,12 +38,13 @@ final class BlockReader {
 
     private long greatestTime = Long.MIN_VALUE;
 
-    BlockReader(Decoder decoder, Facts facts, InputOptions options) {
+    BlockReader(Decoder decoder, Facts facts, InputOptions options, Disorder disorder) {
+        this.disorder = disorder;
         this.decoder = decoder;
         this.facts = facts;
         this.options = options;
         block = decoder.block;
-        plainRows = decoder.values instanceof CsvExtractor csv ? csv.newPlainRows(block.capacity) : null;
+        plainRows = decoder.newPlainRows();
         raw = new PackedTexts(block.capacity);
         firstLines = new long[block.capacity];
         offsets = new long[block.capacity];
@@ -55,7 +63,7 @@ final class BlockReader {
                 decoder.convertFirst();
                 return;
             } catch (Ambiguity ambiguity) {
-                ambiguity.settle(decoder.layout, series::show, reader.name + ", line " + reader.recordLine);
+                Survey.settle(ambiguity, decoder, series::show, reader.name + ", line " + reader.recordLine);
             }
         }
     }
@@ -203,6 +211,7 @@ final class BlockReader {
         long greatest = greatestTime;
         int lane = taken;
         do {
+            disorder.note(decoder.time(lane), firstLines[lane]);
             greatest = Math.max(greatest, decoder.time(lane++));
         } while (lane < limit && greatest <= bound);
         greatestTime = greatest;

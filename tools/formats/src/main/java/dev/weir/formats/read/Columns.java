@@ -1,5 +1,6 @@
 package dev.weir.formats.read;
 
+import dev.weir.formats.internal.csv.Header;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,7 +28,7 @@ public record Columns(String file, InputFormat format, List<String> names) {
 
     /** Whether there can be no other columns, as in CSV. */
     public boolean isComplete() {
-        return format == InputFormat.CSV;
+        return format == InputFormat.CSV || format == InputFormat.LINES;
     }
 
     /** The name in {@link #names} that a {@link Binding} would take for this one. A name that fits several columns stays as it is: its value is theirs where they agree, and bad elsewhere. */

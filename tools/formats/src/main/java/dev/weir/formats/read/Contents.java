@@ -1,5 +1,7 @@
 package dev.weir.formats.read;
 
+import dev.weir.formats.internal.bytes.FileBytes;
+import dev.weir.formats.internal.bytes.Fingerprint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,7 @@
 package dev.weir.formats.read;
 
 import dev.weir.Source.Position;
+import dev.weir.formats.internal.value.Facts;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -32,6 +33,11 @@ final class Context {
         entries.put("format", layout.format().label());
         if (layout.format() == InputFormat.CSV) {
             entries.put("delimiter", Character.toString(layout.delimiter()));
+        }
+        if (layout.beginsWithValue()) {
+            entries.put("values", "true");
+        }
+        if (!layout.header().isEmpty()) {
             entries.put(
                     "header",
                     layout.header().stream().map(cell -> escape(cell, ",")).collect(Collectors.joining(",")));
@@ -64,13 +70,17 @@ final class Context {
 
     Layout layout() {
         InputFormat format = InputFormat.named(entries.getOrDefault("format", ""));
-        if (format != InputFormat.CSV) {
-            return new Layout(format, (byte) 0, List.of(), entries.containsKey("array"));
-        }
-        List<String> header = Arrays.stream(entries.getOrDefault("header", "").split(",", -1))
-                .map(Context::unescape)
-                .toList();
-        return Layout.csv((byte) entries.getOrDefault("delimiter", ",").charAt(0), header);
+        List<String> header = entries.containsKey("header")
+                ? Arrays.stream(entries.get("header").split(",", -1))
+                        .map(Context::unescape)
+                        .toList()
+                : List.of();
+        return new Layout(
+                format,
+                (byte) entries.getOrDefault("delimiter", "\0").charAt(0),
+                header,
+                entries.containsKey("array"),
+                entries.containsKey("values"));
     }
 
     void put(String key, Position position) {

@@ -2,6 +2,25 @@ package dev.weir.formats.read;
 
 import dev.weir.Event;
 import dev.weir.EventBatch;
+import dev.weir.formats.internal.csv.CsvExtractor;
+import dev.weir.formats.internal.csv.PlainRows;
+import dev.weir.formats.internal.record.Extractor;
+import dev.weir.formats.internal.record.Framer;
+import dev.weir.formats.internal.record.RecordBlock;
+import dev.weir.formats.internal.text.Limits;
+import dev.weir.formats.internal.text.Text;
+import dev.weir.formats.internal.text.Utf8Check;
+import dev.weir.formats.internal.value.Ambiguity;
+import dev.weir.formats.internal.value.BooleanColumn;
+import dev.weir.formats.internal.value.Facts;
+import dev.weir.formats.internal.value.FieldColumn;
+import dev.weir.formats.internal.value.FieldKind;
+import dev.weir.formats.internal.value.Habits;
+import dev.weir.formats.internal.value.NumberColumn;
+import dev.weir.formats.internal.value.TextColumn;
+import dev.weir.formats.internal.value.TimeColumn;
+import dev.weir.formats.internal.value.TimeFormat;
+import dev.weir.formats.internal.value.TimeReader;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +40,12 @@ final class Decoder {
     /** The last record that was added, as UTF-8, if it was not that already. */
     byte @Nullable [] transcoded;
 
-    private final Facts facts;
+    final Facts facts;
+    private final Utf8Check utf8 = new Utf8Check();
+    private final boolean needsTimeOfDay;
+    private final @Nullable ComputedColumn computedTime;
+    private final int[] placesForTime;
+    private int converting;
     private final FieldColumn[] fields;
     private final @Nullable TimeColumn times;
 
@@ -29,7 +53,12 @@ final class Decoder {
         this.layout = layout;
         this.facts = facts;
         List<String> columns = binding.columns();
-        values = Extractor.of(layout, columns, file);
+        values = layout.newExtractor(columns, file);
+        needsTimeOfDay = binding.needsTimeOfDay;
+        computedTime = binding.computedTime == null ? null : new ComputedColumn(binding.computedTime);
+        placesForTime = computedTime == null
+                ? new int[0]
+                : computedTime.columns().stream().mapToInt(columns::indexOf).toArray();
         fields = new FieldColumn[binding.entries.size()];
         block = new RecordBlock(columns.size(), Math.min(mostRecords, 1 + MOST_VALUES / (1 + fields.length)));
         Columns header = layout.columns();
@@ -40,19 +69,25 @@ final class Decoder {
         for (int i = 0; i < fields.length; i++) {
             Binding.Entry entry = binding.entries.get(i);
             String name = header.resolve(entry.column()).orElse(entry.column());
-            FieldColumn.Origin origin = new FieldColumn.Origin(block, values, columns.indexOf(entry.column()), name);
+            FieldColumn.Origin origin = new FieldColumn.Origin(
+                    block,
+                    values,
+                    i == 0 && computedTime != null ? columns.size() : columns.indexOf(entry.column()),
+                    name);
             Habits habits = facts.of(name);
             fields[i] = switch (entry.kind()) {
                 case TEXT -> new TextColumn(entry.field(), origin);
-                case DECIMAL, INTEGER, DOUBLE, JSON_NUMBER -> new NumberColumn(entry, origin, habits, mark);
+                case DECIMAL, INTEGER, DOUBLE, JSON_NUMBER ->
+                    new NumberColumn(entry.field(), entry.kind(), origin, habits, mark);
                 case BOOLEAN, JSON_BOOLEAN ->
-                    new BooleanColumn(entry.field(), origin, entry.kind() == Binding.Kind.JSON_BOOLEAN);
+                    new BooleanColumn(entry.field(), origin, entry.kind() == FieldKind.JSON_BOOLEAN);
                 case TIME, TIMESTAMP -> {
                     boolean otherEpoch =
                             options.timeFormat.unitNanos() != 0 && timeName != null && !timeName.equals(name);
                     TimeFormat format = otherEpoch ? TimeFormat.DETECTED : options.timeFormat;
-                    TimeReader reader = new TimeReader(name, habits, format, options.zone);
-                    yield new TimeColumn(entry.field(), origin, reader, entry.kind() == Binding.Kind.TIME);
+                    TimeReader reader =
+                            new TimeReader(name, habits, format, options.zone, layout.format() == InputFormat.INFLUX);
+                    yield new TimeColumn(entry.field(), origin, reader, entry.kind() == FieldKind.TIME);
                 }
             };
         }
@@ -61,10 +96,10 @@ final class Decoder {
 
     /** Starts a block of records that lie in this buffer. It must not change until they are converted. */
     void clear(byte[] buffer) {
-        block.clear(buffer);
         for (FieldColumn field : fields) {
             field.clear();
         }
+        block.clear(buffer);
     }
 
     /** Adds the record that the reader has just found. */
@@ -83,27 +118,53 @@ final class Decoder {
     /** Adds a record in any encoding. It may throw a {@link Facts.Frozen}, and then adds nothing. */
     void add(byte[] bytes, int from, int to) {
         transcoded = null;
-        int wide = Text.countWide(bytes, from, to);
-        if (wide > 0 && !facts.utf8) {
+        boolean isAscii = Text.isAscii(bytes, from, to);
+        boolean isUtf8 = isAscii || utf8.passes(bytes, from, to);
+        if (isUtf8 && !isAscii && !facts.utf8) {
             facts.beginChange();
             facts.utf8 = true;
         }
-        if (wide >= 0) {
+        if (isUtf8) {
             addExtracted(values.extractAlone(bytes, from, to));
         } else if (facts.utf8) {
             block.addMalformed("the record is not UTF-8, as those before it were");
         } else {
-            byte[] utf8 = Text.decode(bytes, from, to).getBytes(StandardCharsets.UTF_8);
-            boolean fits = utf8.length <= Limits.RECORD_BYTES;
-            addExtracted(fits ? values.extractAlone(utf8, 0, utf8.length) : "the record is too long as UTF-8");
-            transcoded = fits ? utf8 : null;
+            byte[] text = Text.decode(bytes, from, to).getBytes(StandardCharsets.UTF_8);
+            boolean fits = text.length <= Limits.RECORD_BYTES;
+            addExtracted(fits ? values.extractAlone(text, 0, text.length) : "the record is too long as UTF-8");
+            transcoded = fits ? text : null;
         }
     }
 
     /** Converts the first record. If this throws an {@link Ambiguity}, settle that and start the block again. */
     void convertFirst() {
-        for (FieldColumn field : fields) {
-            field.convert(0, 1);
+        for (converting = 0; converting < fields.length; converting++) {
+            fields[converting].convert(0, 1);
+        }
+    }
+
+    /** The field at which {@link #convertFirst} threw. */
+    FieldColumn stoppedAt() {
+        return fields[converting];
+    }
+
+    @Nullable
+    ComputedColumn computationOf(FieldColumn field) {
+        return field.equals(times) ? computedTime : null;
+    }
+
+    /** Null if the records have to be taken one by one. */
+    @Nullable
+    PlainRows newPlainRows() {
+        return computedTime == null && values instanceof CsvExtractor csv
+                ? csv.newPlainRows(block.capacity, layout.asides())
+                : null;
+    }
+
+    /** Tells the time column where an earlier run has left it. */
+    void resumeAfter(long greatestTime) {
+        if (times != null && greatestTime != Long.MIN_VALUE) {
+            times.resumeAfter(greatestTime);
         }
     }
 
@@ -129,7 +190,7 @@ final class Decoder {
     /** Advice on the first record's time, if it may not be what its writer meant. */
     @Nullable
     String doubt() {
-        return times == null || time(0) == Long.MIN_VALUE ? null : times.reader.doubt(time(0));
+        return times == null || time(0) == Long.MIN_VALUE ? null : times.reader.doubt(time(0), needsTimeOfDay);
     }
 
     /** Sets the time and the fields of records that are not flawed. */
@@ -153,6 +214,10 @@ final class Decoder {
     private void addExtracted(@Nullable String fault) {
         if (fault == null) {
             block.add(values);
+            if (computedTime != null) {
+                computedTime.compute(values, placesForTime);
+                block.addToLast(values.types.length, computedTime.text, computedTime.length);
+            }
         } else {
             block.addMalformed(fault);
         }

@@ -1,5 +1,6 @@
 package dev.weir.formats.read;
 
+import dev.weir.formats.internal.bytes.FileBytes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

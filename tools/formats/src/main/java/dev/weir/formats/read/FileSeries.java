@@ -1,6 +1,9 @@
 package dev.weir.formats.read;
 
 import dev.weir.Source.Position;
+import dev.weir.formats.internal.bytes.FileBytes;
+import dev.weir.formats.internal.bytes.Fingerprint;
+import dev.weir.formats.internal.bytes.Signal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

@@ -3,6 +3,7 @@ package dev.weir.formats.read;
 import dev.weir.EventBatch;
 import dev.weir.Source;
 import dev.weir.Source.Position;
+import dev.weir.formats.internal.value.Facts;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Optional;
@@ -38,6 +39,7 @@ final class Input {
     /** A table's source outlives each file, and each is read from its start. */
     private final boolean isTable;
 
+    final Disorder disorder = new Disorder();
     private final Facts facts = new Facts();
     private final Set<String> columnsSeen = new HashSet<>();
     private @Nullable RecordReader reader;
@@ -60,6 +62,7 @@ final class Input {
             @Nullable EventBatch batch,
             boolean isTable) {
         this.isTable = isTable;
+        facts.onNotice = notice -> options.onWarning.accept(Objects.requireNonNull(reader).name + ": " + notice);
         this.series = series;
         this.source = source;
         this.options = options;
@@ -190,7 +193,10 @@ final class Input {
         series.checkOrder();
         Layout layout = Objects.requireNonNull(from.layout(), "a record was read without a layout");
         int records = Math.min(MOST_BLOCK_RECORDS, from.buffer().length / BUFFER_BYTES_PER_RECORD);
-        blocks = new BlockReader(new Decoder(layout, from.name, options, binding, facts, records), facts, options);
+        blocks = new BlockReader(
+                new Decoder(layout, from.name, options, binding, facts, records), facts, options, disorder);
+        blocks.decoder.resumeAfter(greatestTime);
+        disorder.startFile(from.name);
         return blocks;
     }
 

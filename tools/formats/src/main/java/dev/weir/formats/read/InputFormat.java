@@ -6,12 +6,14 @@ import java.util.Locale;
 public enum InputFormat {
     /** A row of cells for each record, with any delimiter. */
     CSV,
-    /** A JSON object on each line. */
+    /** A JSON object or array on each line. */
     JSONL,
     /** JSON objects over any number of lines, in one array or one after another. */
     JSON,
     /** InfluxDB line protocol. */
-    INFLUX;
+    INFLUX,
+    /** Any text, with each line in the column {@code line}. */
+    LINES;
 
     /** The format of that name, in any case, or else an {@link IllegalArgumentException}. */
     public static InputFormat named(String name) {
@@ -20,7 +22,7 @@ public enum InputFormat {
                 return format;
             }
         }
-        throw new IllegalArgumentException("the input format is csv, jsonl, json or influx, not " + name);
+        throw new IllegalArgumentException("the input format is csv, jsonl, json, influx or lines, not " + name);
     }
 
     String label() {

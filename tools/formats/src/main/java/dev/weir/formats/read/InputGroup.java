@@ -1,6 +1,7 @@
 package dev.weir.formats.read;
 
 import dev.weir.Weir;
+import dev.weir.formats.internal.bytes.Signal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,5 +1,8 @@
 package dev.weir.formats.read;
 
+import dev.weir.formats.internal.text.Limits;
+import dev.weir.formats.internal.value.TimeFormat;
+import dev.weir.internal.value.ZoneOffsets;
 import java.io.InputStream;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -26,7 +29,8 @@ public final class InputOptions {
     final List<String> columns;
     final List<String> mentioned;
     final TimeFormat timeFormat;
-    final ZoneId zone;
+    final ZoneOffsets zone;
+    final @Nullable String records;
     final Mode mode;
     final boolean resumable;
     final boolean keepsRaw;
@@ -41,7 +45,8 @@ public final class InputOptions {
         columns = builder.columns;
         mentioned = builder.mentioned;
         timeFormat = builder.timeFormat;
-        zone = builder.zone;
+        zone = new ZoneOffsets(builder.zone);
+        records = builder.records;
         mode = builder.mode;
         resumable = builder.resumable;
         keepsRaw = builder.keepsRaw;
@@ -66,6 +71,7 @@ public final class InputOptions {
     public static final class Builder {
         private @Nullable InputFormat format;
         private @Nullable ParquetOpener parquet;
+        private @Nullable String records;
         private byte delimiter;
         private byte decimalMark;
         private List<String> columns = List.of();
@@ -115,7 +121,13 @@ public final class InputOptions {
             return this;
         }
 
-        /** Names the columns of CSV that has no header. */
+        /** Makes a record of each element of the JSON array at this path, with the fields of the message around it too. */
+        public Builder records(String path) {
+            records = path;
+            return this;
+        }
+
+        /** Names the columns of CSV that has no header, or the elements of records that are JSON arrays. */
         public Builder columns(List<String> names) {
             if (names.size() > Limits.COLUMNS) {
                 throw new IllegalArgumentException("there can be at most " + Limits.COLUMNS + " columns");

@@ -1,5 +1,8 @@
 package dev.weir.formats.read;
 
+import dev.weir.formats.internal.bytes.ReadBuffer;
+import dev.weir.formats.internal.text.Limits;
+import dev.weir.formats.internal.text.Text;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -39,7 +42,7 @@ final class InputPreview {
     @Nullable
     static Columns columns(RecordReader reader, ReadBuffer in) {
         Layout known = reader.layout();
-        if (known == null || known.format() == InputFormat.CSV) {
+        if (known == null || known.columns().isComplete()) {
             return known == null ? null : known.columns(reader.name);
         }
         Set<String> names = new LinkedHashSet<>();

@@ -3,6 +3,7 @@ package dev.weir.formats.read;
 import dev.weir.EventBatch;
 import dev.weir.Source;
 import dev.weir.Weir;
+import dev.weir.formats.internal.bytes.Signal;
 import java.io.FileInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -45,6 +47,7 @@ public final class Inputs implements AutoCloseable {
     private final List<Series> series = new ArrayList<>();
     private final Set<String> sourceNames = new LinkedHashSet<>();
     private List<String> missingFields = List.of();
+    private List<Disorder> disorders = List.of();
 
     private Inputs(InputOptions options, int count, Signal signal, Set<String> namesTaken) {
         this.signal = signal;
@@ -141,6 +144,7 @@ public final class Inputs implements AutoCloseable {
 
     void noteMissingFields(StreamInputs stream, Binding binding) {
         List<Input> inputs = List.of(stream.inputs);
+        disorders = inputs.stream().map(input -> input.disorder).toList();
         if (inputs.stream().anyMatch(Input::hasRead)) {
             missingFields = binding.columns().stream()
                     .filter(column -> inputs.stream().noneMatch(input -> input.mayHaveSeen(column)))
@@ -168,6 +172,13 @@ public final class Inputs implements AutoCloseable {
     /** After {@link #feed}: the bound fields that no record had. Empty after a resumed run, which cannot know. */
     public List<String> missingFields() {
         return missingFields;
+    }
+
+    /** After {@link #feed}: a sentence on what has made so many events late, if that is something that a longer delay does not mend. */
+    public Optional<String> causeOfLateness(long lateEvents) {
+        return disorders.stream()
+                .flatMap(disorder -> disorder.explain(lateEvents).stream())
+                .findFirst();
     }
 
     @Override

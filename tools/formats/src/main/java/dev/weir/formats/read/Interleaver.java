@@ -1,5 +1,6 @@
 package dev.weir.formats.read;
 
+import dev.weir.formats.internal.bytes.Signal;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

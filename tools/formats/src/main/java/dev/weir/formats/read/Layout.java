@@ -1,28 +1,61 @@
 package dev.weir.formats.read;
 
+import dev.weir.formats.internal.csv.Asides;
+import dev.weir.formats.internal.csv.CsvExtractor;
+import dev.weir.formats.internal.csv.CsvFramer;
+import dev.weir.formats.internal.csv.Header;
+import dev.weir.formats.internal.influx.LineProtocolExtractor;
+import dev.weir.formats.internal.json.JsonExtractor;
+import dev.weir.formats.internal.json.JsonFramer;
+import dev.weir.formats.internal.record.Extractor;
+import dev.weir.formats.internal.record.Framer;
+import dev.weir.formats.internal.record.LineExtractor;
+import dev.weir.formats.internal.record.LineFramer;
+import dev.weir.formats.internal.text.Text;
 import java.util.List;
 
 /**
  * How one file is arranged.
  *
- * @param header the header's cells as they are written; only CSV has any
+ * @param header the cells of a CSV header as they are written, or the names of the elements of JSON arrays
  * @param inArray whether JSON records are the elements of an array
+ * @param beginsWithValue whether a CSV row begins with a number or a time, so that one which begins with "Total" is no record
  */
-record Layout(InputFormat format, byte delimiter, List<String> header, boolean inArray) {
-    static Layout of(InputFormat format) {
-        return new Layout(format, (byte) 0, List.of(), false);
+record Layout(InputFormat format, byte delimiter, List<String> header, boolean inArray, boolean beginsWithValue) {
+    static Layout of(InputFormat format, List<String> names) {
+        return new Layout(format, (byte) 0, format == InputFormat.LINES ? List.of("line") : names, false, false);
     }
 
     static Layout csv(byte delimiter, List<String> header) {
-        return new Layout(InputFormat.CSV, delimiter, header, false);
+        return new Layout(InputFormat.CSV, delimiter, header, false, false);
     }
 
     /** A framer for what follows the header, or the array's opening bracket. */
     Framer newFramer() {
         return switch (format) {
-            case CSV -> new CsvFramer(delimiter);
+            case CSV -> new CsvFramer(delimiter, asides());
             case JSON -> new JsonFramer(inArray);
-            case JSONL, INFLUX -> new LineFramer(format == InputFormat.INFLUX);
+            case JSONL, INFLUX, LINES -> new LineFramer(format == InputFormat.INFLUX);
+        };
+    }
+
+    Asides asides() {
+        return new Asides(delimiter, header, beginsWithValue);
+    }
+
+    Extractor newExtractor(List<String> columns, String file) {
+        Columns known = columns();
+        for (String column : known.isComplete() ? columns : List.<String>of()) {
+            if (new Header(header).find(column).length == 0) {
+                throw new InputException(file + " has no column " + column + ". Its columns are "
+                        + Text.printable(String.join(", ", known.names()), 400) + ".");
+            }
+        }
+        return switch (format) {
+            case CSV -> new CsvExtractor(delimiter, header, columns);
+            case JSON, JSONL -> JsonExtractor.create(columns, header);
+            case INFLUX -> new LineProtocolExtractor(columns);
+            case LINES -> new LineExtractor(columns);
         };
     }
 
@@ -37,8 +70,8 @@ record Layout(InputFormat format, byte delimiter, List<String> header, boolean i
     /** The names that one record brings, where there is no header. */
     List<String> namesIn(byte[] record, int from, int to) {
         return switch (format) {
-            case CSV -> List.of();
-            case JSON, JSONL -> JsonExtractor.names(record, from, to);
+            case CSV, LINES -> List.of();
+            case JSON, JSONL -> JsonExtractor.names(record, from, to, header);
             case INFLUX -> LineProtocolExtractor.names(record, from, to);
         };
     }

@@ -1,22 +1,44 @@
 package dev.weir.formats.read;
 
+import dev.weir.formats.internal.csv.Asides;
+import dev.weir.formats.internal.csv.CsvFramer;
+import dev.weir.formats.internal.csv.Header;
+import dev.weir.formats.internal.influx.LineProtocolExtractor;
+import dev.weir.formats.internal.json.JsonExtractor;
+import dev.weir.formats.internal.record.Framer;
+import dev.weir.formats.internal.record.LineFramer;
+import dev.weir.formats.internal.text.Limits;
+import dev.weir.formats.internal.text.Text;
+import dev.weir.formats.internal.value.NumberReader;
+import dev.weir.internal.codec.TimeParser;
+import dev.weir.internal.codec.TimeZoneText;
+import dev.weir.internal.value.ZoneOffsets;
 import java.nio.charset.StandardCharsets;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Learns a file's layout from its first bytes. It decides at the first line that allows it. */
 final class LayoutDetector {
-    /** The layout, and the bytes and lines that come before the records. */
-    record Found(Layout layout, int offset, int lines) {}
+    /** The layout, and the bytes and lines that come before the records, of which some may be captions under the header. */
+    record Found(Layout layout, int offset, int lines, int captions) {
+        Found(Layout layout, int offset, int lines) {
+            this(layout, offset, lines, 0);
+        }
+    }
 
     private record Line(int start, int end, int next, int number) {}
 
     private record Row(byte delimiter, List<String> cells, int next, int lines, long score) {}
 
     private static final byte[] DELIMITERS = {',', '\t', ';', '|'};
+
+    private static final byte[] DELIMITERS_OF_LOGS = {' ', '\t', ','};
+    private static final int MOST_CAPTIONS = 3;
 
     private final String file;
     private final InputOptions options;
@@ -48,14 +70,21 @@ final class LayoutDetector {
         if (first == limit) {
             return null;
         }
-        InputFormat format = options.format;
-        if (format == null && (options.delimiter != 0 || !options.columns.isEmpty())) {
-            format = InputFormat.CSV;
-        }
-        if (format == InputFormat.JSONL || format == InputFormat.INFLUX) {
-            return new Found(Layout.of(format), origin, 0);
+        InputFormat format = options.records != null ? InputFormat.JSON : options.format;
+        if (format == InputFormat.JSONL || format == InputFormat.INFLUX || format == InputFormat.LINES) {
+            return plain(format);
         }
         List<Line> lines = topLines();
+        if (bytes[first] == '['
+                && format == null
+                && options.delimiter == 0
+                && !lines.isEmpty()
+                && isArrayOfValues(lines.get(0))) {
+            return plain(InputFormat.JSONL);
+        }
+        if (format == null && (options.delimiter != 0 || (!options.columns.isEmpty() && bytes[first] != '['))) {
+            format = InputFormat.CSV;
+        }
         if (bytes[first] == '[' && format != InputFormat.CSV) {
             int next = Text.skipSpaces(bytes, first + 1, limit);
             if (next == limit && !last) {
@@ -66,13 +95,13 @@ final class LayoutDetector {
             }
         }
         if (format == InputFormat.JSON) {
-            return new Found(Layout.of(format), origin, 0);
+            return plain(format);
         }
         if (lines.isEmpty()) {
             return null;
         }
         if (format == null && bytes[first] == '{') {
-            return new Found(Layout.of(spansLines(lines.get(0)) ? InputFormat.JSON : InputFormat.JSONL), origin, 0);
+            return plain(spansLines(lines.get(0)) ? InputFormat.JSON : InputFormat.JSONL);
         }
         return detectInLines(lines, format == InputFormat.CSV, mayWait && !last);
     }
@@ -92,10 +121,16 @@ final class LayoutDetector {
         Found fallback = null;
         for (Line line : lines) {
             if (!isCsv && Text.startsWithIgnoreCase(bytes, line.start, line.end, "{\"")) {
-                return new Found(Layout.of(InputFormat.JSONL), origin, 0);
+                return plain(InputFormat.JSONL);
             }
-            Row row = bestRow(line, delimiters, options.mentioned);
-            if (row != null && row.score > 0 && line.number < Limits.HEADER_LINES) {
+            Line names = withoutLabel(line);
+            boolean isLabelled = names.start > line.start;
+            if (!isLabelled && Asides.isAnnotation(bytes, line.start, line.end)) {
+                continue;
+            }
+            Row row = bestRow(
+                    names, isLabelled && options.delimiter == 0 ? DELIMITERS_OF_LOGS : delimiters, options.mentioned);
+            if (row != null && (row.score > 0 || isLabelled) && line.number < Limits.HEADER_LINES) {
                 return headed(line, row);
             }
             if (row != null && fallback == null && !row.cells.stream().allMatch(String::isBlank)) {
@@ -103,10 +138,10 @@ final class LayoutDetector {
             }
         }
         if (!isCsv && isLineProtocol(lines)) {
-            return new Found(Layout.of(InputFormat.INFLUX), origin, 0);
+            return plain(InputFormat.INFLUX);
         }
         if (!isCsv && (hasExtension("jsonl") || hasExtension("ndjson"))) {
-            return new Found(Layout.of(InputFormat.JSONL), origin, 0);
+            return plain(InputFormat.JSONL);
         }
         if (widest > Limits.COLUMNS) {
             throw new InputException(file + " has " + widest + " columns, and the limit is " + Limits.COLUMNS + ".");
@@ -116,12 +151,24 @@ final class LayoutDetector {
         return mayWait && moreCouldTell ? null : fallback;
     }
 
+    private Found plain(InputFormat format) {
+        return new Found(Layout.of(format, format == InputFormat.INFLUX ? List.of() : options.columns), origin, 0);
+    }
+
+    /** Whether the line is a record by itself, and not a list of records. */
+    private boolean isArrayOfValues(Line line) {
+        int first = Text.skipSpaces(bytes, Text.skipSpaces(bytes, line.start, line.end) + 1, line.end);
+        return first < line.end
+                && "{[".indexOf(bytes[first]) < 0
+                && !JsonExtractor.names(bytes, line.start, line.end, List.of()).isEmpty();
+    }
+
     private Found array(int bracket) {
         int lines = 0;
         for (int at = origin; at < bracket; at++) {
             lines += bytes[at] == '\n' ? 1 : 0;
         }
-        return new Found(new Layout(InputFormat.JSON, (byte) 0, List.of(), true), bracket + 1, lines);
+        return new Found(new Layout(InputFormat.JSON, (byte) 0, options.columns, true, false), bracket + 1, lines);
     }
 
     /** Whether the first line is that of a printed object, and not a record that was cut off. */
@@ -168,8 +215,61 @@ final class LayoutDetector {
                 : new Found(layout, line.start, line.number);
     }
 
-    private Found headed(Line line, Row row) {
-        return new Found(Layout.csv(row.delimiter, row.cells), row.next, line.number + row.lines);
+    /** Logs in the W3C's format put "#Fields:" before their header. */
+    private Line withoutLabel(Line line) {
+        int next = line.start + "#fields".length();
+        boolean has = Text.startsWithIgnoreCase(bytes, line.start, line.end, "#fields")
+                && next < line.end
+                && (bytes[next] == ':' || bytes[next] == '\t');
+        return has ? new Line(Text.skipSpaces(bytes, next + 1, line.end), line.end, line.next, line.number) : line;
+    }
+
+    /** Rows of units and the like are captions only if a row of values follows them, since a file can be all words. */
+    private Found headed(Line line, Row header) {
+        List<String> names = new ArrayList<>(header.cells);
+        Found bare = new Found(Layout.csv(header.delimiter, header.cells), header.next, line.number + header.lines);
+        int next = header.next;
+        int lines = bare.lines;
+        for (int captions = 0; captions <= MOST_CAPTIONS; captions++) {
+            int start = next < limit && bytes[next - 1] == '\r' && bytes[next] == '\n' ? next + 1 : next;
+            Row row = start < limit ? split(new Line(start, start, start, lines), header.delimiter, List.of()) : null;
+            if (row == null || row.cells.stream().allMatch(String::isBlank)) {
+                break;
+            }
+            if (row.cells.stream().anyMatch(LayoutDetector::isValue)) {
+                Layout layout = new Layout(
+                        InputFormat.CSV, header.delimiter, List.copyOf(names), false, isValue(row.cells.get(0)));
+                return captions == 0 || isNamedValue(row, names) ? new Found(layout, next, lines, captions) : bare;
+            }
+            String first = names.get(0);
+            if (row.cells.size() > 1
+                    && row.cells.stream().skip(1).allMatch(String::isBlank)
+                    && options.mentioned.stream().noneMatch(name -> Header.matches(first, name))) {
+                names.set(0, row.cells.get(0));
+            }
+            next = row.next;
+            lines += row.lines;
+        }
+        return bare;
+    }
+
+    /** Whether a column that the query names has a value in this row, or the query names none. */
+    private boolean isNamedValue(Row row, List<String> names) {
+        return options.mentioned.isEmpty()
+                || IntStream.range(0, Math.min(names.size(), row.cells.size()))
+                        .anyMatch(cell -> isValue(row.cells.get(cell))
+                                && options.mentioned.stream().anyMatch(name -> Header.matches(names.get(cell), name)));
+    }
+
+    /** Whether it is a number or a time. */
+    private static boolean isValue(String cell) {
+        byte[] text = cell.strip().getBytes(StandardCharsets.UTF_8);
+        NumberReader numbers = new NumberReader();
+        return numbers.read(text, 0, text.length, (byte) '.')
+                || numbers.read(text, 0, text.length, (byte) ',')
+                || new TimeParser(new TimeZoneText(new ZoneOffsets(ZoneOffset.UTC)))
+                                .parse(text, 0, text.length, (byte) 0)
+                        != TimeParser.Outcome.UNREADABLE;
     }
 
     /** The reading of the line that finds the most of the names, and then the most cells. */
@@ -228,13 +328,13 @@ final class LayoutDetector {
     private void refuseBinary() {
         String kind = null;
         if (startsWith("PK\3\4") || startsWith("\u00D0\u00CF\u0011\u00E0")) {
-            kind = "a zip archive or a workbook. Unpack it, or save it as CSV";
+            kind = "a workbook, or a zip archive inside another. Unpack it, or save it as CSV";
         } else if (startsWith("PAR1\u0015")) {
             kind = "Parquet, which is read only from a plain file, and in Java only with InputOptions.Builder.parquet";
         } else if (startsWith("BZh91AY")) {
             kind = "bzip2. Pipe it in with bzcat";
         } else if (hasManyZeros()) {
-            kind = "not text. Inputs are CSV, JSON or line protocol, plain or in gzip, zstd or xz";
+            kind = "not text. Inputs are CSV, JSON or line protocol, plain or in gzip, zstd, xz or zip";
         }
         if (kind != null) {
             throw new InputException(file + " is " + kind + ".");
@@ -260,6 +360,8 @@ final class LayoutDetector {
     }
 
     private boolean hasExtension(String extension) {
-        return file.toLowerCase(Locale.ROOT).replaceFirst("\\.(gz|zst|xz)$", "").endsWith("." + extension);
+        return file.toLowerCase(Locale.ROOT)
+                .replaceFirst("\\.(gz|zst|xz|zip)$", "")
+                .endsWith("." + extension);
     }
 }

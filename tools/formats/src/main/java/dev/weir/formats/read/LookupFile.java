@@ -1,6 +1,7 @@
 package dev.weir.formats.read;
 
 import dev.weir.LookupTable;
+import dev.weir.formats.internal.bytes.Signal;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

@@ -1,6 +1,8 @@
 package dev.weir.formats.read;
 
 import dev.weir.Source.Position;
+import dev.weir.formats.internal.bytes.PipeBytes;
+import dev.weir.formats.internal.bytes.Signal;
 
 /**
  * Standard input or a named pipe. After a restart, a stream that begins as the earlier one did is taken for the same

@@ -1,5 +1,6 @@
 package dev.weir.formats.read;
 
+import dev.weir.formats.internal.bytes.Bytes;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

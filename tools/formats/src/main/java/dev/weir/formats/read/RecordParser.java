@@ -2,6 +2,10 @@ package dev.weir.formats.read;
 
 import dev.weir.Event;
 import dev.weir.Reparser;
+import dev.weir.formats.internal.text.Limits;
+import dev.weir.formats.internal.text.Text;
+import dev.weir.formats.internal.value.Ambiguity;
+import dev.weir.formats.internal.value.Facts;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -32,6 +36,7 @@ public final class RecordParser {
      */
     public static RecordParser create(InputOptions options, Binding binding, String context) {
         RecordParser parser = new RecordParser(options, binding);
+        parser.facts.onNotice = options.onWarning;
         parser.restore(context);
         return parser;
     }
@@ -56,7 +61,7 @@ public final class RecordParser {
     /** The columns of one record, such as a topic's first. */
     public static Columns columns(InputOptions options, String name, byte[] utf8, int offset, int length) {
         Layout layout = detect(options, utf8, offset, length);
-        return layout.format() == InputFormat.CSV
+        return layout.columns().isComplete()
                 ? layout.columns(name)
                 : new Columns(
                         name,
@@ -121,7 +126,7 @@ public final class RecordParser {
                 current.writeTo(0, event);
                 return;
             } catch (Ambiguity ambiguity) {
-                ambiguity.settle(current.layout, survey -> {}, place());
+                Survey.settle(ambiguity, current, survey -> {}, place());
             }
         }
     }
@@ -151,8 +156,11 @@ public final class RecordParser {
     }
 
     private static Layout detect(InputOptions options, byte[] utf8, int offset, int length) {
+        if (options.records != null) {
+            throw new InputException("--records is for files and pipes, and a message is one record.");
+        }
         if (options.format != null && options.format != InputFormat.CSV) {
-            return Layout.of(options.format);
+            return Layout.of(options.format, options.columns);
         }
         if (options.columns.isEmpty()) {
             if (options.format != null || options.delimiter != 0) {
@@ -160,7 +168,11 @@ public final class RecordParser {
                         "CSV that comes record by record has no header. Name its columns with --columns.");
             }
             int first = Text.skipSpaces(utf8, offset, offset + length);
-            return Layout.of(first < offset + length && utf8[first] == '{' ? InputFormat.JSONL : InputFormat.INFLUX);
+            return Layout.of(
+                    first < offset + length && (utf8[first] == '{' || utf8[first] == '[')
+                            ? InputFormat.JSONL
+                            : InputFormat.INFLUX,
+                    List.of());
         }
         byte[] record = Arrays.copyOfRange(utf8, offset, offset + length);
         LayoutDetector.Found found = new LayoutDetector("The input", options, record, length, true).detect(false);

@@ -1,8 +1,19 @@
 package dev.weir.formats.read;
 
 import dev.weir.Source.Position;
+import dev.weir.formats.internal.bytes.Bytes;
+import dev.weir.formats.internal.bytes.ReadBuffer;
+import dev.weir.formats.internal.bytes.Signal;
+import dev.weir.formats.internal.bytes.Utf8Bytes;
+import dev.weir.formats.internal.csv.PlainRows;
+import dev.weir.formats.internal.json.JsonRecords;
+import dev.weir.formats.internal.record.Framer;
+import dev.weir.formats.internal.record.LineFramer;
+import dev.weir.formats.internal.text.Limits;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +41,7 @@ final class RecordReader implements AutoCloseable {
     private long lines;
     private boolean afterReturn;
     private boolean isCopy;
+    private final Set<String> noticed = new HashSet<>();
     private boolean isSkipping;
 
     /** Where the last record ceased to be kept, if it was too long for the buffer. */
@@ -44,7 +56,17 @@ final class RecordReader implements AutoCloseable {
         this.name = name;
         this.options = options;
         boolean keepsChecksum = options.resumable || options.mode == InputOptions.Mode.FOLLOW;
-        in = new ReadBuffer(new Utf8Bytes(bytes, bufferBytes), bufferBytes, keepsChecksum);
+        Bytes text = new Utf8Bytes(bytes, bufferBytes);
+        in = new ReadBuffer(
+                options.records == null
+                        ? text
+                        : new JsonRecords(
+                                text,
+                                options.records,
+                                options.columns,
+                                notice -> options.onWarning.accept(name + ": " + notice)),
+                bufferBytes,
+                keepsChecksum);
     }
 
     private RecordReader(RecordReader original) {
@@ -68,6 +90,13 @@ final class RecordReader implements AutoCloseable {
                 LayoutDetector.Found found = InputPreview.layout(name, options, in, in.isPipe() || fresh);
                 if (found != null) {
                     start(found.layout(), found.offset(), found.lines());
+                    if (found.captions() > 0) {
+                        options.onWarning.accept(name + ": "
+                                + (found.captions() == 1
+                                        ? "the row under the header has"
+                                        : "the " + found.captions() + " rows under the header have")
+                                + " neither a time nor a number. Such a row is no record.");
+                    }
                 }
             }
         }
@@ -115,6 +144,10 @@ final class RecordReader implements AutoCloseable {
             }
             recordLine = lines + framer.linesBefore + 1;
             passRecord(next);
+            if (framer.aside != null && !isCopy && noticed.add(framer.aside)) {
+                options.onWarning.accept(
+                        name + ", line " + recordLine + " is " + framer.aside + ". Such a line is no record.");
+            }
         } while (framer.blank);
         if (framer.end - framer.start > Limits.RECORD_BYTES) {
             keepBeginning(framer.start);

@@ -1,7 +1,22 @@
 package dev.weir.formats.read;
 
+import dev.weir.formats.internal.bytes.Signal;
+import dev.weir.formats.internal.record.Extractor;
+import dev.weir.formats.internal.record.Framer;
+import dev.weir.formats.internal.text.Text;
+import dev.weir.formats.internal.value.Ambiguity;
+import dev.weir.formats.internal.value.FieldColumn;
+import dev.weir.formats.internal.value.Habits;
+import dev.weir.formats.internal.value.NumberReader;
+import dev.weir.formats.internal.value.TimePattern;
+import dev.weir.internal.codec.TimeParser;
+import dev.weir.internal.codec.TimeZoneText;
+import dev.weir.internal.value.ZoneOffsets;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Looks through records for a value that shows a column's order of day and month, or its decimal mark. */
 final class Survey {
@@ -9,20 +24,71 @@ final class Survey {
     private static final int RECORDS_FOR_NUMBERS = 10_000;
 
     /** What the column itself showed, or 0. */
-    byte verdict;
+    private byte verdict;
 
-    boolean sawPoint;
-    boolean sawComma;
+    private boolean sawPoint;
+    private boolean sawComma;
 
     private final boolean ofDates;
     private final String column;
     private final NumberReader numbers = new NumberReader();
-    private final DateReader dates = new DateReader(ZoneOffset.UTC);
+    private final TimeParser dates = new TimeParser(new TimeZoneText(new ZoneOffsets(ZoneOffset.UTC)));
     private int records;
 
-    Survey(boolean ofDates, String column) {
+    private final @Nullable ComputedColumn computed;
+
+    private Survey(boolean ofDates, String column, @Nullable ComputedColumn computed) {
+        this.computed = computed;
         this.ofDates = ofDates;
         this.column = column;
+    }
+
+    /** Teaches the column at which a decoder has stopped its habit, or refuses. */
+    static void settle(Ambiguity ambiguity, Decoder decoder, Consumer<Survey> showRecordsAhead, String place) {
+        FieldColumn field = decoder.stoppedAt();
+        Habits habits = decoder.facts.of(field.name);
+        String found = "column " + field.name + " has '" + Text.printable(ambiguity.value, 80) + "'";
+        if (ambiguity.kind == Ambiguity.Kind.ZONE) {
+            throw new InputException(
+                    place + ": " + found
+                            + ", and several zones have that abbreviation. Say which with --zone, such as Europe/London, America/Chicago or Asia/Kolkata.");
+        }
+        Survey survey =
+                new Survey(ambiguity.kind == Ambiguity.Kind.DATE_ORDER, field.name, decoder.computationOf(field));
+        showRecordsAhead.accept(survey);
+        if (survey.ofDates && survey.verdict == 0) {
+            throw new InputException(
+                    place + ": " + found + ", in which day and month could be swapped. Say which with --time-format \""
+                            + TimePattern.fitting(ambiguity.value, true) + "\" or \""
+                            + TimePattern.fitting(ambiguity.value, false) + "\".");
+        } else if (survey.ofDates) {
+            habits.learnDateOrder(survey.verdict);
+            return;
+        }
+        byte delimiter = decoder.layout.delimiter();
+        byte mark = survey.verdict != 0 ? survey.verdict : survey.likelyMark(ambiguity.kind, delimiter);
+        if (mark == 0) {
+            throw new InputException(place + ": " + found
+                    + ", which could be a fraction or thousands. Say which with --decimal-mark . or --decimal-mark ,");
+        }
+        if (survey.verdict == 0 && ambiguity.kind == Ambiguity.Kind.POINT && delimiter == ';') {
+            decoder.facts.notice(
+                    found + ", which is read as a fraction. If the point groups thousands, give --decimal-mark ,");
+        }
+        habits.learnDecimalMark(mark);
+    }
+
+    private byte likelyMark(Ambiguity.Kind kind, byte delimiter) {
+        if (delimiter == ',') {
+            return '.';
+        }
+        if (kind == Ambiguity.Kind.POINT) {
+            return (byte) (sawComma ? 0 : '.');
+        }
+        if (sawPoint != sawComma) {
+            return (byte) (sawPoint ? '.' : ',');
+        }
+        return (byte) (delimiter == ';' && !sawPoint ? ',' : 0);
     }
 
     boolean wantsMore() {
@@ -40,14 +106,20 @@ final class Survey {
         if (layout == null) {
             return;
         }
-        List<String> columns = ofDates ? List.of(column) : layout.columns().names();
+        List<String> columns = ofDates
+                ? (computed == null ? List.of(column) : computed.columns())
+                : layout.columns().names();
         int own = columns.indexOf(column);
-        Extractor values = Extractor.of(layout, columns, reader.name);
+        Extractor values = layout.newExtractor(columns, reader.name);
         while (wantsMore() && !signal.isStopped() && reader.next()) {
             records++;
             Framer record = reader.framer();
             if (reader.overlong == null && values.extractAlone(reader.buffer(), record.start, record.end) == null) {
-                for (int i = 0; i < columns.size(); i++) {
+                if (computed != null) {
+                    computed.compute(values, IntStream.range(0, columns.size()).toArray());
+                    see(computed.text, 0, computed.length, true);
+                }
+                for (int i = 0; computed == null && i < columns.size(); i++) {
                     if (values.types[i] == Extractor.STRING) {
                         int from = Text.skipSpaces(values.bytes, values.starts[i], values.ends[i]);
                         see(values.bytes, from, Text.trimEnd(values.bytes, from, values.ends[i]), i == own);
@@ -59,7 +131,7 @@ final class Survey {
 
     private void see(byte[] bytes, int from, int to, boolean own) {
         if (ofDates) {
-            verdict = dates.read(bytes, from, to, (byte) 0) == DateReader.Outcome.READ ? dates.orderShown : 0;
+            verdict = dates.parse(bytes, from, to, (byte) 0) == TimeParser.Outcome.READ ? dates.orderShown : 0;
             return;
         }
         boolean point = numbers.read(bytes, from, to, (byte) '.');

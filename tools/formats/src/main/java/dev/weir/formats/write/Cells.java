@@ -5,6 +5,8 @@ import dev.weir.Expr;
 import dev.weir.Expressions;
 import dev.weir.Query;
 import dev.weir.Row;
+import dev.weir.internal.codec.TimePrinter;
+import dev.weir.internal.value.ZoneOffsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -31,7 +33,7 @@ final class Cells {
     /** Null stands for the change. */
     private final List<@Nullable Column> columns = new ArrayList<>();
 
-    private final TimeText times;
+    private final TimePrinter times;
     private final StringBuilder digits = new StringBuilder();
 
     private final boolean identity;
@@ -49,7 +51,7 @@ final class Cells {
             columns.add(null);
         }
         columns.addAll(visible);
-        times = new TimeText(query.zone());
+        times = new TimePrinter(new ZoneOffsets(query.zone()));
     }
 
     /** A row's window and keys, where equal numbers have one spelling. */
@@ -88,7 +90,7 @@ final class Cells {
             return Kind.WORD;
         }
         if (identity && (column.equals(START) || column.equals(END))) {
-            times.write(column.equals(START) ? row.windowStart() : row.windowEnd(), text);
+            text.add(times.text, 0, times.print(column.equals(START) ? row.windowStart() : row.windowEnd()));
             return Kind.WORD;
         }
         if (column.number() != null && !row.isNull(column.number())) {
@@ -106,7 +108,7 @@ final class Cells {
             text.addText(row, column);
             return Kind.TEXT;
         } else if (expr instanceof Expr.OfTimestamp column) {
-            times.write(row.get(column), text);
+            text.add(times.text, 0, times.print(row.get(column)));
             return Kind.WORD;
         } else if (expr instanceof Expr.OfInteger column) {
             digits.append(row.get(column));

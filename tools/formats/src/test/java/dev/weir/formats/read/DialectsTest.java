@@ -221,7 +221,7 @@ class DialectsTest {
 
     @Test
     void brokenJsonSpoilsOnlyItsOwnRecord() throws IOException {
-        Reading reading = read("{\"t\": 17\n" + JSON_1 + "\n[1]\n" + "{\"a\":".repeat(100_000) + "\n" + JSON_2);
+        Reading reading = read("{\"t\": 17\n" + JSON_1 + "\n1\n" + "{\"a\":".repeat(100_000) + "\n" + JSON_2);
         assertThat(reading.rows).isEqualTo(ROWS);
         assertThat(reading.rejects)
                 .satisfiesExactly(
@@ -245,7 +245,7 @@ class DialectsTest {
         assertThatThrownBy(() -> read("x".repeat(9_000_000))).hasMessageContainingAll("line 1", "3 MiB");
         assertThatThrownBy(() -> read("Title\nt" + ",c".repeat(5000) + "\n")).hasMessageContaining("4096");
         assertThat(read("m,k=a t=1" + ",c=1".repeat(5000) + "\n").keys()).containsExactly("a");
-        assertThatThrownBy(() -> read("PK\3\4")).hasMessageContaining("zip");
+        assertThatThrownBy(() -> read("PK\3\4")).hasMessageContaining("cut off");
         assertThatThrownBy(() -> new Reading().read(directory.resolve("absent")))
                 .hasMessageContainingAll("absent", "no such file");
     }

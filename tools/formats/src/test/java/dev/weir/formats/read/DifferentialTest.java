@@ -3,6 +3,16 @@ package dev.weir.formats.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.formats.internal.json.JsonExtractor;
+import dev.weir.formats.internal.record.Extractor;
+import dev.weir.formats.internal.text.Text;
+import dev.weir.formats.internal.value.Facts;
+import dev.weir.formats.internal.value.Habits;
+import dev.weir.formats.internal.value.NumberReader;
+import dev.weir.formats.internal.value.TimeFormat;
+import dev.weir.formats.internal.value.TimeReader;
+import dev.weir.internal.codec.TimeParser;
+import dev.weir.internal.value.ZoneOffsets;
 import java.io.IOException;
 import java.io.StringReader;
 import java.math.BigDecimal;
@@ -15,7 +25,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
@@ -47,6 +56,8 @@ class DifferentialTest {
             String alphabet = random.nextBoolean() ? "abc019 .!é€" : "ab,;\t|\"\"\n\r é#";
             StringBuilder text = new StringBuilder();
             format.printRecord(text, names.toArray());
+            // Under the header, a row of words alone would be a caption.
+            format.printRecord(text, IntStream.range(0, width).boxed().toArray());
             for (int row = 0; row < 30; row++) {
                 format.printRecord(
                         text,
@@ -109,8 +120,8 @@ class DifferentialTest {
             ZoneId zone = ZoneId.of(zoneName);
             DateTimeFormatter format = DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH);
             Habits habits = new Facts().of("t");
-            habits.dateOrder = Habits.DAY_FIRST;
-            TimeReader reader = new TimeReader("t", habits, TimeFormat.DETECTED, zone);
+            habits.dateOrder = TimeParser.DAY_FIRST;
+            TimeReader reader = new TimeReader("t", habits, TimeFormat.DETECTED, new ZoneOffsets(zone), false);
             Instant time = Instant.EPOCH;
             for (int round = 0; round < 2000; round++) {
                 time = round % 40 == 0
@@ -134,24 +145,45 @@ class DifferentialTest {
             int unit = random.nextInt(4);
             long nanos = random.nextLong();
             byte[] bytes = BigDecimal.valueOf(nanos, 3 * unit).toPlainString().getBytes(UTF_8);
-            TimeReader reader =
-                    new TimeReader("t", new Facts().of("t"), TimeFormat.of(units.get(unit)), ZoneOffset.UTC);
+            TimeReader reader = new TimeReader(
+                    "t", new Facts().of("t"), TimeFormat.of(units.get(unit)), new ZoneOffsets(ZoneOffset.UTC), false);
             assertThat(reader.read(bytes, 0, bytes.length)).isNull();
             assertThat(reader.nanos).isEqualTo(nanos);
         }
     }
 
     @Test
-    void utf8IsWhatJavaDecodes() {
-        int[] likely = {0x41, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC0, 0xC2, 0xE0, 0xED, 0xEF, 0xF0, 0xF4, 0xF5};
-        for (int round = 0; round < 40_000; round++) {
-            byte[] bytes = new byte[1 + random.nextInt(4)];
-            for (int i = 0; i < bytes.length; i++) {
-                bytes[i] = (byte) likely[random.nextInt(likely.length)];
+    void theShortWayThroughJsonAgreesWithJackson() {
+        List<String> columns = List.of("a", "b.c", "b", "d.1", "é");
+        byte[] sample = "{\"a\": -1.5e3, \"x\":[1,{\"y\":\"q\\n\"},null], \"b\":{\"c\":\"text\",\"e\":true},\"é\":0}"
+                .getBytes(UTF_8);
+        byte[] likely = "{}[]\",:\\ \t-+.e019adn\1".getBytes(UTF_8);
+        Extractor quick = JsonExtractor.create(columns, List.of());
+        Extractor slow = JsonExtractor.create(columns, List.of());
+        int sound = 0;
+        for (int round = 0; round < 50_000; round++) {
+            byte[] record = sample.clone();
+            for (int edits = random.nextInt(3); edits > 0; edits--) {
+                int at = random.nextInt(1, record.length);
+                record[at] = record[at] < 0 ? record[at] : likely[random.nextInt(likely.length)];
             }
-            boolean valid = Arrays.equals(new String(bytes, UTF_8).getBytes(UTF_8), bytes);
-            assertThat(Text.countWide(bytes, 0, bytes.length) >= 0).isEqualTo(valid);
+            // An escape in a key sends a record the long way.
+            String text = new String(record, UTF_8);
+            List<String> expected = valuesOf(slow, ("{\"\\u007a\":0," + text.substring(1)).getBytes(UTF_8));
+            assertThat(valuesOf(quick, record)).as(text).isEqualTo(expected);
+            sound += expected.isEmpty() ? 0 : 1;
         }
+        assertThat(sound).isBetween(10_000, 40_000);
+    }
+
+    private static List<String> valuesOf(Extractor values, byte[] record) {
+        return values.extractAlone(record, 0, record.length) != null
+                ? List.of()
+                : IntStream.range(0, values.types.length)
+                        .mapToObj(i -> values.types[i] == Extractor.NULL
+                                ? "null"
+                                : values.types[i] + Text.decode(values.bytes, values.starts[i], values.ends[i]))
+                        .toList();
     }
 
     private Instant nearClockChange(ZoneId zone) {
@@ -169,7 +201,7 @@ class DifferentialTest {
         Extractor values = null;
         for (boolean found = reader.next(); found || !reader.hasEnded(); found = reader.next()) {
             if (found) {
-                values = values == null ? Extractor.of(reader.layout(), names, "in") : values;
+                values = values == null ? reader.layout().newExtractor(names, "in") : values;
                 assertThat(values.extract(reader.buffer(), reader.framer())).isNull();
                 List<String> row = new ArrayList<>();
                 for (int i = 0; i < names.size(); i++) {

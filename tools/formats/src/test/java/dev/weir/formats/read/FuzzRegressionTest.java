@@ -18,6 +18,8 @@ class FuzzRegressionTest {
                 "sep=;\nTitle\n\nT; K; V\n25/03/2024 10:00:01 PM;Mar 5, 2024;1.234,5\n20240325-10:00:02;10:00;NA",
                 "{\"t\":1711360801000,\"k\":{\"a\":[1,\"\\u00fc\"]},\"v\":1e3}\n{\"t\":\"2024-03-25\",\"v\":true,\"k\":null}\n",
                 "[\n {\"t\": 1,\n  \"k\": \"]}\\\"\"},\n {\"t\": 2, \"v\": \"2.25\"}\n]\n",
+                "t,k,v\nMon Mar 25 2024 10:00 GMT+0100 (x),a,$5\nt,k,v\n#group,x\n2020032524,b,-\n1 July 24 9:05 PM US/Eastern,c,€ 1\nTotal,,6",
+                "[[1711360800000,\"a\",2],[1711360801,{},[]]]",
                 "# c\nm,k=a\\ b v=12i,t=5,s=\"x \\\" y\",b=f 1578431517778522000\nm k=t,v=f,t=f\n"
             })
     void damageGivesEventsOrARefusal(String sample) {

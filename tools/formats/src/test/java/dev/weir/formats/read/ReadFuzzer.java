@@ -1,6 +1,8 @@
 package dev.weir.formats.read;
 
 import dev.weir.Schema;
+import dev.weir.formats.internal.value.Ambiguity;
+import dev.weir.formats.internal.value.Facts;
 import java.util.List;
 
 /**
@@ -17,6 +19,7 @@ public final class ReadFuzzer {
         for (InputFormat format : InputFormat.values()) {
             InputOptions options = InputOptions.builder()
                     .format(format)
+                    .onWarning(warning -> {})
                     .delimiter(",")
                     .columns(List.of("t", "k", "v"))
                     .build();
@@ -26,6 +29,15 @@ public final class ReadFuzzer {
                 throw new AssertionError(format + " gives " + whole + " at once, but " + trickled + " slowly");
             }
         }
+        // Here any exception but a refusal is the fault.
+        read(data, InputOptions.builder().records("k").onWarning(warning -> {}).build(), 9);
+        read(
+                data,
+                InputOptions.builder()
+                        .mentioned(List.of("t"))
+                        .onWarning(warning -> {})
+                        .build(),
+                Integer.MAX_VALUE);
     }
 
     /** Null if the input is refused. */
@@ -45,7 +57,7 @@ public final class ReadFuzzer {
                         decoder.convertFirst();
                         decoder.writeTo(0, recorded.event);
                     } catch (Ambiguity ambiguity) {
-                        recorded.calls.add("ambiguous " + ambiguity.column);
+                        recorded.calls.add("ambiguous " + decoder.stoppedAt().name);
                     }
                 }
             }

@@ -1,5 +1,6 @@
 package dev.weir.formats.read;
 
+import dev.weir.formats.internal.bytes.Bytes;
 import java.util.Random;
 
 /** Gives its bytes a few at a time, with a pause after each few, as a slow pipe does. */

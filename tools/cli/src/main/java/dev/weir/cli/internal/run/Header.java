@@ -16,9 +16,10 @@ public record Header(
         boolean isLookup,
         Kind kind,
         List<String> names,
-        @Nullable Schema stored) {
-    Header(String stream, boolean isLookup, Kind kind, List<String> names) {
-        this(stream, isLookup, kind, names, null);
+        @Nullable Schema stored,
+        boolean isOfScript) {
+    public Header(String stream, boolean isLookup, Kind kind, List<String> names) {
+        this(stream, isLookup, kind, names, null, false);
     }
 
     /** How names match, and whether values carry a type. */
@@ -58,7 +59,12 @@ public record Header(
     }
 
     Header storedAs(Schema schema) {
-        return new Header(stream, isLookup, kind, names, schema);
+        return new Header(stream, isLookup, kind, names, schema, true);
+    }
+
+    /** For another script than the one that the schema was stored for. */
+    Header reused() {
+        return new Header(stream, isLookup, kind, names, stored, false);
     }
 
     /** With the columns that its inputs have gained. */
@@ -70,7 +76,8 @@ public record Header(
                 now.isLookup,
                 kind == Kind.UNKNOWN && names.isEmpty() ? now.kind : kind,
                 Stream.concat(names.stream(), gained.stream()).toList(),
-                stored);
+                stored,
+                false);
     }
 
     String encode() {
@@ -86,6 +93,6 @@ public record Header(
             case UNKNOWN -> InputColumns.unknown();
         };
         SqlInput input = isLookup ? SqlInput.lookup(stream, columns) : SqlInput.stream(stream, columns);
-        return stored == null ? input : input.formerly(stored);
+        return stored == null ? input : isOfScript ? input.storedAs(stored) : input.formerly(stored);
     }
 }

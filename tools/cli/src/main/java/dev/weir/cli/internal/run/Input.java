@@ -294,6 +294,12 @@ public final class Input implements AutoCloseable {
                 && streams.stream().allMatch(StreamFeed::areFiles);
     }
 
+    Optional<String> causeOfLateness(long lateEvents) {
+        return streams.stream()
+                .flatMap(stream -> stream.files().causeOfLateness(lateEvents).stream())
+                .findFirst();
+    }
+
     boolean hasPipe() {
         return !streams.stream().allMatch(StreamFeed::areFiles);
     }

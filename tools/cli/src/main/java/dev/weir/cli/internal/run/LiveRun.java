@@ -52,7 +52,7 @@ final class LiveRun {
             } catch (RuntimeException e) {
                 throw withStats(weir, e);
             }
-            Summary summary = new Summary(weir.metrics(), plan, outputs.common());
+            Summary summary = new Summary(new Totals(weir.metrics(), plan), outputs.common(), input::causeOfLateness);
             console.say(summary.text());
             if (wasFinished && state != null) {
                 console.say(state

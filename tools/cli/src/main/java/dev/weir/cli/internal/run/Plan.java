@@ -12,6 +12,7 @@ import dev.weir.sql.Sql;
 import dev.weir.sql.SqlInput;
 import dev.weir.sql.SqlOptions;
 import dev.weir.sql.SqlPlan;
+import dev.weir.sql.TimeExpression;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -192,8 +193,14 @@ public record Plan(ScriptPlan script, List<PlannedQuery> queries, QueryOptions o
     public Binding binding(String stream) {
         ScriptPlan.Input input = input(stream);
         Binding.Builder binding = Binding.builder().schema(input.stream().schema());
-        if (input.timeColumn() != null) {
+        TimeExpression expression = input.timeExpression();
+        if (input.timeColumn() != null && expression != null) {
+            binding.time(input.timeColumn(), new ComputedTime(expression));
+        } else if (input.timeColumn() != null) {
             binding.time(input.timeColumn());
+        }
+        if (script.hasWindowWithinDay()) {
+            binding.needsTimeOfDay();
         }
         for (SqlPlan.Field field : input.fields()) {
             if (!field.companion()) {

@@ -30,7 +30,7 @@ public final class ReadOptions {
     @Option(
             names = "--input-format",
             paramLabel = "FORMAT",
-            description = "csv, jsonl, json or influx. Default: detected.")
+            description = "csv, jsonl, json, influx or lines. Default: detected.")
     List<String> format = new ArrayList<>();
 
     @Option(names = "--delimiter", paramLabel = "C", description = "CSV's separator, or tab. Default: detected.")
@@ -39,8 +39,14 @@ public final class ReadOptions {
     @Option(names = "--decimal-mark", paramLabel = "C", description = "A point or a comma. Default: detected.")
     List<String> decimalMark = new ArrayList<>();
 
-    @Option(names = "--columns", paramLabel = "A,B,...", description = "The columns of CSV that has no header.")
+    @Option(
+            names = "--columns",
+            paramLabel = "A,B,...",
+            description = "The columns of CSV that has no header, or of JSON arrays.")
     List<String> columns = new ArrayList<>();
+
+    @Option(names = "--records", paramLabel = "PATH", description = "Make a record of each element of this JSON array.")
+    List<String> records = new ArrayList<>();
 
     Set<String> streamNames = Set.of();
 
@@ -60,6 +66,7 @@ public final class ReadOptions {
             InputOptions.Builder options =
                     InputOptions.builder().zone(zone(stream)).mentioned(mentioned);
             value("--columns", columns, stream).map(ReadOptions::names).ifPresent(options::columns);
+            value("--records", records, stream).ifPresent(options::records);
             value("--time-format", timeFormat, stream).ifPresent(options::timeFormat);
             value("--input-format", format, stream).map(InputFormat::named).ifPresent(options::format);
             value("--delimiter", delimiter, stream).ifPresent(options::delimiter);
@@ -83,6 +90,7 @@ public final class ReadOptions {
         all = values("--time-format", timeFormat).addTo(all);
         all = values("--input-format", format).addTo(all);
         all = values("--delimiter", delimiter).addTo(all);
+        all = values("--records", records).addTo(all);
         all = values("--decimal-mark", decimalMark).addTo(all);
         return values("--columns", columns).addTo(all);
     }

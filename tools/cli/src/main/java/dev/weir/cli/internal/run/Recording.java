@@ -49,6 +49,7 @@ public record Recording(Path directory, @Nullable StoredRun stored, List<EventSt
                 options,
                 stored.headers().stream()
                         .filter(header -> streamNames().contains(header.stream()))
+                        .map(Header::reused)
                         .toList());
     }
 

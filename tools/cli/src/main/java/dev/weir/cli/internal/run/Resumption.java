@@ -59,7 +59,11 @@ final class Resumption {
         boolean same = differences.isEmpty() && !state.evolve && stored.sql().equals(text);
         run = same && !input.hasTopics()
                 ? stored
-                : compare(new StoredRun(text, options.settings(), input.describe(), headers(Sql.parse(text), options)));
+                : compare(new StoredRun(
+                        text,
+                        options.settings(),
+                        input.describe(),
+                        same ? stored.headers() : headers(Sql.parse(text), options)));
     }
 
     private void refuseFixed(List<String> fixed) {
@@ -74,8 +78,10 @@ final class Resumption {
     private List<Header> headers(Sql sql, QueryOptions options) {
         if (stored.streamNames().equals(input.streamNames()) && !(state.evolve && sql.selectsAll())) {
             try {
-                Plan.of(sql, options, stored.headers());
-                return stored.headers();
+                List<Header> known =
+                        stored.headers().stream().map(Header::reused).toList();
+                Plan.of(sql, options, known);
+                return known;
             } catch (SqlException | Failure lacking) {
                 // If the inputs' columns do not help, planning with them fails in the same way.
                 return gained();

@@ -21,7 +21,8 @@ final class StoredOptions {
             "--input-format",
             "--delimiter",
             "--decimal-mark",
-            "--columns");
+            "--columns",
+            "--records");
 
     private StoredOptions() {}
 

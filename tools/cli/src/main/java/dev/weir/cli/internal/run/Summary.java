@@ -13,11 +13,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 
 /** What became of a run's events: in words for standard error, and as JSON for {@code --stats}. */
-record Summary(Totals totals, OutputOptions output) {
+record Summary(Totals totals, OutputOptions output, LongFunction<Optional<String>> causeOfLateness) {
+    Summary(Totals totals, OutputOptions output) {
+        this(totals, output, late -> Optional.empty());
+    }
+
     Summary(Metrics metrics, Plan plan, OutputOptions output) {
         this(new Totals(metrics, plan), output);
     }
@@ -73,7 +79,11 @@ record Summary(Totals totals, OutputOptions output) {
         }
         boolean anyOwn =
                 totals.plan().options().delay().values().keySet().stream().anyMatch(name -> !name.isEmpty());
-        return "Left out: " + String.join(", and ", kinds) + ". --delay "
+        return "Left out: " + String.join(", and ", kinds) + ". "
+                + causeOfLateness
+                        .apply(late + partlyLate)
+                        .map(cause -> cause + "\n")
+                        .orElse("") + "--delay "
                 + Words.duration(Words.roundUp(totals.delayToKeepAll())) + (anyOwn ? " for every stream" : "")
                 + " would have kept all.";
     }

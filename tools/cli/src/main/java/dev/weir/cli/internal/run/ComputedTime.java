@@ -1,0 +1,23 @@
+package dev.weir.cli.internal.run;
+
+import dev.weir.formats.read.Computation;
+import dev.weir.sql.TimeExpression;
+import java.util.List;
+
+/** Lets a reader run an expression of SQL. */
+record ComputedTime(TimeExpression expression) implements Computation {
+    @Override
+    public List<String> columns() {
+        return expression.columns();
+    }
+
+    @Override
+    public void set(int column, byte[] utf8, int offset, int length) {
+        expression.set(column, utf8, offset, length);
+    }
+
+    @Override
+    public CharSequence compute() {
+        return expression.compute();
+    }
+}

@@ -1,0 +1,20 @@
+package dev.weir.formats.internal.bytes;
+
+import java.io.Closeable;
+import java.io.IOException;
+
+/** A stream that never waits. */
+public interface Bytes extends Closeable {
+    int END = -1;
+
+    /** Returns how many bytes it read: 0 if there are none now, {@link #END} if there will be none. */
+    int read(byte[] into, int offset, int length) throws IOException;
+
+    /** Whether a read that gave nothing is worth waiting out. */
+    default boolean isPipe() {
+        return false;
+    }
+
+    @Override
+    default void close() throws IOException {}
+}

@@ -1,0 +1,175 @@
+package dev.weir.formats.internal.json;
+
+import dev.weir.formats.internal.record.Extractor;
+import dev.weir.formats.internal.text.Text;
+import dev.weir.formats.internal.text.Words;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The short way through a JSON object that is sound and has no escape in what is read. It leaves the values where they lie, and
+ * allocates nothing. Each method takes a place and returns the one after what it has read, or {@link #NOT_PLAIN}.
+ */
+public final class PlainJson {
+    private static final int NOT_PLAIN = Integer.MAX_VALUE;
+    private static final int MOST_DEPTH = 32;
+
+    /** Jackson has limits of its own for longer numbers and keys. */
+    private static final int LONGEST_WORD = 500;
+
+    private static final long QUOTES = Words.repeat('"');
+    private static final long BACKSLASHES = Words.repeat('\\');
+
+    private final JsonPath root;
+    private final Extractor values;
+
+    PlainJson(JsonPath root, Extractor values) {
+        this.root = root;
+        this.values = values;
+    }
+
+    /** If it returns false, it may have set some values. */
+    boolean extract(byte[] text, int from, int to) {
+        int at = spaces(text, from, to);
+        return at < to && text[at] == '{' && spaces(text, object(text, at + 1, to, root, 0), to) == to;
+    }
+
+    private int object(byte[] text, int from, int to, @Nullable JsonPath path, int depth) {
+        int at = spaces(text, from, to);
+        if (at < to && text[at] == '}') {
+            return at + 1;
+        }
+        while (at < to && text[at] == '"') {
+            int afterKey = string(text, at + 1, to, false);
+            int colon = spaces(text, afterKey, to);
+            if (colon >= to || text[colon] != ':' || afterKey - at > LONGEST_WORD) {
+                break;
+            }
+            at = spaces(
+                    text,
+                    value(
+                            text,
+                            spaces(text, colon + 1, to),
+                            to,
+                            path == null ? null : path.child(text, at + 1, afterKey - 1),
+                            depth),
+                    to);
+            if (at >= to || text[at] != ',') {
+                return at < to && text[at] == '}' ? at + 1 : NOT_PLAIN;
+            }
+            at = spaces(text, at + 1, to);
+        }
+        return NOT_PLAIN;
+    }
+
+    private int array(byte[] text, int from, int to, int depth) {
+        int at = spaces(text, from, to);
+        if (at < to && text[at] == ']') {
+            return at + 1;
+        }
+        while (true) {
+            at = spaces(text, value(text, at, to, null, depth), to);
+            if (at >= to || text[at] != ',') {
+                return at < to && text[at] == ']' ? at + 1 : NOT_PLAIN;
+            }
+            at = spaces(text, at + 1, to);
+        }
+    }
+
+    private int value(byte[] text, int at, int to, @Nullable JsonPath path, int depth) {
+        if (at >= to) {
+            return NOT_PLAIN;
+        }
+        int column = path == null ? -1 : path.column;
+        byte first = text[at];
+        boolean isString = first == '"';
+        int end;
+        byte type = Extractor.STRING;
+        if (isString) {
+            end = string(text, at + 1, to, column < 0);
+        } else if (first <= '9') {
+            type = Extractor.NUMBER;
+            end = number(text, at, to);
+        } else if (first == '{' || first == '[') {
+            end = structure(text, at, to, path, depth + 1);
+        } else {
+            type = first == 'n' ? Extractor.NULL : Extractor.BOOLEAN;
+            end = word(text, at, to, first == 'n' ? "null" : first == 't' ? "true" : "false");
+        }
+        if (column >= 0 && end != NOT_PLAIN) {
+            values.set(column, type, isString ? at + 1 : at, isString ? end - 1 : end);
+        }
+        return end;
+    }
+
+    private int structure(byte[] text, int at, int to, @Nullable JsonPath path, int depth) {
+        if (depth > MOST_DEPTH) {
+            return NOT_PLAIN;
+        }
+        return text[at] == '{'
+                ? object(text, at + 1, to, path, depth)
+                : path != null && path.hasIndex ? NOT_PLAIN : array(text, at + 1, to, depth);
+    }
+
+    /** In a string that nobody reads, a simple escape does no harm. */
+    private static int string(byte[] text, int from, int to, boolean isUnread) {
+        int at = from;
+        while (at < to) {
+            if (at + Long.BYTES <= text.length) {
+                long word = Words.at(text, at);
+                long notable = Words.equalTo(word, QUOTES) | Words.equalTo(word, BACKSLASHES) | Words.below(word, ' ');
+                at += notable == 0 ? Long.BYTES : Words.first(notable);
+                if (notable == 0 || at >= to) {
+                    continue;
+                }
+            }
+            byte next = text[at++];
+            if (next == '"') {
+                return at;
+            }
+            if (next == '\\' ? !isUnread || at == to || "\"\\/bfnrt".indexOf(text[at++]) < 0 : (next & 0xFF) < ' ') {
+                break;
+            }
+        }
+        return NOT_PLAIN;
+    }
+
+    private static int number(byte[] text, int from, int to) {
+        int first = text[from] == '-' ? from + 1 : from;
+        int at = digits(text, first, to);
+        if (at == NOT_PLAIN || (text[first] == '0' && at > first + 1)) {
+            return NOT_PLAIN;
+        }
+        at = at < to && text[at] == '.' ? digits(text, at + 1, to) : at;
+        if (at < to && (text[at] | 0x20) == 'e') {
+            at = digits(text, at + 1 < to && (text[at + 1] == '-' || text[at + 1] == '+') ? at + 2 : at + 1, to);
+        }
+        return at - from > LONGEST_WORD ? NOT_PLAIN : at;
+    }
+
+    private static int digits(byte[] text, int from, int to) {
+        int at = from;
+        while (at < to && Text.isDigit(text[at])) {
+            at++;
+        }
+        return at == from ? NOT_PLAIN : at;
+    }
+
+    private static int word(byte[] text, int from, int to, String word) {
+        for (int i = 0; i < word.length(); i++) {
+            if (from + i == to || text[from + i] != word.charAt(i)) {
+                return NOT_PLAIN;
+            }
+        }
+        return from + word.length();
+    }
+
+    private static int spaces(byte[] text, int from, int to) {
+        int at = from;
+        while (at < to
+                && text[at] <= ' '
+                && (text[at] == ' ' || text[at] == '\n' || text[at] == '\r' || text[at] == '\t')) {
+            at++;
+        }
+        return at;
+    }
+}

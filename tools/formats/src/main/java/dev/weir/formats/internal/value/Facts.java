@@ -1,0 +1,101 @@
+package dev.weir.formats.internal.value;
+
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** What a source's records have shown of how they are written. It is journaled, so every run reads them alike. */
+public final class Facts {
+    /** A record would have taught something while the facts were frozen. */
+    public static final class Frozen extends RuntimeException {
+        Frozen() {
+            super(null, null, false, false);
+        }
+    }
+
+    private static final String UNIT = "unit:";
+    private static final String ORDER = "order:";
+    private static final String MARK = "mark:";
+    private static final String REPEAT = "repeat:";
+
+    /** Whether something was learnt that the journal does not have yet. */
+    public boolean changed;
+
+    /** A block's records are journaled under one context, so only the first of them may teach anything. */
+    public boolean isFrozen;
+
+    /** Whether the file has had UTF-8 past ASCII, so that other bytes are damage and not Windows-1252. */
+    public boolean utf8;
+
+    private final Map<String, Habits> columns = new TreeMap<>();
+
+    /** Told what deserves a look. */
+    public Consumer<String> onNotice = notice -> {};
+
+    private final Set<String> noticed = new HashSet<>();
+
+    /** Says a thing once. */
+    public void notice(String text) {
+        if (noticed.add(text)) {
+            onNotice.accept(text);
+        }
+    }
+
+    public Habits of(String column) {
+        return columns.computeIfAbsent(column, name -> new Habits(this));
+    }
+
+    /** Must be called before a record changes a fact. */
+    public void beginChange() {
+        if (isFrozen) {
+            throw new Frozen();
+        }
+        changed = true;
+    }
+
+    /** The next file may come from another program. Times are held to the first file's habits. */
+    public void startFile() {
+        utf8 = false;
+        columns.values().forEach(habits -> habits.decimalMark = 0);
+        changed = true;
+    }
+
+    public void save(Map<String, String> entries) {
+        if (utf8) {
+            entries.put("encoding", "utf-8");
+        }
+        columns.forEach((column, habits) -> {
+            if (habits.epochUnitNanos != 0) {
+                entries.put(UNIT + column, Long.toString(habits.epochUnitNanos));
+            }
+            if (habits.repeatsFrom != 0) {
+                entries.put(REPEAT + column, Long.toString(habits.repeatsFrom));
+            }
+            if (habits.dateOrder != 0) {
+                entries.put(ORDER + column, Character.toString(habits.dateOrder));
+            }
+            if (habits.decimalMark != 0) {
+                entries.put(MARK + column, Character.toString(habits.decimalMark));
+            }
+        });
+    }
+
+    public void restore(Map<String, String> entries) {
+        utf8 = entries.containsKey("encoding");
+        columns.values().forEach(habits -> habits.repeatsFrom = 0);
+        entries.forEach((key, value) -> {
+            String column = key.substring(key.indexOf(':') + 1);
+            if (key.startsWith(UNIT)) {
+                of(column).epochUnitNanos = Long.parseLong(value);
+            } else if (key.startsWith(REPEAT)) {
+                of(column).repeatsFrom = Long.parseLong(value);
+            } else if (key.startsWith(ORDER)) {
+                of(column).dateOrder = (byte) value.charAt(0);
+            } else if (key.startsWith(MARK)) {
+                of(column).decimalMark = (byte) value.charAt(0);
+            }
+        });
+    }
+}

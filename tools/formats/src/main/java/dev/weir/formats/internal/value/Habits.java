@@ -1,0 +1,48 @@
+package dev.weir.formats.internal.value;
+
+/** How one column writes its values, as far as they have shown it. Zero means not known yet. */
+public final class Habits {
+    /** In place of an epoch's unit: the digits spell a date, as in 2024032510. */
+    static final long DATE_DIGITS = -1;
+
+    public static final long NO_TIME = Long.MIN_VALUE;
+
+    long epochUnitNanos;
+    public byte dateOrder;
+    public byte decimalMark;
+
+    /** The second at which the clocks went back, while the column is in the hour that then comes again. */
+    long repeatsFrom;
+
+    // These two only decide when a habit changes, so the journal needs neither.
+    long previousNanos = NO_TIME;
+
+    /** The last epoch that was near those before it, and not from an unset clock. */
+    long usualNanos = NO_TIME;
+
+    public final Facts facts;
+
+    public Habits(Facts facts) {
+        this.facts = facts;
+    }
+
+    void learnEpochUnit(long nanos) {
+        facts.beginChange();
+        epochUnitNanos = nanos;
+    }
+
+    void learnRepeat(long second) {
+        facts.beginChange();
+        repeatsFrom = second;
+    }
+
+    public void learnDateOrder(byte order) {
+        facts.beginChange();
+        dateOrder = order;
+    }
+
+    public void learnDecimalMark(byte mark) {
+        facts.beginChange();
+        decimalMark = mark;
+    }
+}
