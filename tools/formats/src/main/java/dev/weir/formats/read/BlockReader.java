@@ -5,6 +5,7 @@ import dev.weir.EventBatch;
 import dev.weir.Source;
 import dev.weir.formats.internal.csv.CsvExtractor;
 import dev.weir.formats.internal.csv.PlainRows;
+import dev.weir.formats.internal.json.JsonExtractor;
 import dev.weir.formats.internal.record.RecordBlock;
 import dev.weir.formats.internal.text.PackedTexts;
 import dev.weir.formats.internal.value.Ambiguity;
@@ -24,6 +25,7 @@ final class BlockReader {
     private final RecordBlock block;
     private final Disorder disorder;
     private final @Nullable PlainRows plainRows;
+    private final @Nullable JsonExtractor jsonLines;
     private final PackedTexts raw;
     private final long[] firstLines;
 
@@ -45,6 +47,7 @@ final class BlockReader {
         this.options = options;
         block = decoder.block;
         plainRows = decoder.newPlainRows();
+        jsonLines = decoder.jsonLines();
         raw = new PackedTexts(block.capacity);
         firstLines = new long[block.capacity];
         offsets = new long[block.capacity];
@@ -85,7 +88,7 @@ final class BlockReader {
     private boolean addBuffered(RecordReader reader) {
         try {
             while (block.count < block.capacity) {
-                if (!addPlainRows(reader)) {
+                if (!addPlainRows(reader) && !addJsonLine(reader)) {
                     if (!reader.nextInBuffer()) {
                         break;
                     }
@@ -121,6 +124,20 @@ final class BlockReader {
             raw.set(first + row, reader.buffer(), rows.rowStart(row), rows.rowEnd(row));
         }
         return true;
+    }
+
+    private boolean addJsonLine(RecordReader reader) {
+        int lane = block.count;
+        int start = jsonLines == null ? -1 : reader.nextJsonLine(jsonLines, block);
+        if (start >= 0) {
+            firstLines[lane] = reader.lines();
+            lines[lane] = reader.lines();
+            offsets[lane] = reader.offset();
+            if (options.keepsRaw) {
+                raw.set(lane, reader.buffer(), start, (int) (reader.offset() - reader.bufferOffset()) - 1);
+            }
+        }
+        return start >= 0;
     }
 
     private void add(RecordReader reader) {

@@ -4,6 +4,7 @@ import dev.weir.Event;
 import dev.weir.EventBatch;
 import dev.weir.formats.internal.csv.CsvExtractor;
 import dev.weir.formats.internal.csv.PlainRows;
+import dev.weir.formats.internal.json.JsonExtractor;
 import dev.weir.formats.internal.record.Extractor;
 import dev.weir.formats.internal.record.Framer;
 import dev.weir.formats.internal.record.RecordBlock;
@@ -159,6 +160,12 @@ final class Decoder {
         return computedTime == null && values instanceof CsvExtractor csv
                 ? csv.newPlainRows(block.capacity, layout.asides())
                 : null;
+    }
+
+    /** The same for JSON Lines. */
+    @Nullable
+    JsonExtractor jsonLines() {
+        return computedTime == null && layout.format() == InputFormat.JSONL ? (JsonExtractor) values : null;
     }
 
     /** Tells the time column where an earlier run has left it. */

@@ -6,9 +6,11 @@ import dev.weir.formats.internal.bytes.ReadBuffer;
 import dev.weir.formats.internal.bytes.Signal;
 import dev.weir.formats.internal.bytes.Utf8Bytes;
 import dev.weir.formats.internal.csv.PlainRows;
+import dev.weir.formats.internal.json.JsonExtractor;
 import dev.weir.formats.internal.json.JsonRecords;
 import dev.weir.formats.internal.record.Framer;
 import dev.weir.formats.internal.record.LineFramer;
+import dev.weir.formats.internal.record.RecordBlock;
 import dev.weir.formats.internal.text.Limits;
 import java.io.IOException;
 import java.util.Arrays;
@@ -163,6 +165,17 @@ final class RecordReader implements AutoCloseable {
             moveTo(rows.rowEnd(count - 1) + 1, lines + count);
         }
         return count;
+    }
+
+    /** Passes over the next line if the extractor can add that to the block by itself, and returns where it began; or else -1. */
+    int nextJsonLine(JsonExtractor json, RecordBlock block) {
+        skipLineFeed();
+        int start = in.at;
+        int end = json.addLine(in.bytes, start, in.limit, block);
+        if (end >= 0) {
+            moveTo(end + 1, lines + 1);
+        }
+        return end < 0 ? -1 : start;
     }
 
     /** Goes back to the end of a record that is still in the buffer, and whose mark is not yet passed. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.formats.internal.json.JsonExtractor;
 import dev.weir.formats.internal.record.Extractor;
+import dev.weir.formats.internal.record.RecordBlock;
 import dev.weir.formats.internal.text.Text;
 import dev.weir.formats.internal.value.Facts;
 import dev.weir.formats.internal.value.Habits;
@@ -25,6 +26,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
@@ -174,6 +176,35 @@ class DifferentialTest {
             sound += expected.isEmpty() ? 0 : 1;
         }
         assertThat(sound).isBetween(10_000, 40_000);
+    }
+
+    @Test
+    void soDoesALineWithTheShapeOfTheOneBefore() {
+        List<String> columns = List.of("a", "b", "absent");
+        byte[] sample = ("{\"a\": -10.5e3,\"a key that is long\":\"some text\",\"b\":\"x\"}\n" + " ".repeat(16))
+                .getBytes(UTF_8);
+        int length = sample.length - 17;
+        byte[] likely = "{}[]\",:\\ \n-+.e019ab\1".getBytes(UTF_8);
+        JsonExtractor quick = (JsonExtractor) JsonExtractor.create(columns, List.of());
+        Extractor full = JsonExtractor.create(columns, List.of());
+        RecordBlock block = new RecordBlock(columns.size(), 1);
+        assertThat(quick.extractAlone(sample, 0, length)).isNull();
+        int taken = 0;
+        for (int round = 0; round < 20_000; round++) {
+            byte[] line = sample.clone();
+            line[random.nextInt(length)] = likely[random.nextInt(likely.length)];
+            block.clear(line);
+            if (quick.addLine(line, 0, line.length, block) >= 0) {
+                taken++;
+                List<String> found = IntStream.range(0, columns.size())
+                        .mapToObj(i -> block.types[i][0] == Extractor.NULL
+                                ? "null"
+                                : block.types[i][0] + Text.decode(line, block.starts[i][0], block.ends[i][0]))
+                        .toList();
+                assertThat(found).as(new String(line, UTF_8)).isEqualTo(valuesOf(full, Arrays.copyOf(line, length)));
+            }
+        }
+        assertThat(taken).isBetween(2000, 10_000);
     }
 
     private static List<String> valuesOf(Extractor values, byte[] record) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.weir.formats.internal.record.Extractor;
+import dev.weir.formats.internal.record.RecordBlock;
 import dev.weir.formats.internal.text.Text;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -37,6 +38,12 @@ public final class JsonExtractor extends Extractor {
 
     static String nameOfElement(int index, List<String> names) {
         return index < names.size() ? names.get(index) : "column" + (index + 1);
+    }
+
+    /** Adds the line that begins here to a block if it has the shape of the last record, and returns where it ends; or else -1. */
+    public int addLine(byte[] buffer, int from, int limit, RecordBlock block) {
+        int end = plain.addLine(buffer, from, limit, block);
+        return end == PlainJson.NOT_PLAIN ? -1 : end;
     }
 
     /** The record's own keys; none if it is malformed. */

@@ -1,6 +1,8 @@
 package dev.weir.formats.internal.json;
 
 import dev.weir.formats.internal.record.Extractor;
+import dev.weir.formats.internal.record.RecordBlock;
+import dev.weir.formats.internal.text.Limits;
 import dev.weir.formats.internal.text.Text;
 import dev.weir.formats.internal.text.Words;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * allocates nothing. Each method takes a place and returns the one after what it has read, or {@link #NOT_PLAIN}.
  */
 public final class PlainJson {
-    private static final int NOT_PLAIN = Integer.MAX_VALUE;
+    static final int NOT_PLAIN = Integer.MAX_VALUE;
     private static final int MOST_DEPTH = 32;
 
     /** Jackson has limits of its own for longer numbers and keys. */
@@ -21,6 +23,10 @@ public final class PlainJson {
 
     private final JsonPath root;
     private final Extractor values;
+    private final JsonShape shape = new JsonShape();
+
+    /** Whether all fields of the last record that was read in full are in the shape. */
+    private boolean hasShape;
 
     PlainJson(JsonPath root, Extractor values) {
         this.root = root;
@@ -30,7 +36,55 @@ public final class PlainJson {
     /** If it returns false, it may have set some values. */
     boolean extract(byte[] text, int from, int to) {
         int at = spaces(text, from, to);
-        return at < to && text[at] == '{' && spaces(text, object(text, at + 1, to, root, 0), to) == to;
+        shape.fields = 0;
+        hasShape = at == from;
+        boolean isPlain = at < to && text[at] == '{' && spaces(text, object(text, at + 1, to, root, 0), to) == to;
+        hasShape &= isPlain && shape.fields > 0;
+        return isPlain;
+    }
+
+    /**
+     * Adds a line to the block if it is ASCII and has the shape of the last record that was extracted, with only strings and numbers as its
+     * values. It needs no framer, and returns where the line ends.
+     */
+    int addLine(byte[] text, int from, int limit, RecordBlock block) {
+        int to = Math.min(Math.min(limit, from + Limits.RECORD_BYTES), text.length - Long.BYTES);
+        int lane = block.count;
+        for (byte[] types : block.types) {
+            types[lane] = Extractor.NULL;
+        }
+        int at = hasShape ? from : NOT_PLAIN;
+        for (int field = 0; field < shape.fields; field++) {
+            if (at >= to - shape.lengths[field] || !shape.isAt(field, text, at)) {
+                return NOT_PLAIN;
+            }
+            int start = at + shape.lengths[field];
+            int quote = text[start] == '"' ? 1 : 0;
+            at = quote == 1 ? asciiString(text, start + 1, to) : number(text, start, to);
+            JsonPath path = shape.paths[field];
+            if (path != null && path.column >= 0) {
+                block.types[path.column][lane] = quote == 1 ? Extractor.STRING : Extractor.NUMBER;
+                block.starts[path.column][lane] = start + quote;
+                block.ends[path.column][lane] = at - quote;
+            }
+        }
+        if (at >= to - 1 || text[at] != '}' || (text[at + 1] != '\n' && text[at + 1] != '\r')) {
+            return NOT_PLAIN;
+        }
+        block.addLanes(1);
+        return at + 1;
+    }
+
+    private static int asciiString(byte[] text, int from, int to) {
+        for (int at = from; at < to; at += Long.BYTES) {
+            long word = Words.at(text, at);
+            long notable = Words.maybeEqualBelowOrWide(word, QUOTES, ' ') | Words.equalTo(word, BACKSLASHES);
+            if (notable != 0) {
+                int end = at + Words.first(notable);
+                return end < to && text[end] == '"' ? end + 1 : NOT_PLAIN;
+            }
+        }
+        return NOT_PLAIN;
     }
 
     private int object(byte[] text, int from, int to, @Nullable JsonPath path, int depth) {
@@ -38,21 +92,17 @@ public final class PlainJson {
         if (at < to && text[at] == '}') {
             return at + 1;
         }
-        while (at < to && text[at] == '"') {
+        for (int afterValue = from - 1; at < to && text[at] == '"'; ) {
             int afterKey = string(text, at + 1, to, false);
             int colon = spaces(text, afterKey, to);
             if (colon >= to || text[colon] != ':' || afterKey - at > LONGEST_WORD) {
                 break;
             }
-            at = spaces(
-                    text,
-                    value(
-                            text,
-                            spaces(text, colon + 1, to),
-                            to,
-                            path == null ? null : path.child(text, at + 1, afterKey - 1),
-                            depth),
-                    to);
+            JsonPath child = path == null ? null : path.child(text, at + 1, afterKey - 1);
+            int start = spaces(text, colon + 1, to);
+            hasShape = hasShape && depth == 0 && shape.add(text, afterValue, start, child);
+            afterValue = value(text, start, to, child, depth);
+            at = spaces(text, afterValue, to);
             if (at >= to || text[at] != ',') {
                 return at < to && text[at] == '}' ? at + 1 : NOT_PLAIN;
             }

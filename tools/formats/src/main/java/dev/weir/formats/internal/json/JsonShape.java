@@ -1,0 +1,47 @@
+package dev.weir.formats.internal.json;
+
+import dev.weir.formats.internal.text.Text;
+import dev.weir.formats.internal.text.Words;
+import org.jspecify.annotations.Nullable;
+
+/** What stood before each value of an object: its key, with all the punctuation. Most records have just the same as the one before. */
+final class JsonShape {
+    private static final int MOST_FIELDS = 64;
+    private static final int WORDS = 4;
+
+    int fields;
+    final int[] lengths = new int[MOST_FIELDS];
+    final @Nullable JsonPath[] paths = new JsonPath[MOST_FIELDS];
+    private final long[] words = new long[MOST_FIELDS * WORDS];
+
+    /** Adds a field, and returns whether it fitted. */
+    boolean add(byte[] text, int from, int to, @Nullable JsonPath path) {
+        if (fields == MOST_FIELDS
+                || to - from > WORDS * Long.BYTES
+                || to + Long.BYTES > text.length
+                || !Text.isAscii(text, from, to)) {
+            return false;
+        }
+        for (int at = from; at < to; at += Long.BYTES) {
+            words[fields * WORDS + (at - from) / Long.BYTES] = first(Words.at(text, at), to - at);
+        }
+        lengths[fields] = to - from;
+        paths[fields++] = path;
+        return true;
+    }
+
+    /** A word must follow the field's bytes in the array. */
+    boolean isAt(int field, byte[] text, int from) {
+        int length = lengths[field];
+        int word = field * WORDS;
+        long difference = first(Words.at(text, from), length) ^ words[word];
+        for (int done = Long.BYTES; done < length; done += Long.BYTES) {
+            difference |= first(Words.at(text, from + done), length - done) ^ words[++word];
+        }
+        return difference == 0;
+    }
+
+    private static long first(long word, int bytes) {
+        return word << (Byte.SIZE * Math.max(0, Long.BYTES - bytes));
+    }
+}
