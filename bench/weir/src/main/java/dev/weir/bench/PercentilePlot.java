@@ -9,7 +9,8 @@ import org.HdrHistogram.Histogram;
 final class PercentilePlot {
     private static final List<String> PERCENTILES = List.of("0%", "90%", "99%", "99.9%", "99.99%");
     private static final List<String> DECADES = List.of("100 ns", "1 µs", "10 µs", "100 µs", "1 ms", "10 ms", "100 ms");
-    private static final List<String> COLOURS = List.of("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#777777");
+    private static final List<String> COLOURS =
+            List.of("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#555555", "#999999");
 
     private final StringBuilder svg = new StringBuilder();
 
