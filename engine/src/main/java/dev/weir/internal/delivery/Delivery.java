@@ -1,6 +1,7 @@
 package dev.weir.internal.delivery;
 
 import dev.weir.internal.value.Times;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps track of what one sink has had, and decides when it flushes and commits. */
 public abstract class Delivery {
@@ -21,6 +22,8 @@ public abstract class Delivery {
 
     /** The number of a commit that has begun and is yet to be finished, or 0. */
     private volatile long unfinished;
+
+    private @Nullable RuntimeException failedCommit;
 
     protected abstract long askCommitted();
 
@@ -163,10 +166,23 @@ public abstract class Delivery {
         if (isCommitting()) {
             synchronized (this) {
                 if (isCommitting()) {
-                    onFinishCommit(unfinished);
-                    unfinished = 0;
+                    finishOnce();
                 }
             }
         }
+    }
+
+    /** A sink whose commit has failed is not asked again, so whoever waited for that commit gets the same failure. */
+    private void finishOnce() {
+        if (failedCommit != null) {
+            throw failedCommit;
+        }
+        try {
+            onFinishCommit(unfinished);
+        } catch (RuntimeException e) {
+            failedCommit = e;
+            throw e;
+        }
+        unfinished = 0;
     }
 }

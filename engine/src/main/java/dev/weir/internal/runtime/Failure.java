@@ -59,7 +59,7 @@ final class Failure {
             return;
         }
         RuntimeException earlier = first.get();
-        if (earlier != null) {
+        if (earlier != null && !earlier.equals(cause)) {
             earlier.addSuppressed(cause);
         }
     }
