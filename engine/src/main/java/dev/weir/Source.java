@@ -2,6 +2,7 @@ package dev.weir;
 
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One feed of a stream, with a watermark of its own. For one thread at a time; different sources can write at once. If
@@ -40,6 +41,21 @@ public interface Source {
      * a query's ring is full. It runs the {@linkplain Weir.Waiting#INLINE inline} queries.
      */
     void commit();
+
+    /**
+     * Commits, then commits a batch of any size so that a crash leaves all of it in the journal or none. A position, if one is
+     * given, goes with the last event.
+     */
+    default void commitWhole(EventBatch events, @Nullable Position position) {
+        for (int index = 0; index < events.size(); index++) {
+            Event event = events.copyTo(index, event());
+            if (position != null && index == events.size() - 1) {
+                event.position(position.offset(), position.line(), position.mark());
+            }
+            event.add();
+        }
+        commit();
+    }
 
     /**
      * Like {@link #commit}, but with {@linkplain Weir.Durability#POWER power durability} it does not wait for the disk. The events are

@@ -10,13 +10,14 @@ import java.util.zip.CRC32C;
  * One record's bytes, in a reused array. The payload comes first, so that one copy and one checksum call serve.
  *
  * <pre>
- * | payload | sequence: 8 | format: 1 | CRC32C of all before: 4 |
+ * | payload | sequence: 8 | format and flag: 1 | CRC32C of all before: 4 |
  * </pre>
  */
 final class Frame {
     static final int TRAILER_BYTES = 13;
     static final int MAX_BYTES = Journal.MAX_RECORD_BYTES + TRAILER_BYTES;
 
+    private static final int CONTINUED = 0x80;
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -24,11 +25,11 @@ final class Frame {
     private byte[] bytes = new byte[256];
     private int length = TRAILER_BYTES;
 
-    void encode(long sequence, byte[] payload, int payloadLength) {
+    void encode(long sequence, byte[] payload, int payloadLength, boolean continued) {
         resize(payloadLength + TRAILER_BYTES);
         System.arraycopy(payload, 0, bytes, 0, payloadLength);
         LONG.set(bytes, payloadLength, sequence);
-        bytes[payloadLength + Long.BYTES] = Layout.FORMAT;
+        bytes[payloadLength + Long.BYTES] = (byte) (Layout.FORMAT | (continued ? CONTINUED : 0));
         INT.set(bytes, length - Integer.BYTES, checksum());
     }
 
@@ -46,7 +47,12 @@ final class Frame {
     }
 
     int format() {
-        return Byte.toUnsignedInt(bytes[payloadLength() + Long.BYTES]);
+        return bytes[payloadLength() + Long.BYTES] & (CONTINUED - 1);
+    }
+
+    /** Whether the record counts only together with the next. */
+    boolean isContinued() {
+        return (bytes[payloadLength() + Long.BYTES] & CONTINUED) != 0;
     }
 
     byte[] bytes() {

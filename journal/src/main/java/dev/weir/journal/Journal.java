@@ -16,7 +16,15 @@ public interface Journal {
     long lastSequence();
 
     /** Adds a record, which survives the death of the process once this returns its sequence. Allocates nothing. */
-    long append(byte[] payload, int length);
+    default long append(byte[] payload, int length) {
+        return append(payload, length, false);
+    }
+
+    /**
+     * Adds a record. If it is {@code continued}, it counts only once a record that is not has followed it: until then no reader
+     * sees it, and a crash takes it.
+     */
+    long append(byte[] payload, int length, boolean continued);
 
     /**
      * Does the slow work that an append would otherwise do itself: it checks free space, sets up the next pages, makes the next

@@ -46,7 +46,7 @@ final class ReadOnlyJournal implements Journal {
     }
 
     @Override
-    public long append(byte[] payload, int length) {
+    public long append(byte[] payload, int length, boolean continued) {
         throw layout.readOnly();
     }
 

@@ -96,17 +96,21 @@ final class Recovery {
 
     private Tail scan(Tail before, int newest) throws IOException {
         Tail tail = before;
-        while (true) {
-            cursor.enter(tail.segment() + 1, tail.sequence() + 1);
+        long last = before.sequence();
+        long sizeBytes = before.sizeBytes();
+        for (int segment = before.segment() + 1; ; segment++) {
+            cursor.enter(segment, last + 1);
             Step step = cursor.stepToEnd();
-            long last = cursor.expected() - 1;
-            boolean advanced = last > tail.sequence();
+            boolean advanced = cursor.expected() - 1 > last;
+            last = cursor.expected() - 1;
             if (advanced) {
-                long size = (long) cursor.position() + Documents.PREFIX_BYTES;
-                if (step != Step.END || cursor.mappedBytes() > size) {
-                    unsealed.add(new End(cursor.segment(), cursor.position()));
+                boolean sealed = step == Step.END && cursor.mappedBytes() <= cursor.position() + Documents.PREFIX_BYTES;
+                tail = cursor.endOfWhole() == 0 ? tail : afterLastWhole(sizeBytes, sealed);
+                // These matter if a later segment finishes what this one has left continued.
+                sizeBytes += (long) cursor.position() + Documents.PREFIX_BYTES;
+                if (!sealed) {
+                    unsealed.add(new End(segment, cursor.position()));
                 }
-                tail = new Tail(last, cursor.segment(), tail.sizeBytes() + size, List.copyOf(unsealed));
             }
             // Stopping at the newest listed segment keeps a reader from chasing a live writer.
             if (last >= required && cursor.segment() >= newest) {
@@ -119,6 +123,16 @@ final class Recovery {
                 throw cursor.damage(step);
             }
         }
+    }
+
+    /** The tail that lies in the cursor's segment. It leaves out the continued records whose last never came. */
+    private Tail afterLastWhole(long bytesBefore, boolean sealed) {
+        List<End> ends = new ArrayList<>(unsealed);
+        if (!sealed || cursor.endOfWhole() < cursor.position()) {
+            ends.add(new End(cursor.segment(), cursor.endOfWhole()));
+        }
+        return new Tail(
+                cursor.lastWhole(), cursor.segment(), bytesBefore + cursor.endOfWhole() + Documents.PREFIX_BYTES, ends);
     }
 
     private boolean isTornLastRecord(long sequence) {

@@ -58,7 +58,7 @@ final class Salvage {
             while (cursor.stepToEnd() == Step.END) {
                 cursor.enter(cursor.segment() + 1, cursor.expected());
             }
-            return cursor.expected() - 1;
+            return Math.max(start.sequence() - 1, cursor.lastWhole());
         }
     }
 

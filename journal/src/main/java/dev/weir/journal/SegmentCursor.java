@@ -46,6 +46,8 @@ final class SegmentCursor implements AutoCloseable {
     private int segment;
     private int position;
     private long expected;
+    private long lastWhole;
+    private int endOfWhole;
 
     SegmentCursor(Disk disk, Layout layout) {
         this(disk, layout, (sequence, payload, length) -> null);
@@ -62,6 +64,7 @@ final class SegmentCursor implements AutoCloseable {
         close();
         segment = number;
         position = 0;
+        endOfWhole = 0;
         expected = sequence;
     }
 
@@ -156,6 +159,10 @@ final class SegmentCursor implements AutoCloseable {
         }
         expected = frame.sequence() + 1;
         position = Documents.align(position + PREFIX_BYTES + length);
+        if (!frame.isContinued()) {
+            lastWhole = frame.sequence();
+            endOfWhole = position;
+        }
         return Step.RECORD;
     }
 
@@ -185,6 +192,16 @@ final class SegmentCursor implements AutoCloseable {
 
     int position() {
         return position;
+    }
+
+    /** The last record that it has passed and that is not continued, or 0. */
+    long lastWhole() {
+        return lastWhole;
+    }
+
+    /** Where that record ends, or 0 if it is not in this segment. */
+    int endOfWhole() {
+        return endOfWhole;
     }
 
     /** The size that the file had when a step mapped it. */

@@ -30,6 +30,8 @@ final class SegmentWriter implements Closeable {
     private int segment;
     private int position;
     private int nextIndexedPosition;
+    /** The continued records that are written, and that the extent does not have yet. */
+    private int unpublished;
 
     // These three are values of writtenBytes.
     private volatile long spaceEnd;
@@ -50,7 +52,7 @@ final class SegmentWriter implements Closeable {
     }
 
     /** Synchronized with {@link #close}, because writing to an unmapped page would kill the JVM. */
-    synchronized long append(byte[] payload, int length) {
+    synchronized long append(byte[] payload, int length, boolean continued) {
         requireUsable();
         if (length < 0 || length > Journal.MAX_RECORD_BYTES || length > payload.length) {
             throw new JournalException("Cannot append " + length + " bytes from an array of " + payload.length
@@ -59,14 +61,22 @@ final class SegmentWriter implements Closeable {
         if (writtenBytes.get() + length >= spaceEnd) {
             requireSpace(length);
         }
-        long sequence = extent.lastSequence + 1;
-        frame.encode(sequence, payload, length);
+        long sequence = extent.lastSequence + 1 + unpublished;
+        frame.encode(sequence, payload, length, continued);
         try {
             write(sequence);
+            if (continued) {
+                unpublished++;
+                return sequence;
+            }
             Head.publishAppended(headFile, sequence);
         } catch (IOException | RuntimeException | InternalError e) {
             failure = e;
             throw Layout.failure("write", layout.segment(segment), e);
+        }
+        unpublished = 0;
+        if (extent.lastSegment != segment) {
+            extent.lastSegment = segment;
         }
         extent.lastSequence = sequence;
         return sequence;
@@ -79,8 +89,7 @@ final class SegmentWriter implements Closeable {
         }
         int end = file.append(frame.bytes(), frame.length());
         if (position >= nextIndexedPosition) {
-            // A segment's first record always comes this way.
-            extent.lastSegment = segment;
+
             extent.recent.add(sequence, segment, position);
             nextIndexedPosition = position + RecentRecords.SPACING_BYTES;
         }

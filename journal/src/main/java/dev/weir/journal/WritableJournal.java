@@ -48,8 +48,8 @@ final class WritableJournal implements Journal, Closeable {
     }
 
     @Override
-    public long append(byte[] payload, int length) {
-        return writer.append(payload, length);
+    public long append(byte[] payload, int length, boolean continued) {
+        return writer.append(payload, length, continued);
     }
 
     @Override

@@ -45,6 +45,45 @@ class JournalTest {
     }
 
     @Test
+    void continuedRecordsCountOnlyWithTheirLast() throws IOException {
+        long whole = 0;
+        // From within one segment to across several, and from many places in a segment.
+        for (int length = 1; length < 70; length += 4) {
+            try (Store store = Stores.open(dir, SMALL_SEGMENT)) {
+                Journal journal = store.journal();
+                assertThat(readAll(journal)).isEqualTo(whole);
+                appendContinued(journal, length);
+                byte[] last = Fixtures.payload(whole + length + 1);
+                whole = journal.append(last, last.length);
+                appendContinued(journal, length);
+                assertThat(journal.force()).isEqualTo(whole);
+                assertThat(readAll(journal)).isEqualTo(whole);
+                assertThat(readAll(dir)).isEqualTo(whole);
+            }
+            assertThat(Fixtures.verify(dir)).isEmpty();
+        }
+        long size;
+        try (Store store = Stores.open(dir, SMALL_SEGMENT)) {
+            size = store.journal().sizeBytes();
+        }
+        assertThat(segments(dir).stream()
+                        .mapToLong(file -> file.toFile().length())
+                        .sum())
+                .isEqualTo(size);
+        try (Store store = Stores.open(dir, SMALL_SEGMENT)) {
+            appendContinued(store.journal(), 30);
+        }
+        assertThat(Fixtures.salvage(dir, dir.resolve("copy"))).isEqualTo(whole);
+    }
+
+    private static void appendContinued(Journal journal, int count) {
+        for (int i = 1; i <= count; i++) {
+            byte[] payload = Fixtures.payload(journal.lastSequence() + i);
+            journal.append(payload, payload.length, true);
+        }
+    }
+
+    @Test
     void startsAndSkipsAnywhere() {
         try (Store store = Stores.open(dir, SMALL_SEGMENT)) {
             Journal journal = store.journal();

@@ -8,9 +8,12 @@ import dev.weir.internal.record.RecordView;
 import dev.weir.internal.record.SourceRecord;
 import dev.weir.internal.runtime.Engine;
 import dev.weir.internal.time.SourceState;
+import dev.weir.internal.value.ByteOutput;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Vector;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +27,8 @@ final class Outbox {
     private final StreamPlan stream;
     private final ArrayDeque<SourceRecord> waiting = new ArrayDeque<>(2);
     private final ArrayDeque<SourceRecord> spare = new ArrayDeque<>(2);
+    private final List<ByteOutput> payloads = new ArrayList<>();
+
     private final long[] position = new long[3];
     private final AtomicLong lastSequence = new AtomicLong();
     private long waitingBytes;
@@ -62,17 +67,36 @@ final class Outbox {
     boolean flush() {
         engine.checkNotFailed();
         while (!waiting.isEmpty()) {
-            SourceRecord record = waiting.getFirst();
-            long sequence = engine.tryWrite(record.payload);
+            long sequence = engine.tryWrite(waiting.getFirst().payload);
             if (sequence < 0) {
                 return false;
             }
-            lastSequence.lazySet(sequence);
-            waitingBytes -= record.payload.bytes.length;
-            spare.addLast(waiting.removeFirst());
-            remember(record);
+            arrived(sequence);
         }
         return true;
+    }
+
+    /** Commits all that waits, which is at least one record, so that a crash leaves all or none. It needs a journal. */
+    void flushWhole() {
+        payloads.clear();
+        // The queue is turned round once, since an iterator would be garbage.
+        for (int left = waiting.size(); left > 0; left--) {
+            payloads.add(waiting.getFirst().payload);
+            waiting.addLast(waiting.removeFirst());
+        }
+        long sequence = engine.writeWhole(payloads);
+        while (!waiting.isEmpty()) {
+            arrived(sequence);
+        }
+    }
+
+    /** The engine has taken the first record that waits, and all up to this sequence. */
+    private void arrived(long sequence) {
+        SourceRecord record = waiting.removeFirst();
+        lastSequence.lazySet(sequence);
+        waitingBytes -= record.payload.bytes.length;
+        spare.addLast(record);
+        remember(record);
     }
 
     private void remember(SourceRecord record) {

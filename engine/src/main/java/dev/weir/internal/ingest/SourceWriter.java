@@ -17,6 +17,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one source's calls into records. {@link Turns} says which of them need its lock. */
 public final class SourceWriter implements Source, EventWriter.Keeper {
@@ -189,6 +190,32 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
     }
 
     @Override
+    public void commitWhole(EventBatch events, @Nullable Position position) {
+        if (!engine.hasJournal() || events.size() == 0) {
+            Source.super.commitWhole(events, position);
+            return;
+        }
+        synchronized (lock) {
+            BatchBuilder from = ((BatchWriter) events).eventsFor(turns.writer);
+            postBatch();
+            outbox.flush();
+            turns.writer.drop();
+            BatchBuilder batch = turns.writer.batch;
+            for (int next = batch.addFrom(from, 0); next < from.count; next = batch.addFrom(from, next)) {
+                if (batch.isFull() && !batch.grow()) {
+                    turns.postBatch();
+                }
+            }
+            if (position != null) {
+                batch.origins.setPosition(batch.count - 1, position.offset(), position.line(), position.mark());
+            }
+            turns.postBatch();
+            outbox.flushWhole();
+        }
+        engine.commit(outbox.lastSequence());
+    }
+
+    @Override
     public long commitAsync() {
         if (!commitWhatFits(false)) {
             awaitRoom();
@@ -268,12 +295,16 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
 
     /** Posts the batch, and returns a record to follow it. */
     private SourceRecord afterBatch() {
+        postBatch();
+        return outbox.blank();
+    }
+
+    private void postBatch() {
         checkNotEnded();
         engine.checkNotFailed();
         turns.checkNotShut();
         turns.take();
         turns.postBatch();
-        return outbox.blank();
     }
 
     @Override

@@ -283,6 +283,15 @@ public final class Engine {
         return recorder.tryWrite(record);
     }
 
+    public boolean hasJournal() {
+        return store != null;
+    }
+
+    /** See {@link Recorder#writeWhole}. */
+    public long writeWhole(List<ByteOutput> records) {
+        return recorder.writeWhole(records);
+    }
+
     /** Waits until a record is as durable as was asked for, and runs the inline queries through it. The caller holds no lock. */
     public void commit(long sequence) {
         recorder.release(sequence);

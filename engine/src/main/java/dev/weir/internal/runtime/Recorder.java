@@ -7,6 +7,7 @@ import dev.weir.internal.value.ByteOutput;
 import dev.weir.internal.value.Times;
 import dev.weir.journal.Journal;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
@@ -138,14 +139,42 @@ final class Recorder {
     long tryWrite(ByteOutput record) {
         long sequence;
         synchronized (writing) {
-            failure.check();
-            if (closed) {
-                throw new IllegalStateException(Engine.CLOSED);
-            }
+            checkOpen();
             sequence = append(record, clock.getAsLong());
         }
         announce(sequence, true);
         return sequence;
+    }
+
+    /** Journals the records so that a crash leaves all or none, and returns the last one's sequence. It needs a journal. */
+    long writeWhole(List<ByteOutput> records) {
+        long sequence = FAILED;
+        synchronized (writing) {
+            checkOpen();
+            long now = clock.getAsLong();
+            try {
+                for (int i = 0; i < records.size(); i++) {
+                    ByteOutput record = records.get(i);
+                    RecordKind.stamp(record, now);
+                    Objects.requireNonNull(journal).append(record.bytes, record.length, i + 1 < records.size());
+                }
+                for (int i = 0; i < records.size(); i++) {
+                    sequence = handOver(records.get(i), now);
+                }
+            } catch (RuntimeException | Error e) {
+                failure.note(e);
+                sequence = FAILED;
+            }
+        }
+        announce(sequence, true);
+        return sequence;
+    }
+
+    private void checkOpen() {
+        failure.check();
+        if (closed) {
+            throw new IllegalStateException(Engine.CLOSED);
+        }
     }
 
     /** A record that may be half passed on cannot be tried again, so any exception stops the engine. */
@@ -165,6 +194,10 @@ final class Recorder {
         } else if (!allHaveRoomFor(record)) {
             return REFUSED;
         }
+        return handOver(record, now);
+    }
+
+    private long handOver(ByteOutput record, long now) {
         long sequence = lastSequence.get() + 1;
         for (Ring ring : rings) {
             if (ring.hasRoomFor(record.length)) {
