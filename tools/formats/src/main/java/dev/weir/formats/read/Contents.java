@@ -40,7 +40,7 @@ record Contents(@Nullable ParquetOpener parquet) {
     }
 
     private FileBytes open(Path file) throws IOException {
-        return new FileBytes(file, InputOptions.Mode.AVAILABLE_NOW, parquet);
+        return new FileBytes(file, true, true, parquet == null ? null : parquet::jsonLines);
     }
 
     private static int fill(FileBytes bytes, byte[] into) throws IOException {

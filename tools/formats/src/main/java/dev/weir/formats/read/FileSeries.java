@@ -330,7 +330,11 @@ final class FileSeries implements Series {
     }
 
     private Open open(Path path) throws IOException {
-        FileBytes bytes = new FileBytes(path, options.mode, options.parquet);
+        FileBytes bytes = new FileBytes(
+                path,
+                options.mode != InputOptions.Mode.TO_END,
+                options.mode == InputOptions.Mode.AVAILABLE_NOW,
+                options.parquet == null ? null : options.parquet::jsonLines);
         return new Open(bytes, new RecordReader(path.toString(), bytes, options, bufferBytes));
     }
 

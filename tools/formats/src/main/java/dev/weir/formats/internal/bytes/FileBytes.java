@@ -1,7 +1,5 @@
 package dev.weir.formats.internal.bytes;
 
-import dev.weir.formats.read.InputOptions;
-import dev.weir.formats.read.ParquetOpener;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
@@ -9,10 +7,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A regular file, decompressed, that may still be growing. */
 public final class FileBytes implements Bytes {
+    /** Gives a Parquet file's rows as JSON Lines, and tells how many of its bytes it has read. */
+    public interface AsJson {
+        InputStream jsonLines(Path file, LongConsumer progress) throws IOException;
+    }
+
     private static final int TAIL_BYTES = 256;
 
     public final Path path;
@@ -24,7 +28,7 @@ public final class FileBytes implements Bytes {
     public final Fingerprint fingerprint = new Fingerprint();
 
     private final RandomAccessFile file;
-    private final @Nullable ParquetOpener parquet;
+    private final @Nullable AsJson parquet;
     private final byte[] tail = new byte[TAIL_BYTES];
     private final byte[] tailNow = new byte[TAIL_BYTES];
     private int tailLength;
@@ -39,13 +43,14 @@ public final class FileBytes implements Bytes {
     private boolean rewritten;
     private volatile long position;
 
-    public FileBytes(Path path, InputOptions.Mode mode, @Nullable ParquetOpener parquet) throws IOException {
+    /** With {@code endsAsItIs}, what is added to the file from now on is not read. */
+    public FileBytes(Path path, boolean mayGrow, boolean endsAsItIs, @Nullable AsJson parquet) throws IOException {
         this.parquet = parquet;
         this.path = path;
         identity = identityOf(path);
         file = new RandomAccessFile(path.toFile(), "r");
-        growing = mode != InputOptions.Mode.TO_END;
-        if (mode == InputOptions.Mode.AVAILABLE_NOW) {
+        growing = mayGrow;
+        if (endsAsItIs) {
             ceiling = file.length();
         }
     }
@@ -131,7 +136,7 @@ public final class FileBytes implements Bytes {
         }
     }
 
-    private int readParquet(ParquetOpener opener, byte[] into, int offset, int length) throws IOException {
+    private int readParquet(AsJson opener, byte[] into, int offset, int length) throws IOException {
         if (decompressed == null) {
             if (growing && !ParquetMagic.hasFooter(file)) {
                 return 0;
