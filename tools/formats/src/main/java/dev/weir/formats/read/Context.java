@@ -45,6 +45,12 @@ final class Context {
         if (layout.inArray()) {
             entries.put("array", "true");
         }
+        if (layout.envelope() != null) {
+            entries.put(
+                    "message",
+                    (layout.envelope().hasTopic() ? "topic," : "")
+                            + (layout.envelope().timeIsNanos() ? "ns" : ""));
+        }
         facts.save(entries);
     }
 
@@ -75,12 +81,14 @@ final class Context {
                         .map(Context::unescape)
                         .toList()
                 : List.of();
+        String message = entries.get("message");
         return new Layout(
                 format,
                 (byte) entries.getOrDefault("delimiter", "\0").charAt(0),
                 header,
                 entries.containsKey("array"),
-                entries.containsKey("values"));
+                entries.containsKey("values"),
+                message == null ? null : new Layout.Envelope(message.contains("topic"), message.contains("ns")));
     }
 
     void put(String key, Position position) {

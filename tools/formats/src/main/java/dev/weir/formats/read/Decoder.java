@@ -63,7 +63,11 @@ final class Decoder {
         fields = new FieldColumn[binding.entries.size()];
         block = new RecordBlock(columns.size(), Math.min(mostRecords, 1 + MOST_VALUES / (1 + fields.length)));
         Columns header = layout.columns();
-        byte mark = options.decimalMark != 0 || header.isComplete() ? options.decimalMark : (byte) '.';
+        Layout.Envelope envelope = layout.envelope();
+        facts.isForgetful = envelope != null;
+        byte mark = options.decimalMark != 0 || (header.isComplete() && envelope == null)
+                ? options.decimalMark
+                : (byte) '.';
         String timeName = binding.timeColumn == null
                 ? null
                 : header.resolve(binding.timeColumn).orElse(binding.timeColumn);
@@ -85,7 +89,9 @@ final class Decoder {
                 case TIME, TIMESTAMP -> {
                     boolean otherEpoch =
                             options.timeFormat.unitNanos() != 0 && timeName != null && !timeName.equals(name);
-                    TimeFormat format = otherEpoch ? TimeFormat.DETECTED : options.timeFormat;
+                    TimeFormat format = envelope != null && envelope.timeIsNanos() && name.equals("time")
+                            ? TimeFormat.of("ns")
+                            : otherEpoch ? TimeFormat.DETECTED : options.timeFormat;
                     TimeReader reader =
                             new TimeReader(name, habits, format, options.zone, layout.format() == InputFormat.INFLUX);
                     yield new TimeColumn(entry.field(), origin, reader, entry.kind() == FieldKind.TIME);
@@ -105,14 +111,20 @@ final class Decoder {
 
     /** Adds the record that the reader has just found. */
     void add(RecordReader reader) {
-        Framer record = reader.framer();
         transcoded = null;
         if (reader.overlong != null) {
             block.addMalformed(Limits.TOO_LONG);
-        } else if (record.surelyAscii) {
-            addExtracted(values.extract(reader.buffer(), record));
         } else {
-            add(reader.buffer(), record.start, record.end);
+            add(reader.buffer(), reader.framer());
+        }
+    }
+
+    /** Adds the record that the layout's framer has just found. */
+    void add(byte[] buffer, Framer record) {
+        if (record.surelyAscii) {
+            addExtracted(values.extract(buffer, record));
+        } else {
+            add(buffer, record.start, record.end);
         }
     }
 
@@ -128,7 +140,7 @@ final class Decoder {
         if (isUtf8) {
             addExtracted(values.extractAlone(bytes, from, to));
         } else if (facts.utf8) {
-            block.addMalformed("the record is not UTF-8, as those before it were");
+            block.addMalformed("the record is not UTF-8" + (facts.isForgetful ? "" : ", as those before it were"));
         } else {
             byte[] text = Text.decode(bytes, from, to).getBytes(StandardCharsets.UTF_8);
             boolean fits = text.length <= Limits.RECORD_BYTES;

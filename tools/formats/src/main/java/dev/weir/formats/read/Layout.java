@@ -11,8 +11,11 @@ import dev.weir.formats.internal.record.Extractor;
 import dev.weir.formats.internal.record.Framer;
 import dev.weir.formats.internal.record.LineExtractor;
 import dev.weir.formats.internal.record.LineFramer;
+import dev.weir.formats.internal.record.TopicExtractor;
 import dev.weir.formats.internal.text.Text;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one file is arranged.
@@ -20,8 +23,26 @@ import java.util.List;
  * @param header the cells of a CSV header as they are written, or the names of the elements of JSON arrays
  * @param inArray whether JSON records are the elements of an array
  * @param beginsWithValue whether a CSV row begins with a number or a time, so that one which begins with "Total" is no record
+ * @param envelope null for a file or a pipe
  */
-record Layout(InputFormat format, byte delimiter, List<String> header, boolean inArray, boolean beginsWithValue) {
+record Layout(
+        InputFormat format,
+        byte delimiter,
+        List<String> header,
+        boolean inArray,
+        boolean beginsWithValue,
+        @Nullable Envelope envelope) {
+    /** What a message says of its records. With {@code timeIsNanos}, the column {@code time} is that whatever the options. */
+    record Envelope(boolean hasTopic, boolean timeIsNanos) {}
+
+    Layout(InputFormat format, byte delimiter, List<String> header, boolean inArray, boolean beginsWithValue) {
+        this(format, delimiter, header, inArray, beginsWithValue, null);
+    }
+
+    Layout in(Envelope message) {
+        return new Layout(format, delimiter, header, inArray, beginsWithValue, message);
+    }
+
     static Layout of(InputFormat format, List<String> names) {
         return new Layout(format, (byte) 0, format == InputFormat.LINES ? List.of("line") : names, false, false);
     }
@@ -43,7 +64,18 @@ record Layout(InputFormat format, byte delimiter, List<String> header, boolean i
         return new Asides(delimiter, header, beginsWithValue);
     }
 
+    /** A message's topic stands in place of the file. */
     Extractor newExtractor(List<String> columns, String file) {
+        return hasTopic()
+                ? new TopicExtractor(columns, file, own -> newOwnExtractor(own, file))
+                : newOwnExtractor(columns, file);
+    }
+
+    private boolean hasTopic() {
+        return envelope != null && envelope.hasTopic;
+    }
+
+    private Extractor newOwnExtractor(List<String> columns, String file) {
         Columns known = columns();
         for (String column : known.isComplete() ? columns : List.<String>of()) {
             if (new Header(header).find(column).length == 0) {
@@ -54,7 +86,7 @@ record Layout(InputFormat format, byte delimiter, List<String> header, boolean i
         return switch (format) {
             case CSV -> new CsvExtractor(delimiter, header, columns);
             case JSON, JSONL -> JsonExtractor.create(columns, header);
-            case INFLUX -> new LineProtocolExtractor(columns);
+            case INFLUX -> new LineProtocolExtractor(columns, envelope != null);
             case LINES -> new LineExtractor(columns);
         };
     }
@@ -64,7 +96,15 @@ record Layout(InputFormat format, byte delimiter, List<String> header, boolean i
     }
 
     Columns columns(String file) {
-        return new Columns(file, format, new Header(header).names);
+        List<String> names = new Header(header).names;
+        return new Columns(
+                file,
+                format,
+                hasTopic()
+                        ? Stream.concat(names.stream(), Stream.of(TopicExtractor.COLUMN))
+                                .distinct()
+                                .toList()
+                        : names);
     }
 
     /** The names that one record brings, where there is no header. */

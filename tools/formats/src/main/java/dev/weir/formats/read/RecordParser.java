@@ -126,6 +126,10 @@ public final class RecordParser {
                 current.writeTo(0, event);
                 return;
             } catch (Ambiguity ambiguity) {
+                if (facts.isForgetful) {
+                    event.malformed(Survey.describe(ambiguity, current));
+                    return;
+                }
                 Survey.settle(ambiguity, current, survey -> {}, place());
             }
         }

@@ -47,20 +47,15 @@ final class Survey {
     static void settle(Ambiguity ambiguity, Decoder decoder, Consumer<Survey> showRecordsAhead, String place) {
         FieldColumn field = decoder.stoppedAt();
         Habits habits = decoder.facts.of(field.name);
-        String found = "column " + field.name + " has '" + Text.printable(ambiguity.value, 80) + "'";
+        String found = found(ambiguity, decoder);
         if (ambiguity.kind == Ambiguity.Kind.ZONE) {
-            throw new InputException(
-                    place + ": " + found
-                            + ", and several zones have that abbreviation. Say which with --zone, such as Europe/London, America/Chicago or Asia/Kolkata.");
+            throw new InputException(place + ": " + describe(ambiguity, decoder));
         }
         Survey survey =
                 new Survey(ambiguity.kind == Ambiguity.Kind.DATE_ORDER, field.name, decoder.computationOf(field));
         showRecordsAhead.accept(survey);
         if (survey.ofDates && survey.verdict == 0) {
-            throw new InputException(
-                    place + ": " + found + ", in which day and month could be swapped. Say which with --time-format \""
-                            + TimePattern.fitting(ambiguity.value, true) + "\" or \""
-                            + TimePattern.fitting(ambiguity.value, false) + "\".");
+            throw new InputException(place + ": " + describe(ambiguity, decoder));
         } else if (survey.ofDates) {
             habits.learnDateOrder(survey.verdict);
             return;
@@ -76,6 +71,20 @@ final class Survey {
                     found + ", which is read as a fraction. If the point groups thousands, give --decimal-mark ,");
         }
         habits.learnDecimalMark(mark);
+    }
+
+    /** Why the time at which a decoder has stopped cannot be read, and the way out. */
+    static String describe(Ambiguity ambiguity, Decoder decoder) {
+        return found(ambiguity, decoder)
+                + (ambiguity.kind == Ambiguity.Kind.ZONE
+                        ? ", and several zones have that abbreviation. Say which with --zone, such as Europe/London, America/Chicago or Asia/Kolkata."
+                        : ", in which day and month could be swapped. Say which with --time-format \""
+                                + TimePattern.fitting(ambiguity.value, true) + "\" or \""
+                                + TimePattern.fitting(ambiguity.value, false) + "\".");
+    }
+
+    private static String found(Ambiguity ambiguity, Decoder decoder) {
+        return "column " + decoder.stoppedAt().name + " has '" + Text.printable(ambiguity.value, 80) + "'";
     }
 
     private byte likelyMark(Ambiguity.Kind kind, byte delimiter) {

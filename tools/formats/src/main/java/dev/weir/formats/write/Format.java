@@ -12,5 +12,10 @@ public enum Format {
      * CSV that Excel opens as typed. It starts with a byte order mark, and an apostrophe goes before text that would be
      * run as a formula or lose digits, such as {@code =A1} or {@code 007}.
      */
-    SPREADSHEET
+    SPREADSHEET,
+    /**
+     * InfluxDB line protocol: the keys as tags, the first timestamp as the time, and the other columns as fields. It cannot
+     * hold a null, a number that is not finite or a deleted row, and leaves those out.
+     */
+    INFLUX
 }

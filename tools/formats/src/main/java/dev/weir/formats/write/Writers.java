@@ -21,6 +21,12 @@ public final class Writers {
      * is written even for no rows. Allocates nothing per row.
      */
     public static Sink<Row> rows(Format format, Query query, List<Column> columns, Destination destination) {
+        return rows(format, "query", query, columns, destination);
+    }
+
+    /** The same with a name, which line protocol takes as its measurement unless a column is named {@code measurement}. */
+    public static Sink<Row> rows(
+            Format format, String name, Query query, List<Column> columns, Destination destination) {
         if (columns.isEmpty()) {
             throw new IllegalArgumentException("a writer needs at least one column");
         }
@@ -32,6 +38,7 @@ public final class Writers {
                     case CSV -> new CsvEncoder(cells, false);
                     case JSONL -> new JsonEncoder(cells);
                     case SPREADSHEET -> new CsvEncoder(cells, true);
+                    case INFLUX -> new LineProtocolEncoder(name, query, columns);
                 },
                 row -> row.number() - 1);
     }

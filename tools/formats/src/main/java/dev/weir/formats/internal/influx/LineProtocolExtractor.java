@@ -17,6 +17,8 @@ public final class LineProtocolExtractor extends Extractor {
     private final byte[][] keys;
     private final int measurementColumn;
     private final int timeColumn;
+    private final int seriesColumn;
+    private final @Nullable SeriesText series;
     private final NumberReader numbers = new NumberReader();
     private @Nullable List<String> keysMet;
     private byte[] line = {};
@@ -24,9 +26,15 @@ public final class LineProtocolExtractor extends Extractor {
     private int to;
     private int used;
 
-    public LineProtocolExtractor(List<String> columns) {
+    /** @param hasSeries whether the column {@code series} is made from the tags. One of that name is then {@code label_series} */
+    public LineProtocolExtractor(List<String> columns, boolean hasSeries) {
         super(columns);
+        seriesColumn = hasSeries ? columns.indexOf("series") : -1;
+        series = seriesColumn < 0 ? null : new SeriesText();
+        // No key is empty, so none feeds the column that is made.
         keys = columns.stream()
+                .map(name ->
+                        !hasSeries ? name : name.equals("series") ? "" : name.equals("label_series") ? "series" : name)
                 .map(name -> name.getBytes(StandardCharsets.UTF_8))
                 .toArray(byte[][]::new);
         measurementColumn = columns.indexOf("measurement");
@@ -36,7 +44,7 @@ public final class LineProtocolExtractor extends Extractor {
     /** The line's columns; none if it is malformed. */
     public static List<String> names(byte[] record, int from, int to) {
         List<String> names = new ArrayList<>(List.of("measurement", "time"));
-        LineProtocolExtractor extractor = new LineProtocolExtractor(List.of());
+        LineProtocolExtractor extractor = new LineProtocolExtractor(List.of(), false);
         extractor.keysMet = names;
         return extractor.extractAlone(record, from, to) == null ? names : List.of();
     }
@@ -49,18 +57,15 @@ public final class LineProtocolExtractor extends Extractor {
         at = Text.skipSpaces(record, from, end);
         to = Text.trimEnd(record, at, end);
         used = 0;
-        reserve(2 * (end - from) + FALSE.length); // at worst each "a=f," becomes "false"
+        // At worst each "a=f," becomes "afalse", and a series repeats the tags with every byte escaped.
+        reserve((series == null ? 2 : 4) * (end - from) + FALSE.length);
         if (!copyWord(false)) {
             return "the line has no measurement";
         }
         keep(measurementColumn, STRING, 0);
-        while (take(',')) {
-            int column = readKey();
-            int start = used;
-            if (column < -1 || !copyWord(false)) {
-                return "a tag is not key=value";
-            }
-            keep(column, STRING, start);
+        String fault = readTags();
+        if (fault != null) {
+            return fault;
         }
         at = Text.skipSpaces(line, at, to);
         do {
@@ -73,6 +78,31 @@ public final class LineProtocolExtractor extends Extractor {
             }
         } while (take(','));
         return readTime();
+    }
+
+    private @Nullable String readTags() {
+        int measurementEnd = used;
+        if (series != null) {
+            series.clear();
+        }
+        while (take(',')) {
+            int keyStart = used;
+            int column = readKey();
+            int start = used;
+            if (column < -1 || !copyWord(false)) {
+                return "a tag is not key=value";
+            }
+            keep(column, STRING, start);
+            if (series != null && !series.addTag(bytes, keyStart, start, used)) {
+                return "the line has more than " + SeriesText.MOST_TAGS + " tags";
+            }
+        }
+        if (series != null) {
+            int start = used;
+            used = series.write(bytes, measurementEnd, start);
+            keep(seriesColumn, STRING, start);
+        }
+        return null;
     }
 
     private @Nullable String readTime() {
@@ -97,7 +127,6 @@ public final class LineProtocolExtractor extends Extractor {
             return -2;
         }
         int end = used;
-        used = start;
         if (keysMet != null) {
             keysMet.add(Text.decode(bytes, start, end));
         }

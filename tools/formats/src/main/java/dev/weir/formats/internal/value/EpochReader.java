@@ -108,6 +108,7 @@ public final class EpochReader {
                 && isUnlikely(times(whole, unitBySize(whole)))
                 && dates.parse(dateText, 0, dateText.length, (byte) 0) == TimeParser.Outcome.READ) {
             habits.learnEpochUnit(Habits.DATE_DIGITS);
+            return true;
         }
         return habits.epochUnitNanos == Habits.DATE_DIGITS;
     }

@@ -29,6 +29,9 @@ public final class Facts {
     /** Whether the file has had UTF-8 past ASCII, so that other bytes are damage and not Windows-1252. */
     public boolean utf8;
 
+    /** Whether each record is read as if it were the first, since the next may come from another sender. */
+    public boolean isForgetful;
+
     private final Map<String, Habits> columns = new TreeMap<>();
 
     /** Told what deserves a look. */

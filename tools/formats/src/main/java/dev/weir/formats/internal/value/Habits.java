@@ -27,18 +27,22 @@ public final class Habits {
     }
 
     void learnEpochUnit(long nanos) {
-        facts.beginChange();
-        epochUnitNanos = nanos;
+        epochUnitNanos = learns() ? nanos : 0;
     }
 
     void learnRepeat(long second) {
-        facts.beginChange();
-        repeatsFrom = second;
+        repeatsFrom = learns() ? second : 0;
     }
 
     public void learnDateOrder(byte order) {
-        facts.beginChange();
-        dateOrder = order;
+        dateOrder = learns() ? order : 0;
+    }
+
+    private boolean learns() {
+        if (!facts.isForgetful) {
+            facts.beginChange();
+        }
+        return !facts.isForgetful;
     }
 
     public void learnDecimalMark(byte mark) {

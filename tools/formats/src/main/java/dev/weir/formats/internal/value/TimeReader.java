@@ -124,7 +124,8 @@ public final class TimeReader {
 
     private void inRepeatedHour(long first, long back) {
         boolean isKnown = habits.repeatsFrom != 0 && Math.abs(habits.repeatsFrom * SECOND - first) <= back;
-        boolean stepsBack = habits.previousNanos != Habits.NO_TIME
+        boolean stepsBack = !habits.facts.isForgetful
+                && habits.previousNanos != Habits.NO_TIME
                 && habits.previousNanos > first + QUARTER_HOUR
                 && habits.previousNanos < first + 2 * LONGEST_REPEAT;
         if (noticedRepeat == 0 || Math.abs(noticedRepeat - first) > back) {
