@@ -6,6 +6,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * A small web server that shows a running engine: the panel at {@code /}, Prometheus metrics at {@code /metrics}, and
@@ -19,12 +20,16 @@ import java.util.List;
 public final class Panel implements AutoCloseable {
     private final Server server;
     private final Stage stage;
+    private final List<Gauges> results = new CopyOnWriteArrayList<>();
 
     private Panel(Stage stage, InetSocketAddress address, List<String> hostNames) {
         this.stage = stage;
         try {
             server = new Server(
-                    address, hostNames, new Routes(stage), () -> stage.board().dropUnusedKeys());
+                    address,
+                    hostNames,
+                    new Routes(stage, results),
+                    () -> stage.board().dropUnusedKeys());
         } catch (RuntimeException e) {
             stage.close();
             throw e;
@@ -47,6 +52,12 @@ public final class Panel implements AutoCloseable {
     /** Serves an engine of its own, over a generated stream of viewers that the page has controls for. */
     public static Panel demo(InetSocketAddress address) {
         return new Panel(new Demo(), address, List.of());
+    }
+
+    /** Adds a query's newest rows to {@code /metrics}. */
+    public Panel show(Gauges gauges) {
+        results.add(gauges);
+        return this;
     }
 
     /** Where to point a browser on this machine. */

@@ -19,10 +19,14 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** An engine's figures in Prometheus's text format. */
 final class PrometheusText {
@@ -55,7 +59,7 @@ final class PrometheusText {
 
     private PrometheusText() {}
 
-    static Response answer(Board board) throws IOException {
+    static Response answer(Board board, List<Gauges> results) throws IOException {
         Metrics metrics = board.weir.metrics();
         List<MetricSnapshot> all = new ArrayList<>();
         var engine = new Family<>(List.of(metrics), whole -> Labels.EMPTY, all);
@@ -65,6 +69,11 @@ final class PrometheusText {
         addSources(new Family<>(metrics.sources(), source -> Labels.of("source", source.name()), all));
         addWaits(metrics, all);
         all.add(latency(board));
+        Set<String> taken = all.stream()
+                .map(metric -> metric.getMetadata().getName())
+                .flatMap(name -> Stream.of(name, name + "_total"))
+                .collect(Collectors.toCollection(HashSet::new));
+        results.forEach(gauges -> all.addAll(gauges.snapshots(taken)));
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         PrometheusTextFormatWriter.create().write(text, new MetricSnapshots(all));
         return new Response(Response.OK, PrometheusTextFormatWriter.CONTENT_TYPE, text.toByteArray());

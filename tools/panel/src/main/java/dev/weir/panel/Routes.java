@@ -1,6 +1,7 @@
 package dev.weir.panel;
 
 import java.io.IOException;
+import java.util.List;
 
 /** Says what each path answers. */
 final class Routes {
@@ -8,7 +9,10 @@ final class Routes {
 
     private final Stage stage;
 
-    Routes(Stage stage) {
+    private final List<Gauges> results;
+
+    Routes(Stage stage, List<Gauges> results) {
+        this.results = results;
         this.stage = stage;
     }
 
@@ -23,7 +27,7 @@ final class Routes {
         return switch (request.path()) {
             case "/api/state" ->
                 StateJson.answer(stage.board(), request, stage instanceof Demo demo ? demo.settings() : null);
-            case "/metrics" -> PrometheusText.answer(stage.board());
+            case "/metrics" -> PrometheusText.answer(stage.board(), results);
             case "/health" ->
                 stage.board().weir.isRunning()
                         ? Response.text(Response.OK, "ok")
