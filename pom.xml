@@ -18,6 +18,8 @@
     <module>tools/connector</module>
     <module>tools/jdbc</module>
     <module>tools/kafka</module>
+    <module>tools/http</module>
+    <module>tools/mqtt</module>
     <module>tools/panel</module>
     <module>tools/cli</module>
     <module>examples</module>
@@ -44,6 +46,8 @@
       <dependency><groupId>dev.weir</groupId><artifactId>weir-connector</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.weir</groupId><artifactId>weir-jdbc</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.weir</groupId><artifactId>weir-kafka</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>dev.weir</groupId><artifactId>weir-http</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>dev.weir</groupId><artifactId>weir-mqtt</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.weir</groupId><artifactId>weir-panel</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.weir</groupId><artifactId>weir-cli</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>2.0.20</version></dependency>

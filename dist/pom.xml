@@ -19,6 +19,8 @@
     <dependency><groupId>dev.weir</groupId><artifactId>weir-delta</artifactId></dependency>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-jdbc</artifactId></dependency>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-kafka</artifactId></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-http</artifactId></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-mqtt</artifactId></dependency>
     <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><scope>test</scope></dependency>
   </dependencies>
 

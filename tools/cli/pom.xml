@@ -21,6 +21,8 @@
     <dependency><groupId>dev.weir</groupId><artifactId>weir-delta</artifactId><scope>provided</scope></dependency>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-jdbc</artifactId><scope>provided</scope></dependency>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-kafka</artifactId><scope>provided</scope></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-http</artifactId><scope>provided</scope></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-mqtt</artifactId><scope>provided</scope></dependency>
   </dependencies>
 
   <!-- Lays out a distribution in target/weir: bin/weir and lib/*.jar. -->

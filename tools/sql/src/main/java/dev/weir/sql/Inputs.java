@@ -20,6 +20,10 @@ final class Inputs {
         }
     }
 
+    String unnamedAs() {
+        return adopted == null ? "" : adopted;
+    }
+
     boolean isOnlyUnnamed() {
         return all.size() == 1 && all.get(0).input.name.isEmpty();
     }

@@ -69,7 +69,10 @@ final class ScriptLowering {
                 throw text.error(
                         statement.at(),
                         "a script has one plain SELECT; give this one an output, as in COPY (SELECT ...) TO 'out.csv'");
-            } else if (target != null && target.equals(added.target()) && sameTable(earlier.target(), added)) {
+            } else if (target != null
+                    && target.equals(added.target())
+                    && !target.matches("(?s)(https?|prometheus):.*")
+                    && sameTable(earlier.target(), added)) {
                 throw text.error(
                         statement.at(), "two queries write to this target; give each its own, or use UNION ALL");
             } else if (earlier.target().name().equals(added.name())) {

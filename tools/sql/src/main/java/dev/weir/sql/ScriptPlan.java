@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inputs one for each {@link SqlInput}, in the same order
  * @param queries in the script's order
+ * @param unnamedAs the name under which the script reads the input that has none, or else empty
  * @param hasLatestJoin whether the order in which the events of different streams arrive can change a row
  * @param hasWindowWithinDay whether any window is so short that a date alone cannot place an event in it
  * @param warnings about what is most likely a mistake in the script, though it can run
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record ScriptPlan(
         List<Input> inputs,
         List<Result> queries,
+        String unnamedAs,
         boolean hasLatestJoin,
         boolean hasWindowWithinDay,
         List<String> warnings) {

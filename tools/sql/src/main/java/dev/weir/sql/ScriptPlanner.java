@@ -55,7 +55,13 @@ final class ScriptPlanner {
             Planner planner = pass(outermost.get(results.size()), true);
             results.add(locator.get(query.select(), () -> planner.buildResult(query)));
         }
-        return new ScriptPlan(inputs.plans(), results, hasLatestJoin(), hasWindowWithinDay(), List.copyOf(warnings));
+        return new ScriptPlan(
+                inputs.plans(),
+                results,
+                inputs.unnamedAs(),
+                hasLatestJoin(),
+                hasWindowWithinDay(),
+                List.copyOf(warnings));
     }
 
     private Planner pass(Selection selection, boolean settled) {

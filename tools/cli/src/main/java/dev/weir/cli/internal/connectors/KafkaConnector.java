@@ -5,9 +5,9 @@ import dev.weir.Sink;
 import dev.weir.cli.internal.run.KafkaOption;
 import dev.weir.cli.internal.run.OutputOptions;
 import dev.weir.cli.internal.run.PlannedQuery;
+import dev.weir.cli.internal.run.RemoteFeed;
 import dev.weir.cli.internal.run.ServerConnector;
 import dev.weir.cli.internal.run.TopicConnector;
-import dev.weir.cli.internal.run.TopicFeed;
 import dev.weir.formats.read.InputOptions;
 import dev.weir.kafka.KafkaInput;
 import dev.weir.kafka.KafkaOutput;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** {@code kafka://HOST:PORT/TOPIC}, as an input and as an output. */
 public final class KafkaConnector implements ServerConnector, TopicConnector {
     @Override
-    public TopicFeed open(String url, KafkaOption kafka, InputOptions options) {
+    public RemoteFeed open(String url, KafkaOption kafka, InputOptions options) {
         return new TopicInput(KafkaInput.open(topic(url, kafka.properties), options));
     }
 

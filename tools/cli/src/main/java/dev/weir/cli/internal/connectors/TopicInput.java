@@ -1,16 +1,15 @@
 package dev.weir.cli.internal.connectors;
 
-import dev.weir.EventStream;
 import dev.weir.Weir;
-import dev.weir.cli.internal.run.TopicFeed;
-import dev.weir.formats.read.Binding;
+import dev.weir.cli.internal.run.Plan;
+import dev.weir.cli.internal.run.RemoteFeed;
 import dev.weir.formats.read.Columns;
 import dev.weir.kafka.KafkaInput;
 import dev.weir.kafka.Topic;
 import java.util.List;
 
 /** A Kafka topic. */
-record TopicInput(KafkaInput topic) implements TopicFeed {
+record TopicInput(KafkaInput topic) implements RemoteFeed {
     @Override
     public String sourceName() {
         return topic.sourceName();
@@ -27,8 +26,8 @@ record TopicInput(KafkaInput topic) implements TopicFeed {
     }
 
     @Override
-    public void feed(Weir weir, EventStream stream, Binding binding) {
-        topic.feed(weir, stream, binding);
+    public void feed(Weir weir, Plan plan, String stream) {
+        topic.feed(weir, plan.input(stream).stream(), plan.binding(stream));
     }
 
     @Override

@@ -117,7 +117,8 @@ public final class LatenessCommand extends Subcommand {
                 name -> reading.builder(name, options.mentioned(sql, name)).resumable(false),
                 InputOptions.Mode.TO_END,
                 kafka,
-                InputOptions.Mode.TO_END);
+                InputOptions.Mode.TO_END,
+                null);
         try (Input input = Input.open(List.of(Declaration.stream("", names)), how, console)) {
             Plan plan = Plan.of(sql, options, input.headers(ChronoUnit.FOREVER.getDuration()));
             Weir.Builder engine = engine(plan, survey, console).onFailure(failure -> input.stop());

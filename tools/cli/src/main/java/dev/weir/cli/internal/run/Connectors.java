@@ -6,9 +6,11 @@ import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Failure;
 import dev.weir.formats.read.InputOptions;
 import dev.weir.formats.read.ParquetOpener;
+import dev.weir.panel.Gauges;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -25,19 +27,31 @@ public final class Connectors {
 
     private Connectors() {}
 
-    static boolean isTopic(String input) {
-        return prefix(input).equals(KafkaOption.PREFIX);
+    static boolean isRemote(String input) {
+        return prefix(input).equals(KafkaOption.PREFIX) || Network.isPushed(prefix(input));
     }
 
-    static TopicFeed topic(String url, KafkaOption kafka, InputOptions options) {
-        return ConnectorLoader.load("KafkaConnector", TopicConnector.class).open(url, kafka, options);
+    static RemoteFeed remote(String input, String stream, Input.Reading reading, InputOptions options) {
+        Network network = reading.network();
+        if (!Network.isPushed(input)) {
+            return ConnectorLoader.load("KafkaConnector", TopicConnector.class).open(input, reading.kafka(), options);
+        }
+        if (network == null) {
+            throw Failure.wrongUse(
+                    prefix(input) + " has no end. Record it with `weir run --state DIR`, and give that --state here.");
+        }
+        return network.open(input, stream, options);
     }
 
-    /** Returns the name of an input that is no topic, unless it is of an unknown kind. */
+    /** Returns the name of an input that is not on the network, unless it is of an unknown kind. */
     static String requireFile(String input) {
         return switch (prefix(input)) {
             case FILE, RATE -> input;
-            default -> throw unknown("input", input, "a file, a directory, -, rate:N or kafka://HOST:PORT/TOPIC");
+            default ->
+                throw unknown(
+                        "input",
+                        input,
+                        "a file, a directory, -, rate:N, listen:PORT, mqtt://HOST:PORT/FILTER or kafka://HOST:PORT/TOPIC");
         };
     }
 
@@ -57,18 +71,25 @@ public final class Connectors {
         Sink<Row> open(PlannedQuery query, @Nullable String state);
     }
 
-    static Output output(OutputOptions options, TextSinks text, Console console) {
+    static Output output(OutputOptions options, TextSinks text, Consumer<Gauges> onGauges, Console console) {
         return switch (prefix(options.target)) {
             case FILE -> text.rows(options);
             case LakeOptions.PARQUET -> load("ParquetConnector", options, text);
             case LakeOptions.DELTA -> load("DeltaConnector", options, text);
             case ServerOptions.JDBC -> loadServer("JdbcConnector", options, console);
             case KafkaOption.PREFIX -> loadServer("KafkaConnector", options, console);
+            case ServerOptions.HTTP, ServerOptions.HTTPS -> text.posts(options);
+            case ServerOptions.PROMETHEUS ->
+                (plan, state) -> {
+                    Gauges gauges = plan.gauges();
+                    onGauges.accept(gauges);
+                    return gauges;
+                };
             default ->
                 throw unknown(
                         "output",
                         options.target,
-                        "a file, -, parquet:DIR, delta:DIR, jdbc:... or kafka://HOST:PORT/TOPIC");
+                        "a file, -, parquet:DIR, delta:DIR, jdbc:..., http://..., prometheus: or kafka://HOST:PORT/TOPIC");
         };
     }
 

@@ -24,25 +24,28 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** All that a command reads. Files and pipes are merged by time on one thread, and each topic has a thread of its own. */
+/** All that a command reads. Files and pipes are merged by time on one thread, and each input on the network has a thread of its own. */
 public final class Input implements AutoCloseable {
     /**
      * How to read.
      *
      * @param options for the stream or table of a name
-     * @param topicMode the mode of Kafka topics, which have no end of their own
+     * @param topicMode the mode of inputs on the network, which have no end of their own
+     * @param network null for a command that takes nothing that is pushed to it
      */
     public record Reading(
             Function<String, InputOptions.Builder> options,
             InputOptions.Mode mode,
             KafkaOption kafka,
-            InputOptions.Mode topicMode) {}
+            InputOptions.Mode topicMode,
+            @Nullable Network network) {}
 
     private final Reading reading;
     private final InputGroup files = new InputGroup();
     private final List<StreamFeed> streams = new ArrayList<>();
-    private final List<TopicFeed> topics = new ArrayList<>();
+    private final List<RemoteFeed> remotes = new ArrayList<>();
     private final Map<Declaration, LookupFile> lookups = new LinkedHashMap<>();
     private volatile boolean stopped;
 
@@ -69,19 +72,25 @@ public final class Input implements AutoCloseable {
     }
 
     private void addStream(Declaration stream, InputOptions.Builder options) {
-        List<TopicFeed> own = new ArrayList<>();
+        List<RemoteFeed> own = new ArrayList<>();
         List<String> others = new ArrayList<>();
         for (String name : stream.inputs()) {
-            if (!Connectors.isTopic(name)) {
+            if (!Connectors.isRemote(name)) {
                 others.add(Connectors.requireFile(name));
                 continue;
             }
-            TopicFeed topic = Connectors.topic(
-                    name, reading.kafka, options.mode(reading.topicMode).build());
-            own.add(topic);
-            topics.add(topic);
-            if (topics.stream().map(TopicFeed::sourceName).distinct().count() < topics.size()) {
-                throw Failure.wrongUse("a topic can be named only once");
+            RemoteFeed remote = Connectors.remote(
+                    name,
+                    stream.name(),
+                    reading,
+                    options.mode(reading.topicMode).build());
+            own.add(remote);
+            remotes.add(remote);
+            if (remotes.stream().map(RemoteFeed::sourceName).distinct().count() < remotes.size()) {
+                throw Failure.wrongUse(
+                        name.startsWith(Network.LISTEN)
+                                ? "a stream can have only one listen: input"
+                                : "a topic can be named only once");
             }
         }
         streams.add(new StreamFeed(
@@ -90,7 +99,7 @@ public final class Input implements AutoCloseable {
 
     private void addLookup(Declaration table, InputOptions.Builder options) {
         String file = table.inputs().get(0);
-        if (Connectors.isTopic(file)) {
+        if (Connectors.isRemote(file)) {
             throw Failure.wrongUse("--lookup " + table.name()
                     + " takes a file. Read a topic with --stream, and join it with LATEST JOIN.");
         }
@@ -129,12 +138,16 @@ public final class Input implements AutoCloseable {
     }
 
     boolean hasTopics() {
-        return !topics.isEmpty();
+        return remotes.stream().anyMatch(Input::isKafka);
+    }
+
+    private static boolean isKafka(RemoteFeed remote) {
+        return remote.sourceName().startsWith(KafkaOption.PREFIX);
     }
 
     /** A topic whose list of brokers has changed keeps the sources that it has in a stored {@link #describe}. */
     void continueTopicsOf(String stored) {
-        for (TopicFeed topic : topics) {
+        for (RemoteFeed topic : remotes.stream().filter(Input::isKafka).toList()) {
             String name = topic.sourceName();
             Pattern same = Pattern.compile("kafka://[^/ ]+"
                     + Pattern.quote(name.substring(name.indexOf('/', "kafka://".length()))) + "(?= |$)");
@@ -142,7 +155,7 @@ public final class Input implements AutoCloseable {
                     same.matcher(stored).results().map(MatchResult::group).toList();
             if (!former.contains(name)) {
                 former.stream()
-                        .filter(source -> topics.stream()
+                        .filter(source -> remotes.stream()
                                 .noneMatch(other -> other.sourceName().equals(source)))
                         .findFirst()
                         .ifPresent(source -> topic.formerly(topicOf(source)));
@@ -150,10 +163,11 @@ public final class Input implements AutoCloseable {
         }
     }
 
-    /** The stream that a source feeds, if that is a partition of one of the topics. */
+    /** The stream that a source feeds, if that is a partition of one of the remotes. */
     Optional<String> streamOfPartition(String source) {
         return streams.stream()
-                .filter(stream -> stream.topics().stream()
+                .filter(stream -> stream.remotes().stream()
+                        .filter(Input::isKafka)
                         .anyMatch(topic -> topicOf(topic.sourceName()).equals(topicOf(source))))
                 .map(StreamFeed::name)
                 .findFirst();
@@ -227,7 +241,7 @@ public final class Input implements AutoCloseable {
         }
         Workers workers = new Workers(this::stop);
         CompletableFuture<?> watching = workers.start(watchers);
-        CompletableFuture<?> consuming = workers.start(topicFeeds(weir, plan));
+        CompletableFuture<?> consuming = workers.start(remoteFeeds(weir, plan));
         workers.run(() -> feedFiles(weir, plan));
         consuming.join();
         lookups.values().forEach(LookupFile::stop);
@@ -235,11 +249,11 @@ public final class Input implements AutoCloseable {
         workers.throwFirstFailure();
     }
 
-    private List<Runnable> topicFeeds(Weir weir, Plan plan) {
+    private List<Runnable> remoteFeeds(Weir weir, Plan plan) {
         List<Runnable> feeds = new ArrayList<>();
         for (StreamFeed stream : streams) {
-            for (TopicFeed topic : stream.topics()) {
-                feeds.add(() -> topic.feed(weir, plan.input(stream.name()).stream(), plan.binding(stream.name())));
+            for (RemoteFeed topic : stream.remotes()) {
+                feeds.add(() -> topic.feed(weir, plan, stream.name()));
             }
         }
         return feeds;
@@ -260,13 +274,13 @@ public final class Input implements AutoCloseable {
     public void stop() {
         stopped = true;
         files.stop();
-        topics.forEach(TopicFeed::stop);
+        remotes.forEach(RemoteFeed::stop);
         lookups.values().forEach(LookupFile::stop);
     }
 
     Inputs.Progress progress() {
         long done = 0;
-        long total = topics.isEmpty() ? 0 : -1;
+        long total = remotes.isEmpty() ? 0 : -1;
         for (StreamFeed stream : streams) {
             Inputs.Progress part = stream.files().progress();
             done += part.bytesDone();
@@ -290,7 +304,7 @@ public final class Input implements AutoCloseable {
     /** Whether all of it is there already, so that when it is read means nothing. */
     boolean isAtRest() {
         return reading.mode == InputOptions.Mode.TO_END
-                && (topics.isEmpty() || reading.topicMode == InputOptions.Mode.TO_END)
+                && (remotes.isEmpty() || reading.topicMode == InputOptions.Mode.TO_END)
                 && streams.stream().allMatch(StreamFeed::areFiles);
     }
 
@@ -307,7 +321,7 @@ public final class Input implements AutoCloseable {
     /** Whether only a signal can end it. */
     boolean isEndless() {
         return reading.mode == InputOptions.Mode.FOLLOW
-                || (!topics.isEmpty() && reading.topicMode == InputOptions.Mode.FOLLOW)
+                || (!remotes.isEmpty() && reading.topicMode == InputOptions.Mode.FOLLOW)
                 || streams.stream()
                         .flatMap(stream -> stream.declared().inputs().stream())
                         .anyMatch(name -> name.startsWith(Connectors.RATE));
@@ -316,7 +330,7 @@ public final class Input implements AutoCloseable {
     @Override
     public void close() {
         files.close();
-        topics.forEach(TopicFeed::close);
+        remotes.forEach(RemoteFeed::close);
         lookups.values().forEach(LookupFile::close);
     }
 }

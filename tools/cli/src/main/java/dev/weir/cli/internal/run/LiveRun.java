@@ -35,7 +35,7 @@ final class LiveRun {
         try (StopSignal signal = new StopSignal(input, () -> isClosing(weir), () -> sayItWasCutShort(weir))) {
             try (ProgressBar progress = new ProgressBar(console, weir, input, plan);
                     weir;
-                    Panel panel = ui.serve(weir, console)) {
+                    Panel panel = ui.serve(weir, outputs.gauges(), console)) {
                 if (outputs.hasTextFile()) {
                     // A flush opens and locks the files, so that a second run is refused before this one has a row.
                     weir.drain();

@@ -21,14 +21,15 @@ public final class OutputOptions {
             names = {"-o", "--output"},
             paramLabel = "TARGET",
             description =
-                    "A file, such as x.csv or x.jsonl; parquet:DIR; delta:DIR; jdbc:...; kafka://HOST:PORT/TOPIC. Default: standard output.")
+                    "A file, such as x.csv or x.jsonl; parquet:DIR; delta:DIR; jdbc:...; kafka://HOST:PORT/TOPIC; http://...; prometheus:. Default: standard output.")
     public String target = STANDARD_OUTPUT;
 
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "table, csv, jsonl or spreadsheet. Default: by the file's extension; a table on a terminal; "
-                    + "else csv.")
+            description =
+                    "table, csv, jsonl, spreadsheet or influx. Default: by the file's extension; a table on a terminal; "
+                            + "else csv.")
     @Nullable
     Format format;
 
@@ -56,6 +57,9 @@ public final class OutputOptions {
     @Mixin
     public ServerOptions server = new ServerOptions();
 
+    /** Whether the run takes what others push to it, so that no record may stop it. */
+    boolean isOfService;
+
     /** The name of the COPY that these options are for; null for a plain SELECT. */
     private @Nullable String copy;
 
@@ -77,7 +81,7 @@ public final class OutputOptions {
                 .filter(format -> format.name().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> Failure.wrongUse(
-                        "the format of a COPY is table, csv, jsonl or spreadsheet, not '" + name + "'"));
+                        "the format of a COPY is table, csv, jsonl, spreadsheet or influx, not '" + name + "'"));
     }
 
     /** Tells this output's notes on what it has had from those of the script's other outputs. */

@@ -6,6 +6,7 @@ import dev.weir.Sink;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Failure;
+import dev.weir.panel.Gauges;
 import dev.weir.sql.SqlTarget;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,6 +28,7 @@ final class Outputs {
     private final OutputOptions common;
     private final TextSinks text;
     private final List<String> names;
+    private final List<Gauges> gauges = new ArrayList<>();
     private final List<OutputOptions> each = new ArrayList<>();
     private final List<Connectors.Output> openers = new ArrayList<>();
 
@@ -40,7 +42,8 @@ final class Outputs {
             if (to != null && ServerOptions.isServer(to) && PASSWORD.matcher(to).find()) {
                 throw Failure.wrongUse(
                         "the target of a COPY cannot hold a password, since a script is stored and shown."
-                                + " Put it in the environment variable WEIR_JDBC_PASSWORD.");
+                                + " Put it in the environment variable "
+                                + (ServerOptions.isShared(to) ? "WEIR_HTTP_AUTHORIZATION." : "WEIR_JDBC_PASSWORD."));
             }
             each.add(to == null ? common : common.forCopy(target.name(), to, target.options()));
         }
@@ -60,7 +63,7 @@ final class Outputs {
             throw Failure.wrongUse(
                     "--roll needs a text file with {time} in its name, as in --output 'rows-{time}.csv'");
         }
-        each.forEach(options -> openers.add(Connectors.output(options, text, console)));
+        each.forEach(options -> openers.add(Connectors.output(options, text, gauges::add, console)));
     }
 
     /** Two names of one file are found later, with the inputs. No refusal quotes a target, which may hold a password. */
@@ -71,7 +74,7 @@ final class Outputs {
             String table = Objects.requireNonNullElse(output.server.table, "").toLowerCase(Locale.ROOT);
             String other =
                     queries.put(output.target + "\0" + table, targets.get(i).name());
-            if (other != null) {
+            if (other != null && !ServerOptions.isShared(output.target)) {
                 throw Failure.wrongUse("the queries '" + other + "' and '"
                         + targets.get(i).name() + "' both write to "
                         + (output.target.equals(OutputOptions.STANDARD_OUTPUT) ? "standard output" : "one target")
@@ -85,6 +88,17 @@ final class Outputs {
         each.forEach(output -> files.putAll(output.rowFiles()));
         files.putAll(common.otherFiles());
         Overwrites.check(files, inputs);
+    }
+
+    void requirePanel(boolean hasPanel) {
+        if (!hasPanel && each.stream().anyMatch(output -> output.target.equals(ServerOptions.PROMETHEUS))) {
+            throw Failure.wrongUse("prometheus: serves rows on the panel's /metrics, so it needs `weir run --ui PORT`");
+        }
+    }
+
+    /** Those of the queries that were added. */
+    List<Gauges> gauges() {
+        return gauges;
     }
 
     OutputOptions common() {
@@ -108,7 +122,7 @@ final class Outputs {
      */
     void addQueries(Weir.Builder engine, Plan plan, @Nullable String writer, Predicate<String> backfills) {
         try {
-            List<Sink<Reject>> rejects = text.rejects(common.rejects, plan.names());
+            List<Sink<Reject>> rejects = text.rejects(common.rejects, plan.names(), common.isOfService);
             for (int i = 0; i < rejects.size(); i++) {
                 PlannedQuery query = plan.queries().get(i);
                 int own = names.indexOf(query.name());

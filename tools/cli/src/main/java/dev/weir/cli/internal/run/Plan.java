@@ -33,6 +33,12 @@ public record Plan(ScriptPlan script, List<PlannedQuery> queries, QueryOptions o
                 throw Failure.of((header.stream().isEmpty() ? "the input" : header.stream())
                         + " is empty, so * stands for no column. List the columns, or give an input.");
             }
+            if (sql.selectsAll()
+                    && header.kind() == Header.Kind.JSON
+                    && header.names().isEmpty()) {
+                throw Failure.wrongUse("the columns of " + Declaration.words(header.stream())
+                        + " are not known ahead, so * stands for none. List them.");
+            }
             if (header.isLookup()) {
                 refuseRulesOfStreams(header.stream(), options.settings());
             }

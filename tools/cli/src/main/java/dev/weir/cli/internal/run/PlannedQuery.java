@@ -3,6 +3,7 @@ package dev.weir.cli.internal.run;
 import dev.weir.Expr;
 import dev.weir.Query;
 import dev.weir.formats.write.Column;
+import dev.weir.panel.Gauges;
 import dev.weir.sql.ScriptPlan;
 import dev.weir.sql.SqlPlan;
 import java.util.List;
@@ -12,6 +13,26 @@ import java.util.Locale;
 public record PlannedQuery(ScriptPlan.Result result) {
     public String name() {
         return result.target().name();
+    }
+
+    /** The name that other systems see. A COPY that has none of its own goes by its target, which is not for them. */
+    public String publicName() {
+        return name().equals(result.target().target()) ? "query" : name();
+    }
+
+    /** Every column that is no key is a value, except for the window's bounds and other times. */
+    Gauges gauges() {
+        List<Expr> labels = result.keys().stream()
+                .filter(key -> !(key.value() instanceof Expr.OfTimestamp))
+                .map(key -> key.value().as(key.name()))
+                .map(Expr.class::cast)
+                .toList();
+        return Gauges.of(
+                publicName(),
+                labels,
+                typedColumns().stream()
+                        .filter(column -> !labels.contains(column) && !(column instanceof Expr.OfTimestamp))
+                        .toList());
     }
 
     public Query query() {

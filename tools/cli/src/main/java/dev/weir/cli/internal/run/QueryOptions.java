@@ -94,7 +94,7 @@ public final class QueryOptions {
     @Option(
             names = "--max-ahead",
             paramLabel = "D|off",
-            description = "Reject an event further than this past the clock. Default: 1h.")
+            description = "Reject an event further than this past the clock. Default: 1h; 1m for listen: and mqtt:.")
     @Nullable
     String maxAhead;
 

@@ -120,6 +120,7 @@ public final class ReplayCommand extends Subcommand {
         List<SqlTarget> targets = only == null ? sql.targets() : List.of(new SqlTarget(only, null, Map.of()));
         spareOutputsOfRun(journal, targets);
         Outputs outputs = new Outputs(targets, output, new StateOptions(), console);
+        outputs.requirePanel(false);
         outputs.refuseOverwriting(sqlFile == null ? List.of() : List.of(sqlFile));
 
         QueryOptions options = inherited(journal, fresh).with(given.settings()).parse(journal.streamNames());

@@ -47,7 +47,7 @@ public final class RunCommand extends Subcommand {
     @Parameters(
             paramLabel = "INPUT",
             description =
-                    "A file (also .gz, .zst or .xz), a directory, -, rate:N or kafka://HOST:PORT/TOPIC. Default: standard input.")
+                    "A file (also .gz, .zst or .xz), a directory, -, rate:N, listen:[HOST:]PORT, mqtt://HOST:PORT/FILTER or kafka://HOST:PORT/TOPIC. Default: standard input.")
     List<String> arguments = new ArrayList<>();
 
     @Option(
@@ -74,6 +74,9 @@ public final class RunCommand extends Subcommand {
 
     @Mixin
     UiOptions ui = new UiOptions();
+
+    @Mixin
+    ListenOptions listening = new ListenOptions();
 
     @Option(
             names = "--available-now",
@@ -106,8 +109,12 @@ public final class RunCommand extends Subcommand {
         }
         output.checkStats(state.directory);
         ui.check();
-        new Outputs(sql.targets(), output, state, console).refuseOverwriting(filesRead(declared));
-        try (Input input = Input.open(declared, reading(sql), console)) {
+        Outputs outputs = new Outputs(sql.targets(), output, state, console);
+        outputs.requirePanel(ui.isOn());
+        outputs.refuseOverwriting(filesRead(declared));
+        Network network = new Network(listening, state, console);
+        output.isOfService = network.prepare(declared, options);
+        try (Input input = Input.open(declared, reading(sql, network), console)) {
             Resumption resumed = directory != null && StateDirectory.exists(directory)
                     ? new Resumption(directory, text, options, state, input)
                     : null;
@@ -198,7 +205,7 @@ public final class RunCommand extends Subcommand {
     }
 
     /** A topic is followed, unless the run is a batch, which would then never give a row. */
-    private Input.Reading reading(Sql sql) {
+    private Input.Reading reading(Sql sql, Network network) {
         return new Input.Reading(
                 stream -> options.reading
                         .builder(stream, options.mentioned(sql, stream))
@@ -206,7 +213,8 @@ public final class RunCommand extends Subcommand {
                         .keepRaw(state.directory != null || output.rejects != null),
                 readingMode(),
                 output.server.kafka,
-                availableNow || options.batch ? readingMode() : InputOptions.Mode.FOLLOW);
+                availableNow || options.batch ? readingMode() : InputOptions.Mode.FOLLOW,
+                network);
     }
 
     private List<Path> filesRead(List<Declaration> declared) {

@@ -8,9 +8,12 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The options of the outputs {@code jdbc:...} and {@code kafka://...}. */
+/** The options of the outputs that are neither files nor directories. */
 public final class ServerOptions {
     static final String JDBC = "jdbc:";
+    static final String HTTP = "http:";
+    static final String HTTPS = "https:";
+    static final String PROMETHEUS = "prometheus:";
     private static final String SQLITE = "jdbc:sqlite:";
 
     @Option(
@@ -37,6 +40,15 @@ public final class ServerOptions {
     public @Nullable Path kafkaOutputProperties;
 
     static boolean isServer(String target) {
+        return storesWriter(target) || isShared(target);
+    }
+
+    /** Whether several queries can send to it. */
+    static boolean isShared(String target) {
+        return target.startsWith(HTTP) || target.startsWith(HTTPS) || target.startsWith(PROMETHEUS);
+    }
+
+    private static boolean storesWriter(String target) {
         return target.startsWith(JDBC) || target.startsWith(KafkaOption.PREFIX);
     }
 
@@ -59,7 +71,7 @@ public final class ServerOptions {
     /** No refusal quotes a target, which may hold a password. */
     void check(List<OutputOptions> outputs, boolean hasState) {
         outputs.forEach(ServerOptions::check);
-        if (writer != null && !(hasState && outputs.stream().anyMatch(output -> isServer(output.target)))) {
+        if (writer != null && !(hasState && outputs.stream().anyMatch(output -> storesWriter(output.target)))) {
             throw Failure.wrongUse("--writer needs --state DIR, and --output jdbc:... or kafka://...");
         }
         if (kafkaOutputProperties != null
@@ -76,9 +88,12 @@ public final class ServerOptions {
                             ? database + " needs " + output.option("table") + " NAME"
                             : output.option("table") + " needs " + database);
         }
-        if (isServer(output.target) && output.format != null) {
-            throw Failure.wrongUse(
-                    output.option("format") + " is for files and standard output, not for jdbc: or kafka:");
+        if ((storesWriter(output.target) || output.target.startsWith(PROMETHEUS)) && output.format != null) {
+            throw Failure.wrongUse(output.option("format")
+                    + " is for files, standard output and http:, not for jdbc:, kafka: or prometheus:");
+        }
+        if (output.target.startsWith(PROMETHEUS) && !output.target.equals(PROMETHEUS)) {
+            throw Failure.wrongUse("nothing follows prometheus:, whose rows are served at the address of --ui");
         }
     }
 }

@@ -16,20 +16,20 @@ import java.util.stream.Stream;
  *
  * @param files its files, directories, pipes and {@code rate:N}, which may be none
  */
-record StreamFeed(Declaration declared, List<TopicFeed> topics, Inputs files) {
+record StreamFeed(Declaration declared, List<RemoteFeed> remotes, Inputs files) {
     String name() {
         return declared.name();
     }
 
     List<String> sourceNames() {
-        return Stream.concat(topics.stream().map(TopicFeed::sourceName), files.sourceNames().stream())
+        return Stream.concat(remotes.stream().map(RemoteFeed::sourceName), files.sourceNames().stream())
                 .toList();
     }
 
     /** A topic is waited for whatever the patience. */
     Header header(Duration patience) {
         List<Columns> columns = new ArrayList<>();
-        topics.forEach(topic -> columns.addAll(topic.columns()));
+        remotes.forEach(topic -> columns.addAll(topic.columns()));
         columns.addAll(files.columns(patience));
         return Header.of(declared, columns);
     }
@@ -56,13 +56,13 @@ record StreamFeed(Declaration declared, List<TopicFeed> topics, Inputs files) {
     }
 
     boolean hasOnlyFiles() {
-        return topics.isEmpty() && areFiles();
+        return remotes.isEmpty() && areFiles();
     }
 
-    /** Whether all that is no topic lies on disk. */
+    /** Whether all that is not on the network lies on disk. */
     boolean areFiles() {
         return declared.inputs().stream()
-                .filter(input -> !Connectors.isTopic(input))
+                .filter(input -> !Connectors.isRemote(input))
                 .map(Declaration::path)
                 .allMatch(path -> Files.isRegularFile(path) || Files.isDirectory(path));
     }
@@ -70,7 +70,7 @@ record StreamFeed(Declaration declared, List<TopicFeed> topics, Inputs files) {
     /** After the feed: the fields that no record of any input had. */
     List<String> missingFields() {
         List<List<String>> each =
-                new ArrayList<>(topics.stream().map(TopicFeed::missingFields).toList());
+                new ArrayList<>(remotes.stream().map(RemoteFeed::missingFields).toList());
         if (!files.sourceNames().isEmpty()) {
             each.add(files.missingFields());
         }

@@ -19,6 +19,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The sinks that write to files and to standard output. With a state directory, a file gets each item exactly once. */
@@ -31,6 +33,7 @@ public final class TextSinks {
     private final Map<String, List<String>> columnsByTarget = new HashMap<>();
 
     private boolean hadRejects;
+    private final AtomicBoolean hasWarnedOfReject = new AtomicBoolean();
 
     TextSinks(StateOptions state, @Nullable String roll, Console console) {
         this.roll = roll;
@@ -48,10 +51,25 @@ public final class TextSinks {
             List<String> before = columnsByTarget.put(options.target, plan.columnNames());
             return Writers.rows(
                     format,
+                    plan.publicName(),
                     plan.query(),
                     plan.columns(),
                     before == null ? destination : destination.continued(!before.equals(plan.columnNames())));
         };
+    }
+
+    /** Batches that wait for a server are kept in the state directory. */
+    Connectors.Output posts(OutputOptions options) {
+        Format format = Objects.requireNonNullElse(options.format, Format.JSONL);
+        Path file = state.directory == null ? null : state.directory.resolve("rows" + options.suffix() + ".posts");
+        return (plan, writer) -> ConnectorLoader.load("HttpConnector", PostConnector.class)
+                .open(
+                        plan,
+                        options.target,
+                        format,
+                        file,
+                        Objects.requireNonNullElse(state.durability, Weir.Durability.PROCESS),
+                        console::warn);
     }
 
     boolean hasState() {
@@ -62,9 +80,9 @@ public final class TextSinks {
      * A sink for each query. A new file needs no leave to start late, since the rejects before it were counted and never
      * meant for a file.
      */
-    List<Sink<Reject>> rejects(@Nullable Path file, List<String> queries) {
+    List<Sink<Reject>> rejects(@Nullable Path file, List<String> queries, boolean isOfService) {
         if (file == null) {
-            return Collections.nCopies(queries.size(), TextSinks::stopAtBadRecord);
+            return Collections.nCopies(queries.size(), reject -> stopAtBadRecord(reject, isOfService));
         }
         Destination destination = hadRejects ? file(file, "rejects").continued(false) : file(file, "rejects");
         hadRejects = true;
@@ -147,10 +165,18 @@ public final class TextSinks {
         }
     }
 
-    private static void stopAtBadRecord(Reject reject) {
-        if (reject.reason() != Reject.Reason.LATE && reject.reason() != Reject.Reason.FUTURE) {
+    /** A sender on the network must not be able to stop the run, so its records are only counted. */
+    private void stopAtBadRecord(Reject reject, boolean isOfService) {
+        if (reject.reason() == Reject.Reason.LATE || reject.reason() == Reject.Reason.FUTURE) {
+            return;
+        }
+        if (!isOfService && !Network.isPushed(reject.source())) {
             throw Failure.of(place(reject) + ": " + reject.detail()
                     + "\nTo set such records aside and go on, add --rejects rejects.jsonl.");
+        }
+        if (!hasWarnedOfReject.getAndSet(true)) {
+            console.warn(place(reject) + ": " + reject.detail()
+                    + ". Such records are counted and left out; --rejects FILE keeps them.");
         }
     }
 

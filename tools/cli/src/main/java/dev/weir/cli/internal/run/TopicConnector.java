@@ -4,5 +4,5 @@ import dev.weir.formats.read.InputOptions;
 
 /** Opens {@code kafka://...} as an input. It is loaded only when a command names one. */
 public interface TopicConnector {
-    TopicFeed open(String url, KafkaOption kafka, InputOptions options);
+    RemoteFeed open(String url, KafkaOption kafka, InputOptions options);
 }

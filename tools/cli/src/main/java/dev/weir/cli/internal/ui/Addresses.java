@@ -7,12 +7,12 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 
 /** Reads {@code [HOST:]PORT}. */
-final class Addresses {
+public final class Addresses {
     private static final int LAST_PORT = 65_535;
 
     private Addresses() {}
 
-    static InetSocketAddress parse(String option, String text) {
+    public static InetSocketAddress parse(String option, String text) {
         int colon = text.lastIndexOf(':');
         String digits = text.substring(colon + 1);
         if (!digits.matches("[0-9]{1,5}") || Integer.parseInt(digits) > LAST_PORT) {

@@ -3,6 +3,7 @@ package dev.weir.cli.internal.ui;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Failure;
+import dev.weir.panel.Gauges;
 import dev.weir.panel.Panel;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,11 +31,16 @@ public final class UiOptions {
         }
     }
 
-    public @Nullable Panel serve(Weir weir, Console console) {
+    public boolean isOn() {
+        return address != null;
+    }
+
+    public @Nullable Panel serve(Weir weir, List<Gauges> results, Console console) {
         if (address == null) {
             return null;
         }
         Panel panel = Panel.serve(weir, Addresses.parse("--ui", address), hostNames.toArray(new String[0]));
+        results.forEach(panel::show);
         console.say("The panel is at " + panel.uri());
         return panel;
     }

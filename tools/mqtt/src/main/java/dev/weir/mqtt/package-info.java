@@ -1,0 +1,5 @@
+/** Reads events from an MQTT broker. */
+@NullMarked
+package dev.weir.mqtt;
+
+import org.jspecify.annotations.NullMarked;
