@@ -139,7 +139,7 @@ public final class Listener implements AutoCloseable {
             return this;
         }
 
-        /** An address that cannot be bound is a {@link WeirException}. */
+        /** An address that cannot be bound is a {@link dev.weir.WeirException}. */
         public Listener start() {
             if (token == null
                     && !insecure
