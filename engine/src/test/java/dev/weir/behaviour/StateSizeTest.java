@@ -88,9 +88,9 @@ class StateSizeTest {
     @MethodSource("queriesThatKeepKeys")
     void aSizedQueryFillsWithoutGrowing(Query query) {
         try (Weir weir = start(NamedQuery.of("q", query).expectedKeys(50_000))) {
-            // A step without keys is not sized, and takes its few bytes with the first event.
-            long sized = feed(weir, 0, 1).stateBytes();
-            Metrics.OfQuery full = feed(weir, 1, 50_000);
+            // The rows that wait for the watermark before bars are not sized, and have all their room after a few batches.
+long sized = feed(weir, 0, 5_000).stateBytes();
+            Metrics.OfQuery full = feed(weir, 5_000, 50_000);
 
             // Bars have yet to see the keys that wait for the watermark.
             assertThat(full.keys()).isGreaterThan(49_000);

@@ -95,7 +95,7 @@ public final class QueryGraph {
 
     /**
      * Makes room, within the budget, for each keyed step to hold this many keys with one open window each. What an aggregate
-     * keeps outside its cell, such as a sketch, and the rows that a join or OVER holds still grow as they come.
+     * keeps outside its cell, such as a sketch, and the rows that wait for a watermark still grow as they come.
      */
     public void reserve(long keys) {
         // The third keeps the arrays from counting as crowded, and the rest is for scratch cells and half-filled pages.
