@@ -31,6 +31,7 @@
     <!-- Newer than Kernel asks for, to match jackson-core. -->
     <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId><version>2.23.0</version><scope>runtime</scope></dependency>
     <dependency><groupId>com.fasterxml.jackson.datatype</groupId><artifactId>jackson-datatype-jdk8</artifactId><version>2.23.0</version><scope>runtime</scope></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-parquet</artifactId><version>${project.version}</version><type>test-jar</type><scope>test</scope></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><scope>test</scope></dependency>
   </dependencies>
 </project>

@@ -31,6 +31,25 @@
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><scope>test</scope></dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <!-- Lends the stream and the kill test to the tests of Delta. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals><goal>test-jar</goal></goals>
+            <configuration>
+              <!-- Even with maven.test.skip, since Maven resolves test dependencies regardless. -->
+              <skip>false</skip>
+              <includes><include>**/Counts*</include><include>**/KillContract*</include></includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <!-- Maven fetches test dependencies even for a build that skips the tests, and this one is 85 MB. -->
     <profile>

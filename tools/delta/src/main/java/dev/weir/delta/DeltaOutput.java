@@ -9,6 +9,7 @@ import dev.weir.parquet.internal.RollingSink;
 import dev.weir.parquet.internal.RowLayout;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 
 /**
@@ -24,6 +25,7 @@ public final class DeltaOutput {
     private String applicationId = "weir";
     private Rolling rolling = Rolling.DEFAULT;
     private boolean resumes = true;
+    private InstantSource clock = InstantSource.system();
 
     private DeltaOutput(Path directory) {
         this.directory = directory;
@@ -61,6 +63,12 @@ public final class DeltaOutput {
         return this;
     }
 
+    /** Lets a test age a table. */
+    DeltaOutput clock(InstantSource source) {
+        clock = source;
+        return this;
+    }
+
     /** Writes all of the query's columns. */
     public ExactlyOnceSink<Row> sink(Query query) {
         return sink(query, query.columns());
@@ -77,8 +85,11 @@ public final class DeltaOutput {
                     "a Delta output cannot change single rows, and this query is in update mode. Choose the mode append or complete.");
         }
         RowLayout layout = new RowLayout(columns, /* microseconds= */ true);
-        DeltaTable table =
-                new DeltaTable(directory, TableSchema.of(columns), applicationId, query.mode() == Query.Mode.COMPLETE);
+        DeltaTable table = new DeltaTable(
+                new TableLog(directory, clock),
+                TableSchema.of(columns),
+                applicationId,
+                query.mode() == Query.Mode.COMPLETE);
         return new RollingSink(directory, table, layout, rolling, resumes);
     }
 }

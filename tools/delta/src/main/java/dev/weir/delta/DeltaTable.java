@@ -3,23 +3,12 @@ package dev.weir.delta;
 import dev.weir.parquet.internal.Disk;
 import dev.weir.parquet.internal.RollingSink;
 import dev.weir.parquet.internal.RowFile;
-import io.delta.kernel.DataWriteContext;
 import io.delta.kernel.Operation;
 import io.delta.kernel.Snapshot;
-import io.delta.kernel.Table;
 import io.delta.kernel.Transaction;
-import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.data.Row;
-import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.exceptions.ConcurrentWriteException;
-import io.delta.kernel.hook.PostCommitHook;
-import io.delta.kernel.internal.InternalScanFileUtils;
-import io.delta.kernel.internal.actions.AddFile;
-import io.delta.kernel.internal.actions.SingleAction;
-import io.delta.kernel.statistics.DataFileStatistics;
-import io.delta.kernel.utils.CloseableIterable;
-import io.delta.kernel.utils.DataFileStatus;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -27,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -35,7 +23,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Commits files to a Delta table, each with the number of its last row as the transaction id. */
 final class DeltaTable implements RollingSink.Store {
-    private static final String WRITER = "Weir";
+    /** Delta's defaults suit a commit every hour. With one every 10 s they would keep half a million files. */
+    private static final Map<String, String> PROPERTIES = Map.of(
+            "delta.checkpointInterval", "100",
+            "delta.logRetentionDuration", "interval 1 days",
+            "delta.deletedFileRetentionDuration", "interval 1 days");
 
     private final Path directory;
     private final TableSchema schema;
@@ -45,12 +37,15 @@ final class DeltaTable implements RollingSink.Store {
     /** Stands for the application id in the names of files. */
     private final UUID tag;
 
-    private final Engine engine = DefaultEngine.create(new LocalFiles());
+    private final TableLog log;
+    private final Engine engine;
     private @Nullable Closeable lock;
     private long committed;
 
-    DeltaTable(Path directory, TableSchema schema, String applicationId, boolean replaces) {
-        this.directory = directory;
+    DeltaTable(TableLog log, TableSchema schema, String applicationId, boolean replaces) {
+        this.log = log;
+        directory = log.directory;
+        engine = log.engine;
         this.schema = schema;
         this.applicationId = applicationId;
         this.replaces = replaces;
@@ -60,12 +55,12 @@ final class DeltaTable implements RollingSink.Store {
     @Override
     public long open() throws IOException {
         if (Files.isDirectory(directory)
-                && !exists()
+                && !log.exists()
                 && !Disk.list(directory, "*.parquet").isEmpty()) {
             throw new IOException("it holds Parquet files, but no Delta table. Name a new directory.");
         }
         lock = Disk.lock(directory, "_weir-" + tag + ".lock");
-        if (exists()) {
+        if (log.exists()) {
             Snapshot latest = latest();
             requireOwnIfReplacing(latest);
             committed = lastNumber(latest).orElse(0L);
@@ -76,13 +71,15 @@ final class DeltaTable implements RollingSink.Store {
 
     @Override
     public void create() throws IOException {
-        if (!exists()) {
-            Transaction creation = table().createTransactionBuilder(engine, WRITER, Operation.CREATE_TABLE)
+        if (!log.exists()) {
+            Transaction creation = log.table()
+                    .createTransactionBuilder(engine, TableLog.WRITER, Operation.CREATE_TABLE)
                     .withSchema(engine, schema.type())
+                    .withTableProperties(engine, PROPERTIES)
                     .withTransactionId(engine, applicationId, 0)
                     .build(engine);
             try {
-                commit(creation, CloseableIterable.emptyIterable());
+                log.commit(creation, List.of());
             } catch (ConcurrentWriteException anotherWasFirst) {
                 requireOwnIfReplacing(latest());
             }
@@ -102,25 +99,24 @@ final class DeltaTable implements RollingSink.Store {
             throw new IOException("the table was at row " + committed + " and is now at row " + found
                     + ", so something else has changed it. Run again to go on from there.");
         }
-        Transaction transaction = table().createTransactionBuilder(engine, WRITER, Operation.STREAMING_UPDATE)
+        Transaction transaction = log.table()
+                .createTransactionBuilder(engine, TableLog.WRITER, Operation.STREAMING_UPDATE)
                 .withTransactionId(engine, applicationId, number)
                 .build(engine);
-        Row state = transaction.getTransactionState(engine);
-        DataWriteContext context = Transaction.getWriteContext(engine, state, Map.of());
-
-        String name = String.format(Locale.ROOT, "part-%019d-%s.parquet", number, UUID.randomUUID());
-        Path data = directory.resolve(name);
+        Path data = log.newPart(number);
         Disk.rename(file.path(), data);
-        DataFileStatus status = new DataFileStatus(
-                context.getTargetDirectory() + "/" + name,
-                Files.size(data),
-                Files.getLastModifiedTime(data).toMillis(),
-                Optional.of(new DataFileStatistics(file.rows(), Map.of(), Map.of(), Map.of(), Optional.empty())));
-        List<Row> actions = replaces ? removalOfAll(latest) : new ArrayList<>();
-        actions.addAll(Transaction.generateAppendActions(engine, state, LocalFiles.iterate(List.of(status)), context)
-                .toInMemoryList());
-        commit(transaction, CloseableIterable.inMemoryIterable(LocalFiles.iterate(actions)));
+        List<Row> actions = new ArrayList<>();
+        if (replaces) {
+            // Kernel's own way to replace a table would give it a new identity.
+            log.liveFiles(latest).forEach(old -> actions.add(log.removal(old, /* changesData= */ true)));
+        }
+        actions.add(log.addition(latest, data, file.rows(), /* changesData= */ true));
+        boolean checkpointed = log.commit(transaction, actions);
         committed = number;
+        if (checkpointed) {
+            new Compaction(log).run();
+            new Vacuum(log).run();
+        }
     }
 
     @Override
@@ -130,31 +126,8 @@ final class DeltaTable implements RollingSink.Store {
         }
     }
 
-    /** Kernel has no public way to remove a file, and its way to replace a table gives the table a new identity. */
-    private List<Row> removalOfAll(Snapshot snapshot) {
-        List<Row> removals = new ArrayList<>();
-        for (FilteredColumnarBatch files :
-                snapshot.getScanBuilder().build().getScanFiles(engine).toInMemoryList()) {
-            for (Row file : files.getRows().toInMemoryList()) {
-                AddFile added = new AddFile(file.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL));
-                removals.add(SingleAction.createRemoveFileSingleAction(
-                        added.toRemoveFileRow(/* dataChange= */ true, Optional.empty())));
-            }
-        }
-        return removals;
-    }
-
-    private void commit(Transaction transaction, CloseableIterable<Row> actions) throws IOException {
-        for (PostCommitHook hook : transaction.commit(engine, actions).getPostCommitHooks()) {
-            // Without checkpoints, each reader and each commit would read the whole log.
-            if (hook.getType() == PostCommitHook.PostCommitHookType.CHECKPOINT) {
-                hook.threadSafeInvoke(engine);
-            }
-        }
-    }
-
     private Snapshot latest() throws IOException {
-        Snapshot latest = table().getLatestSnapshot(engine);
+        Snapshot latest = log.latest();
         schema.requireFits(latest);
         return latest;
     }
@@ -168,14 +141,5 @@ final class DeltaTable implements RollingSink.Store {
 
     private Optional<Long> lastNumber(Snapshot snapshot) {
         return snapshot.getLatestTransactionVersion(engine, applicationId);
-    }
-
-    private boolean exists() throws IOException {
-        Path log = directory.resolve("_delta_log");
-        return Files.isDirectory(log) && !Disk.list(log, "[0-9]*").isEmpty();
-    }
-
-    private Table table() {
-        return Table.forPath(engine, directory.toAbsolutePath().toString());
     }
 }

@@ -28,6 +28,10 @@ final class LocalFiles implements FileIO {
         return Path.of(path.startsWith(SCHEME) ? path.substring(SCHEME.length()) : path);
     }
 
+    static String kernelPath(Path file) {
+        return SCHEME + file.toAbsolutePath();
+    }
+
     static <T> CloseableIterator<T> iterate(List<T> items) {
         Iterator<T> iterator = items.iterator();
         return new CloseableIterator<>() {
@@ -73,7 +77,7 @@ final class LocalFiles implements FileIO {
 
     @Override
     public String resolvePath(String path) throws IOException {
-        return SCHEME + local(path).toRealPath();
+        return kernelPath(local(path).toRealPath());
     }
 
     @Override
@@ -99,7 +103,7 @@ final class LocalFiles implements FileIO {
 
     @Override
     public Optional<String> getConf(String key) {
-        return Optional.empty();
+        return key.equals("parquet.compression") ? Optional.of("ZSTD") : Optional.empty();
     }
 
     @Override
@@ -107,8 +111,9 @@ final class LocalFiles implements FileIO {
         throw new UnsupportedOperationException("only a table that a catalog manages needs its files copied");
     }
 
-    private static FileStatus status(Path file) throws IOException {
+    /** Unlike Files, File does not throw for an entry that another writer has cleaned up since it was listed. */
+    private static FileStatus status(Path file) {
         return FileStatus.of(
-                SCHEME + file, Files.size(file), Files.getLastModifiedTime(file).toMillis());
+                kernelPath(file), file.toFile().length(), file.toFile().lastModified());
     }
 }

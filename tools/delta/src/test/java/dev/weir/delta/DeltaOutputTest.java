@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.Query;
 import dev.weir.Schema;
 import dev.weir.Weir;
+import dev.weir.parquet.Counts;
 import io.delta.kernel.Operation;
 import io.delta.kernel.Table;
 import io.delta.kernel.utils.CloseableIterable;
@@ -18,11 +19,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DeltaOutputTest {
     private final Query counts = Counts.query(APPEND);
@@ -35,8 +39,10 @@ class DeltaOutputTest {
         out = temp.resolve("a table%20#1?");
     }
 
-    @Test
-    void eachTypeArrivesAsItself() throws Exception {
+    /** Nine runs make a checkpoint, and so a merged file. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 9})
+    void eachTypeArrivesAsItself(int runs) throws Exception {
         Schema.Builder fields = Schema.builder();
         var price = fields.decimal("price");
         var size = fields.integer("size");
@@ -45,21 +51,29 @@ class DeltaOutputTest {
         var flag = fields.bool("flag");
         var time = fields.timestamp("t");
         Query query = Query.builder().select(price, price.toDecimal(9, 2).as("cents"), size, ratio, name, flag, time);
-        try (Weir weir = Weir.builder(fields.build())
-                .source("feed")
-                .query("q", query, DeltaOutput.to(out).sink(query))
-                .start()) {
-            weir.source("feed")
-                    .event(0)
-                    .set(price, -1_234_567, 3)
-                    .set(size, 7)
-                    .set(ratio, 0.1)
-                    .set(name, "é")
-                    .set(flag, true)
-                    .set(time, 2_003)
-                    .add();
-            weir.source("feed").event(0).add();
-            weir.end();
+        if (runs > 1) {
+            Scans.create(out, TableSchema.of(query.columns()).type(), Map.of("delta.checkpointInterval", "9"));
+        }
+        for (int run = 0; run < runs; run++) {
+            try (Weir weir = Weir.builder(fields.build())
+                    .source("feed")
+                    .query(
+                            "q",
+                            query,
+                            DeltaOutput.to(out).applicationId("run " + run).sink(query))
+                    .start()) {
+                weir.source("feed")
+                        .event(0)
+                        .set(price, -1_234_567, 3)
+                        .set(size, 7)
+                        .set(ratio, 0.1)
+                        .set(name, "é")
+                        .set(flag, true)
+                        .set(time, 2_003)
+                        .add();
+                weir.source("feed").event(0).add();
+                weir.end();
+            }
         }
 
         assertThat(Scans.latest(out).getSchema().fields())
@@ -67,11 +81,14 @@ class DeltaOutputTest {
                 .containsExactly(
                         "Decimal(38, 18)", "Decimal(9, 2)", "long", "double", "string", "boolean", "timestamp");
         assertThat(Scans.rows(out))
-                .containsExactly("-1234.567000000000000000|-1234.57|7|0.1|é|true|2", "null|".repeat(6) + "null");
+                .hasSize(2 * runs)
+                .containsOnly("-1234.567000000000000000|-1234.57|7|0.1|é|true|2", "null|".repeat(6) + "null");
+        assertThat(Scans.fileCount(Scans.latest(out))).isEqualTo(1);
     }
 
     @Test
     void resumesFromTheTransactionIdInACheckpoint() throws Exception {
+        Scans.create(out, Map.of("delta.checkpointInterval", "10"));
         Counts.run(state, counts, DeltaOutput.to(out).rollAt(1).sink(counts), 21, false);
         assertThat(Scans.latest(out).getLatestTransactionVersion(Scans.ENGINE, "weir"))
                 .contains(10L);
@@ -104,21 +121,32 @@ class DeltaOutputTest {
 
     @Test
     void twoWritersCreateAndAppendToOneTableAtOnce() throws Exception {
+        appendFromTwoWriters(15);
+    }
+
+    @Test
+    void twoWritersMergeTheFilesOfOneTableAtOnce() throws Exception {
+        Scans.create(out, Map.of("delta.checkpointInterval", "5"));
+        appendFromTwoWriters(50);
+    }
+
+    private void appendFromTwoWriters(int windows) throws Exception {
         Stream.of("east", "west")
                 .map(id -> CompletableFuture.runAsync(
                         () -> Counts.run(
                                 state.resolveSibling(id),
                                 counts,
                                 DeltaOutput.to(out).applicationId(id).rollAt(1).sink(counts),
-                                30,
+                                2L * windows,
                                 true),
                         task -> new Thread(task).start()))
                 .toList()
                 .forEach(CompletableFuture::join);
 
         assertThat(Scans.rows(out))
-                .containsExactlyInAnyOrderElementsOf(Stream.concat(Counts.rows(15).stream(), Counts.rows(15).stream())
-                        .toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        Stream.concat(Counts.rows(windows).stream(), Counts.rows(windows).stream())
+                                .toList());
     }
 
     @Test

@@ -1,5 +1,8 @@
 package dev.weir.delta;
 
+import dev.weir.Query;
+import dev.weir.parquet.Counts;
+import io.delta.kernel.Operation;
 import io.delta.kernel.Scan;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.Table;
@@ -12,12 +15,14 @@ import io.delta.kernel.internal.InternalScanFileUtils;
 import io.delta.kernel.internal.data.ScanStateRow;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.internal.util.VectorUtils;
-import io.delta.kernel.utils.FileStatus;
+import io.delta.kernel.types.StructType;
+import io.delta.kernel.utils.CloseableIterable;
 import java.io.IOException;
-import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import org.apache.hadoop.conf.Configuration;
@@ -32,16 +37,40 @@ final class Scans {
         return Table.forPath(ENGINE, table.toString()).getLatestSnapshot(ENGINE);
     }
 
-    /** Each row's values joined by a bar, in no order. */
+    /** Makes a table for the rows of {@link Counts}, as another program would. */
+    static void create(Path table, Map<String, String> properties) throws IOException {
+        create(table, TableSchema.of(Counts.query(Query.Mode.APPEND).columns()).type(), properties);
+    }
+
+    static void create(Path table, StructType schema, Map<String, String> properties) throws IOException {
+        Table.forPath(ENGINE, Files.createDirectories(table).toString())
+                .createTransactionBuilder(ENGINE, "test", Operation.CREATE_TABLE)
+                .withSchema(ENGINE, schema)
+                .withTableProperties(ENGINE, properties)
+                .build(ENGINE)
+                .commit(ENGINE, CloseableIterable.emptyIterable());
+    }
+
+    static int fileCount(Snapshot snapshot) {
+        return snapshot.getScanBuilder().build().getScanFiles(ENGINE).toInMemoryList().stream()
+                .mapToInt(files -> files.getRows().toInMemoryList().size())
+                .sum();
+    }
+
     static List<String> rows(Path table) throws IOException {
-        Scan scan = latest(table).getScanBuilder().build();
+        return rows(latest(table));
+    }
+
+    /** Each row's values joined by a bar, in no order. */
+    static List<String> rows(Snapshot snapshot) throws IOException {
+        Scan scan = snapshot.getScanBuilder().build();
         Row state = scan.getScanState(ENGINE);
         List<String> rows = new ArrayList<>();
         for (FilteredColumnarBatch files : scan.getScanFiles(ENGINE).toInMemoryList()) {
             for (Row file : files.getRows().toInMemoryList()) {
                 var physical = ENGINE.getParquetHandler()
                         .readParquetFiles(
-                                Utils.singletonCloseableIterator(status(file)),
+                                Utils.singletonCloseableIterator(InternalScanFileUtils.getAddFileStatus(file)),
                                 ScanStateRow.getPhysicalDataReadSchema(state),
                                 Optional.empty())
                         .map(FileReadResult::getData);
@@ -51,12 +80,6 @@ final class Scans {
             }
         }
         return rows;
-    }
-
-    /** The scan gives an escaped URI, which its own reader takes for a plain path. */
-    private static FileStatus status(Row file) {
-        FileStatus status = InternalScanFileUtils.getAddFileStatus(file);
-        return FileStatus.of(URI.create(status.getPath()).getPath(), status.getSize(), status.getModificationTime());
     }
 
     private static void add(FilteredColumnarBatch batch, List<String> rows) {

@@ -17,14 +17,14 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 
 /** A stream whose n-th event has the value n and falls in second n / 2, so that each row is known and unlike any other. */
-final class Counts {
+public final class Counts {
     private static final Schema.Builder FIELDS = Schema.builder();
     private static final Expr.OfInteger VALUE = FIELDS.integer("value");
     private static final Schema SCHEMA = FIELDS.build();
 
     private Counts() {}
 
-    static Query query(Query.Mode mode) {
+    public static Query query(Query.Mode mode) {
         Query.Builder query = Query.builder().tumbling(Duration.ofSeconds(1)).mode(mode);
         if (mode == Query.Mode.COMPLETE) {
             query.triggerEvery(Duration.ofMillis(20));
@@ -33,12 +33,12 @@ final class Counts {
     }
 
     /** The rows of so many windows. */
-    static List<String> rows(long windows) {
+    public static List<String> rows(long windows) {
         return LongStream.range(0, windows).mapToObj(i -> "2|" + (4 * i + 1)).toList();
     }
 
     /** Goes on from the journal's position until there are so many events. */
-    static void run(Path state, Query query, Sink<Row> sink, long events, boolean ends) {
+    public static void run(Path state, Query query, Sink<Row> sink, long events, boolean ends) {
         try (Weir weir = start(state, query, sink)) {
             feed(weir, events, 0);
             if (ends) {
@@ -47,7 +47,7 @@ final class Counts {
         }
     }
 
-    static Weir start(Path state, Query query, Sink<Row> sink) {
+    public static Weir start(Path state, Query query, Sink<Row> sink) {
         return Weir.builder(SCHEMA)
                 .journal(state)
                 .snapshotEvery(Duration.ofMillis(150))
@@ -68,18 +68,13 @@ final class Counts {
         source.commit();
     }
 
-    /** Feeds slowly until it is killed, or its parent dies. */
-    public static void main(String[] args) {
+    /** Feeds slowly until this process is killed, or its parent dies. */
+    static void feedForEver(Path state, Query query, Sink<Row> sink) {
         var unused = ProcessHandle.current()
                 .parent()
                 .orElseThrow()
                 .onExit()
                 .thenRun(() -> Runtime.getRuntime().halt(1));
-        Query query = query(Query.Mode.valueOf(args[2]));
-        Sink<Row> sink = ParquetOutput.to(Path.of(args[1]))
-                .rollAt(1000)
-                .rollEvery(Duration.ofMillis(10))
-                .sink(query);
-        feed(start(Path.of(args[0]), query, sink), Long.MAX_VALUE, 2_000_000);
+        feed(start(state, query, sink), Long.MAX_VALUE, 2_000_000);
     }
 }
