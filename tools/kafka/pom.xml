@@ -14,6 +14,8 @@
     <dependency><groupId>dev.weir</groupId><artifactId>weir-formats</artifactId></dependency>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-connector</artifactId></dependency>
     <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka-clients</artifactId><version>${kafka.version}</version></dependency>
+    <!-- Kafka's OAuth login needs it, and does not declare it. -->
+    <dependency><groupId>org.bitbucket.b_c</groupId><artifactId>jose4j</artifactId><version>0.9.7</version><scope>runtime</scope></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><scope>test</scope></dependency>
   </dependencies>
 
@@ -28,6 +30,12 @@
       <activation><property><name>!maven.test.skip</name></property></activation>
       <dependencies>
         <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka_2.13</artifactId><version>${kafka.version}</version><scope>test</scope></dependency>
+        <dependency>
+          <groupId>org.apache.kafka</groupId><artifactId>kafka-tools</artifactId><version>${kafka.version}</version><scope>test</scope>
+          <exclusions>
+            <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
       </dependencies>
     </profile>
   </profiles>

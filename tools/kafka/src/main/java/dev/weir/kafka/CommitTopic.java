@@ -35,6 +35,9 @@ final class CommitTopic {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(10);
 
+    /** Only closed segments are compacted, and every start reads the rest. Confluent Cloud allows none smaller. */
+    private static final String SEGMENT_BYTES = String.valueOf(50 << 20);
+
     private final Topic output;
     private final String writer;
     private final TopicPartition partition;
@@ -47,11 +50,11 @@ final class CommitTopic {
 
     /** Creates this topic and the output's, where they are missing, and returns the output's id. */
     String createTopics(Admin admin) throws ExecutionException, InterruptedException {
-        // Only closed segments are compacted, and every start reads the rest.
+
         ensure(
                 admin,
                 new NewTopic(partition.topic(), Optional.of(1), Optional.empty())
-                        .configs(Map.of(POLICY, COMPACT, "segment.bytes", "16777216")));
+                        .configs(Map.of(POLICY, COMPACT, "segment.bytes", SEGMENT_BYTES)));
         ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, partition.topic());
         for (Config config :
                 admin.describeConfigs(List.of(resource)).all().get().values()) {
@@ -94,12 +97,22 @@ final class CommitTopic {
                     position = consumer.position(partition);
                     movedAt = System.nanoTime();
                 } else if (System.nanoTime() - movedAt > STALL_NANOS) {
-                    throw new TimeoutException("reading " + partition.topic() + " is held up, by a broker that is down"
-                            + " or by an open transaction; kafka-transactions.sh find-hanging lists any that is stuck");
+                    throw heldUp();
                 }
             }
         }
         return last.startsWith(topicId + " ") ? Long.parseLong(last.substring(topicId.length() + 1)) : 0;
+    }
+
+    /** By default, find-hanging passes over a transaction that is under 15 minutes old. */
+    private TimeoutException heldUp() {
+        String tool = "`kafka-transactions.sh --bootstrap-server " + output.servers;
+        return new TimeoutException("reading " + partition.topic()
+                + " is held up, by a broker that is down or by an open"
+                + " transaction. " + tool + " find-hanging --max-transaction-timeout 0 --topic TOPIC` lists any that is"
+                + " stuck in it or in " + output.name
+                + ". If it hangs in every partition that it wrote, end it in each with "
+                + tool + " abort --topic TOPIC --partition PARTITION --start-offset OFFSET`");
     }
 
     private static String ensure(Admin admin, NewTopic topic) throws ExecutionException, InterruptedException {

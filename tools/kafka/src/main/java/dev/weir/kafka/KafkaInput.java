@@ -8,6 +8,7 @@ import dev.weir.formats.read.Binding;
 import dev.weir.formats.read.Columns;
 import dev.weir.formats.read.InputOptions;
 import dev.weir.formats.read.RecordParser;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -142,7 +143,10 @@ public final class KafkaInput implements AutoCloseable {
         for (ConsumerRecord<byte[], byte[]> record : records) {
             int length = Partition.length(record);
             if (length > 0) {
-                found.add(RecordParser.columns(options, topic.toString(), record.value(), 0, length));
+                for (ByteBuffer line : RecordParser.split(options, record.value(), length)) {
+                    found.add(RecordParser.columns(
+                            options, topic.toString(), record.value(), line.position(), line.remaining()));
+                }
             }
         }
         return found.stream().distinct().toList();

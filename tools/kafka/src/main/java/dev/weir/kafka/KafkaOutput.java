@@ -7,7 +7,6 @@ import dev.weir.connector.internal.Retry;
 import dev.weir.connector.internal.StoreSink;
 import dev.weir.formats.write.Column;
 import dev.weir.formats.write.JsonRows;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -87,12 +86,10 @@ public final class KafkaOutput {
         return new StoreSink(
                 new Transactions(
                         topic, writer != null ? writer : UUID.randomUUID().toString()),
-                row -> {
-                    List<@Nullable String> record = new ArrayList<>(2);
-                    record.add(query.isAggregated() ? identity.format(row) : null);
-                    record.add(row.change() == Row.Change.DELETED ? null : values.format(row));
-                    return record;
-                },
+                row -> Transactions.cells(
+                        row.number(),
+                        query.isAggregated() ? identity.format(row) : null,
+                        row.change() == Row.Change.DELETED ? null : values.format(row)),
                 topic.retry(onWarning),
                 writer == null);
     }

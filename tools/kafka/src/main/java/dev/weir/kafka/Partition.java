@@ -6,6 +6,7 @@ import dev.weir.WeirException;
 import dev.weir.formats.read.Binding;
 import dev.weir.formats.read.InputOptions;
 import dev.weir.formats.read.RecordParser;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.List;
@@ -15,7 +16,8 @@ import org.apache.kafka.common.TopicPartition;
 
 /**
  * One partition, its source, and the records that are fetched but not yet written. The offset to resume at is the
- * source's position or, where it has none, the end of its context: {@code &kafka=TOPIC_ID:OFFSET}.
+ * source's position or, where it has none, the end of its context: {@code &kafka=TOPIC_ID:OFFSET}. Within a value of several lines, the
+ * position's line or a last {@code :LINES} says how many of them are written.
  */
 final class Partition {
     /** Partitions take turns by blocks of offsets, so the order of events does not depend on what a fetch brought. */
@@ -31,6 +33,7 @@ final class Partition {
 
     private final Source source;
     private final String topicId;
+    private final InputOptions options;
     private final RecordParser parser;
     private final Queue<ConsumerRecord<byte[], byte[]>> fetched = new ArrayDeque<>();
     private final boolean resumed;
@@ -42,9 +45,13 @@ final class Partition {
     private long fetchedUpTo;
     private long end;
 
+    /** How many lines of the value at {@link #next} are written. */
+    private long linesWritten;
+
     Partition(TopicPartition id, Source source, Survey survey, InputOptions options, Binding binding) {
         this.id = id;
         this.source = source;
+        this.options = options;
         topicId = survey.topicId;
         end = survey.end(id.partition());
         greatestTime = source.greatestTime().orElse(Long.MIN_VALUE);
@@ -72,6 +79,9 @@ final class Partition {
             throw madeAnew(source.name());
         }
         next = source.position().map(Source.Position::offset).orElse(Long.parseLong(idAndOffset[1]));
+        linesWritten = source.position()
+                .map(Source.Position::line)
+                .orElse(idAndOffset.length > 2 ? Long.parseLong(idAndOffset[2]) : 0);
         journaled = next;
         if (next < survey.first(id.partition()) || next > end) {
             throw survey.lost(source.name(), id.partition(), next);
@@ -122,7 +132,7 @@ final class Partition {
     /** Journals that the last offsets held no events, such as a transaction's marker. Their deletion is no loss. */
     void passOverGap() {
         if (!source.hasEnded() && fetched.isEmpty() && fetchedUpTo >= end && fetchedUpTo > journaled) {
-            next = fetchedUpTo;
+            moveTo(fetchedUpTo);
             journalContext();
         }
     }
@@ -156,24 +166,41 @@ final class Partition {
     }
 
     private void write(ConsumerRecord<byte[], byte[]> record) {
-        int length = length(record);
+        moveTo(record.offset());
+        List<ByteBuffer> lines = RecordParser.split(options, record.value(), length(record));
+        for (ByteBuffer line : lines.subList((int) Math.min(linesWritten, lines.size()), lines.size())) {
+            Event event = parse(record.value(), line);
+            if (++linesWritten == lines.size()) {
+                moveTo(record.offset() + 1);
+            }
+            journaled = next;
+            event.raw(record.value(), line.position(), Math.min(line.remaining(), Event.MAX_BYTES / 2), record.offset())
+                    .position(next, linesWritten, 0)
+                    .add();
+        }
+    }
+
+    private Event parse(byte[] value, ByteBuffer line) {
         Event event = source.event();
-        parser.parse(record.value(), 0, length, event);
+        parser.parse(value, line.position(), line.remaining(), event);
         if (!parser.context().equals(parserContext)) {
             parserContext = parser.context();
             journalContext();
             event = source.event();
-            parser.parse(record.value(), 0, length, event);
+            parser.parse(value, line.position(), line.remaining(), event);
         }
-        next = record.offset() + 1;
-        journaled = next;
-        event.raw(record.value(), 0, Math.min(length, Event.MAX_BYTES / 2), record.offset())
-                .offset(next)
-                .add();
+        return event;
+    }
+
+    private void moveTo(long offset) {
+        if (offset != next) {
+            next = offset;
+            linesWritten = 0;
+        }
     }
 
     private void journalContext() {
-        source.context(parserContext + MARK + topicId + ":" + next);
+        source.context(parserContext + MARK + topicId + ":" + next + (linesWritten == 0 ? "" : ":" + linesWritten));
         journaled = next;
     }
 }

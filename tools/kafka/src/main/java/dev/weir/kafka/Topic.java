@@ -28,7 +28,7 @@ public final class Topic {
 
     final String name;
 
-    private final String servers;
+    final String servers;
     private final Map<String, String> settings;
 
     private Topic(String servers, String name, Map<String, String> settings) {

@@ -10,9 +10,14 @@ import static dev.weir.kafka.Pipeline.options;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.Weir;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -54,6 +59,37 @@ class KafkaInputTest extends BrokerTest {
         deleteBefore(1);
         feed(topic, options(TO_END).columns(List.of("time", "k", "v")), engine(EVENTS, "csv"));
         assertThat(rows).containsExactly(row("a", 1), row("b", 2));
+    }
+
+    @Test
+    void eachLineOfAValueIsAnEventAndARunGoesOnWithinTheValue() throws Exception {
+        var topic = broker.create(name, 1);
+        int lines = 15_000;
+        String batch = IntStream.range(0, lines)
+                .mapToObj(i -> "m,k=a v=" + i + "i 1700000000000000000\r\n")
+                .collect(Collectors.joining("", "# A comment.\n\n", ""));
+        send(0, batch, "# Nothing else.", "m,k=b v=1i 1700000000000000000");
+        var commits = new AtomicInteger();
+        var interrupted = engine(EVENTS, "state")
+                .waiting(Weir.Waiting.THREADLESS)
+                .clock(() -> {
+                    if (commits.incrementAndGet() == 12) {
+                        throw new IllegalStateException("a crash");
+                    }
+                    return System.currentTimeMillis() * 1_000_000;
+                });
+        assertThatThrownBy(() -> feed(topic, options(AVAILABLE_NOW), interrupted))
+                .hasMessageContaining("a crash");
+        try (var weir = engine(EVENTS, "state").source(topic + "/0").start()) {
+            assertThat(weir.source(topic + "/0").position().orElseThrow().line())
+                    .isBetween(1L, lines - 1L);
+        }
+        feed(topic, options(AVAILABLE_NOW), engine(EVENTS, "state"));
+        rows.clear();
+        engine(EVENTS, "state").replay(dir.resolve("state"));
+        assertThat(rows)
+                .isEqualTo(Stream.concat(IntStream.range(0, lines).mapToObj(i -> row("a", i)), Stream.of(row("b", 1)))
+                        .toList());
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.weir.kafka;
 import static dev.weir.Aggregates.count;
 import static dev.weir.kafka.Pipeline.EVENTS;
 import static dev.weir.kafka.Pipeline.KEY;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,7 +15,16 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.quota.ClientQuotaAlteration;
+import org.apache.kafka.common.quota.ClientQuotaEntity;
+import org.apache.kafka.tools.TransactionsCommand;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 class KafkaOutputTest extends BrokerTest {
     @Test
@@ -42,6 +52,96 @@ class KafkaOutputTest extends BrokerTest {
         await(() -> Clients.describe(broker.admin, name) == null);
         write(broker.topic(name), EVENTS, "b");
         assertThat(broker.read(name)).hasSize(2).allMatch(record -> record.key() == null);
+    }
+
+    @Test
+    void aTopicThatIsMadeAnewUnderARunGetsNoRowTwice() throws Exception {
+        var sink = KafkaOutput.to(broker.topic(name)).onWarning(warnings::add).sink(EVENTS);
+        assertThatThrownBy(() -> {
+                    try (var weir = Pipeline.engine(EVENTS, sink, dir.resolve("state"))
+                            .source("s")
+                            .start()) {
+                        weir.source("s").event(0).set(KEY, "before").add();
+                        weir.source("s").commit();
+                        weir.drain();
+                        broker.admin.deleteTopics(List.of(name)).all().get();
+                        weir.source("s").event(1).set(KEY, "after").add();
+                    }
+                })
+                .hasMessageContaining("the next start fills it again");
+        write(broker.topic(name), EVENTS);
+        assertThat(broker.read(name))
+                .extracting(record -> record.value())
+                .containsExactlyInAnyOrder("{\"k\":\"before\",\"v\":null}", "{\"k\":\"after\",\"v\":null}");
+    }
+
+    @Test
+    void underAQuotaEveryRowIsSentOnce() throws Exception {
+        var client = new ClientQuotaEntity(Map.of(ClientQuotaEntity.CLIENT_ID, name));
+        var quota = new ClientQuotaAlteration.Op("producer_byte_rate", 300_000.0);
+        broker.admin
+                .alterClientQuotas(List.of(new ClientQuotaAlteration(client, List.of(quota))))
+                .all()
+                .get();
+        String[] keys = IntStream.range(0, 60_000).mapToObj("%0100d"::formatted).toArray(String[]::new);
+
+        write(broker.create(name, 1).with("client.id", name), EVENTS, keys);
+
+        assertThat(broker.read(name))
+                .extracting(record -> record.value().substring(6, 106))
+                .isEqualTo(List.of(keys));
+        assertThat(broker.end(name, 0)).as("rows, aborted rows and markers").isLessThan(keys.length + 500);
+        assertThat(warnings).isEmpty();
+    }
+
+    @Test
+    void theCommitTopicHasSegmentsThatConfluentCloudAllows() throws Exception {
+        write(broker.topic(name), EVENTS, "a");
+        var topic = new ConfigResource(ConfigResource.Type.TOPIC, name + "-weir-commits");
+        var config = broker.admin.describeConfigs(List.of(topic)).all().get().get(topic);
+        assertThat(Long.parseLong(config.get("segment.bytes").value())).isBetween(50L << 20, 64L << 20);
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "weir.long", matches = "true")
+    void theAdvisedCommandsEndAHangingTransaction() throws Exception {
+        write(broker.create(name, 1), EVENTS, "a");
+        var killed = broker.producer(Map.of("transactional.id", "weir-" + name + ":weir"));
+        killed.initTransactions();
+        killed.beginTransaction();
+        for (String topic : List.of(name, name + "-weir-commits")) {
+            killed.send(new ProducerRecord<>(topic, "weir", "never committed")).get();
+        }
+        broker.restartWithoutItsTransactions(() -> killed.close(Duration.ZERO));
+
+        String message =
+                catchThrowable(() -> write(broker.topic(name), EVENTS, "b")).getMessage();
+        var commands = Pattern.compile("`kafka-transactions.sh (.*?)`")
+                .matcher(message)
+                .results()
+                .map(found -> found.group(1))
+                .toList();
+        for (String topic : List.of(name, name + "-weir-commits")) {
+            // The columns are the topic, the partition, the producer's id and two epochs, and the offset.
+            String[] hanging =
+                    runTool(commands.get(0).replace("TOPIC", topic)).get(1).split("\\s+", -1);
+            runTool(commands.get(1)
+                    .replace("TOPIC", topic)
+                    .replace("PARTITION", hanging[1])
+                    .replace("OFFSET", hanging[5]));
+        }
+        write(broker.topic(name), EVENTS, "b");
+        assertThat(broker.read(name))
+                .extracting(record -> record.value().charAt(6))
+                .containsExactly('a', 'b');
+    }
+
+    private static List<String> runTool(String arguments) throws Exception {
+        Process tool = TestBroker.java(TransactionsCommand.class, arguments.split(" ", -1))
+                .start();
+        List<String> lines = tool.inputReader(UTF_8).lines().toList();
+        assertThat(tool.waitFor()).as("%s", lines).isZero();
+        return lines;
     }
 
     @Test

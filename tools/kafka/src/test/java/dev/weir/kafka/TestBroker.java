@@ -1,5 +1,7 @@
 package dev.weir.kafka;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
@@ -21,13 +23,25 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.jose4j.jwk.JsonWebKeySet;
+import org.jose4j.jwk.RsaJsonWebKey;
+import org.jose4j.jwk.RsaJwkGenerator;
 
 /** A real KRaft broker on loopback, in a process of its own so that it can be killed. */
 final class TestBroker implements AutoCloseable {
     static final String PASSWORD = "rightpassword";
+    static final String ALLOWED_URLS = "org.apache.kafka.sasl.oauthbearer.allowed.urls";
 
     final int port;
     final int saslPort;
+    final int tlsPort;
+
+    /** Holds the broker's key, and serves clients as their trust store. */
+    final Path keyStore;
+
+    /** Signs the OAuth tokens that the broker accepts. */
+    final RsaJsonWebKey tokenKey = RsaJwkGenerator.generateJwk(2048);
+
     final Admin admin;
 
     private final Path home;
@@ -38,23 +52,41 @@ final class TestBroker implements AutoCloseable {
         int controllerPort;
         try (var one = freePort();
                 var two = freePort();
-                var three = freePort()) {
+                var three = freePort();
+                var four = freePort()) {
             port = one.getLocalPort();
             saslPort = two.getLocalPort();
             controllerPort = three.getLocalPort();
+            tlsPort = four.getLocalPort();
         }
+        keyStore = makeKeyStore();
+        tokenKey.setKeyId("test");
+        Files.writeString(home.resolve("keys.json"), new JsonWebKeySet(tokenKey).toJson());
         Files.writeString(home.resolve("server.properties"), """
                 process.roles=broker,controller
                 node.id=1
                 controller.quorum.voters=1@127.0.0.1:%3$d
                 controller.listener.names=CONTROLLER
-                listeners=PLAINTEXT://127.0.0.1:%1$d,SASL_PLAINTEXT://127.0.0.1:%2$d,CONTROLLER://127.0.0.1:%3$d
-                listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT
+                listeners=PLAINTEXT://127.0.0.1:%1$d,SASL_PLAINTEXT://127.0.0.1:%2$d,CONTROLLER://127.0.0.1:%3$d,\
+                SASL_SSL://127.0.0.1:%6$d
+                listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT,\
+                SASL_SSL:SASL_SSL
+                ssl.keystore.location=%7$s
+                ssl.keystore.password=%4$s
+                listener.name.sasl_ssl.sasl.enabled.mechanisms=SCRAM-SHA-512,OAUTHBEARER
+                listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config=\
+                org.apache.kafka.common.security.scram.ScramLoginModule required;
+                listener.name.sasl_ssl.oauthbearer.sasl.jaas.config=\
+                org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required;
+                listener.name.sasl_ssl.oauthbearer.sasl.server.callback.handler.class=\
+                org.apache.kafka.common.security.oauthbearer.OAuthBearerValidatorCallbackHandler
+                sasl.oauthbearer.jwks.endpoint.url=%8$s
+                sasl.oauthbearer.expected.audience=kafka
+                sasl.oauthbearer.expected.issuer=test
                 sasl.enabled.mechanisms=PLAIN
                 listener.name.sasl_plaintext.plain.sasl.jaas.config=\
                 org.apache.kafka.common.security.plain.PlainLoginModule required user_me="%4$s";
                 log.dirs=%5$s
-                auto.create.topics.enable=false
                 num.partitions=2
                 offsets.topic.replication.factor=1
                 transaction.state.log.replication.factor=1
@@ -64,13 +96,14 @@ final class TestBroker implements AutoCloseable {
                 broker.heartbeat.interval.ms=500
                 broker.session.timeout.ms=4000
                 """.formatted(
-                        port, saslPort, controllerPort, PASSWORD, home.resolve("data")));
+                port, saslPort, controllerPort, PASSWORD, home.resolve("data"), tlsPort, keyStore, tokenKeysUrl(home)));
         admin = Admin.create(Map.of("bootstrap.servers", "127.0.0.1:" + port, "default.api.timeout.ms", "120000"));
         start();
     }
 
     public static void main(String[] args) {
         Path config = Path.of(args[0], "server.properties");
+        System.setProperty(ALLOWED_URLS, tokenKeysUrl(Path.of(args[0])));
         if (!Files.exists(Path.of(args[0], "data"))) {
             kafka.tools.StorageTool.execute(
                     new String[] {"format", "--cluster-id=" + Uuid.randomUuid(), "--config=" + config}, System.out);
@@ -106,6 +139,19 @@ final class TestBroker implements AutoCloseable {
 
     void kill() {
         process.destroyForcibly().onExit().join();
+    }
+
+    /** The coordinator forgets every transaction, so one that was open hangs in its partitions. */
+    void restartWithoutItsTransactions(Runnable whileDown) throws Exception {
+        kill();
+        whileDown.run();
+        try (var files = Files.list(home.resolve("data/__transaction_state-0"))) {
+            for (Path file :
+                    files.filter(each -> !each.endsWith("partition.metadata")).toList()) {
+                Files.delete(file);
+            }
+        }
+        start();
     }
 
     Topic topic(String name) {
@@ -169,6 +215,30 @@ final class TestBroker implements AutoCloseable {
     public void close() {
         admin.close(Duration.ZERO);
         kill();
+    }
+
+    private static String tokenKeysUrl(Path home) {
+        return "file:" + home.resolve("keys.json");
+    }
+
+    private Path makeKeyStore() throws Exception {
+        Process keytool = new ProcessBuilder(
+                        System.getProperty("java.home") + "/bin/keytool",
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=broker",
+                        "-ext",
+                        "san=ip:127.0.0.1",
+                        "-keystore",
+                        "broker.p12",
+                        "-storepass",
+                        PASSWORD)
+                .directory(home.toFile())
+                .start();
+        assertThat(keytool.waitFor()).isZero();
+        return home.resolve("broker.p12");
     }
 
     private static ServerSocket freePort() throws IOException {

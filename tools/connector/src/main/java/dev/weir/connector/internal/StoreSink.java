@@ -10,7 +10,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps rows until their commit, and sends them in one short transaction. If that fails, nobody knows whether it took
+ * Keeps rows until their commit, and sends them in short transactions. If one fails, nobody knows whether it took
  * effect, so the stored number decides whether they are sent again.
  */
 public final class StoreSink implements ExactlyOnceSink<Row> {
@@ -76,8 +76,8 @@ public final class StoreSink implements ExactlyOnceSink<Row> {
     private long send(long number) throws Exception {
         long stored = connected ? committed : store.connect();
         connected = true;
-        if (stored == committed) {
-            store.commit(sending, committed, number);
+        if (stored == committed || (stored != number && store.failedAt(stored))) {
+            store.commit(sending, stored, number);
         } else if (stored != number) {
             throw changedByAnother(committed, stored);
         }

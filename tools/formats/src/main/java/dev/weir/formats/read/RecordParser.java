@@ -2,10 +2,14 @@ package dev.weir.formats.read;
 
 import dev.weir.Event;
 import dev.weir.Reparser;
+import dev.weir.formats.internal.record.Framer;
+import dev.weir.formats.internal.record.LineFramer;
 import dev.weir.formats.internal.text.Limits;
 import dev.weir.formats.internal.text.Text;
 import dev.weir.formats.internal.value.Ambiguity;
 import dev.weir.formats.internal.value.Facts;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -69,6 +73,23 @@ public final class RecordParser {
                         layout.namesIn(utf8, offset, offset + length).stream()
                                 .distinct()
                                 .toList());
+    }
+
+    /** The records of a message, as views of its array. Senders of line protocol batch lines; any other message is one record. */
+    public static List<ByteBuffer> split(InputOptions options, byte[] utf8, int length) {
+        if ((!options.columns.isEmpty() && options.format != InputFormat.INFLUX)
+                || detect(options, utf8, 0, length).format() != InputFormat.INFLUX) {
+            return List.of(ByteBuffer.wrap(utf8, 0, length));
+        }
+        List<ByteBuffer> records = new ArrayList<>();
+        Framer framer = new LineFramer(/* hasComments= */ true);
+        for (int at = 0; at < length; ) {
+            at = framer.frame(utf8, at, length, true);
+            if (!framer.blank) {
+                records.add(ByteBuffer.wrap(utf8, framer.start, framer.end - framer.start));
+            }
+        }
+        return records;
     }
 
     /**
