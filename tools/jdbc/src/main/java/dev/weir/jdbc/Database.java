@@ -4,18 +4,20 @@ import dev.weir.WeirException;
 import dev.weir.connector.internal.Backlog;
 import dev.weir.connector.internal.Store;
 import dev.weir.connector.internal.StoreSink;
+import java.io.IOException;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.sql.Savepoint;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One connection, and the transactions on it. */
@@ -27,30 +29,35 @@ final class Database implements Store {
     private final Properties settings = new Properties();
     private final Table table;
     private final Commits commits;
+    private final RejectedRows rejected;
     private @Nullable Connection open;
+    private String insert = "";
 
-    Database(Address address, Map<String, String> settings, Table table, String writer) {
+    Database(Address address, Map<String, String> settings, Table table, String writer, Consumer<String> onWarning) {
         this.address = address;
         this.table = table;
         settings.forEach(this.settings::setProperty);
         dialect = address.dialect();
         commits = new Commits(dialect.canonical(table.name), writer);
+        rejected = new RejectedRows(dialect, table, commits, onWarning);
     }
 
     @Override
-    public long connect() throws SQLException {
-        open = DriverManager.getConnection(address.url(), settings);
+    public long connect() throws SQLException, IOException {
+        open = dialect.connect(address.url(), settings);
         open.setAutoCommit(false);
         Connection connection = begin();
-        if (!exists(connection, Commits.TABLE)) {
+        dialect.lockSchema(connection);
+        if (!dialect.hasTable(connection, Commits.TABLE)) {
             Commits.update(connection, Commits.CREATE);
         }
-        if (exists(connection, table.name)) {
-            checkColumns(connection);
-        } else {
+        if (!dialect.hasTable(connection, table.name)) {
             Commits.update(connection, table.create());
             commits.forgetAllWriters(connection);
         }
+        Map<String, String> types = columnTypes(connection);
+        checkColumns(List.copyOf(types.keySet()));
+        insert = table.insert(types);
         long number = commits.lockAndRead(connection);
         connection.commit();
         return number;
@@ -62,6 +69,7 @@ final class Database implements Store {
         if (!commits.advance(connection, previous, number)) {
             throw StoreSink.changedByAnother(previous, commits.lockAndRead(connection));
         }
+        rejected.begin(connection, rows.replacesTable());
         if (rows.replacesTable()) {
             Commits.update(connection, table.deleteAll());
         }
@@ -75,6 +83,7 @@ final class Database implements Store {
         });
         send(connection, batch);
         connection.commit();
+        rejected.onCommit();
     }
 
     @Override
@@ -104,8 +113,36 @@ final class Database implements Store {
                 table.deleteByKey(),
                 batch.values().stream().filter(table::isDeletion).toList());
         batch.values().removeIf(table::isDeletion);
-        execute(connection, table.insert(), List.copyOf(batch.values()));
+        insert(connection, List.copyOf(batch.values()));
         batch.clear();
+    }
+
+    /** Finds the rows that the table refuses by halving. */
+    private void insert(Connection connection, List<List<@Nullable String>> rows) throws SQLException {
+        Savepoint before = connection.setSavepoint();
+        try {
+            execute(connection, insert, rows);
+        } catch (SQLException e) {
+            if (!(e instanceof SQLDataException || dialect.refusesRow(e))) {
+                throw e;
+            }
+            connection.rollback(before);
+            if (rows.size() > 1) {
+                insert(connection, rows.subList(0, rows.size() / 2));
+                insert(connection, rows.subList(rows.size() / 2, rows.size()));
+            } else {
+                reject(connection, rows.get(0), e);
+            }
+        }
+        connection.releaseSavepoint(before);
+    }
+
+    private void reject(Connection connection, List<@Nullable String> cells, SQLException refusal) throws SQLException {
+        rejected.add(connection, cells, refusal);
+        if (table.isKeyed()) {
+            // The key's earlier row would pass for its present one.
+            Commits.update(connection, table.deleteByKey(), Objects.requireNonNull(cells.get(cells.size() - 1)));
+        }
     }
 
     private void execute(Connection connection, String sql, List<List<@Nullable String>> rows) throws SQLException {
@@ -121,22 +158,20 @@ final class Database implements Store {
         }
     }
 
-    private boolean exists(Connection connection, String name) throws SQLException {
-        try (PreparedStatement statement = Commits.prepare(connection, dialect.findTable(), name);
-                ResultSet found = statement.executeQuery()) {
-            return found.next();
-        }
-    }
-
-    private void checkColumns(Connection connection) throws SQLException {
-        List<String> present = new ArrayList<>();
+    /** By the columns' canonical names. */
+    private Map<String, String> columnTypes(Connection connection) throws SQLException {
+        Map<String, String> types = new LinkedHashMap<>();
         try (PreparedStatement statement = connection.prepareStatement(table.selectNothing());
                 ResultSet nothing = statement.executeQuery()) {
             ResultSetMetaData columns = nothing.getMetaData();
             for (int i = 1; i <= columns.getColumnCount(); i++) {
-                present.add(dialect.canonical(columns.getColumnName(i)));
+                types.put(dialect.canonical(columns.getColumnName(i)), columns.getColumnTypeName(i));
             }
         }
+        return types;
+    }
+
+    private void checkColumns(List<String> present) {
         List<String> missing = table.columnNames().stream()
                 .filter(name -> !present.contains(dialect.canonical(name)))
                 .toList();

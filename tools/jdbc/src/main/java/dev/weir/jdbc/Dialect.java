@@ -1,11 +1,16 @@
 package dev.weir.jdbc;
 
 import dev.weir.Expr;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
 
 /** What differs between the databases. */
 sealed interface Dialect permits Sqlite, Postgres {
@@ -24,17 +29,39 @@ sealed interface Dialect permits Sqlite, Postgres {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 
+    Connection connect(String url, Properties settings) throws SQLException, IOException;
+
     /** The driver's settings, unless the user gives others. */
     Map<String, String> defaults();
 
     /** Runs at the start of each transaction. */
     void begin(Connection connection) throws SQLException;
 
+    /** Keeps other writers from creating a table until this transaction ends. */
+    void lockSchema(Connection connection) throws SQLException;
+
+    /** Whether the database has refused a row for its values. */
+    boolean refusesRow(SQLException failure);
+
+    /** The parameter that stands for a value in a column of this type. */
+    default String placeholder(String columnType) {
+        return "?";
+    }
+
+    void bindText(PreparedStatement statement, int index, String text) throws SQLException;
+
     /** Whether waiting and connecting again can cure this. */
     boolean isPassing(Throwable failure);
 
     /** A query that has a row if the table that its parameter names exists. */
     String findTable();
+
+    default boolean hasTable(Connection connection, String name) throws SQLException {
+        try (PreparedStatement statement = Commits.prepare(connection, findTable(), name);
+                ResultSet found = statement.executeQuery()) {
+            return found.next();
+        }
+    }
 
     /** The form in which two names that the database takes for one are equal. */
     String canonical(String name);
@@ -47,10 +74,10 @@ sealed interface Dialect permits Sqlite, Postgres {
 
     Object timestamp(Instant value);
 
-    default void checkText(String column, String value) {}
-
     default void checkTableName(String name) {
-        if (name.isEmpty() || name.indexOf('\0') >= 0 || canonical(name).equals(Commits.TABLE)) {
+        if (name.isEmpty()
+                || name.indexOf('\0') >= 0
+                || Set.of(Commits.TABLE, RejectedRows.TABLE).contains(canonical(name))) {
             throw new IllegalArgumentException("a table cannot be named '" + name + "'");
         }
     }

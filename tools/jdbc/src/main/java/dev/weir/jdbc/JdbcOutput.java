@@ -73,7 +73,7 @@ public final class JdbcOutput {
         return this;
     }
 
-    /** Told when the database goes away, and when it is back. By default that is logged. */
+    /** Told when the database goes away, when it is back, and of rows that it refuses. By default that is logged. */
     public JdbcOutput onWarning(Consumer<String> handler) {
         onWarning = handler;
         return this;
@@ -98,7 +98,7 @@ public final class JdbcOutput {
         settings.putAll(address.passwords());
         String name = writer != null ? writer : UUID.randomUUID().toString();
         return new StoreSink(
-                new Database(address, settings, target, name),
+                new Database(address, settings, target, name, onWarning),
                 target::cells,
                 new Retry(address.shown(), new Secrets(settings), dialect::isPassing, onWarning),
                 writer == null);

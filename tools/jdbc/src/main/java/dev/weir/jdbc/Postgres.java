@@ -1,18 +1,21 @@
 package dev.weir.jdbc;
 
 import dev.weir.Expr;
-import dev.weir.WeirException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
+import java.util.Properties;
 import java.util.regex.Pattern;
 
 /** PostgreSQL. */
@@ -26,6 +29,17 @@ final class Postgres implements Dialect {
      */
     private static final Pattern PASSING = Pattern.compile("08(?!004|P01)...|40...|53...|57...|55P03|25006|25P03");
 
+    /** By SQLSTATE: bad data (22), a violated constraint (23), and a value too large for its index. */
+    private static final Pattern BAD_ROW = Pattern.compile("2[23]...|54000");
+
+    /** "weir" in ASCII. */
+    private static final long SCHEMA_LOCK = 0x77656972;
+
+    @Override
+    public Connection connect(String url, Properties settings) throws SQLException {
+        return DriverManager.getConnection(url, settings);
+    }
+
     @Override
     public Map<String, String> defaults() {
         return Map.of(
@@ -38,12 +52,41 @@ final class Postgres implements Dialect {
                 "logServerErrorDetail", "false");
     }
 
-    /** The server may not notice that a connection is gone, and its transaction would then block the next. */
+    /**
+     * The server may not notice that a connection is gone, and its transaction would then block the next. The driver gives the
+     * session the JVM's zone, in which a column without a zone would get its times.
+     */
     @Override
     public void begin(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            statement.execute("SET LOCAL idle_in_transaction_session_timeout = '60s'; SET LOCAL lock_timeout = '5s'");
+            statement.execute("SET LOCAL idle_in_transaction_session_timeout = '60s'; SET LOCAL lock_timeout = '5s';"
+                    + " SET LOCAL TIME ZONE 'UTC'");
         }
+    }
+
+    @Override
+    public void lockSchema(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SELECT pg_advisory_xact_lock(" + SCHEMA_LOCK + ")");
+        }
+    }
+
+    @Override
+    public boolean refusesRow(SQLException failure) {
+        return failure.getSQLState() != null
+                && BAD_ROW.matcher(failure.getSQLState()).matches();
+    }
+
+    /** Text that is read straight into a column without a zone would lose its offset. */
+    @Override
+    public String placeholder(String columnType) {
+        return columnType.equals("timestamp") ? "CAST(? AS timestamptz)" : "?";
+    }
+
+    /** With no type, so that the server reads it as whatever its column is. */
+    @Override
+    public void bindText(PreparedStatement statement, int index, String text) throws SQLException {
+        statement.setObject(index, text, Types.OTHER);
     }
 
     @Override
@@ -97,13 +140,5 @@ final class Postgres implements Dialect {
     @Override
     public Object timestamp(Instant value) {
         return value.truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC);
-    }
-
-    @Override
-    public void checkText(String column, String value) {
-        if (value.indexOf('\0') >= 0) {
-            throw new WeirException("a value of the column " + column + " holds the character U+0000, which"
-                    + " PostgreSQL cannot store. Leave such events out with WHERE");
-        }
     }
 }

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import dev.weir.Expr;
 import dev.weir.Query;
 import dev.weir.Row;
-import dev.weir.WeirException;
 import dev.weir.formats.write.Column;
 import dev.weir.formats.write.JsonRows;
 import java.math.BigDecimal;
@@ -14,13 +13,15 @@ import java.math.RoundingMode;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.sql.PreparedStatement;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -91,11 +92,13 @@ final class Table {
         return "SELECT * FROM " + Dialect.quote(name) + " WHERE 1 = 0";
     }
 
-    String insert() {
+    String insert(Map<String, String> columnTypes) {
         String insert = names.stream()
                         .map(Dialect::quote)
                         .collect(joining(", ", "INSERT INTO " + Dialect.quote(name) + " (", ") VALUES ("))
-                + String.join(", ", Collections.nCopies(names.size(), "?")) + ")";
+                + names.stream()
+                        .map(column -> dialect.placeholder(columnTypes.getOrDefault(dialect.canonical(column), "")))
+                        .collect(joining(", ", "", ")"));
         if (!isKeyed()) {
             return insert;
         }
@@ -116,8 +119,9 @@ final class Table {
     List<@Nullable String> cells(Row row) {
         List<@Nullable String> cells = new ArrayList<>(names.size());
         if (row.change() != Row.Change.DELETED) {
-            for (int i = 0; i < values.size(); i++) {
-                cells.add(cell(i, row.value(values.get(i))));
+            for (Expr column : values) {
+                Object value = row.value(column);
+                cells.add(value instanceof BigDecimal number ? number.toPlainString() : Objects.toString(value, null));
             }
         }
         if (identity != null) {
@@ -134,32 +138,33 @@ final class Table {
         for (int i = 0; i < cells.size(); i++) {
             String cell = cells.get(i);
             boolean isKey = isKeyed() && i == cells.size() - 1;
-            statement.setObject(i + 1, cell == null || isKey ? cell : parameter(values.get(i), cell));
-        }
-    }
-
-    private @Nullable String cell(int index, @Nullable Object value) {
-        if (value instanceof BigDecimal number && values.get(index) instanceof Expr.OfDecimal type) {
-            BigDecimal rounded = number.setScale(type.scale(), RoundingMode.HALF_UP);
-            if (rounded.precision() > type.precision()) {
-                throw new WeirException("the value " + number.toPlainString() + " is too large for the column "
-                        + names.get(index) + ", a decimal(" + type.precision() + ", " + type.scale()
-                        + "). CAST it to a decimal with more digits before the point");
+            if (cell == null || isKey) {
+                statement.setObject(i + 1, cell);
+            } else if (values.get(i) instanceof Expr.OfText) {
+                dialect.bindText(statement, i + 1, cell);
+            } else {
+                statement.setObject(i + 1, parameter(i, cell));
             }
-            return rounded.toString();
         }
-        if (value instanceof String text) {
-            dialect.checkText(names.get(index), text);
-        }
-        return value == null ? null : value.toString();
     }
 
-    private Object parameter(Expr type, String cell) {
+    private BigDecimal rounded(BigDecimal number, Expr.OfDecimal type, String column) throws SQLDataException {
+        BigDecimal rounded = number.setScale(type.scale(), RoundingMode.HALF_UP);
+        if (rounded.precision() > type.precision()) {
+            throw new SQLDataException("the value " + number.toPlainString() + " is too large for the column "
+                    + column + ", a decimal(" + type.precision() + ", " + type.scale()
+                    + "). CAST it to a decimal with more digits before the point");
+        }
+        return rounded;
+    }
+
+    private Object parameter(int index, String cell) throws SQLDataException {
+        Expr type = values.get(index);
         if (type instanceof Expr.OfInteger) {
             return Long.valueOf(cell);
         }
-        if (type instanceof Expr.OfDecimal) {
-            return dialect.decimal(new BigDecimal(cell));
+        if (type instanceof Expr.OfDecimal decimal) {
+            return dialect.decimal(rounded(new BigDecimal(cell), decimal, names.get(index)));
         }
         if (type instanceof Expr.OfDouble) {
             return dialect.real(Double.parseDouble(cell));
@@ -167,7 +172,7 @@ final class Table {
         if (type instanceof Expr.OfTimestamp) {
             return dialect.timestamp(Instant.parse(cell));
         }
-        return type instanceof Expr.OfBoolean ? Boolean.valueOf(cell) : cell;
+        return Boolean.valueOf(cell);
     }
 
     private static String shortened(String key) {

@@ -24,13 +24,21 @@ import java.util.List;
 import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What holds for every database. {@code -Dweir.kills=N} makes the kill test longer. */
 abstract class DatabaseContract {
     final String table = "t" + UUID.randomUUID().toString().substring(0, 8);
+
+    final List<String> warnings = new CopyOnWriteArrayList<>();
 
     @TempDir
     Path dir;
@@ -61,6 +69,7 @@ abstract class DatabaseContract {
             }
         }
         assertThat(results(table + Query.Mode.APPEND)).isNotEmpty();
+        assertThat(dir).isDirectoryNotContaining("glob:**/*sqlite*");
 
         Feed.finish(Feed.allModes(url(), table, dir.resolve("state")));
 
@@ -115,10 +124,58 @@ abstract class DatabaseContract {
     }
 
     @Test
-    void aDecimalTooLargeForItsColumnIsAnError() {
-        var query = Query.builder().select(Feed.VALUE);
-        assertThatThrownBy(() -> run(query, JdbcOutput.to(url(), table), weir -> add(weir, "", 1, -20)))
-                .hasMessageContaining("100000000000000000000 is too large for the column v");
+    void aRowThatTheTableRefusesIsKeptAsideAndTheOthersGoOn() throws Exception {
+        execute("CREATE TABLE " + table + " (k TEXT CHECK (k <> 'no'), v NUMERIC)");
+        var query = Query.builder().select(Feed.KEY, Feed.VALUE);
+        run(query, JdbcOutput.to(url(), table).onWarning(warnings::add), weir -> {
+            for (int i = 0; i < 3_000; i++) {
+                add(weir, i == 7 ? "no" : "yes", 1, i == 2_500 ? -20 : 0);
+            }
+        });
+        assertThat(select("SELECT count(*) FROM " + table)).containsExactly(List.of("2998"));
+        assertThat(rejected("row_json"))
+                .containsExactly("{\"k\":\"no\",\"v\":\"1\"}", "{\"k\":\"yes\",\"v\":\"100000000000000000000\"}");
+        assertThat(rejected("reason").get(1)).contains("100000000000000000000 is too large for the column v");
+        assertThat(warnings).singleElement().asString().contains("weir_rejected_rows");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"UPDATE", "COMPLETE"})
+    void aRefusedRowLeavesNoStaleOne(Query.Mode mode) throws Exception {
+        var query = Query.groupBy(Feed.KEY)
+                .mode(mode)
+                .triggerEveryEvent()
+                .select(Feed.KEY, sum(Feed.VALUE).as("s"));
+        run(query, JdbcOutput.to(url(), table).onWarning(warnings::add), weir -> {
+            add(weir, "a", 1, 0);
+            weir.drain();
+            add(weir, "a", 1, -20);
+            weir.drain();
+            add(weir, "b", 1, 0);
+        });
+        assertThat(select("SELECT k FROM " + table)).containsExactly(List.of("b"));
+        // In update mode the end of the input gives the row once more.
+        assertThat(rejected("row_json"))
+                .hasSize(mode == Query.Mode.UPDATE ? 2 : 1)
+                .allMatch(row -> row.contains("100000000000000000001"));
+    }
+
+    @Test
+    void severalFirstStartsShareOneNewTable() throws Exception {
+        var query = Query.builder().select(Feed.KEY);
+        var together = new CyclicBarrier(6);
+        var writers = Executors.newCachedThreadPool();
+        var runs = IntStream.range(0, together.getParties()).<Callable<Void>>mapToObj(writer -> () -> {
+            var output = JdbcOutput.to(url(), table).writer("w" + writer).onWarning(warnings::add);
+            together.await();
+            run(query, output, weir -> add(weir, "a", 1, 0));
+            return null;
+        });
+        for (var run : writers.invokeAll(runs.toList())) {
+            run.get();
+        }
+        writers.shutdown();
+        assertThat(select("SELECT * FROM " + table)).hasSize(together.getParties());
     }
 
     @Test
@@ -162,9 +219,7 @@ abstract class DatabaseContract {
     void aDroppedTableIsFilledAgainFromTheJournal() throws Exception {
         var query = Feed.query(Query.Mode.APPEND);
         Feed.finish(Feed.engine(query, JdbcOutput.to(url(), table).sink(query)).journal(dir.resolve("state")));
-        try (var connection = DriverManager.getConnection(url())) {
-            Commits.update(connection, "DROP TABLE " + table);
-        }
+        execute("DROP TABLE " + table);
         Feed.finish(Feed.engine(query, JdbcOutput.to(url(), table).sink(query)).journal(dir.resolve("state")));
         assertThat(results(table)).isEqualTo(unbroken(Query.Mode.APPEND));
     }
@@ -221,6 +276,20 @@ abstract class DatabaseContract {
         return select("SELECT start, k, n, total FROM " + Dialect.quote(name)).stream()
                 .map(row -> line(Instant.parse(row.get(0)), row.get(1), row.get(2), new BigDecimal(row.get(3))))
                 .sorted()
+                .toList();
+    }
+
+    void execute(String sql) throws SQLException {
+        try (var connection = DriverManager.getConnection(url())) {
+            Commits.update(connection, sql);
+        }
+    }
+
+    List<String> rejected(String column) throws SQLException {
+        return select("SELECT " + column + " FROM weir_rejected_rows WHERE table_name = '" + table
+                        + "' ORDER BY row_json")
+                .stream()
+                .map(row -> row.get(0))
                 .toList();
     }
 

@@ -1,6 +1,7 @@
 package dev.weir.jdbc;
 
 import static dev.weir.Expressions.eventTime;
+import static dev.weir.Expressions.literal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,14 +9,14 @@ import dev.weir.Query;
 import dev.weir.Weir;
 import java.net.URI;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.TimeZone;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 /** Needs the URL of a scratch database on loopback, with a port and a password: {@code .ci/with-postgres} sets one. */
 @EnabledIfEnvironmentVariable(named = "WEIR_TEST_POSTGRES", matches = ".+")
 class PostgresTest extends DatabaseContract {
-    private final List<String> warnings = new CopyOnWriteArrayList<>();
+
     private final int port = URI.create(url().substring("jdbc:".length())).getPort();
 
     @Override
@@ -105,6 +106,41 @@ class PostgresTest extends DatabaseContract {
         assertThat(select("SELECT * FROM " + table))
                 .hasSize(2)
                 .contains(List.of("1970-01-01T00:00:01.500Z", "10.50", "10.5", "false", "7"));
+    }
+
+    @Test
+    void textTakesTheTypeOfItsColumnAndATimeIsInUtc() throws Exception {
+        execute("CREATE TYPE side_" + table + " AS ENUM ('7')");
+        execute("CREATE TABLE " + table + " (n integer, side side_" + table + ", at timestamp, said timestamp)");
+        var query = Query.builder()
+                .select(
+                        Feed.KEY.as("n"),
+                        Feed.KEY.as("side"),
+                        eventTime().as("at"),
+                        literal("2024-03-01T11:30:00+02:00").as("said"));
+        TimeZone usual = TimeZone.getDefault();
+        TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
+        try {
+            run(
+                    query,
+                    JdbcOutput.to(url(), table).onWarning(warnings::add),
+                    weir -> List.of("7", "8", "x").forEach(key -> add(weir, key, 1, 0)));
+        } finally {
+            TimeZone.setDefault(usual);
+        }
+        assertThat(select("SELECT n, side::text, at::text, said::text FROM " + table))
+                .containsExactly(List.of("7", "7", "1970-01-01 00:00:01.5", "2024-03-01 09:30:00"));
+        assertThat(rejected("reason")).hasSize(2).allMatch(reason -> reason.contains("invalid input"));
+    }
+
+    @Test
+    void aTextWithANulIsKeptAside() throws Exception {
+        run(
+                Query.builder().select(Feed.KEY),
+                JdbcOutput.to(url(), table).onWarning(warnings::add),
+                weir -> List.of("a", "b\0", "c").forEach(key -> add(weir, key, 1, 0)));
+        assertThat(select("SELECT k FROM " + table)).containsExactly(List.of("a"), List.of("c"));
+        assertThat(rejected("row_json")).containsExactly("{\"k\":\"b\\u0000\"}");
     }
 
     private Weir start(Relay relay) {

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.Query;
 import java.sql.DriverManager;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 class SqliteTest extends DatabaseContract {
@@ -18,7 +17,7 @@ class SqliteTest extends DatabaseContract {
 
     @Test
     void waitsWhileAnotherProgramHoldsTheFile() throws Exception {
-        var warnings = new CopyOnWriteArrayList<String>();
+
         var query = Feed.query(Query.Mode.APPEND);
         var sink = JdbcOutput.to(url(), table).onWarning(warnings::add).sink(query);
         try (var weir = Feed.engine(query, sink).journal(dir.resolve("state")).start()) {
@@ -43,6 +42,29 @@ class SqliteTest extends DatabaseContract {
         });
         assertThat(select("SELECT * FROM " + table + " WHERE v > 9.5"))
                 .containsExactly(List.of("1970-01-01T00:00:01.500000999Z", "10.5", "10.5", "0", "7"));
+    }
+
+    @Test
+    void wholeDecimalsDivideAsDecimals() throws Exception {
+        run(Query.builder().select(Feed.VALUE), JdbcOutput.to(url(), table), weir -> add(weir, "", 2, 0));
+        assertThat(select("SELECT v / 4 FROM " + table)).containsExactly(List.of("0.5"));
+    }
+
+    @Test
+    void aReaderAndTheWriterDoNotLockEachOtherOut() throws Exception {
+        var query = Query.builder().select(Feed.KEY);
+        var output = JdbcOutput.to(url(), table).onWarning(warning -> {
+            throw new AssertionError(warning);
+        });
+        try (var weir = Feed.engine(query, output.sink(query)).start();
+                var reader = DriverManager.getConnection(url());
+                var statement = reader.createStatement()) {
+            reader.setAutoCommit(false);
+            statement.execute("SELECT * FROM weir_commits");
+            add(weir, "a", 1, 0);
+            weir.drain();
+            assertThat(select("SELECT k FROM " + table)).containsExactly(List.of("a"));
+        }
     }
 
     @Test
