@@ -61,6 +61,14 @@ public interface Metrics {
         default Optional<String> failure() {
             return Optional.empty();
         }
+
+        /**
+         * How long one of its sinks has been in one call, such as a commit that waits for a server. It counts from when {@link
+         * Weir#metrics} first found that call, so ask regularly.
+         */
+        default Duration sinkStall() {
+            return Duration.ZERO;
+        }
     }
 
     /** One source's figures. */

@@ -44,6 +44,16 @@ public interface Picture {
     /** A quantile, from 0 to 1, of the time from an event's commit until the query is done with it, over 10 to 20 s. */
     Optional<Duration> latency(double quantile);
 
+    /** How many events' latencies were measured since the watch began. */
+    default long latencyCount() {
+        return 0;
+    }
+
+    /** The sum of those latencies, in seconds. */
+    default double latencySeconds() {
+        return 0;
+    }
+
     /** What became of an event. */
     enum Fate {
         COUNTED,

@@ -88,8 +88,9 @@ class StateSizeTest {
     @MethodSource("queriesThatKeepKeys")
     void aSizedQueryFillsWithoutGrowing(Query query) {
         try (Weir weir = start(NamedQuery.of("q", query).expectedKeys(50_000))) {
-            // The rows that wait for the watermark before bars are not sized, and have all their room after a few batches.
-long sized = feed(weir, 0, 5_000).stateBytes();
+            // The rows that wait for the watermark before bars are not sized, and have all their room after a few
+            // batches.
+            long sized = feed(weir, 0, 5_000).stateBytes();
             Metrics.OfQuery full = feed(weir, 5_000, 50_000);
 
             // Bars have yet to see the keys that wait for the watermark.

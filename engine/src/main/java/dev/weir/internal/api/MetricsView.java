@@ -62,7 +62,8 @@ record MetricsView(List<OfQuery> queries, List<OfSource> sources, long journalBy
                 query.stateBytes(),
                 lag,
                 query.graph().awaitedStream(),
-                query.detachedBy());
+                query.detachedBy(),
+                Duration.ofNanos(query.sinkStallNanos()));
     }
 
     private static OfSource figures(SourceState source, StreamPlan stream) {
@@ -86,7 +87,8 @@ record MetricsView(List<OfQuery> queries, List<OfSource> sources, long journalBy
             long stateBytes,
             long lag,
             Optional<String> waitingFor,
-            Optional<String> failure)
+            Optional<String> failure,
+            Duration sinkStall)
             implements OfQuery {}
 
     private record SourceFigures(

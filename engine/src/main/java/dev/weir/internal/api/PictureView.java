@@ -35,7 +35,9 @@ record PictureView(
         Optional<List<@Nullable Object>> key,
         List<Row> keyRows,
         Optional<Sketch> sketch,
-        Histogram latencies)
+        Histogram latencies,
+        long latencyCount,
+        double latencySeconds)
         implements Picture {
     private static final Fate[] FATES = Fate.values();
 
@@ -58,7 +60,9 @@ record PictureView(
                 Optional.ofNullable(history.key).map(key -> values(query.keys(), key)),
                 rows(query, history.keyRows.values()),
                 Optional.ofNullable(history.sketch).map(SketchView::new),
-                history.latency());
+                history.latency(),
+                history.latencyCount,
+                history.latencySeconds);
     }
 
     private static List<@Nullable Object> values(List<Expr> columns, List<Vector> vectors) {

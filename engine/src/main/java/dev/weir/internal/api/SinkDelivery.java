@@ -20,18 +20,24 @@ final class SinkDelivery<T> extends Delivery {
     }
 
     void accept(T item) {
+        calls.tick();
         try {
             sink.accept(item);
         } catch (Exception e) {
             throw failed(e);
+        } finally {
+            calls.tick();
         }
     }
 
     void beginTable() {
+        calls.tick();
         try {
             sink.beginTable();
         } catch (Exception e) {
             throw failed(e);
+        } finally {
+            calls.tick();
         }
     }
 
@@ -82,37 +88,49 @@ final class SinkDelivery<T> extends Delivery {
 
     @Override
     protected void onEndBatch(long batchId) {
+        calls.tick();
         try {
             sink.endBatch(batchId);
         } catch (Exception e) {
             throw failed(e);
+        } finally {
+            calls.tick();
         }
     }
 
     @Override
     protected void onFlush() {
+        calls.tick();
         try {
             sink.flush();
         } catch (Exception e) {
             throw failed(e);
+        } finally {
+            calls.tick();
         }
     }
 
     @Override
     protected boolean onBeginCommit(long number) {
+        calls.tick();
         try {
             return ((ExactlyOnceSink<T>) sink).beginCommit(number);
         } catch (Exception e) {
             throw failed(e);
+        } finally {
+            calls.tick();
         }
     }
 
     @Override
     protected void onFinishCommit(long number) {
+        slowCommits.tick();
         try {
             ((ExactlyOnceSink<T>) sink).finishCommit(number);
         } catch (Exception e) {
             throw failed(e);
+        } finally {
+            slowCommits.tick();
         }
     }
 

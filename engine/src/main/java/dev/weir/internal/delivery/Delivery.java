@@ -1,6 +1,7 @@
 package dev.weir.internal.delivery;
 
 import dev.weir.internal.value.Times;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps track of what one sink has had, and decides when it flushes and commits. */
@@ -10,6 +11,10 @@ public abstract class Delivery {
 
     /** A number past any item, for a sink that wants none of a recovery's. */
     private static final long ALL_RECOVERED = Long.MAX_VALUE - 1;
+
+    // The slow part of a commit runs on another thread than the other calls.
+    protected final CallWatch calls = new CallWatch();
+    protected final CallWatch slowCommits = new CallWatch();
 
     private boolean exactlyOnce;
     private long intervalNanos;
@@ -155,6 +160,11 @@ public abstract class Delivery {
         unfinished = onBeginCommit(batched) ? batched : 0;
         committed = batched;
         committedAt = now;
+    }
+
+    /** How long the sink is known to have been in one call. From any thread. */
+    public final long stallNanos(LongSupplier clock) {
+        return Math.max(calls.nanosInCall(clock), slowCommits.nanosInCall(clock));
     }
 
     public final boolean isCommitting() {

@@ -144,6 +144,12 @@ public final class RunningQuery {
         return position.get();
     }
 
+    /** How long one of its sinks is known to have been in one call. */
+    public long sinkStallNanos() {
+        return Math.max(
+                setup.rows().stallNanos(settings.clock()), setup.rejects().stallNanos(settings.clock()));
+    }
+
     public long stateBytes() {
         return live.budget.bytes();
     }

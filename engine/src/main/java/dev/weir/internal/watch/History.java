@@ -41,6 +41,8 @@ public final class History {
     public @Nullable List<Vector> key;
     public List<WindowCounts.Count> windows = List.of();
     public @Nullable Sketch sketch;
+    public long latencyCount;
+    public double latencySeconds;
     public long clock;
     public long watermark = Times.MINUS_INFINITY;
 
@@ -128,6 +130,8 @@ public final class History {
             latencySince = clock;
         }
         newerLatency.add(fresh);
+        latencyCount += fresh.getTotalCount();
+        latencySeconds += fresh.getTotalCount() * fresh.getMean() / Times.SECOND;
         fresh.reset();
     }
 

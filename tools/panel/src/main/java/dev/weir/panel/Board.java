@@ -73,7 +73,13 @@ final class Board implements Stage {
         }
     }
 
-    synchronized void dropUnusedKeys() {
+    void doChores() {
+        dropUnusedKeys();
+        // A sink's stall counts from when it is first seen.
+        weir.metrics();
+    }
+
+    private synchronized void dropUnusedKeys() {
         byChoice.entrySet().stream()
                 .filter(entry -> entry.getValue().ageNanos() > UNUSED_NANOS)
                 .map(Map.Entry::getKey)

@@ -29,7 +29,7 @@ public final class Panel implements AutoCloseable {
                     address,
                     hostNames,
                     new Routes(stage, results),
-                    () -> stage.board().dropUnusedKeys());
+                    () -> stage.board().doChores());
         } catch (RuntimeException e) {
             stage.close();
             throw e;

@@ -96,6 +96,11 @@ final class PrometheusText {
         each.gauge("keys", "Group keys and dedup identities held.", OfQuery::keys);
         each.gauge("state_bytes", "The memory that the state takes.", OfQuery::stateBytes);
         each.gauge("lag_records", "Journal records that the query has yet to read.", OfQuery::lag);
+        each.gauge("sink_stall_seconds", "How long a sink has been in one call.", query -> seconds(query.sinkStall()));
+        each.gauge(
+                "detached",
+                "1 once the query has failed and detached.",
+                query -> query.failure().isPresent() ? 1 : 0);
     }
 
     /** Every query has a point for every stream, so that a wait that is over shows as 0 and not as a gap. */
@@ -144,6 +149,8 @@ final class PrometheusText {
             metric.dataPoint(SummaryDataPointSnapshot.builder()
                     .labels(Labels.of("query", query))
                     .quantiles(quantiles.build())
+                    .count(picture.latencyCount())
+                    .sum(picture.latencySeconds())
                     .build());
         }
         return metric.build();

@@ -5,7 +5,6 @@ import java.util.List;
 
 /** Says what each path answers. */
 final class Routes {
-    private static final int UNAVAILABLE = 503;
 
     private final Stage stage;
 
@@ -28,10 +27,7 @@ final class Routes {
             case "/api/state" ->
                 StateJson.answer(stage.board(), request, stage instanceof Demo demo ? demo.settings() : null);
             case "/metrics" -> PrometheusText.answer(stage.board(), results);
-            case "/health" ->
-                stage.board().weir.isRunning()
-                        ? Response.text(Response.OK, "ok")
-                        : Response.text(UNAVAILABLE, "the engine has stopped");
+            case "/health" -> Health.answer(stage.board().weir);
             default -> Assets.answer(request.path());
         };
     }

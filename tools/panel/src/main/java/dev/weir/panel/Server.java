@@ -25,7 +25,7 @@ final class Server {
     /** A client that stalls for this long loses its connection, and frees its thread. */
     private static final long PATIENCE_SECONDS = 15;
 
-    private static final long CHORE_SECONDS = 5;
+    private static final long CHORE_SECONDS = 1;
     private static final int SERVER_ERROR = 500;
     private static final String CONTENT_POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; "
             + "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";

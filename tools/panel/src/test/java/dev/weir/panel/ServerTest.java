@@ -4,6 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.ExactlyOnceSink;
+import dev.weir.Expressions;
+import dev.weir.Query;
+import dev.weir.Row;
+import dev.weir.Schema;
+import dev.weir.Weir;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -11,10 +17,13 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ServerTest {
     private static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
@@ -49,7 +58,11 @@ class ServerTest {
     void metricsAreInPrometheusFormat() throws IOException {
         assertThat(get("/metrics")).doesNotContain("weir_watermark_seconds{");
         trades.closeOneWindow();
+        // The panel keeps a sample for a moment.
         String answer = get("/metrics");
+        while (answer.contains("weir_latency_seconds_count{query=\"candles\"} 0")) {
+            answer = get("/metrics");
+        }
 
         assertThat(answer).contains("text/plain; version=0.0.4");
         assertThat(answer.substring(answer.indexOf("\r\n\r\n") + 4).lines())
@@ -57,6 +70,7 @@ class ServerTest {
                 .anyMatch(line -> line.startsWith("weir_latency_seconds{query=\"candles\",quantile=\"0.99\"} "))
                 .contains(
                         "weir_up 1.0",
+                        "weir_latency_seconds_count{query=\"candles\"} 5",
                         "# TYPE weir_events_total counter",
                         "weir_events_total{query=\"by \\\"size\\\"\"} 5.0",
                         "weir_late_events_total{query=\"candles\"} 1.0",
@@ -72,6 +86,69 @@ class ServerTest {
         assertThat(get("/health")).startsWith("HTTP/1.1 503");
         assertThat(get("/metrics")).contains("weir_up 0.0");
         assertThat(get("/api/state")).contains("\"status\":\"stopped\"");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void healthFailsWhileASinkIsStuck(boolean inCommit) throws Exception {
+        var clock = new AtomicLong();
+        var entered = new CountDownLatch(1);
+        var freed = new CountDownLatch(1);
+        var sink = new ExactlyOnceSink<Row>() {
+            @Override
+            public void accept(Row row) throws InterruptedException {
+                waitIf(!inCommit);
+            }
+
+            @Override
+            public long committed() {
+                return 0;
+            }
+
+            @Override
+            public void commit(long number) {}
+
+            @Override
+            public boolean beginCommit(long number) {
+                return true;
+            }
+
+            @Override
+            public void finishCommit(long number) throws InterruptedException {
+                waitIf(inCommit);
+            }
+
+            private void waitIf(boolean stuck) throws InterruptedException {
+                if (stuck) {
+                    entered.countDown();
+                    freed.await();
+                }
+            }
+        };
+        Query times = Query.builder().select(Expressions.eventTime());
+        try (Weir weir = Weir.builder(Schema.builder().build())
+                        .clock(clock::get)
+                        .source("s")
+                        .query("q", times, sink)
+                        .start();
+                Panel watching = Panel.serve(weir, 0)) {
+            try {
+                weir.source("s").event(0).add();
+                weir.source("s").commit();
+                entered.await();
+                assertThat(ask(watching, "GET /health", "Host: localhost")).startsWith("HTTP/1.1 200");
+                clock.set(12_000_000_000L);
+                assertThat(ask(watching, "GET /health", "Host: localhost"))
+                        .startsWith("HTTP/1.1 503")
+                        .contains("'q' has been stuck for 12 s");
+                assertThat(ask(watching, "GET /metrics", "Host: localhost"))
+                        .contains("weir_sink_stall_seconds{query=\"q\"} 12.0");
+            } finally {
+                freed.countDown();
+            }
+            weir.drain();
+            assertThat(ask(watching, "GET /health", "Host: localhost")).startsWith("HTTP/1.1 200");
+        }
     }
 
     @ParameterizedTest
