@@ -21,11 +21,11 @@ final class Regexps {
     }
 
     Kernel matches() {
-        return Kernel.perLane(lane -> result.setLong(lane, findFirst(lane) ? 1 : 0));
+        return TextMemo.of(text, result, lane -> result.setLong(lane, findFirst(lane) ? 1 : 0));
     }
 
     Kernel extract(int group) {
-        return Kernel.perLane(lane -> {
+        return TextMemo.of(text, result, lane -> {
             output.setLength(0);
             if (findFirst(lane)) {
                 appendGroup(group);

@@ -1,5 +1,6 @@
 package dev.weir.internal.expr;
 
+import dev.weir.internal.value.Bytes;
 import dev.weir.internal.value.Utf8;
 import dev.weir.internal.value.Vector;
 import java.util.Arrays;
@@ -123,7 +124,8 @@ final class TextSearch {
         int length = sought.textLength(lane);
         int last = Texts.end(text, lane) - length;
         for (int at = from; at <= last; at++) {
-            if (text.bytes[at] == sought.bytes[start] && isAt(at, start, length)) {
+            at = Bytes.indexOf(text.bytes, at, last + 1, sought.bytes[start]);
+            if (at <= last && (length == 1 || isAt(at, start, length))) {
                 return at;
             }
         }

@@ -1,5 +1,6 @@
 package dev.weir.internal.expr;
 
+import dev.weir.internal.value.Bytes;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Utf8;
 import dev.weir.internal.value.Vector;
@@ -43,8 +44,9 @@ final class Texts {
     static Kernel length(Vector text, Vector result) {
         return Kernel.perLane(lane -> {
             int end = end(text, lane);
-            int characters = 0;
-            for (int at = text.textOffset(lane); at < end; at += Utf8.width(text.bytes, at, end)) {
+            int plain = Bytes.skipAsciiWords(text.bytes, text.textOffset(lane), end);
+            int characters = plain - text.textOffset(lane);
+            for (int at = plain; at < end; at += Utf8.width(text.bytes, at, end)) {
                 characters++;
             }
             result.setLong(lane, characters);

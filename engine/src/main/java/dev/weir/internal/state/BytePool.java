@@ -44,7 +44,12 @@ public final class BytePool {
     }
 
     public void free(int block) {
-        int sizeClass = sizeClass(length(block));
+        free(block, length(block));
+    }
+
+    /** A caller that knows the length spares the wait for a block that has left the cache. */
+    public void free(int block, int length) {
+        int sizeClass = sizeClass(length);
         Bytes.putInt(bytes, block, firstUnused[sizeClass]);
         firstUnused[sizeClass] = block;
     }

@@ -207,7 +207,8 @@ public final class RowStore {
     public void free(int row) {
         for (int i = 0; usesPool && i < columns.length; i++) {
             if (isPooled(columns[i], row)) {
-                texts.free(texts.blockAt((int) (word(columns[i], row) >>> 32)));
+                long text = word(columns[i], row);
+                texts.free(texts.blockAt((int) (text >>> 32)), (int) text);
             }
         }
         slots.free(row);
