@@ -50,10 +50,10 @@ public final class FlinkDataStream {
         StreamExecutionEnvironment env = LocalFlink.environment();
         // The join keeps the records that it is given, so they are not reused.
         DataStream<Tuple3<Integer, Integer, Boolean>> source = env.fromSource(
-                new GeneratorSource<Tuple3<Integer, Integer, Boolean>>(
+                new SplitlessSource<>(new GeneratorSource<Tuple3<Integer, Integer, Boolean>>(
                         workload,
                         events,
-                        (reuse, index, key, value) -> Tuple3.of(key, value, Generator.isTrade(index))),
+                        (reuse, index, key, value) -> Tuple3.of(key, value, Generator.isTrade(index)))),
                 WatermarkStrategy.noWatermarks(),
                 "generator",
                 Types.TUPLE(Types.INT, Types.INT, Types.BOOLEAN));
@@ -70,7 +70,8 @@ public final class FlinkDataStream {
     private static void windows(Workload workload, long events) throws Exception {
         StreamExecutionEnvironment env = LocalFlink.environment();
         DataStream<Tuple2<Integer, Integer>> source = env.fromSource(
-                new GeneratorSource<Tuple2<Integer, Integer>>(workload, events, FlinkDataStream::write),
+                new SplitlessSource<>(
+                        new GeneratorSource<Tuple2<Integer, Integer>>(workload, events, FlinkDataStream::write)),
                 WatermarkStrategy.noWatermarks(),
                 "generator",
                 Types.TUPLE(Types.INT, Types.INT));

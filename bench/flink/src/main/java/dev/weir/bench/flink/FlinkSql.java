@@ -120,13 +120,13 @@ public final class FlinkSql {
         fields.add(DataTypes.FIELD("v", DataTypes.INT().notNull()));
         fields.addAll(List.of(more));
         return env.fromSource(
-                new GeneratorSource<>(workload, events, writer),
+                new SplitlessSource<>(new GeneratorSource<>(workload, events, writer)),
                 WatermarkStrategy.noWatermarks(),
                 "generator",
                 InternalTypeInfo.of((RowType) DataTypes.ROW(fields).getLogicalType()));
     }
 
-    private static Schema.Builder timed() {
+    static Schema.Builder timed() {
         return Schema.newBuilder()
                 .columnByMetadata("rowtime", DataTypes.TIMESTAMP_LTZ(3))
                 .watermark("rowtime", "SOURCE_WATERMARK()");

@@ -4,27 +4,16 @@ import dev.weir.bench.common.Generator;
 import dev.weir.bench.common.Harness;
 import dev.weir.bench.common.Workload;
 import java.io.Serializable;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.eventtime.Watermark;
-import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.ReaderOutput;
-import org.apache.flink.api.connector.source.Source;
-import org.apache.flink.api.connector.source.SourceReader;
-import org.apache.flink.api.connector.source.SourceReaderContext;
-import org.apache.flink.api.connector.source.SourceSplit;
-import org.apache.flink.api.connector.source.SplitEnumerator;
-import org.apache.flink.api.connector.source.SplitEnumeratorContext;
-import org.apache.flink.core.io.InputStatus;
-import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Split-less source: subtask s of p emits events s, s + p, ... into one reused record, and a
+ * Subtask s of p emits events s, s + p, ... into one reused record, and a
  * watermark whenever the highest event time has advanced by {@code -DwatermarkEvery} (1) milliseconds.
  * Where a key's order of arrival settles ties, it emits the events of keys s, s + p, ... instead.
  */
-final class GeneratorSource<T> implements Source<T, SourceSplit, Void> {
+final class GeneratorSource<T> implements SplitlessSource.Records<T> {
     private static final int BATCH = 256;
     /**
      * A Flink watermark is inclusive, hence 1, as in forBoundedOutOfOrderness. With 1 a session can
@@ -50,36 +39,11 @@ final class GeneratorSource<T> implements Source<T, SourceSplit, Void> {
     }
 
     @Override
-    public Boundedness getBoundedness() {
-        return Boundedness.BOUNDED;
+    public SplitlessSource.Emitter<T> of(int subtask, int subtasks) {
+        return new Reader(subtask, subtasks);
     }
 
-    @Override
-    public SourceReader<T, SourceSplit> createReader(SourceReaderContext context) {
-        return new Reader(context.getIndexOfSubtask(), context.currentParallelism());
-    }
-
-    @Override
-    public SplitEnumerator<SourceSplit, Void> createEnumerator(SplitEnumeratorContext<SourceSplit> c) {
-        return new NoSplits();
-    }
-
-    @Override
-    public SplitEnumerator<SourceSplit, Void> restoreEnumerator(SplitEnumeratorContext<SourceSplit> c, Void state) {
-        return new NoSplits();
-    }
-
-    @Override
-    public SimpleVersionedSerializer<SourceSplit> getSplitSerializer() {
-        return new NoState<>();
-    }
-
-    @Override
-    public SimpleVersionedSerializer<Void> getEnumeratorCheckpointSerializer() {
-        return new NoState<>();
-    }
-
-    private final class Reader implements SourceReader<T, SourceSplit> {
+    private final class Reader implements SplitlessSource.Emitter<T> {
         private final boolean byKey = workload == Workload.W6 || workload == Workload.W8;
         private final int subtask;
         private final int subtasks;
@@ -96,7 +60,7 @@ final class GeneratorSource<T> implements Source<T, SourceSplit, Void> {
         }
 
         @Override
-        public InputStatus pollNext(ReaderOutput<T> out) {
+        public boolean emitSome(ReaderOutput<T> out) {
             if (next < stride) {
                 Harness.onSourceStart();
             }
@@ -113,68 +77,7 @@ final class GeneratorSource<T> implements Source<T, SourceSplit, Void> {
                     out.emitWatermark(new Watermark(time - Generator.WATERMARK_DELAY_MS - SLACK_MS));
                 }
             }
-            return next < events ? InputStatus.MORE_AVAILABLE : InputStatus.END_OF_INPUT;
-        }
-
-        @Override
-        public CompletableFuture<Void> isAvailable() {
-            return CompletableFuture.completedFuture(null);
-        }
-
-        @Override
-        public List<SourceSplit> snapshotState(long checkpointId) {
-            return List.of();
-        }
-
-        @Override
-        public void start() {}
-
-        @Override
-        public void addSplits(List<SourceSplit> splits) {}
-
-        @Override
-        public void notifyNoMoreSplits() {}
-
-        @Override
-        public void close() {}
-    }
-
-    private static final class NoSplits implements SplitEnumerator<SourceSplit, Void> {
-        @Override
-        public void start() {}
-
-        @Override
-        public void handleSplitRequest(int subtask, String host) {}
-
-        @Override
-        public void addSplitsBack(List<SourceSplit> splits, int subtask) {}
-
-        @Override
-        public void addReader(int subtask) {}
-
-        @Override
-        public Void snapshotState(long checkpointId) {
-            return null;
-        }
-
-        @Override
-        public void close() {}
-    }
-
-    private static final class NoState<S> implements SimpleVersionedSerializer<S> {
-        @Override
-        public int getVersion() {
-            return 1;
-        }
-
-        @Override
-        public byte[] serialize(S state) {
-            return new byte[0];
-        }
-
-        @Override
-        public @Nullable S deserialize(int version, byte[] bytes) {
-            return null;
+            return next < events;
         }
     }
 }
