@@ -24,6 +24,17 @@
     <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><scope>test</scope></dependency>
   </dependencies>
 
+  <profiles>
+    <!-- Only to record its API: the archive does not hold it. -->
+    <profile>
+      <id>flink</id>
+      <dependencies>
+        <dependency><groupId>dev.weir</groupId><artifactId>weir-flink</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+        <dependency><groupId>org.apache.flink</groupId><artifactId>flink-streaming-java</artifactId><version>2.3.0</version><scope>test</scope></dependency>
+      </dependencies>
+    </profile>
+  </profiles>
+
   <build>
     <finalName>weir-${project.version}</finalName>
     <plugins>

@@ -45,6 +45,13 @@
     <dependency><groupId>at.yawk.lz4</groupId><artifactId>lz4-java</artifactId><version>1.10.3</version><scope>provided</scope></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><scope>provided</scope></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-simple</artifactId><version>2.0.20</version><scope>provided</scope></dependency>
+
+    <!-- A broker of the version that the connector's client has. -->
+    <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka_2.13</artifactId><version>4.2.0</version><scope>test</scope></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-kafka</artifactId><scope>test</scope></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-kafka</artifactId><version>${project.version}</version><type>test-jar</type><scope>test</scope></dependency>
+    <!-- For the embedded command, whose rows the job's are compared with. -->
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-panel</artifactId><scope>test</scope></dependency>
   </dependencies>
 
   <!-- Leaves in target: weir-flink-job.jar, the benchmark in weir-flink-tests.jar, and Flink itself in flink-lib. -->

@@ -23,6 +23,25 @@
     <kafka.version>4.4.0</kafka.version>
   </properties>
 
+  <build>
+    <plugins>
+      <!-- Lends the broker to the tests of Flink. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals><goal>test-jar</goal></goals>
+            <configuration>
+              <!-- Even with maven.test.skip, since Maven resolves test dependencies regardless. -->
+              <skip>false</skip>
+              <includes><include>**/TestBroker*</include></includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <!-- In a profile, so that a build without tests does not download the broker. -->
     <profile>

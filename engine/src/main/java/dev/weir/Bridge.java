@@ -159,6 +159,26 @@ final class Bridge implements ApiAccess, SealedTypes {
     }
 
     @Override
+    public Query newQuery(QueryPlan plan, List<Expr> columns, List<Expr> keys) {
+        return new Query(plan, plan, columns, keys);
+    }
+
+    @Override
+    public Expr newExpr(Node node) {
+        return Expr.of(node, null);
+    }
+
+    @Override
+    public EventStream renamed(EventStream stream, String name) {
+        return stream.renamed(name);
+    }
+
+    @Override
+    public EventStream newStreamOfRows(String name, Schema schema) {
+        return EventStream.ofRows(name, schema);
+    }
+
+    @Override
     public List<Expr> columns(Schema schema) {
         return schema.columns();
     }

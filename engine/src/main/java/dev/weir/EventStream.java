@@ -18,15 +18,22 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class EventStream extends Relation {
+    private enum Kind {
+        EVENTS,
+        TABLE,
+        /** The rows of a query in another engine. */
+        ROWS
+    }
+
     private final Schema schema;
-    private final boolean table;
+    private final Kind kind;
     private final @Nullable Duration delay;
     private final @Nullable Duration idle;
 
-    private EventStream(String name, Schema schema, boolean table, @Nullable Duration delay, @Nullable Duration idle) {
-        super(relation(name, schema, table));
+    private EventStream(String name, Schema schema, Kind kind, @Nullable Duration delay, @Nullable Duration idle) {
+        super(relation(name, schema, kind == Kind.TABLE));
         this.schema = schema;
-        this.table = table;
+        this.kind = kind;
         this.delay = delay;
         this.idle = idle;
     }
@@ -44,24 +51,32 @@ public final class EventStream extends Relation {
 
     /** The stream of {@link Weir#builder(Schema)} has the empty name. */
     public static EventStream named(String name, Schema schema) {
-        return new EventStream(name, schema, false, null, null);
+        return new EventStream(name, schema, Kind.EVENTS, null, null);
     }
 
     /** A table whose rows are put and removed through {@link Weir#table}. It can only be the right side of a {@link Join}. */
     public static EventStream lookupTable(String name, Schema schema) {
-        return new EventStream(name, schema, true, null, null);
+        return new EventStream(name, schema, Kind.TABLE, null, null);
+    }
+
+    static EventStream ofRows(String name, Schema schema) {
+        return new EventStream(name, schema, Kind.ROWS, null, null);
+    }
+
+    EventStream renamed(String other) {
+        return new EventStream(other, schema, kind, delay, idle);
     }
 
     /** This stream with a delay of its own, in place of {@link Weir.Builder#delay}. */
     public EventStream delay(Duration own) {
         Times.nonNegative(own, "the delay");
-        return new EventStream(name(), schema, table, own, idle);
+        return new EventStream(name(), schema, kind, own, idle);
     }
 
     /** This stream with an idle timeout of its own, in place of {@link Weir.Builder#idle}. */
     public EventStream idle(Duration timeout) {
         Times.positive(timeout, "the idle timeout");
-        return new EventStream(name(), schema, table, delay, timeout);
+        return new EventStream(name(), schema, kind, delay, timeout);
     }
 
     public Schema schema() {
@@ -69,7 +84,7 @@ public final class EventStream extends Relation {
     }
 
     public boolean isLookupTable() {
-        return table;
+        return kind == Kind.TABLE;
     }
 
     /** Short for {@code column(Expressions.eventTime())}. */
@@ -80,7 +95,7 @@ public final class EventStream extends Relation {
     /** Its rules for time, where the engine's hold unless it has its own. */
     StreamPlan plan(int id, StreamPlan engine) {
         List<Node.Field> columns = ((RelationPlan.Read) named.plan()).columns();
-        if (table) {
+        if (isLookupTable()) {
             return new StreamPlan(id, name(), columns, StreamPlan.Driver.TABLE, 0, QueryPlan.OFF, QueryPlan.OFF, false);
         }
         return new StreamPlan(
@@ -90,7 +105,7 @@ public final class EventStream extends Relation {
                 engine.driver(),
                 delay == null ? engine.delayNanos() : delay.toNanos(),
                 idle == null || engine.driver() == StreamPlan.Driver.BATCH ? engine.idleNanos() : idle.toNanos(),
-                engine.maxAheadNanos(),
+                kind == Kind.ROWS ? QueryPlan.OFF : engine.maxAheadNanos(),
                 engine.processingTime());
     }
 }

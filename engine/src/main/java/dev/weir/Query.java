@@ -43,7 +43,7 @@ public final class Query {
     /** Its plan when it is read as a view, where a time column among the keys closes the groups by default. */
     private final QueryPlan asView;
 
-    private Query(QueryPlan plan, QueryPlan asView, List<Expr> columns, List<Expr> keys) {
+    Query(QueryPlan plan, QueryPlan asView, List<Expr> columns, List<Expr> keys) {
         this.plan = plan;
         this.asView = asView;
         this.columns = columns;
@@ -123,11 +123,6 @@ public final class Query {
     /** Whether this watermark has closed a window with this {@link Row#windowEnd}. In complete mode none does. */
     public boolean isClosed(long windowEnd, long watermark) {
         return mode() != Mode.COMPLETE && plan.window().isClosed(windowEnd, watermark);
-    }
-
-    /** Whether it reads the stream of {@link Weir#builder(Schema)} as it is, with no other stream, join, view, union, OVER or bars. */
-    public boolean readsUnnamedStream() {
-        return plan.from() instanceof RelationPlan.Read read && read.stream().isEmpty();
     }
 
     /** Whether each event is judged on its own, with neither an aggregate nor dedup. Such a stream splits any way. */

@@ -30,6 +30,7 @@ class ArchitectureTest {
      * follows the blank line.
      */
     private static final String LAYERS = """
+            .stage
             .api
             .ingest
             .access

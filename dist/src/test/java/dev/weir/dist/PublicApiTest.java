@@ -4,6 +4,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -26,7 +27,19 @@ class PublicApiTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.weir");
 
-    private final Set<String> offered = PublicApi.of(CLASSES);
+    private final Set<String> offered = offered();
+
+    /** Flink's module is built only with -Pflink. Without that, its lines are taken as they stand. */
+    private static Set<String> offered() {
+        Set<String> offered = new TreeSet<>(PublicApi.of(CLASSES));
+        if (!CLASSES.containPackage("dev.weir.flink")) {
+            contentOf(BASELINE.toFile())
+                    .lines()
+                    .filter(line -> line.startsWith("flink."))
+                    .forEach(offered::add);
+        }
+        return offered;
+    }
 
     @Test
     void allThatWasReleasedIsStillOffered() throws IOException {
@@ -56,8 +69,9 @@ class PublicApiTest {
     @Test
     void toolsUseOnlyTheEnginesApi() {
         String[] behindTheApi = {"dev.weir.internal..", "dev.weir.journal.."};
-        // These spell times and numbers, so that the tools and the engine agree on that.
-        var codecs = resideInAnyPackage("dev.weir.internal.codec")
+        // These spell times and numbers, so that the tools and the engine agree on that, and cut a query into stages
+        // for Flink.
+        var codecs = resideInAnyPackage("dev.weir.internal.codec", "dev.weir.internal.stage")
                 .or(JavaClass.Predicates.belongToAnyOf(ZoneOffsets.class, DecimalParser.class, Decimal128.class));
         noClasses()
                 .that()
@@ -79,6 +93,7 @@ class PublicApiTest {
                         resideInAnyPackage("dev.weir"),
                         resideInAnyPackage(
                                 "dev.weir.internal.api", "dev.weir.internal.ingest", "dev.weir.internal.access"))
+                .ignoreDependency(resideInAnyPackage("dev.weir.flink"), resideInAnyPackage("dev.weir.flink.internal"))
                 .check(CLASSES);
     }
 }

@@ -43,6 +43,17 @@ public interface ApiAccess {
     /** The engine's rules for time hold where the stream has none of its own. */
     StreamPlan plan(EventStream stream, int id, StreamPlan engineRules);
 
+    /** A query of this plan, whose outputs are these columns and then these keys. */
+    Query newQuery(QueryPlan plan, List<Expr> columns, List<Expr> keys);
+
+    Expr newExpr(Node node);
+
+    /** The same fields and rules under another name. */
+    EventStream renamed(EventStream stream, String name);
+
+    /** A stream of another query's rows, whose times can be any way past the clock. */
+    EventStream newStreamOfRows(String name, Schema schema);
+
     /** The two times and the fields, each at its index. */
     List<Expr> columns(Schema schema);
 

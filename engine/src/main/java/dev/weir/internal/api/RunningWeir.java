@@ -126,6 +126,10 @@ public abstract class RunningWeir {
         return engine.isRunning();
     }
 
+    public final long outputWatermark(String query) {
+        return engine.query(query).graph().outputWatermark();
+    }
+
     public Lookup lookup(String query) {
         return SEALED.newLookup(engine.query(query));
     }

@@ -18,7 +18,7 @@ import java.util.Set;
 public final class Streams {
     final List<EventStream> all;
 
-    Streams(List<EventStream> declared) {
+    public Streams(List<EventStream> declared) {
         all = List.copyOf(declared);
         if (all.stream().allMatch(EventStream::isLookupTable) || all.size() > SourceId.MAX_STREAMS) {
             throw new IllegalArgumentException(
@@ -33,7 +33,7 @@ public final class Streams {
         }
     }
 
-    EventStream named(String name) {
+    public EventStream named(String name) {
         return all.stream()
                 .filter(stream -> stream.name().equals(name))
                 .findFirst()
@@ -64,7 +64,7 @@ public final class Streams {
     }
 
     /** A query's plan over these streams. It is refused if it reads any other. */
-    QueryPlan planOf(Query query) {
+    public QueryPlan planOf(Query query) {
         QueryPlan plan = API.plan(query);
         if (plan.readerOfOnlyStream().isPresent()) {
             EventStream stream = only("a query must say what it reads: start it with Query.from");
@@ -80,7 +80,7 @@ public final class Streams {
         return plan;
     }
 
-    private static RelationPlan.Read read(EventStream stream) {
+    public static RelationPlan.Read read(EventStream stream) {
         List<Node.Field> columns = API.columns(stream.schema()).stream()
                 .map(column -> (Node.Field) API.node(column))
                 .toList();

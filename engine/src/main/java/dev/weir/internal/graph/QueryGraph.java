@@ -6,6 +6,7 @@ import dev.weir.internal.operator.Observer;
 import dev.weir.internal.operator.Outlet;
 import dev.weir.internal.operator.Output;
 import dev.weir.internal.operator.Scans;
+import dev.weir.internal.operator.WatermarkGauge;
 import dev.weir.internal.operator.filter.Projection;
 import dev.weir.internal.operator.result.Changelog;
 import dev.weir.internal.operator.result.CompleteTable;
@@ -24,6 +25,7 @@ import dev.weir.internal.value.Vector;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +50,7 @@ public final class QueryGraph {
     private final MemoryBudget budget;
     private final Map<String, Section> sections = new LinkedHashMap<>();
     private @Nullable RowKeeper keeper;
+    private @Nullable WatermarkGauge handedOn;
 
     /** The query's name stands for the rows of a join that is in no view. */
     public QueryGraph(List<StreamPlan> streams, String name, QueryPlan plan, Output output, MemoryBudget budget) {
@@ -55,7 +58,7 @@ public final class QueryGraph {
         this.budget = budget;
         scans = new Scans(streams, plan.from().traits().streams(), plan.isStepwise());
         outlet = new Outlet(output);
-        steps = new Steps(plan, scans, outlet, budget);
+        steps = new Steps(plan, scans, outlet, budget, (relation, edge) -> edge);
         select = new Select(plan, null, steps.inputOf(plan, name, false), false, outlet, budget);
 
         sections.put(SectionIds.COUNTERS, outlet.counters);
@@ -71,6 +74,14 @@ public final class QueryGraph {
         if (!revised) {
             select.feed(outlet);
         }
+        if (plan.handsOn()) {
+            handedOn = select.feed(new WatermarkGauge(select.clock(0)));
+        }
+    }
+
+    /** For a plan that {@linkplain QueryPlan#handsOn hands on}: the least value that a later row can hold in its first column. */
+    public long outputWatermark() {
+        return Objects.requireNonNull(handedOn).reached();
     }
 
     /** Adds what the modes that revise rows need, and returns whether that gives the rows to the outlet. */

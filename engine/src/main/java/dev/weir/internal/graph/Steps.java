@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /** Builds the views, unions, joins and steps of OVER that a query reads, and keeps track of their state. */
@@ -35,13 +36,21 @@ final class Steps {
     private final Lineage lineage;
     private final Outlet outlet;
     private final MemoryBudget budget;
+    private final BiFunction<RelationPlan, Edge, Edge> decorator;
     private final Map<Use, Edge> built = new HashMap<>();
     private final Map<String, Integer> copies = new HashMap<>();
     private final List<Select> views = new ArrayList<>();
     private final List<JoinOperator> joins = new ArrayList<>();
     private final List<OverOperator> overs = new ArrayList<>();
 
-    Steps(QueryPlan plan, Scans scans, Outlet outlet, MemoryBudget budget) {
+    /** {@code decorator} sees each step before its readers do. */
+    Steps(
+            QueryPlan plan,
+            Scans scans,
+            Outlet outlet,
+            MemoryBudget budget,
+            BiFunction<RelationPlan, Edge, Edge> decorator) {
+        this.decorator = decorator;
         this.scans = scans;
         this.outlet = outlet;
         this.budget = budget;
@@ -62,7 +71,7 @@ final class Steps {
         Use use = new Use(lineage.name(relation), guarded && !aggregates);
         Edge edge = built.get(use);
         if (edge == null) {
-            edge = build(relation, viewName, use.guarded);
+            edge = decorator.apply(relation, build(relation, viewName, use.guarded));
             built.put(use, edge);
         }
         return edge;

@@ -46,7 +46,11 @@ public record JoinPlan(
      * @param time a time column, or {@link QueryPlan#NO_TIME}
      * @param outer whether its rows are given even if they match nothing
      */
-    public record Side(RelationPlan rows, List<String> columnNames, List<Node> keys, Node time, boolean outer) {}
+    public record Side(RelationPlan rows, List<String> columnNames, List<Node> keys, Node time, boolean outer) {
+        Side over(RelationPlan other) {
+            return new Side(other, columnNames, keys, time, outer);
+        }
+    }
 
     /** The least and the greatest that a right row's time less a left one's may be. An open end is infinite. */
     public record Span(long least, long greatest) {
@@ -63,6 +67,11 @@ public record JoinPlan(
         public Span and(Span other) {
             return new Span(Math.max(least, other.least), Math.min(greatest, other.greatest));
         }
+    }
+
+    /** The same join of other relations, which have the same columns. */
+    public JoinPlan over(RelationPlan lefts, RelationPlan rights) {
+        return of(kind, left.over(lefts), right.over(rights), span, residual, zone);
     }
 
     static JoinPlan of(Kind kind, Side left, Side right, Span span, @Nullable Node residual, ZoneId zone) {

@@ -69,6 +69,14 @@ public final class Lineage {
         return all(RelationPlan.View.class).map(RelationPlan.View::query).toList();
     }
 
+    public List<RelationPlan> relations() {
+        return List.copyOf(relations);
+    }
+
+    public List<JoinPlan> joins() {
+        return all(JoinPlan.class).toList();
+    }
+
     List<OverPlan> overs() {
         return all(OverPlan.class).toList();
     }

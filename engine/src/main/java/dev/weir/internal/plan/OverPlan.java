@@ -44,7 +44,11 @@ public record OverPlan(
 
     @Override
     public RelationPlan reading(Read stream) {
-        RelationPlan other = input.reading(stream);
+        return over(input.reading(stream));
+    }
+
+    /** The same step over another relation, which has the same columns. */
+    public OverPlan over(RelationPlan other) {
         return new OverPlan(
                 other,
                 columnNames,

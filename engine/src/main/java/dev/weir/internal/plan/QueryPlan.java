@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param triggerNanos an interval, {@link #EVERY_EVENT} or {@link #OFF}
  * @param fillNanos a duration or {@link #OFF}
  * @param limit a number of rows or {@link #OFF}
+ * @param handsOn whether another engine reads its rows, and so needs the watermark of its first output
  */
 public record QueryPlan(
         RelationPlan from,
@@ -39,10 +40,70 @@ public record QueryPlan(
         long triggerNanos,
         @Nullable Node having,
         List<Sort> order,
-        long limit) {
+        long limit,
+        boolean handsOn) {
     public static final long OFF = -1;
     public static final long EVERY_EVENT = 0;
     public static final Node NO_TIME = new Node.Literal(Type.TIMESTAMP, null);
+
+    public QueryPlan(
+            RelationPlan from,
+            Node time,
+            List<Node> outputs,
+            @Nullable Node where,
+            Dedup dedup,
+            boolean aggregated,
+            List<Node> keys,
+            Window window,
+            ZoneId zone,
+            long fillNanos,
+            long latenessNanos,
+            OutputMode mode,
+            long triggerNanos,
+            @Nullable Node having,
+            List<Sort> order,
+            long limit) {
+        this(
+                from,
+                time,
+                outputs,
+                where,
+                dedup,
+                aggregated,
+                keys,
+                window,
+                zone,
+                fillNanos,
+                latenessNanos,
+                mode,
+                triggerNanos,
+                having,
+                order,
+                limit,
+                false);
+    }
+
+    /** A query that only computes these of each row. */
+    public static QueryPlan projection(RelationPlan from, List<Node> outputs, ZoneId zone, boolean handsOn) {
+        return new QueryPlan(
+                from,
+                NO_TIME,
+                outputs,
+                null,
+                Dedup.NONE,
+                false,
+                List.of(),
+                new Window.None(),
+                zone,
+                OFF,
+                0,
+                OutputMode.APPEND,
+                OFF,
+                null,
+                List.of(),
+                OFF,
+                handsOn);
+    }
 
     /** When rows are given. */
     public enum OutputMode {
@@ -121,8 +182,13 @@ public record QueryPlan(
 
     /** The same query, which names no stream, of the engine's only one. */
     public QueryPlan reading(RelationPlan.Read stream) {
+        return over(from.reading(stream));
+    }
+
+    /** The same query of another relation, which has the same columns. */
+    public QueryPlan over(RelationPlan other) {
         return new QueryPlan(
-                from.reading(stream),
+                other,
                 time,
                 outputs,
                 where,
@@ -137,7 +203,8 @@ public record QueryPlan(
                 triggerNanos,
                 having,
                 order,
-                limit);
+                limit,
+                handsOn);
     }
 
     /** This query and those of all its views. */

@@ -6,7 +6,7 @@ import dev.weir.internal.operator.Rejection;
 import dev.weir.internal.value.Vector;
 
 /** For a graph that only builds up its state. */
-final class NoOutput implements SinkOutput {
+public final class NoOutput implements SinkOutput {
     @Override
     public void beginTable(long number) {}
 

@@ -1,18 +1,17 @@
 package dev.weir.flink;
 
-import dev.weir.Query;
-import dev.weir.flink.internal.PackOperator;
-import dev.weir.flink.internal.ShardKeys;
-import dev.weir.flink.internal.ShardOperator;
+import dev.weir.flink.internal.HostedDataflow;
+import dev.weir.flink.internal.Topology;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.RuntimeExecutionMode;
-import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.co.CoProcessFunction;
+import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
 
 /**
@@ -31,8 +30,6 @@ public final class FlinkQuery<I, O> {
     /** Spreads evenly over 1, 2, 3, 4, 6, 8, 12 or 24 tasks. */
     public static final int DEFAULT_SHARDS = 24;
 
-    private static final int MAX_SHARDS = 4096;
-
     private final HostedQuery.Factory<I, O> factory;
     private final TypeInformation<O> rowType;
     private final int shards;
@@ -49,12 +46,10 @@ public final class FlinkQuery<I, O> {
 
     /**
      * How many engines share the keys. Each is one key group, so this is the greatest parallelism, and a savepoint
-     * restores only with the same number. A stateful query without {@link Query#partitionKeys} always has one.
+     * restores only with the same number. A stage that cannot be split by key always has one.
      */
     public FlinkQuery<I, O> shards(int count) {
-        if (count < 1 || count > MAX_SHARDS) {
-            throw new IllegalArgumentException("the number of shards is from 1 to " + MAX_SHARDS + ", not " + count);
-        }
+        Topology.checkShards(count);
         return new FlinkQuery<>(factory, rowType, count);
     }
 
@@ -76,30 +71,38 @@ public final class FlinkQuery<I, O> {
             throw new IllegalArgumentException(
                     "a query needs Flink's STREAMING runtime mode, which also takes bounded input");
         }
-        HostedQuery<I, O> hosted = factory.create();
-        ShardOperator.check(hosted);
-        Query query = hosted.query();
-        int count = query.isStateless() || !query.partitionKeys().isEmpty() ? shards : 1;
-
-        DataStream<byte[]> batches = pack(inputs.get(0), count, 0);
-        for (int i = 1; i < inputs.size(); i++) {
-            batches = batches.union(pack(inputs.get(i), count, i * count / inputs.size()));
+        HostedQuery.Factory<I, O> hosted = factory;
+        Topology<I, O> topology = new Topology<>(
+                () -> new HostedDataflow.OfOneStream<>(hosted.create()), Map.of("", inputs), rowType, shards, REJECTS);
+        if (topology.stages.size() == 1) {
+            return topology.rows;
         }
-        SingleOutputStreamOperator<O> rows = batches.keyBy(new ShardKeys(count), Types.INT)
-                .transform("Weir query", rowType, new ShardOperator<>(factory, count, REJECTS))
-                .setMaxParallelism(count);
-        return flink.getParallelism() > count || count == 1 ? rows.setParallelism(count) : rows;
+        SingleOutputStreamOperator<O> rows = topology.rows
+                .connect(topology.rejects().stream()
+                        .reduce((one, other) -> one.union(other))
+                        .orElseThrow())
+                .process(new RejectsAside<>(), rowType)
+                .name("Weir rejects");
+        // With the last stage's parallelism it keeps the order of each key's rows.
+        rows.getTransformation()
+                .setParallelism(
+                        topology.rows.getParallelism(),
+                        topology.rows.getTransformation().isParallelismConfigured());
+        return rows;
     }
 
-    private DataStream<byte[]> pack(DataStream<I> input, int count, int firstShard) {
-        DataStream<byte[]> batches = input.transform(
-                "Weir pack",
-                PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO,
-                new PackOperator<>(factory, count, firstShard));
-        // With its input's parallelism it runs in the same task.
-        batches.getTransformation()
-                .setParallelism(
-                        input.getParallelism(), input.getTransformation().isParallelismConfigured());
-        return batches;
+    /** Gives the rejects of all stages as one side output. */
+    private static final class RejectsAside<O> extends CoProcessFunction<O, Rejected, O> {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public void processElement1(O row, Context context, Collector<O> out) {
+            out.collect(row);
+        }
+
+        @Override
+        public void processElement2(Rejected reject, Context context, Collector<O> out) {
+            context.output(REJECTS, reject);
+        }
     }
 }

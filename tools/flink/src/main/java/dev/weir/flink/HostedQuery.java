@@ -21,7 +21,7 @@ public interface HostedQuery<I, O> {
 
     Schema schema();
 
-    /** A query of the schema's fields, which names no stream and has no join, view, union, OVER or bars. */
+    /** A query of the schema's fields, whose stream has the empty name. It has no lookup table and no latest join. */
     Query query();
 
     /**

@@ -28,11 +28,11 @@ import org.jose4j.jwk.RsaJsonWebKey;
 import org.jose4j.jwk.RsaJwkGenerator;
 
 /** A real KRaft broker on loopback, in a process of its own so that it can be killed. */
-final class TestBroker implements AutoCloseable {
+public final class TestBroker implements AutoCloseable {
     static final String PASSWORD = "rightpassword";
     static final String ALLOWED_URLS = "org.apache.kafka.sasl.oauthbearer.allowed.urls";
 
-    final int port;
+    public final int port;
     final int saslPort;
     final int tlsPort;
 
@@ -42,12 +42,12 @@ final class TestBroker implements AutoCloseable {
     /** Signs the OAuth tokens that the broker accepts. */
     final RsaJsonWebKey tokenKey = RsaJwkGenerator.generateJwk(2048);
 
-    final Admin admin;
+    public final Admin admin;
 
     private final Path home;
     private Process process;
 
-    TestBroker(Path home) throws Exception {
+    public TestBroker(Path home) throws Exception {
         this.home = home;
         int controllerPort;
         try (var one = freePort();
@@ -158,7 +158,7 @@ final class TestBroker implements AutoCloseable {
         return Topic.at("kafka://127.0.0.1:" + port + "/" + name);
     }
 
-    Topic create(String name, int partitions) throws Exception {
+    public Topic create(String name, int partitions) throws Exception {
         admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1)))
                 .all()
                 .get();
@@ -166,7 +166,7 @@ final class TestBroker implements AutoCloseable {
         return topic(name);
     }
 
-    void awaitPartitions(String name, int count) throws Exception {
+    public void awaitPartitions(String name, int count) throws Exception {
         for (var found = Clients.describe(admin, name);
                 found == null || found.partitions().size() < count;
                 found = Clients.describe(admin, name)) {
@@ -174,7 +174,7 @@ final class TestBroker implements AutoCloseable {
         }
     }
 
-    long end(String name, int partition) throws Exception {
+    public long end(String name, int partition) throws Exception {
         var id = new TopicPartition(name, partition);
         return admin.listOffsets(Map.of(id, OffsetSpec.latest()))
                 .partitionResult(id)
@@ -182,14 +182,23 @@ final class TestBroker implements AutoCloseable {
                 .offset();
     }
 
-    KafkaProducer<String, String> producer(Map<String, Object> settings) {
+    public KafkaProducer<String, String> producer(Map<String, Object> settings) {
         var config = new HashMap<>(settings);
         config.put("bootstrap.servers", "127.0.0.1:" + port);
         return new KafkaProducer<>(config, new StringSerializer(), new StringSerializer());
     }
 
-    /** All committed records, by a plain consumer. */
-    List<ConsumerRecord<String, String>> read(String name) throws Exception {
+    /** All committed records, once every open transaction is decided. */
+    public List<ConsumerRecord<String, String>> read(String name) throws Exception {
+        return read(name, true);
+    }
+
+    /** The records before the first open transaction. */
+    public List<ConsumerRecord<String, String>> readCommitted(String name) throws Exception {
+        return read(name, false);
+    }
+
+    private List<ConsumerRecord<String, String>> read(String name, boolean waits) throws Exception {
         var records = new ArrayList<ConsumerRecord<String, String>>();
         Map<String, Object> config = Map.of(
                 "bootstrap.servers",
@@ -203,7 +212,10 @@ final class TestBroker implements AutoCloseable {
                 var id = new TopicPartition(name, partition);
                 consumer.assign(List.of(id));
                 consumer.seekToBeginning(List.of(id));
-                for (long end = end(name, partition); consumer.position(id) < end; ) {
+                for (long end = waits
+                                ? end(name, partition)
+                                : consumer.endOffsets(List.of(id)).get(id);
+                        consumer.position(id) < end; ) {
                     consumer.poll(Duration.ofMillis(50)).forEach(records::add);
                 }
             }

@@ -18,6 +18,7 @@ final class Batches {
     private static final int TEXT_PER_PARCEL = 32 << 10;
     private static final int NONE = -1;
 
+    private final int input;
     private final Sharding sharding;
     private final Consumer<byte[]> out;
     private final EventBatch outgoing;
@@ -29,7 +30,8 @@ final class Batches {
     private EventBatch waiting;
     private EventBatch spare;
 
-    Batches(Schema schema, int shards, Sharding sharding, Consumer<byte[]> out) {
+    Batches(Schema schema, int input, int shards, Sharding sharding, Consumer<byte[]> out) {
+        this.input = input;
         this.sharding = sharding;
         this.out = out;
         waiting = EventBatch.of(schema);
@@ -86,7 +88,7 @@ final class Batches {
             if (nextOfEvent[event] == NONE
                     || outgoing.size() == EVENTS_PER_PARCEL
                     || outgoing.textBytes() >= TEXT_PER_PARCEL) {
-                out.accept(Parcel.of(shard, outgoing));
+                out.accept(Parcel.of(input, shard, outgoing));
                 outgoing.clear();
             }
         }

@@ -1,11 +1,12 @@
 package dev.weir.flink.internal;
 
 import dev.weir.EventBatch;
-import dev.weir.Expr;
-import dev.weir.Query;
-import dev.weir.Schema;
 import dev.weir.Source;
 import dev.weir.Weir;
+import dev.weir.internal.stage.Stage;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
 
 /**
  * Shards events whose keys are expressions. An engine that only selects the keys computes them, just as the query
@@ -14,25 +15,32 @@ import dev.weir.Weir;
 final class ComputedKeys implements Sharding {
     private final Weir engine;
     private final Source source;
+    private final boolean tellsGreatestTime;
     private int[] answers = new int[0];
     private int answered;
 
-    ComputedKeys(Schema schema, Query query, int shards) {
-        KeyReader keys = new KeyReader(query.partitionKeys());
-        engine = Weir.builder(schema)
+    ComputedKeys(Consumer<Weir.Builder> options, Stage stage, Stage.Input input, int shards) {
+        tellsGreatestTime = stage.needsGreatestTime();
+        KeyReader keys = new KeyReader(input.keys());
+        Weir.Builder builder = Weir.builder(List.of(input.stream()));
+        options.accept(builder);
+        // Whether an event is from the future is for its shard to judge, but such a one is not the greatest time.
+        engine = (tellsGreatestTime ? builder : builder.noMaxAhead())
                 .waiting(Weir.Waiting.THREADLESS)
                 .explicitWatermarks()
-                .noMaxAhead()
                 .query(
                         "keys",
-                        Query.builder()
-                                .zone(query.zone())
-                                .select(query.partitionKeys().toArray(Expr[]::new)),
+                        input.keyQuery(stage.query().zone()),
                         row -> answers[answered++] = KeyHash.shard(keys.hash(row), shards),
                         // An event without a key counts nowhere, so any shard can be the one to say so.
                         reject -> answers[answered++] = 0)
                 .start();
         source = engine.addSource("events");
+    }
+
+    @Override
+    public OptionalLong greatestTime() {
+        return tellsGreatestTime ? source.greatestTime() : OptionalLong.empty();
     }
 
     @Override

@@ -4,7 +4,8 @@ import dev.weir.Event;
 import dev.weir.EventBatch;
 import dev.weir.Expressions;
 import dev.weir.Values;
-import dev.weir.flink.HostedQuery;
+import dev.weir.internal.stage.Stage;
+import java.io.Serializable;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
@@ -20,49 +21,58 @@ import org.jspecify.annotations.Nullable;
  * the latest watermark waits with them, unless an event behind it comes, which must find it passed.
  */
 @SuppressWarnings("NullAway.Init") // Flink calls open first.
-public final class PackOperator<I> extends AbstractStreamOperator<byte[]>
-        implements OneInputStreamOperator<I, byte[]>, BoundedOneInput {
+final class PackOperator<T, I> extends AbstractStreamOperator<byte[]>
+        implements OneInputStreamOperator<T, byte[]>, BoundedOneInput {
     private static final long serialVersionUID = 1;
     private static final long LONGEST_WAIT_MILLIS = 20;
 
-    private final HostedQuery.Factory<I, ?> factory;
-    private final int shards;
-    private final int firstShard;
+    /** Whose input it packs. Events without keys keep their order: each task sends to one shard, spaced evenly from {@code firstShard}. */
+    record Place(int stage, int input, int shards, int firstShard) implements Serializable {}
 
-    private transient HostedQuery<I, ?> hosted;
+    private final HostedDataflow.Factory<I, ?> factory;
+    private final Place place;
+
+    private transient HostedDataflow<I, ?> dataflow;
+    private transient Stage.Input read;
+    private transient EventBatch scratch;
+    private transient Sharding sharding;
     private transient Batches batches;
     private transient @Nullable Watermark waitingWatermark;
     private transient long waitingWatermarkNanos;
 
-    /** Events without keys keep their order: each task sends to one shard, spaced evenly from {@code firstShard}. */
-    public PackOperator(HostedQuery.Factory<I, ?> factory, int shards, int firstShard) {
+    PackOperator(HostedDataflow.Factory<I, ?> factory, Place place) {
         this.factory = factory;
-        this.shards = shards;
-        this.firstShard = firstShard;
+        this.place = place;
     }
 
     @Override
     public void open() throws Exception {
         super.open();
-        hosted = factory.create();
+        dataflow = factory.create();
+        Stage stage = dataflow.stages().get(place.stage);
+        read = stage.inputs().get(place.input);
+        scratch = EventBatch.of(read.stream().schema());
+        int shards = place.shards;
         var task = getRuntimeContext().getTaskInfo();
-        int ownShard =
-                (firstShard + task.getIndexOfThisSubtask() * shards / task.getNumberOfParallelSubtasks()) % shards;
-        Sharding sharding = Sharding.of(hosted.schema(), hosted.query(), shards, ownShard);
-        batches = new Batches(hosted.schema(), shards, sharding, parcel -> output.collect(new StreamRecord<>(parcel)));
+        int ownShard = (place.firstShard + task.getIndexOfThisSubtask() * shards / task.getNumberOfParallelSubtasks())
+                % shards;
+        sharding = Sharding.of(dataflow::configure, stage, read, shards, ownShard);
+        batches = new Batches(
+                read.stream().schema(),
+                place.input,
+                shards,
+                sharding,
+                parcel -> output.collect(new StreamRecord<>(parcel)));
         var unused = getProcessingTimeService()
                 .scheduleWithFixedDelay(now -> flush(), LONGEST_WAIT_MILLIS, LONGEST_WAIT_MILLIS);
     }
 
     @Override
-    public void processElement(StreamRecord<I> element) throws Exception {
+    public void processElement(StreamRecord<T> element) throws Exception {
         EventBatch events = batches.waiting();
         int index = events.size();
         Event event = events.event();
-        if (element.getTimestamp() != Long.MIN_VALUE) {
-            event.time(Millis.toNanos(element.getTimestamp()));
-        }
-        hosted.write(element.getValue(), event);
+        write(element, event);
         if (events.size() > index) {
             throw new IllegalStateException("write only sets an event's fields; the operator adds it");
         }
@@ -74,6 +84,18 @@ public final class PackOperator<I> extends AbstractStreamOperator<byte[]>
         if (batches.isFull()) {
             flush();
         }
+    }
+
+    @SuppressWarnings("unchecked") // An element is an earlier stage's event, or else one of the dataflow's own.
+    private void write(StreamRecord<T> element, Event event) throws Exception {
+        if (read.isOfStage()) {
+            ((InputEvent) element.getValue()).fill(event, scratch);
+            return;
+        }
+        if (element.getTimestamp() != Long.MIN_VALUE) {
+            event.time(Millis.toNanos(element.getTimestamp()));
+        }
+        dataflow.write(read.origin(), (I) element.getValue(), event);
     }
 
     private boolean isBehindWatermark(Values event) {
@@ -104,6 +126,13 @@ public final class PackOperator<I> extends AbstractStreamOperator<byte[]>
     @Override
     public void endInput() throws Exception {
         flush();
+        sharding.greatestTime().ifPresent(time -> {
+            scratch.clear();
+            scratch.event(time).add();
+            for (int shard = 0; shard < place.shards; shard++) {
+                output.collect(new StreamRecord<>(Parcel.ofGreatestTime(place.input, shard, scratch)));
+            }
+        });
     }
 
     private void flush() throws Exception {

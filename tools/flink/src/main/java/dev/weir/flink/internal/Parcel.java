@@ -4,7 +4,8 @@ import dev.weir.EventBatch;
 import java.nio.ByteBuffer;
 
 /**
- * Events as they travel between tasks, behind a label that can be read without them: a shard, or one event's time.
+ * Events as they travel between tasks, behind a label that can be read without them: a shard and one of
+ * its stage's inputs, or one event's time.
  *
  * <pre>
  * | 0 | label: 8 | the bytes of {@link EventBatch#encode} |
@@ -25,6 +26,29 @@ public final class Parcel {
                 .putLong(label)
                 .put(encoded)
                 .array();
+    }
+
+    /** The events are an input's, for a shard. */
+    static byte[] of(int input, int shard, EventBatch events) {
+        return of((long) input << Integer.SIZE | shard, events);
+    }
+
+    /** The time of its only event is the greatest that a task has read of the input. */
+    static byte[] ofGreatestTime(int input, int shard, EventBatch time) {
+        return of(~input, shard, time);
+    }
+
+    static int shard(byte[] parcel) {
+        return (int) label(parcel);
+    }
+
+    static boolean isGreatestTime(byte[] parcel) {
+        return label(parcel) < 0;
+    }
+
+    static int input(byte[] parcel) {
+        int input = (int) (label(parcel) >> Integer.SIZE);
+        return input < 0 ? ~input : input;
     }
 
     public static long label(byte[] parcel) {

@@ -26,6 +26,6 @@ public final class ShardKeys implements KeySelector<byte[], Integer> {
 
     @Override
     public Integer getKey(byte[] parcel) {
-        return of((int) Parcel.label(parcel));
+        return of(Parcel.shard(parcel));
     }
 }

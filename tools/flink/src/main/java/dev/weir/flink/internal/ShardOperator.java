@@ -1,6 +1,7 @@
 package dev.weir.flink.internal;
 
 import dev.weir.EventBatch;
+import dev.weir.Expressions;
 import dev.weir.Metrics;
 import dev.weir.Query;
 import dev.weir.Reject;
@@ -8,14 +9,16 @@ import dev.weir.Row;
 import dev.weir.Sink;
 import dev.weir.Source;
 import dev.weir.Weir;
-import dev.weir.flink.HostedQuery;
 import dev.weir.flink.Rejected;
+import dev.weir.internal.stage.Stage;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
 import org.apache.flink.api.common.accumulators.Accumulator;
 import org.apache.flink.api.common.accumulators.LongMaximum;
 import org.apache.flink.api.common.state.ValueState;
@@ -30,50 +33,61 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.TimestampedCollector;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.util.OutputTag;
 
 /**
- * Runs one engine for each key group of its task. An engine's whole state is the value of its key group's one key, so
+ * Runs one engine of a stage for each key group of its task. An engine's whole state is the value of its key group's one key, so
  * Flink moves it when the job rescales. The engines have no thread and no file, so there is nothing to close.
  */
 @SuppressWarnings("NullAway.Init") // Flink calls open first.
-public final class ShardOperator<O> extends AbstractStreamOperator<O>
-        implements OneInputStreamOperator<byte[], O>, BoundedOneInput {
+final class ShardOperator<O, T> extends AbstractStreamOperator<T>
+        implements OneInputStreamOperator<byte[], T>, BoundedOneInput {
     private static final long serialVersionUID = 1;
     private static final String SOURCE = "flink";
+    private static final String QUERY = "query";
     private static final long TICK_MILLIS = 20;
 
-    private record Shard(Integer key, Weir engine, Source source) {
+    private record Shard(Integer key, Weir engine, List<Source> sources) {
         Metrics.OfQuery metrics() {
             return engine.metrics().queries().get(0);
         }
     }
 
-    private final HostedQuery.Factory<?, O> factory;
+    private final HostedDataflow.Factory<?, O> factory;
+    private final int stageNumber;
+    private final StageRows.Factory<O, T> rowsOut;
     private final int shardCount;
     private final OutputTag<Rejected> rejects;
 
     private transient List<Shard> shards;
     private transient int firstShard;
     private transient ValueState<byte[]> saved;
-    private transient EventBatch events;
-    private transient long watermarkMillis;
+    private transient Stage stage;
 
-    public ShardOperator(HostedQuery.Factory<?, O> factory, int shardCount, OutputTag<Rejected> rejects) {
+    // For each of the stage's inputs.
+    private transient List<EventBatch> events;
+    private transient long[] greatestTimes;
+
+    private transient long watermarkMillis;
+    private transient long handedOnMillis;
+
+    ShardOperator(
+            HostedDataflow.Factory<?, O> factory,
+            int stageNumber,
+            int shardCount,
+            StageRows.Factory<O, T> rowsOut,
+            OutputTag<Rejected> rejects) {
+        this.stageNumber = stageNumber;
+        this.rowsOut = rowsOut;
         this.rejects = rejects;
         this.factory = factory;
         this.shardCount = shardCount;
     }
 
     /** Refuses before the job is submitted what every task would refuse. */
-    public static void check(HostedQuery<?, ?> hosted) {
-        if (!hosted.query().readsUnnamedStream()) {
-            throw new IllegalArgumentException(
-                    "on Flink, a query cannot have a join, a view, a union, OVER, bars or named streams."
-                            + " Combine streams with Flink's operators and apply a query without Query.from for each step,"
-                            + " or run the query embedded, as `weir run` does");
-        }
-        Weir engine = engine(hosted, row -> {}, reject -> {}).start();
+    static void check(HostedDataflow<?, ?> dataflow, Stage stage) {
+        Weir engine = engine(dataflow, stage, row -> {}, reject -> {}).start();
         try (engine) {
             engine.save(OutputStream.nullOutputStream());
         } catch (IllegalStateException | IOException e) {
@@ -81,28 +95,37 @@ public final class ShardOperator<O> extends AbstractStreamOperator<O>
         }
     }
 
-    private static Weir.Builder engine(HostedQuery<?, ?> hosted, Sink<Row> rows, Sink<Reject> rejects) {
-        Weir.Builder engine = Weir.builder(hosted.schema());
-        hosted.configure(engine);
-        return engine.waiting(Weir.Waiting.THREADLESS)
-                .explicitWatermarks()
-                .source(SOURCE)
-                .query("query", hosted.query(), rows, rejects);
+    private static Weir.Builder engine(
+            HostedDataflow<?, ?> dataflow, Stage stage, Sink<Row> rows, Sink<Reject> rejects) {
+        Weir.Builder engine = Weir.builder(stage.streams());
+        dataflow.configure(engine);
+        stage.inputs().forEach(input -> engine.source(sourceName(input), input.stream()));
+        return engine.waiting(Weir.Waiting.THREADLESS).explicitWatermarks().query(QUERY, stage.query(), rows, rejects);
+    }
+
+    private static String sourceName(Stage.Input input) {
+        return (SOURCE + " " + input.stream().name()).strip();
     }
 
     @Override
     public void open() throws Exception {
         super.open();
-        HostedQuery<?, O> hosted = factory.create();
-        events = EventBatch.of(hosted.schema());
+        HostedDataflow<?, O> dataflow = factory.create();
+        stage = dataflow.stages().get(stageNumber);
+        events = stage.inputs().stream()
+                .map(input -> EventBatch.of(input.stream().schema()))
+                .toList();
+        greatestTimes = new long[events.size()];
+        Arrays.fill(greatestTimes, Long.MIN_VALUE);
+        handedOnMillis = Long.MIN_VALUE;
         watermarkMillis = Long.MIN_VALUE;
         saved = getRuntimeContext()
                 .getState(new ValueStateDescriptor<>("engine", BytePrimitiveArraySerializer.INSTANCE));
-        startShards(hosted);
+        startShards(dataflow);
         for (Figure figure : Figure.values()) {
             getMetricGroup().gauge(figure.flinkName(), (Gauge<Long>) () -> total(figure));
         }
-        if (hosted.query().mode() != Query.Mode.APPEND) {
+        if (stage.query().mode() != Query.Mode.APPEND) {
             // A trigger by the clock fires only in a poll.
             var unused = getProcessingTimeService()
                     .scheduleWithFixedDelay(
@@ -110,7 +133,7 @@ public final class ShardOperator<O> extends AbstractStreamOperator<O>
         }
     }
 
-    private void startShards(HostedQuery<?, O> hosted) throws Exception {
+    private void startShards(HostedDataflow<?, O> dataflow) throws Exception {
         var task = getRuntimeContext().getTaskInfo();
         if (task.getMaxNumberOfParallelSubtasks() != shardCount) {
             throw new IllegalStateException("the query has " + shardCount + " shards, so its max parallelism cannot be "
@@ -119,24 +142,36 @@ public final class ShardOperator<O> extends AbstractStreamOperator<O>
         KeyGroupRange groups = KeyGroupRangeAssignment.computeKeyGroupRangeForOperatorIndex(
                 shardCount, task.getNumberOfParallelSubtasks(), task.getIndexOfThisSubtask());
         ShardKeys keys = new ShardKeys(shardCount);
-        Sink<Row> rows = new Rows(hosted);
+        Sink<Row> rows = new Rows(rowsOut.create(dataflow, stage));
         firstShard = groups.getStartKeyGroup();
         shards = new ArrayList<>();
         for (int group : groups) {
             setCurrentKey(keys.of(group));
             byte[] state = saved.value();
-            Weir.Builder builder = engine(hosted, rows, this::reject);
+            Weir.Builder builder = engine(dataflow, stage, rows, this::reject);
             Weir engine = state == null ? builder.start() : builder.startFrom(new ByteArrayInputStream(state));
-            shards.add(new Shard(keys.of(group), engine, engine.source(SOURCE)));
+            stage.tables().forEach(table -> dataflow.fill(table.name(), engine.table(table)));
+            shards.add(new Shard(
+                    keys.of(group),
+                    engine,
+                    stage.inputs().stream()
+                            .map(input -> engine.source(sourceName(input)))
+                            .toList()));
         }
     }
 
     @Override
     public void processElement(StreamRecord<byte[]> parcel) {
-        Shard shard = shards.get((int) Parcel.label(parcel.getValue()) - firstShard);
-        Parcel.open(parcel.getValue(), events);
-        shard.source.append(events);
-        shard.source.commit();
+        Shard shard = shards.get(Parcel.shard(parcel.getValue()) - firstShard);
+        int input = Parcel.input(parcel.getValue());
+        EventBatch batch = events.get(input);
+        Parcel.open(parcel.getValue(), batch);
+        if (Parcel.isGreatestTime(parcel.getValue())) {
+            greatestTimes[input] = Math.max(greatestTimes[input], batch.get(0).get(Expressions.eventTime()));
+            return;
+        }
+        shard.sources.get(input).append(batch);
+        shard.sources.get(input).commit();
         shard.engine.poll();
     }
 
@@ -148,17 +183,49 @@ public final class ShardOperator<O> extends AbstractStreamOperator<O>
         }
         for (Shard shard : shards) {
             if (!shard.engine.hasEnded()) {
-                shard.source.watermark(Millis.toWatermark(watermark.getTimestamp()));
+                shard.sources.forEach(source -> source.watermark(Millis.toWatermark(watermark.getTimestamp())));
                 shard.engine.poll();
             }
         }
         watermarkMillis = watermark.getTimestamp();
-        super.processWatermark(watermark);
+        long reached = watermarkOfRows();
+        if (reached > handedOnMillis) {
+            handedOnMillis = reached;
+            super.processWatermark(new Watermark(reached));
+        }
+    }
+
+    /** A stage holds rows back, so the next one's time is behind its own. */
+    private long watermarkOfRows() {
+        long least = Long.MAX_VALUE;
+        for (Shard shard : shards) {
+            OptionalLong own = stage.outputWatermark(shard.engine, QUERY);
+            if (own.isEmpty()) {
+                return watermarkMillis;
+            }
+            least = Math.min(least, own.getAsLong());
+        }
+        return least == Long.MIN_VALUE ? least : Millis.of(least) - 1;
+    }
+
+    /** The next stage would run ahead of an idle task, and find the rows that this one still holds late. */
+    @Override
+    public void processWatermarkStatus(WatermarkStatus status) throws Exception {
+        if (stage.handoff() == null) {
+            super.processWatermarkStatus(status);
+        }
     }
 
     @Override
     public void endInput() throws Exception {
-        shards.forEach(shard -> shard.engine.end());
+        for (Shard shard : shards) {
+            for (int input = 0; input < greatestTimes.length; input++) {
+                if (greatestTimes[input] != Long.MIN_VALUE) {
+                    shard.sources.get(input).watermark(greatestTimes[input]);
+                }
+            }
+            shard.engine.end();
+        }
         super.processWatermark(Watermark.MAX_WATERMARK);
         for (Figure figure : Figure.values()) {
             getRuntimeContext().getLongCounter(figure.flinkName()).add(total(figure));
@@ -196,7 +263,22 @@ public final class ShardOperator<O> extends AbstractStreamOperator<O>
     }
 
     private long total(Figure figure) {
-        return shards.stream().map(Shard::metrics).mapToLong(figure.reader).sum();
+        if (figure == Figure.EVENTS) {
+            return shards.stream()
+                    .flatMap(shard -> shard.engine.metrics().sources().stream())
+                    .filter(this::readsAStream)
+                    .mapToLong(Metrics.OfSource::events)
+                    .sum();
+        }
+        boolean isOfResult = figure == Figure.ROWS || figure == Figure.WINDOWS_CLOSED;
+        return isOfResult && stage.handoff() != null
+                ? 0
+                : shards.stream().map(Shard::metrics).mapToLong(figure.reader).sum();
+    }
+
+    private boolean readsAStream(Metrics.OfSource source) {
+        return stage.inputs().stream()
+                .anyMatch(input -> !input.isOfStage() && input.origin().equals(source.stream()));
     }
 
     private void reject(Reject reject) {
@@ -205,13 +287,13 @@ public final class ShardOperator<O> extends AbstractStreamOperator<O>
     }
 
     private final class Rows implements Sink<Row> {
-        private final HostedQuery<?, O> hosted;
+        private final StageRows<T> hosted;
         private final boolean windowed;
-        private final TimestampedCollector<O> out = new TimestampedCollector<>(output);
+        private final TimestampedCollector<T> out = new TimestampedCollector<>(output);
 
-        Rows(HostedQuery<?, O> hosted) {
+        Rows(StageRows<T> hosted) {
             this.hosted = hosted;
-            windowed = hosted.query().isWindowed();
+            windowed = stage.query().isWindowed();
         }
 
         @Override

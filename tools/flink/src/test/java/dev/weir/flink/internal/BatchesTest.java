@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.weir.Event;
 import dev.weir.EventBatch;
+import dev.weir.EventStream;
 import dev.weir.Expr;
 import dev.weir.Query;
 import dev.weir.Schema;
+import dev.weir.internal.stage.Stage;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -31,17 +33,23 @@ class BatchesTest {
         int[] lastOfShard = new int[SHARDS];
         Arrays.fill(lastOfShard, -1);
         EventBatch opened = EventBatch.of(SCHEMA);
-        Batches batches = new Batches(SCHEMA, SHARDS, Sharding.of(SCHEMA, query, SHARDS, 5), parcel -> {
-            int shard = (int) Parcel.label(parcel);
-            Parcel.open(parcel, opened);
-            for (int i = 0; i < opened.size(); i++) {
-                int id = (int) opened.get(i).get(ID);
-                assertThat(shard).isEqualTo(shardOfId.applyAsInt(id));
-                assertThat(id).isGreaterThan(lastOfShard[shard]);
-                lastOfShard[shard] = id;
-                arrived.add(id);
-            }
-        });
+        Stage stage = Stage.of(List.of(EventStream.named("", SCHEMA)), query).get(0);
+        Batches batches = new Batches(
+                SCHEMA,
+                0,
+                SHARDS,
+                Sharding.of(engine -> {}, stage, stage.inputs().get(0), SHARDS, 5),
+                parcel -> {
+                    int shard = (int) Parcel.label(parcel);
+                    Parcel.open(parcel, opened);
+                    for (int i = 0; i < opened.size(); i++) {
+                        int id = (int) opened.get(i).get(ID);
+                        assertThat(shard).isEqualTo(shardOfId.applyAsInt(id));
+                        assertThat(id).isGreaterThan(lastOfShard[shard]);
+                        lastOfShard[shard] = id;
+                        arrived.add(id);
+                    }
+                });
         for (int id = 0; id < events; id++) {
             Event event = batches.waiting().event(id).set(ID, id);
             (id % 100 == 0 ? event.bad(NAME, "no name") : event.set(NAME, "N" + id % 7)).add();

@@ -121,7 +121,7 @@ public final class QueryOptions {
     }
 
     /** Says which names a value can begin with, and refuses the values that are wrong. */
-    void declare(Set<String> streamNames) {
+    public void declare(Set<String> streamNames) {
         reading.streamNames = streamNames;
         settings();
     }
@@ -186,7 +186,7 @@ public final class QueryOptions {
     }
 
     /** Makes the result of these queries, where it would come by the clock, come at the end. */
-    void moveDefaultTriggersToEnd(int queries) {
+    public void moveDefaultTriggersToEnd(int queries) {
         if (queries == 1) {
             trigger = AT_END;
         } else {
@@ -224,7 +224,7 @@ public final class QueryOptions {
     }
 
     /** The stream with its own rules for time. */
-    EventStream configure(EventStream stream) {
+    public EventStream configure(EventStream stream) {
         String ownDelay = delay().own(stream.name());
         String ownIdle = idle().own(stream.name());
         EventStream delayed = ownDelay == null ? stream : stream.delay(delay().duration(ownDelay));

@@ -8,7 +8,7 @@ import java.util.Map;
 import picocli.CommandLine.Option;
 
 /** The named streams and lookup tables of a run. */
-final class StreamOptions {
+public final class StreamOptions {
     @Option(
             names = "--stream",
             paramLabel = "NAME=INPUT",
@@ -22,7 +22,7 @@ final class StreamOptions {
     List<String> lookups = new ArrayList<>();
 
     /** In the order in which they are first named; then the stream of the inputs with no name; then the tables. */
-    List<Declaration> with(List<String> unnamed) {
+    public List<Declaration> with(List<String> unnamed) {
         Map<String, List<String>> inputs = split("--stream", "INPUT", streams);
         if (!unnamed.isEmpty() || inputs.isEmpty()) {
             inputs.put(PerStream.ALL, unnamed);

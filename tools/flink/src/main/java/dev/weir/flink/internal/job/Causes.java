@@ -6,6 +6,7 @@ import dev.weir.formats.read.InputException;
 import dev.weir.sql.SqlException;
 import java.io.IOException;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 
 /** Carries a failure's own words through the layers that Flink wraps around it. */
 final class Causes {
@@ -31,6 +32,13 @@ final class Causes {
             if (link instanceof WeirException || link instanceof InputException) {
                 return Failure.of(String.valueOf(link.getMessage()), thrown);
             }
+        }
+        if (root instanceof OffsetOutOfRangeException lost) {
+            return Failure.of(
+                    "the broker no longer has the offsets " + lost.offsetOutOfRangePartitions()
+                            + ", which were not read yet. To go on from"
+                            + " what it holds now, start the job without its checkpoint.",
+                    thrown);
         }
         return Failure.of("the Flink job failed: " + root, thrown);
     }

@@ -1,6 +1,8 @@
 package dev.weir.flink.internal.job;
 
 import dev.weir.cli.internal.run.Plan;
+import dev.weir.flink.internal.InputEvent;
+import dev.weir.formats.read.Binding;
 import dev.weir.formats.read.InputException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -21,13 +23,13 @@ import org.jspecify.annotations.Nullable;
  * Reads a file for Flink's file source. Its position is a count of records, and a restored task reads past them again,
  * since how a record is read depends on what those before it showed.
  */
-record FileFormat(JobSpec spec) implements BulkFormat<InputEvent, FileSourceSplit> {
+record FileFormat(JobSpec spec, String stream) implements BulkFormat<InputEvent, FileSourceSplit> {
     @Override
     public Reader<InputEvent> createReader(Configuration config, FileSourceSplit split) throws IOException {
         long done = split.getReaderPosition()
                 .map(CheckpointedPosition::getRecordsAfterOffset)
                 .orElse(0L);
-        return new FileReader(OpenFile.of(split.path(), spec.reading()), spec.plan(), done);
+        return new FileReader(OpenFile.of(split.path(), spec.reading(stream)), spec.plan(), stream, done);
     }
 
     @Override
@@ -60,21 +62,21 @@ record FileFormat(JobSpec spec) implements BulkFormat<InputEvent, FileSourceSpli
         private long toSkip;
         private List<InputEvent> chunk = new ArrayList<>();
 
-        FileReader(OpenFile file, Plan plan, long done) {
+        FileReader(OpenFile file, Plan plan, String stream, long done) {
             this.file = file;
             given = done;
             toSkip = done;
-            writer = new InputWriter(JobSpec.schema(plan), file.name(), this::take);
-            thread = new Thread(() -> readAll(plan), "weir-read " + file.name());
+            writer = new InputWriter(plan.input(stream).stream().schema(), file.name(), this::take);
+            thread = new Thread(() -> readAll(plan.binding(stream)), "weir-read " + file.name());
             thread.setDaemon(true);
             thread.start();
         }
 
-        private void readAll(Plan plan) {
+        private void readAll(Binding binding) {
             try {
                 try {
                     InputSource source = new InputSource(file.name(), writer);
-                    file.inputs().feed(name -> source, plan.binding(JobSpec.STREAM));
+                    file.inputs().feed(name -> source, binding);
                 } catch (CancellationException e) {
                     throw e;
                 } catch (RuntimeException | Error e) {

@@ -1,6 +1,7 @@
 package dev.weir.flink.internal.job;
 
 import dev.weir.cli.internal.Failure;
+import dev.weir.flink.internal.InputEvent;
 import dev.weir.formats.read.Columns;
 import dev.weir.formats.read.InputOptions;
 import java.io.FileNotFoundException;
@@ -60,19 +61,23 @@ record FileInput(String name, boolean follow) implements Input {
     }
 
     @Override
-    public DataStreamSource<InputEvent> read(StreamExecutionEnvironment flink, JobSpec spec) {
+    public DataStreamSource<InputEvent> read(StreamExecutionEnvironment flink, JobSpec spec, String stream) {
         Path root = absolute(name);
-        FileSource.FileSourceBuilder<InputEvent> source = FileSource.forBulkFileFormat(new FileFormat(spec), root)
+        FileSource.FileSourceBuilder<InputEvent> source = FileSource.forBulkFileFormat(
+                        new FileFormat(spec, stream), root)
                 .setFileEnumerator(() -> enumerator(root))
                 .setSplitAssigner(NameOrder::new);
         if (follow) {
             source.monitorContinuously(LOOK_FOR_FILES);
         }
-        return flink.fromSource(source.build(), Watermarks.of(spec), name).setParallelism(1);
+        return flink.fromSource(source.build(), Watermarks.of(spec, stream), name)
+                .setParallelism(1);
     }
 
+    /** As in the embedded engine, the directories inside a directory are left out. */
     private static FileEnumerator enumerator(Path root) {
-        return new NonSplittingRecursiveEnumerator(path -> path.equals(root) || isVisible(path.getName()));
+        return new NonSplittingRecursiveEnumerator(path -> path.equals(root)
+                || (isVisible(path.getName()) && path.depth() <= new Path(root, path.getName()).depth()));
     }
 
     /** Whether it is neither hidden nor named as a file that is still being copied. */

@@ -1,5 +1,6 @@
 package dev.weir.flink.internal.job;
 
+import dev.weir.flink.internal.InputEvent;
 import dev.weir.formats.read.Columns;
 import dev.weir.formats.read.InputOptions;
 import java.util.Optional;
@@ -15,5 +16,5 @@ interface Input {
     boolean isAtRest();
 
     /** Its records, as {@link InputWriter} gives them. */
-    DataStreamSource<InputEvent> read(StreamExecutionEnvironment flink, JobSpec spec);
+    DataStreamSource<InputEvent> read(StreamExecutionEnvironment flink, JobSpec spec, String stream);
 }

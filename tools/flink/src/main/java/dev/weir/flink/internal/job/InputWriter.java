@@ -6,6 +6,7 @@ import dev.weir.Expr;
 import dev.weir.Expressions;
 import dev.weir.Schema;
 import dev.weir.Values;
+import dev.weir.flink.internal.InputEvent;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.function.Consumer;

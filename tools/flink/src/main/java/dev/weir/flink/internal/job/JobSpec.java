@@ -1,44 +1,64 @@
 package dev.weir.flink.internal.job;
 
-import dev.weir.Schema;
 import dev.weir.cli.internal.run.Header;
 import dev.weir.cli.internal.run.Plan;
 import dev.weir.cli.internal.run.QueryOptions;
 import dev.weir.cli.internal.run.Settings;
 import dev.weir.formats.read.InputOptions;
-import dev.weir.formats.write.Format;
 import dev.weir.sql.Sql;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** All that a task needs to plan the query just as the client did. */
-record JobSpec(
-        String sql, Map<String, String> settings, Header.Kind kind, List<String> columns, Format format, long maxMemory)
+/** All that a task needs to plan the script just as the client did. */
+record JobSpec(String sql, Map<String, String> settings, List<StreamSpec> streams, long maxMemory)
         implements Serializable {
     static final long NO_LIMIT = -1;
 
-    /** A job's inputs are the one stream that has no name. */
-    static final String STREAM = "";
+    /** A stream, or a lookup table with its file. */
+    record StreamSpec(
+            String name,
+            Header.Kind kind,
+            List<String> columns,
+            @Nullable String lookupFile) implements Serializable {}
 
     /** The clock and idleness move Flink's watermark, so the plan's engine is without them. */
     Plan plan() {
-        return Plan.of(Sql.parse(sql), options(), List.of(new Header(STREAM, false, kind, columns)));
+        return Plan.of(
+                Sql.parse(sql),
+                options(),
+                streams.stream()
+                        .map(stream -> new Header(stream.name, stream.lookupFile != null, stream.kind, stream.columns))
+                        .toList());
     }
 
-    static Schema schema(Plan plan) {
-        return plan.input(STREAM).stream().schema();
-    }
-
-    InputOptions.Builder reading() {
+    InputOptions.Builder reading(String stream) {
         QueryOptions options = options();
         return options.reading()
-                .builder(STREAM, options.mentioned(Sql.parse(sql), STREAM))
+                .builder(stream, options.mentioned(Sql.parse(sql), stream))
                 .resumable(false);
     }
 
+    /** The stream's own value of an option, or else the common one. */
+    Optional<String> setting(String option, String stream) {
+        return Optional.ofNullable(settings.getOrDefault(option + "=" + stream, settings.get(option)));
+    }
+
+    String lookupFile(String table) {
+        return streams.stream()
+                .filter(stream -> stream.name.equals(table))
+                .map(stream -> Objects.requireNonNull(stream.lookupFile))
+                .findFirst()
+                .orElseThrow();
+    }
+
     private QueryOptions options() {
-        return new Settings(settings).without(List.of("--idle", "--watermark")).parse(Set.of(STREAM));
+        return new Settings(settings)
+                .without(List.of("--idle", "--watermark"))
+                .parse(streams.stream().map(StreamSpec::name).collect(Collectors.toSet()));
     }
 }

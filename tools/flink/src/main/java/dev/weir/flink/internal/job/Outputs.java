@@ -1,22 +1,27 @@
 package dev.weir.flink.internal.job;
 
 import dev.weir.cli.internal.Failure;
-import dev.weir.flink.FlinkQuery;
+import dev.weir.cli.internal.run.Plan;
+import dev.weir.cli.internal.run.PlannedQuery;
+import dev.weir.flink.Rejected;
 import dev.weir.formats.write.Format;
+import dev.weir.sql.SqlTarget;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.flink.api.common.serialization.BulkWriter;
 import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.connector.file.sink.FileSink;
 import org.apache.flink.core.fs.FSDataOutputStream;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.functions.sink.filesystem.OutputFileConfig;
 import org.apache.flink.streaming.api.functions.sink.filesystem.bucketassigners.BasePathBucketAssigner;
 import org.jspecify.annotations.Nullable;
@@ -54,12 +59,33 @@ final class Outputs {
     @Nullable
     Path stats;
 
-    Format format() {
-        if (format == Format.TABLE) {
-            throw Failure.wrongUse("a table cannot be aligned across tasks; use --format csv or jsonl");
+    @Option(names = "--accept-lost-rows", description = "Go on although Kafka has aborted the rows of a checkpoint.")
+    boolean acceptsLostRows;
+
+    /** What tells a COPY's operators from those of the other queries. */
+    static String suffix(PlannedQuery query) {
+        return query.result().target().target() == null ? "" : "-" + query.name();
+    }
+
+    SqlQuery.Choice choice(PlannedQuery query) {
+        SqlTarget copy = query.result().target();
+        String named = copy.options().get("format");
+        Format given =
+                named != null ? Format.valueOf(named.toUpperCase(Locale.ROOT)) : copy.target() == null ? format : null;
+        return new SqlQuery.Choice(query.name(), format(targetOf(query), given), Topic.isNamedBy(targetOf(query)));
+    }
+
+    private String targetOf(PlannedQuery query) {
+        return Objects.requireNonNullElse(query.result().target().target(), target);
+    }
+
+    private static Format format(String target, @Nullable Format format) {
+        if (format == Format.TABLE || format == Format.INFLUX) {
+            throw Failure.wrongUse("on Flink, use --format csv or jsonl");
         }
         String name = target.toLowerCase(Locale.ROOT);
-        if (name.matches("(parquet|delta|jdbc):.*") || name.matches(".*\\.(gz|zst|xz|zip|parquet|xlsx?|tsv)")) {
+        if (name.matches("(parquet|delta|jdbc|https?|prometheus):.*")
+                || name.matches(".*\\.(gz|zst|xz|zip|parquet|xlsx?|tsv)")) {
             throw Failure.wrongUse("the Flink job cannot write " + target
                     + "; name a .csv or .jsonl file, a directory or a Kafka topic");
         }
@@ -70,10 +96,14 @@ final class Outputs {
     }
 
     /** The files that would be written, each under the words for it. */
-    Map<String, Path> files() {
+    Map<String, Path> files(Plan plan) {
         Map<String, Path> files = new LinkedHashMap<>();
-        if (!target.equals(STANDARD_OUTPUT)) {
-            files.put("--output " + target, fileIn(target, "rows"));
+        for (PlannedQuery query : plan.queries()) {
+            if (!targetOf(query).equals(STANDARD_OUTPUT)) {
+                files.put(
+                        (suffix(query).isEmpty() ? "--output " : "COPY TO ") + targetOf(query),
+                        fileIn(targetOf(query), "rows"));
+            }
         }
         if (rejects != null) {
             files.put("--rejects " + rejects, fileIn(rejects, "rejects"));
@@ -92,21 +122,33 @@ final class Outputs {
         return target.endsWith("/") || target.contains("://");
     }
 
-    Results attach(JobSpec spec, SingleOutputStreamOperator<byte[]> rows, Map<String, String> kafka) {
-        Results results = new Results(stats);
-        String extension = spec.format() == Format.JSONL ? ".jsonl" : ".csv";
-        send(rows, "rows", target, new Parts(new SqlQuery(spec).header(), extension), kafka, results);
-        DataStream<byte[]> rejectLines = rows.getSideOutput(FlinkQuery.REJECTS)
-                .flatMap(new RejectLines(rejects != null), PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO)
-                .name("Weir rejects");
-        Results.alongside(rows, rejectLines.getTransformation());
-        if (rejects != null) {
-            send(rejectLines, "rejects", rejects, new Parts(new byte[0], ".jsonl"), kafka, results);
-        }
-        return results;
+    void sendRows(
+            PlannedQuery query, byte[] header, DataStream<byte[]> rows, Map<String, String> kafka, Results results) {
+        String extension = choice(query).format() == Format.JSONL ? ".jsonl" : ".csv";
+        send(rows, "rows" + suffix(query), targetOf(query), new Parts(header, extension), kafka, results);
     }
 
-    private static void send(
+    void sendRejects(List<DataStream<Rejected>> ofStages, Map<String, String> kafka, Results results) {
+        List<DataStream<byte[]>> lines = new ArrayList<>();
+        for (DataStream<Rejected> stage : ofStages) {
+            lines.add(stage.flatMap(
+                            new RejectLines(rejects != null, rejects != null && Topic.isNamedBy(rejects)),
+                            PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO)
+                    .name("Weir rejects"));
+            Results.alongside(stage, lines.get(lines.size() - 1).getTransformation());
+        }
+        if (rejects != null) {
+            send(
+                    lines.stream().reduce((one, other) -> one.union(other)).orElseThrow(),
+                    "rejects",
+                    rejects,
+                    new Parts(new byte[0], ".jsonl"),
+                    kafka,
+                    results);
+        }
+    }
+
+    private void send(
             DataStream<byte[]> lines,
             String role,
             String target,
@@ -119,7 +161,9 @@ final class Outputs {
         }
         boolean checkpointed =
                 lines.getExecutionEnvironment().getCheckpointConfig().isCheckpointingEnabled();
-        Sink<byte[]> sink = Topic.isNamedBy(target) ? Topic.of(target, kafka).sink(checkpointed) : parts.in(target);
+        Sink<byte[]> sink = Topic.isNamedBy(target)
+                ? TopicOutput.to(Topic.of(target, kafka), checkpointed, acceptsLostRows)
+                : parts.in(target);
         Results.alongside(
                 lines,
                 lines.sinkTo(sink).name("Weir " + role).uid("weir-" + role).getTransformation());

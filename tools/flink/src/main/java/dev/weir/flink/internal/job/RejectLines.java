@@ -11,13 +11,14 @@ import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.util.Collector;
 
 /** Writes rejects as JSON Lines if they are {@code kept}, and otherwise stops the job at a bad record. */
-record RejectLines(boolean kept) implements FlatMapFunction<Rejected, byte[]> {
+record RejectLines(boolean kept, boolean withEmptyKey) implements FlatMapFunction<Rejected, byte[]> {
     private static final JsonFactory JSON = new JsonFactory();
 
     @Override
     public void flatMap(Rejected reject, Collector<byte[]> out) throws IOException {
         int endOfName = reject.raw().indexOf(InputWriter.END_OF_NAME);
-        String source = reject.raw().substring(0, endOfName);
+        // A row that is rejected after a window or a join comes from no input.
+        String source = endOfName < 0 ? "a view" : reject.raw().substring(0, endOfName);
         if (kept) {
             out.collect(line(reject, source, reject.raw().substring(endOfName + 1)));
         } else if (reject.reason() != Reject.Reason.LATE && reject.reason() != Reject.Reason.FUTURE) {
@@ -26,8 +27,11 @@ record RejectLines(boolean kept) implements FlatMapFunction<Rejected, byte[]> {
         }
     }
 
-    private static byte[] line(Rejected reject, String source, String record) throws IOException {
+    private byte[] line(Rejected reject, String source, String record) throws IOException {
         ByteArrayOutputStream line = new ByteArrayOutputStream();
+        if (withEmptyKey) {
+            line.write('\n');
+        }
         try (JsonGenerator json = JSON.createGenerator(line)) {
             json.writeStartObject();
             json.writeStringField("reason", reject.reason().name().toLowerCase(Locale.ROOT));

@@ -2,32 +2,52 @@ package dev.weir.flink.internal.job;
 
 import dev.weir.Event;
 import dev.weir.EventBatch;
+import dev.weir.EventStream;
+import dev.weir.LookupTable;
 import dev.weir.Query;
 import dev.weir.Row;
-import dev.weir.Schema;
 import dev.weir.Sink;
 import dev.weir.Weir;
 import dev.weir.cli.internal.run.Plan;
-import dev.weir.flink.HostedQuery;
+import dev.weir.cli.internal.run.PlannedQuery;
+import dev.weir.flink.internal.HostedDataflow;
+import dev.weir.flink.internal.InputEvent;
+import dev.weir.formats.read.LookupFile;
 import dev.weir.formats.write.Destination;
+import dev.weir.formats.write.Format;
+import dev.weir.formats.write.JsonRows;
 import dev.weir.formats.write.Writers;
 import java.io.ByteArrayOutputStream;
+import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
 
-/** The job's query: events in, and for each row its line of text out. */
-final class SqlQuery implements HostedQuery<InputEvent, byte[]> {
+/** One query of the job: events in, and for each row its line of text out. */
+final class SqlQuery implements HostedDataflow<InputEvent, byte[]> {
+    /** For a topic, each row is a line with its key and then one with its value. Either can be empty, for null. */
+    record Choice(String name, Format format, boolean withKeys) implements Serializable {}
+
+    private final JobSpec spec;
+    private final PlannedQuery planned;
+    private final @Nullable JsonRows keys;
     private final Plan plan;
-    private final long maxMemory;
-    private final EventBatch scratch;
+    private final Map<String, EventBatch> scratch = new HashMap<>();
     private final ByteArrayOutputStream text = new ByteArrayOutputStream();
     private final Sink<Row> writer;
     private final byte[] header;
 
-    SqlQuery(JobSpec spec) {
+    SqlQuery(JobSpec spec, Choice choice) {
+        this.spec = spec;
         plan = spec.plan();
-        maxMemory = spec.maxMemory();
-        scratch = EventBatch.of(schema());
-        writer = Writers.rows(spec.format(), query(), plan.queries().get(0).columns(), Destination.stream(text));
+        planned = plan.only(choice.name).queries().get(0);
+        streams().forEach(stream -> scratch.put(stream.name(), EventBatch.of(stream.schema())));
+        keys = choice.withKeys ? JsonRows.keys(query(), planned.keys()) : null;
+        writer = Writers.rows(choice.format, query(), planned.columns(), Destination.stream(text));
         try {
             header = written();
         } catch (Exception e) {
@@ -41,31 +61,48 @@ final class SqlQuery implements HostedQuery<InputEvent, byte[]> {
     }
 
     @Override
-    public Schema schema() {
-        return JobSpec.schema(plan);
+    public List<EventStream> streams() {
+        return plan.inputs().stream()
+                .map(input -> plan.options().configure(input.stream()))
+                .toList();
     }
 
     @Override
     public Query query() {
-        return plan.queries().get(0).query();
+        return planned.query();
     }
 
     @Override
     public void configure(Weir.Builder engine) {
         plan.options().configure(engine);
-        if (maxMemory != JobSpec.NO_LIMIT) {
-            engine.maxMemory(maxMemory);
+        if (spec.maxMemory() != JobSpec.NO_LIMIT) {
+            engine.maxMemory(spec.maxMemory());
         }
     }
 
     @Override
-    public void write(InputEvent input, Event event) {
-        input.fill(event, scratch);
+    public void fill(String name, LookupTable table) {
+        try (LookupFile file =
+                LookupFile.open(spec.lookupFile(name), spec.reading(name).build())) {
+            file.load(table, plan.binding(name));
+        }
+    }
+
+    @Override
+    public void write(String stream, InputEvent input, Event event) {
+        input.fill(event, Objects.requireNonNull(scratch.get(stream)));
     }
 
     @Override
     public void emit(Row row, Collector<byte[]> out) throws Exception {
-        writer.accept(row);
+        if (keys != null) {
+            text.writeBytes(((query().isAggregated() ? keys.format(row) : "") + "\n").getBytes(StandardCharsets.UTF_8));
+        }
+        if (keys != null && row.change() == Row.Change.DELETED) {
+            text.write('\n');
+        } else {
+            writer.accept(row);
+        }
         out.collect(written());
     }
 
@@ -73,7 +110,7 @@ final class SqlQuery implements HostedQuery<InputEvent, byte[]> {
     public void beginTable(Collector<byte[]> out) throws Exception {
         writer.beginTable();
         byte[] separator = written();
-        if (separator.length > 0) {
+        if (separator.length > 0 && keys == null) {
             out.collect(separator);
         }
     }

@@ -1,5 +1,6 @@
 package dev.weir.flink.internal.job;
 
+import dev.weir.flink.internal.InputEvent;
 import dev.weir.flink.internal.Millis;
 import dev.weir.sql.Durations;
 import java.time.Duration;
@@ -24,9 +25,9 @@ final class Watermarks implements WatermarkGenerator<InputEvent> {
         this.byClock = byClock;
     }
 
-    static WatermarkStrategy<InputEvent> of(JobSpec spec) {
+    static WatermarkStrategy<InputEvent> of(JobSpec spec, String stream) {
         Map<String, String> settings = spec.settings();
-        Duration delay = Durations.parse(settings.getOrDefault("--delay", "0"));
+        Duration delay = Durations.parse(spec.setting("--delay", stream).orElse("0"));
         long delayMillis = delay.plusMillis(1).minusNanos(1).toMillis();
         String maxAhead = settings.getOrDefault("--max-ahead", "1h");
         long maxAheadMillis = maxAhead.equals("off")
@@ -38,7 +39,7 @@ final class Watermarks implements WatermarkGenerator<InputEvent> {
                 ? WatermarkStrategy.noWatermarks()
                 : WatermarkStrategy.forGenerator(context -> new Watermarks(delayMillis, maxAheadMillis, byClock));
         strategy = strategy.withTimestampAssigner((event, brokerTime) -> millisOf(event));
-        String idle = settings.get("--idle");
+        String idle = spec.setting("--idle", stream).orElse(null);
         return idle == null ? strategy : strategy.withIdleness(Durations.parse(idle));
     }
 

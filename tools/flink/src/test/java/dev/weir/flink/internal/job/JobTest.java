@@ -1,11 +1,9 @@
 package dev.weir.flink.internal.job;
 
+import static dev.weir.flink.internal.job.Outcome.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.cli.internal.Console;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -28,20 +26,6 @@ class JobTest {
     @TempDir
     Path directory;
 
-    private record Outcome(int status, List<String> out, String err) {}
-
-    private static Outcome run(String... args) {
-        return run(LocalMain.flink(2), args);
-    }
-
-    private static Outcome run(StreamExecutionEnvironment flink, String... args) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        ByteArrayOutputStream err = new ByteArrayOutputStream();
-        int status = Main.run(() -> flink, new Console(InputStream.nullInputStream(), out, err, false, false), args);
-        return new Outcome(
-                status, out.toString(StandardCharsets.UTF_8).lines().toList(), err.toString(StandardCharsets.UTF_8));
-    }
-
     private String path(String name) {
         return directory.resolve(name).toString();
     }
@@ -59,13 +43,14 @@ class JobTest {
     void readsEachInputInOrderAndSetsRejectsAside() throws IOException {
         file("days/2.csv.gz", "k,t,v\na,11,4\n");
         file("days/1.csv", "t,k,v\n1,a,0.1\n2,\"b,\nc\",2\n3,a,oops\n");
+        file("days/older/0.csv", "t,k,v\n0,a,100\n");
         file("days/3.csv", "t,k,v\n25,a,8\n");
         String venue = file("venue.csv", "t;k;v\n4;a;0.2\n");
         Outcome outcome = run(
                 "run", "--rejects", path("rejects.jsonl"), "--stats", path("stats.json"), SUMS, path("days"), venue);
 
-        assertThat(outcome.status).as(outcome.err).isZero();
-        assertThat(outcome.out)
+        assertThat(outcome.status()).as(outcome.err()).isZero();
+        assertThat(outcome.out())
                 .startsWith("window_start,k,total")
                 .containsSequence("1970-01-01T00:00:00Z,\"b,", "c\",2")
                 .contains("1970-01-01T00:00:00Z,a,0.3", "1970-01-01T00:00:10Z,a,4", "1970-01-01T00:00:20Z,a,8")
@@ -83,7 +68,7 @@ class JobTest {
                 file("in.jsonl", "{\"t\":1,\"k\":7,\"v\":1}\n{\"t\":12,\"k\":7,\"v\":2}\n{\"t\":2,\"k\":7,\"v\":4}\n");
         Outcome outcome = run("--output", path("out") + "/", "--format", "jsonl", SUMS, input);
 
-        assertThat(outcome.err).contains("1 late", "--delay 10s");
+        assertThat(outcome.err()).contains("1 late", "--delay 10s");
         List<String> rows = new ArrayList<>();
         try (Stream<Path> parts = Files.list(directory.resolve("out"))) {
             for (Path part : parts.toList()) {
@@ -111,8 +96,8 @@ class JobTest {
                 SUMS,
                 file("in.csv", "t,k,v\n" + rows));
 
-        assertThat(outcome.out)
-                .as(outcome.err)
+        assertThat(outcome.out())
+                .as(outcome.err())
                 .containsExactly(
                         "window_start,k,total", "1970-01-01T00:00:00Z,a,3123750", "1970-01-01T00:00:10Z,a,9370750");
         assertThat(directory.resolve("rejects.jsonl")).content().contains("in.csv\",\"line\":3002", "12,a,oops");
@@ -121,8 +106,8 @@ class JobTest {
     @Test
     void stopsAtABadRecordWithItsPlace() throws IOException {
         Outcome outcome = run(SUMS, file("in.csv", "t,k,v\n1,a,1\n2,a,abc\n"));
-        assertThat(outcome.status).isEqualTo(1);
-        assertThat(outcome.err).contains("in.csv, line 3", "abc", "--rejects").doesNotContain("Exception");
+        assertThat(outcome.status()).isEqualTo(1);
+        assertThat(outcome.err()).contains("in.csv, line 3", "abc", "--rejects").doesNotContain("Exception");
     }
 
     @Test
@@ -137,18 +122,13 @@ class JobTest {
         assertRefused(2, "parquet:x", "--output", "parquet:x", SUMS, input);
         assertRefused(2, "HOST:PORT", SUMS, "kafka://trades");
         assertRefused(2, "shards", "--shards", "0", SUMS, input);
-        assertRefused(2, "--stream or --lookup", "--stream", "e=" + input, SUMS);
-        assertRefused(2, "a join", "SELECT a.v FROM e a ASOF JOIN e b USING (k, t)", input);
-        assertRefused(2, "a view", "SELECT v FROM (SELECT v FROM e)", input);
-        assertRefused(2, "a script", "COPY (SELECT v) TO '" + path("out.csv") + "'", input);
-        assertRefused(2, "OVER", "SELECT lag(v) OVER (ORDER BY t)", input);
-        assertRefused(2, "bars", "SELECT count(*) GROUP BY bars(t, v, 10)", input);
+        assertRefused(2, "an as-of join", "SELECT a.v FROM e a LATEST JOIN e b USING (k)", input);
         assertRefused(1, "no such file", SUMS, path("missing.csv"));
     }
 
     private static void assertRefused(int status, String cause, String... args) {
         Outcome outcome = run(args);
-        assertThat(outcome.err).contains(cause);
-        assertThat(outcome.status).isEqualTo(status);
+        assertThat(outcome.err()).contains(cause);
+        assertThat(outcome.status()).isEqualTo(status);
     }
 }

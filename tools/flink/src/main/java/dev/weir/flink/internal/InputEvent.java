@@ -1,8 +1,7 @@
-package dev.weir.flink.internal.job;
+package dev.weir.flink.internal;
 
 import dev.weir.Event;
 import dev.weir.EventBatch;
-import dev.weir.flink.internal.Parcel;
 import java.io.IOException;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.java.typeutils.ValueTypeInfo;
@@ -12,18 +11,18 @@ import org.apache.flink.types.CopyableValue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One event, as an input gives it to Flink. The next operator is normally in the same task, so the event stays in its
+ * One event, as an input or a stage gives it to Flink. The next operator is normally in the same task, so the event stays in its
  * reader's batch. Only if Flink copies or sends it does it become a {@link Parcel} of its own.
  */
 public final class InputEvent implements CopyableValue<InputEvent> {
-    static final TypeInformation<InputEvent> TYPE = new ValueTypeInfo<>(InputEvent.class);
-    static final long NO_TIME = Long.MIN_VALUE;
+    public static final TypeInformation<InputEvent> TYPE = new ValueTypeInfo<>(InputEvent.class);
+    public static final long NO_TIME = Long.MIN_VALUE;
 
     private static final long serialVersionUID = 1;
     private static final byte[] NO_PARCEL = {};
 
     /** The batch of a reader, and another of the same schema that the task's thread may use to make a parcel. */
-    record Home(EventBatch events, EventBatch scratch) {}
+    public record Home(EventBatch events, EventBatch scratch) {}
 
     private transient @Nullable Home home;
     private transient int index;
@@ -33,18 +32,18 @@ public final class InputEvent implements CopyableValue<InputEvent> {
     /** For Flink, which then reads into it. */
     public InputEvent() {}
 
-    InputEvent(Home home, int index, long epochNanos) {
+    public InputEvent(Home home, int index, long epochNanos) {
         this.home = home;
         this.index = index;
         this.epochNanos = epochNanos;
     }
 
     /** {@link #NO_TIME} if it has none. */
-    long epochNanos() {
+    public long epochNanos() {
         return epochNanos;
     }
 
-    void fill(Event event, EventBatch scratch) {
+    public void fill(Event event, EventBatch scratch) {
         if (home != null) {
             home.events.copyTo(index, event);
         } else {
