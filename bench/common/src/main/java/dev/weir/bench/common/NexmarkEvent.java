@@ -120,7 +120,7 @@ public final class NexmarkEvent {
         numbers[4] = numbers[3] + price();
         numbers[5] = timeMs + 1 + below(Math.max(1, 2 * EVENTS_PER_100_AUCTIONS * 1000 / eventsPerSecond));
         numbers[6] = FIRST_ID + (below(4) > 0 ? lastPerson / 100 * 100 : recent(lastPerson, 1000));
-        numbers[7] = 10 + below(5);
+        numbers[7] = 10L + below(5);
         // This pads an auction to 500 bytes on average.
         setLetters(8, 300, 450);
     }
@@ -161,7 +161,7 @@ public final class NexmarkEvent {
     }
 
     private int below(long bound) {
-        return (int) ((Generator.splitmix64(random++) >>> 32) * bound >>> 32);
+        return (int) (((Generator.splitmix64(random++) >>> 32) * bound) >>> 32);
     }
 
     private static String url(int channel) {

@@ -1,5 +1,7 @@
 package dev.weir.flink.internal.job;
 
+import org.openjdk.jcstress.annotations.Outcome;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.cli.Embedded;
@@ -121,7 +123,7 @@ class DataflowJobTest {
         Path counts = directory.resolve("counts.jsonl");
         Outcome outcome = Outcome.run(arguments(
                 "COPY (SELECT count(*) AS n FROM quotes) TO '" + counts + "'; SELECT count(*) AS n FROM trades"));
-        long quotes = Files.readAllLines(directory.resolve("quotes.csv")).size() - 1;
+        long quotes = Files.readAllLines(directory.resolve("quotes.csv")).size() - 1L;
         assertThat(counts)
                 .content()
                 .as(outcome.err())
