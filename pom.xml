@@ -20,6 +20,7 @@
     <module>tools/kafka</module>
     <module>tools/http</module>
     <module>tools/mqtt</module>
+    <module>tools/standby</module>
     <module>tools/panel</module>
     <module>tools/cli</module>
     <module>examples</module>
@@ -32,6 +33,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- What Chronicle Queue needs from the JVM. -->
     <weir.jvmFlags>--add-opens java.base/java.lang.reflect=ALL-UNNAMED --add-exports java.base/sun.nio.ch=ALL-UNNAMED --add-exports java.base/jdk.internal.ref=ALL-UNNAMED</weir.jvmFlags>
+    <weir.moreJvmFlags />
     <errorprone.flags>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
   </properties>
 
@@ -48,6 +50,7 @@
       <dependency><groupId>dev.weir</groupId><artifactId>weir-kafka</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.weir</groupId><artifactId>weir-http</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.weir</groupId><artifactId>weir-mqtt</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>dev.weir</groupId><artifactId>weir-standby</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.weir</groupId><artifactId>weir-panel</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.weir</groupId><artifactId>weir-cli</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>2.0.20</version></dependency>
@@ -80,7 +83,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.5</version>
           <configuration>
-            <argLine>${weir.jvmFlags} -Xmx2g</argLine>
+            <argLine>${weir.jvmFlags} ${weir.moreJvmFlags} -Xmx2g</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>

@@ -21,6 +21,7 @@
     <dependency><groupId>dev.weir</groupId><artifactId>weir-kafka</artifactId></dependency>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-http</artifactId></dependency>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-mqtt</artifactId></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-standby</artifactId></dependency>
     <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><scope>test</scope></dependency>
   </dependencies>
 

@@ -14,6 +14,7 @@
     <dependency><groupId>dev.weir</groupId><artifactId>weir-engine</artifactId></dependency>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-panel</artifactId></dependency>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-sql</artifactId></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-standby</artifactId></dependency>
     <dependency><groupId>org.openjdk.jmh</groupId><artifactId>jmh-core</artifactId><version>1.37</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId></dependency>
   </dependencies>

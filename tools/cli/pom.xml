@@ -10,6 +10,10 @@
   <artifactId>weir-cli</artifactId>
   <description>The weir command.</description>
 
+  <properties>
+    <weir.moreJvmFlags>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED</weir.moreJvmFlags>
+  </properties>
+
   <dependencies>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-sql</artifactId></dependency>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-formats</artifactId></dependency>
@@ -23,6 +27,7 @@
     <dependency><groupId>dev.weir</groupId><artifactId>weir-kafka</artifactId><scope>provided</scope></dependency>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-http</artifactId><scope>provided</scope></dependency>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-mqtt</artifactId><scope>provided</scope></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-standby</artifactId><scope>provided</scope></dependency>
   </dependencies>
 
   <!-- Lays out a distribution in target/weir: bin/weir and lib/*.jar. -->
@@ -40,7 +45,7 @@
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
             <manifestEntries>
-              <Add-Opens>java.base/java.lang.reflect</Add-Opens>
+              <Add-Opens>java.base/java.lang.reflect java.base/jdk.internal.misc</Add-Opens>
               <Add-Exports>java.base/sun.nio.ch java.base/jdk.internal.ref</Add-Exports>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
             </manifestEntries>

@@ -16,10 +16,12 @@
     <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka-clients</artifactId><version>${kafka.version}</version></dependency>
     <!-- Kafka's OAuth login needs it, and does not declare it. -->
     <dependency><groupId>org.bitbucket.b_c</groupId><artifactId>jose4j</artifactId><version>0.9.7</version><scope>runtime</scope></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-standby</artifactId><scope>test</scope></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><scope>test</scope></dependency>
   </dependencies>
 
   <properties>
+    <weir.moreJvmFlags>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED</weir.moreJvmFlags>
     <kafka.version>4.4.0</kafka.version>
   </properties>
 

@@ -9,6 +9,7 @@ import dev.weir.internal.api.QueryWatch;
 import dev.weir.internal.api.ReadableBatch;
 import dev.weir.internal.api.RejectView;
 import dev.weir.internal.api.RowView;
+import dev.weir.internal.api.RunningStandby;
 import dev.weir.internal.api.RunningWeir;
 import dev.weir.internal.api.SealedTypes;
 import dev.weir.internal.api.Streams;
@@ -24,7 +25,9 @@ import dev.weir.internal.runtime.Engine;
 import dev.weir.internal.runtime.RunningQuery;
 import dev.weir.internal.value.Vector;
 import dev.weir.internal.watch.Watcher;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** All that the implementation needs from inside this package: its private members, and classes for its sealed interfaces. */
 final class Bridge implements ApiAccess, SealedTypes {
@@ -49,6 +52,12 @@ final class Bridge implements ApiAccess, SealedTypes {
     static final class SealedWeir extends RunningWeir implements Weir {
         SealedWeir(Streams streams, Engine engine) {
             super(streams, engine);
+        }
+    }
+
+    static final class SealedStandby extends RunningStandby implements Standby {
+        SealedStandby(Path directory, Link link, String secret, Consumer<String> warnings) {
+            super(directory, link, secret, warnings);
         }
     }
 

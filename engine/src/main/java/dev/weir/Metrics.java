@@ -14,6 +14,29 @@ public interface Metrics {
     /** The size of the journal; 0 without one. */
     long journalBytes();
 
+    /** Empty without a standby. */
+    default Optional<OfReplication> replication() {
+        return Optional.empty();
+    }
+
+    /** How a primary or its standby sees the link between them. */
+    interface OfReplication {
+        /** 1 at first, and one more with each promotion. 0 for a standby that has met no primary. */
+        long term();
+
+        /** The last record that the standby is known to have, in the numbers that {@link Source#commitAsync} returns. */
+        long position();
+
+        /** How many records the primary is known to have after that. */
+        long lag();
+
+        /** Why the standby is not following, if it is not. */
+        Optional<String> trouble();
+
+        /** Whether commits have been waiting for the standby for a second or more. */
+        boolean commitsWait();
+    }
+
     /** One query's figures. */
     interface OfQuery {
         String name();

@@ -4,6 +4,8 @@ import dev.weir.internal.catalog.Catalog;
 import dev.weir.internal.checkpoint.StoredCatalog;
 import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.plan.Node;
+import dev.weir.internal.replication.Copy;
+import dev.weir.internal.replication.Terms;
 import dev.weir.internal.runtime.Evolution;
 import dev.weir.internal.runtime.Inspector;
 import dev.weir.internal.runtime.JournalCheck;
@@ -26,7 +28,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Looks into a state directory without changing it, even while an engine runs on it. A directory that cannot be read is
+ * Looks into a state directory, even while an engine runs on it. Only {@link #promote} changes it. A directory that cannot be read is
  * a {@link WeirException}.
  */
 public final class StateDirectory {
@@ -138,6 +140,27 @@ public final class StateDirectory {
             long last = Stores.salvage(from, to, JournalCheck::new);
             OutputCommits.salvage(from, to);
             return last;
+        });
+    }
+
+    /** Whether it is a standby's, and no engine may start on it until it is promoted. */
+    public static boolean isStandby(Path directory) {
+        return exists(directory)
+                && read(
+                        directory,
+                        store -> Terms.find(store.snapshots())
+                                .filter(Terms::isStandby)
+                                .isPresent());
+    }
+
+    /** As {@link Standby#promote}, for a directory on which no standby is running. */
+    public static long promote(Path directory) {
+        // Opening it for writing would make a directory that is missing.
+        read(directory, Copy::checkPromotable);
+        return explained(() -> {
+            try (Store store = Stores.open(directory)) {
+                return Copy.promote(store);
+            }
         });
     }
 

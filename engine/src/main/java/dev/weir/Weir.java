@@ -103,7 +103,9 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
         /** The death of the process. */
         PROCESS,
         /** A power cut: a commit returns, and its rows are given, only once it is forced to disk. */
-        POWER
+        POWER,
+        /** The loss of the machine: a commit returns, and its rows are given, only once {@linkplain Builder#replicate the standby} has it. */
+        REPLICATED
     }
 
     /** How a query waits for work. */
@@ -182,6 +184,21 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
         /** The default is {@link Durability#PROCESS}. */
         Builder durability(Durability durability);
 
+        /**
+         * Sends the journal to a {@link Standby} that has the same secret, and closes the link with the engine. A start waits up to two
+         * seconds for the standby's answer. The secret authenticates each session; nothing is encrypted.
+         */
+        Builder replicate(Link link, String secret);
+
+        /**
+         * With {@link Durability#REPLICATED}, goes on alone once the standby has made no progress for this long, until it has caught up. By
+         * default commits wait for it for ever.
+         */
+        Builder replicaTimeout(Duration timeout);
+
+        /** Retention waits for the standby while the journal is no larger than this. The default is 4 GB. */
+        Builder retainForStandby(long bytes);
+
         /** For the queries that have no way of their own. The default is {@link Waiting#BLOCK}. */
         Builder waiting(Waiting waiting);
 
@@ -239,6 +256,9 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
          * that is damaged, or of another schema, other queries or other rules for time, is a {@link WeirException}.
          */
         Weir startFrom(InputStream state);
+
+        /** Starts on the directory of a standby that has been promoted, as {@link #start} does, with the states that it has kept warm. */
+        Weir startFrom(Standby promoted);
 
         /**
          * Runs these queries, whatever the journal was written for, over all that it has kept, on this thread, and closes their

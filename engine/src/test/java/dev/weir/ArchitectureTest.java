@@ -36,6 +36,7 @@ class ArchitectureTest {
             .access
             dev.weir
             .runtime
+            .replication
             .watch  .delivery  .checkpoint
             dev.weir.journal
 

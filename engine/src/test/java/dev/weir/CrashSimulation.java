@@ -25,7 +25,10 @@ import java.util.function.LongSupplier;
 final class CrashSimulation {
     static final long NO_CRASH = Long.MAX_VALUE / 2;
 
-    final SimulatedDisk disk;
+    /** The primary's, which a failover changes. */
+    SimulatedDisk disk;
+
+    SimulatedStandby standby;
     int crashes;
 
     private final Script<?> scenario;
@@ -58,9 +61,21 @@ final class CrashSimulation {
         Query query = scenario.query();
         for (int queries = random.nextInt(4) == 0 ? 2 : 1; queries > 0; queries--) {
             boolean atomic = bug != PlantedBug.SINK_COMMITS_IN_TWO_STEPS;
-            rows.add(new SimulatedSink<>(disk, row -> Render.row(query, row), interval(), atomic));
-            rejects.add(new SimulatedSink<>(disk, Render::reject, interval(), atomic));
+            rows.add(new SimulatedSink<>(() -> disk, row -> Render.row(query, row), interval(), atomic));
+            rejects.add(new SimulatedSink<>(() -> disk, Render::reject, interval(), atomic));
         }
+    }
+
+    CrashSimulation withStandby() {
+        standby = new SimulatedStandby(scenario.seed(), fileBytes, () -> withQueries(scenario.builder(clock)));
+        return this;
+    }
+
+    private Weir.Builder withQueries(Weir.Builder builder) {
+        for (int i = 0; i < rows.size(); i++) {
+            builder.query("q" + i, scenario.query(), rows.get(i), rejects.get(i));
+        }
+        return builder;
     }
 
     private Duration interval() {
@@ -91,10 +106,13 @@ final class CrashSimulation {
 
     private void die() {
         // Process durability promises nothing about a power cut.
-        if (forced && random.nextBoolean()) {
+        if (forced && (standby == null || !standby.commitsWait) && random.nextBoolean()) {
             disk.cutPower();
         } else {
             disk.kill();
+        }
+        if (standby != null) {
+            disk = standby.afterDeathOf(disk);
         }
     }
 
@@ -140,10 +158,8 @@ final class CrashSimulation {
         if (follows) {
             ((EngineBuilder) builder).simulateKeepers();
         }
-        for (int i = 0; i < rows.size(); i++) {
-            builder.query("q" + i, scenario.query(), rows.get(i), rejects.get(i));
-        }
-        return (retains ? builder.retainBytes(1) : builder).start();
+        withQueries(retains ? builder.retainBytes(1) : builder);
+        return standby == null ? builder.start() : standby.startPrimary((EngineBuilder) builder);
     }
 
     /** Whether a step that was cut off got through, as a producer would ask. The others can be repeated. */

@@ -9,6 +9,7 @@ import dev.weir.model.Script;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -37,6 +38,24 @@ class CrashSimulationTest {
     @Timeout(value = 1, unit = TimeUnit.DAYS)
     void norInOverAndBars() {
         crashEach(Math.max(1, SEEDS / 16), Dataflow::ordered);
+    }
+
+    @Test
+    @Timeout(value = 1, unit = TimeUnit.DAYS)
+    void norFailoversToAStandbyOverABadNetwork() {
+        long seeds = Math.max(1, SEEDS / 2);
+        LongAdder promotions = new LongAdder();
+        LongAdder setAside = new LongAdder();
+        LongStream.range(FIRST_SEED, FIRST_SEED + seeds).parallel().forEach(seed -> {
+            Script<?> scenario = seed % 8 == 7 ? Dataflow.random(seed) : Scenario.random(seed);
+            CrashSimulation simulation = new CrashSimulation(scenario, PlantedBug.NONE).withStandby();
+            crashRepeatedly(scenario, simulation);
+            promotions.add(simulation.standby.promotions);
+            setAside.add(simulation.standby.copiesSetAside);
+        });
+        System.out.println(seeds + " seeds, " + promotions + " promotions, " + setAside + " copies set aside");
+        assertThat(promotions.sum()).isGreaterThanOrEqualTo(seeds / 2);
+        assertThat(setAside.sum()).isGreaterThanOrEqualTo(seeds / 20);
     }
 
     private static void crashEach(long seeds, LongFunction<Script<?>> generator) {
@@ -74,12 +93,15 @@ class CrashSimulationTest {
 
     /** Some lives end within their recovery, and each may last longer than the one before, so that the run ends. */
     private static int crashRepeatedly(Script<?> scenario, PlantedBug bug) {
+        return crashRepeatedly(scenario, new CrashSimulation(scenario, bug));
+    }
+
+    private static int crashRepeatedly(Script<?> scenario, CrashSimulation simulation) {
         long seed = scenario.seed();
         Random random = new Random(~seed);
-        CrashSimulation simulation = new CrashSimulation(scenario, bug);
         try {
             simulation.run(() -> 1 + random.nextInt(random.nextInt(3) == 0 ? 12 : 60 + 40 * simulation.crashes));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | AssertionError e) {
             throw new AssertionError("seed " + seed + ": " + e.getMessage(), e);
         }
         simulation.assertOutputIs(scenario.run().lines());

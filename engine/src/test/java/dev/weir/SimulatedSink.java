@@ -5,12 +5,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** A transactional sink that outlives crashes, and can die just before or just after a commit takes effect. */
 final class SimulatedSink<T> implements ExactlyOnceSink<T> {
     final List<String> lines = new ArrayList<>();
 
-    private final SimulatedDisk disk;
+    private final Supplier<SimulatedDisk> disk;
     private final Function<T, String> render;
     private final Duration interval;
     private final boolean atomic;
@@ -18,7 +19,7 @@ final class SimulatedSink<T> implements ExactlyOnceSink<T> {
     private final List<String> begun = new ArrayList<>();
     private long committed;
 
-    SimulatedSink(SimulatedDisk disk, Function<T, String> render, Duration interval, boolean atomic) {
+    SimulatedSink(Supplier<SimulatedDisk> disk, Function<T, String> render, Duration interval, boolean atomic) {
         this.disk = disk;
         this.render = render;
         this.interval = interval;
@@ -44,14 +45,14 @@ final class SimulatedSink<T> implements ExactlyOnceSink<T> {
 
     @Override
     public void commit(long number) {
-        disk.ioPoint();
+        disk.get().ioPoint();
         lines.addAll(uncommitted);
         uncommitted.clear();
         if (!atomic) {
-            disk.ioPoint();
+            disk.get().ioPoint();
         }
         committed = number;
-        disk.ioPoint();
+        disk.get().ioPoint();
     }
 
     /** Two commits in three are finished later, while more items come. */
@@ -68,11 +69,11 @@ final class SimulatedSink<T> implements ExactlyOnceSink<T> {
 
     @Override
     public void finishCommit(long number) {
-        disk.ioPoint();
+        disk.get().ioPoint();
         lines.addAll(begun);
         begun.clear();
         committed = number;
-        disk.ioPoint();
+        disk.get().ioPoint();
     }
 
     @Override

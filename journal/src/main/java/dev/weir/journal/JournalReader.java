@@ -20,6 +20,9 @@ public interface JournalReader extends AutoCloseable {
     /** The length of the current record's payload. */
     int length();
 
+    /** Whether the current record counts only together with the next. */
+    boolean isContinued();
+
     /**
      * Lets go of the file being read, so that an idle reader keeps no disk space that retention has freed. The reader keeps its
      * place and its current record, and the next read maps the file again.

@@ -164,4 +164,9 @@ final class SegmentReader implements JournalReader {
         cursor.close();
         openReaders.remove(this);
     }
+
+    @Override
+    public boolean isContinued() {
+        return cursor.frame().isContinued();
+    }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Opens, checks and salvages state directories. Every failure is a {@link JournalException}. */
@@ -101,6 +102,34 @@ public final class Stores {
         } catch (IOException | InternalError e) {
             throw Layout.failure("salvage " + from + " into", to, e);
         }
+    }
+
+    /**
+     * Makes a directory's journal an empty one that begins at this record. If it had records, they are set aside with the snapshots
+     * and the files that match the glob, and this returns where.
+     */
+    public static Optional<Path> startOver(Path dir, long firstSequence, String glob) {
+        Layout layout = Layout.of(dir);
+        try {
+            createDirectories(layout);
+            try (var lock = DirectoryLock.acquire(layout)) {
+                boolean hasRecords =
+                        !Layout.segmentNumbers(DISK.list(layout.journal())).isEmpty();
+                Optional<Path> kept = hasRecords || SetAside.isUnfinished(layout)
+                        ? Optional.of(SetAside.move(DISK, layout, glob))
+                        : Optional.empty();
+                createDirectories(layout);
+                Head.create(DISK, layout, firstSequence);
+                return kept;
+            }
+        } catch (IOException e) {
+            throw Layout.failure("set aside the journal of", dir, e);
+        }
+    }
+
+    /** Whether a crash has cut {@link #startOver} short, so that it must be called again. */
+    public static boolean isStartingOver(Path dir) {
+        return SetAside.isUnfinished(Layout.of(dir));
     }
 
     private static Layout existing(Path dir) throws IOException {

@@ -67,6 +67,17 @@ public final class SimulatedDisk {
         }
     }
 
+    /** An empty directory whose journal begins at this record. */
+    public static SimulatedDisk startingAt(long seed, long firstSequence) {
+        var disk = new SimulatedDisk(seed);
+        try {
+            Head.create(disk.process, LAYOUT, firstSequence);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return disk;
+    }
+
     /** Opens for reading only, as {@link Stores#read} does. Reading has no I/O points. */
     public Store read() {
         try {

@@ -4,6 +4,7 @@ import static dev.weir.internal.access.ApiAccess.API;
 import static dev.weir.internal.api.SealedTypes.SEALED;
 
 import dev.weir.EventStream;
+import dev.weir.Link;
 import dev.weir.Metrics;
 import dev.weir.NamedQuery;
 import dev.weir.Query;
@@ -11,6 +12,7 @@ import dev.weir.Reject;
 import dev.weir.Reparser;
 import dev.weir.Row;
 import dev.weir.Sink;
+import dev.weir.Standby;
 import dev.weir.StateChange;
 import dev.weir.StateDirectory;
 import dev.weir.StateVersion;
@@ -22,11 +24,14 @@ import dev.weir.internal.ingest.SourceWriter;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.plan.StreamPlan.Driver;
+import dev.weir.internal.replication.Surroundings;
 import dev.weir.internal.runtime.Engine;
 import dev.weir.internal.runtime.Evolution;
 import dev.weir.internal.runtime.Replay;
 import dev.weir.internal.runtime.ReplayScope;
+import dev.weir.internal.runtime.Replication;
 import dev.weir.internal.runtime.Settings;
+import dev.weir.internal.runtime.WarmStates;
 import dev.weir.internal.value.Times;
 import dev.weir.journal.JournalException;
 import dev.weir.journal.Store;
@@ -40,6 +45,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
@@ -54,6 +60,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class EngineBuilder {
 
     private final Streams streams;
+    private final StandbyOptions standby = new StandbyOptions();
     private final List<Declaration> queries = new ArrayList<>();
     private final Map<String, EventStream> sources = new LinkedHashMap<>();
     private final Map<String, Reparser> reparsers = new HashMap<>();
@@ -216,6 +223,28 @@ public abstract class EngineBuilder {
         return self();
     }
 
+    public Weir.Builder replicate(Link link, String secret) {
+        refuseIf(standby.channel != null, "an engine has one standby");
+        standby.channel = LinkTransport.channel(link, secret);
+        return self();
+    }
+
+    public Weir.Builder simulateLink(Surroundings surroundings) {
+        standby.simulated = surroundings;
+        return self();
+    }
+
+    public Weir.Builder replicaTimeout(Duration timeout) {
+        standby.timeoutNanos = Times.positive(timeout, "the replica timeout");
+        return self();
+    }
+
+    public Weir.Builder retainForStandby(long bytes) {
+        refuseIf(bytes <= 0, "the size to retain must be above 0");
+        standby.retainBytes = bytes;
+        return self();
+    }
+
     public Weir.Builder waiting(Weir.Waiting waiting) {
         this.waiting = waiting;
         return self();
@@ -283,17 +312,31 @@ public abstract class EngineBuilder {
     }
 
     public Weir start() {
-        return launch(null);
+        return launch(null, null);
     }
 
     public Weir startFrom(InputStream state) {
         refuseIf(opener != null, "an engine starts either from its journal or from a saved state; choose one");
-        return launch(state);
+        return launch(state, null);
     }
 
-    private Weir launch(@Nullable InputStream saved) {
+    public Weir startFrom(Standby promoted) {
+        return startWarm(((RunningStandby) promoted).engine.states());
+    }
+
+    public Weir startWarm(WarmStates states) {
+        refuseIf(opener == null, "an engine that succeeds a standby needs that one's directory as its journal");
+        try {
+            return launch(null, states);
+        } finally {
+            states.clear();
+        }
+    }
+
+    private Weir launch(@Nullable InputStream saved, @Nullable WarmStates warm) {
         LongFunction<Store> store = opener;
-        Settings settings = settings();
+        Settings settings =
+                settings(queries, defaults(), Map.copyOf(reparsers), standby.replication(durability, store != null));
         refuseIf(
                 store == null && (settings.forced() || settings.retains() || snapshotEveryNanos != Settings.NEVER),
                 "power durability, snapshots and retention need a journal; give a state directory");
@@ -301,7 +344,7 @@ public abstract class EngineBuilder {
         if (warmUp != null) {
             WarmUp.run(this::startRehearsal, warmUp);
         }
-        return launch(settings, defaults(), queries, store, saved);
+        return launch(settings, defaults(), queries, store, saved, warm);
     }
 
     private Weir launch(
@@ -309,9 +352,10 @@ public abstract class EngineBuilder {
             QueryDefaults defaults,
             List<Declaration> declared,
             @Nullable LongFunction<Store> store,
-            @Nullable InputStream saved) {
-        Engine engine =
-                Engine.recover(settings, () -> store == null ? null : store.apply(settings.journalFileBytes()), saved);
+            @Nullable InputStream saved,
+            @Nullable WarmStates warm) {
+        Engine engine = Engine.recover(
+                settings, () -> store == null ? null : store.apply(settings.journalFileBytes()), saved, warm);
         return SEALED.newWeir(streams, engine).start(sources, defaults, declared);
     }
 
@@ -322,10 +366,11 @@ public abstract class EngineBuilder {
         List<Declaration> rehearsed =
                 queries.stream().map(declared -> declared.rehearsedWith(sink)).toList();
         return launch(
-                settings(rehearsed, silent, Map.of()),
+                settings(rehearsed, silent, Map.of(), null),
                 silent,
                 rehearsed,
                 opener == null ? null : fileBytes -> Stores.open(scratch, fileBytes),
+                null,
                 null);
     }
 
@@ -381,21 +426,26 @@ public abstract class EngineBuilder {
 
     private Metrics replay(Supplier<Store> store, Map<String, Reparser> parsers, boolean alwaysReparses) {
         Replay replay = new Replay(
-                settings(queries, defaults(), parsers),
+                settings(queries, defaults(), parsers, null),
                 new ReplayScope(replayedVersion, replayFrom, replayTo, alwaysReparses, endsReplay || batch));
         replay.run(store);
-        return MetricsView.of(replay.queries(), replay.streams(), 0, replay.journalBytes());
+        return MetricsView.of(replay.queries(), replay.streams(), 0, replay.journalBytes(), Optional.empty());
     }
 
-    private Settings settings() {
-        return settings(queries, defaults(), Map.copyOf(reparsers));
+    /** For whoever only looks at the queries, and starts no engine. */
+    public Settings settings() {
+        return settings(queries, defaults(), Map.copyOf(reparsers), null);
     }
 
     private QueryDefaults defaults() {
         return new QueryDefaults(streams, otherRejects, waiting, threads, callbacks);
     }
 
-    private Settings settings(List<Declaration> declared, QueryDefaults defaults, Map<String, Reparser> parsers) {
+    private Settings settings(
+            List<Declaration> declared,
+            QueryDefaults defaults,
+            Map<String, Reparser> parsers,
+            @Nullable Replication replication) {
         refuseIf(declared.isEmpty(), "an engine needs at least one query");
         StreamPlan rules = new StreamPlan(
                 0,
@@ -421,6 +471,7 @@ public abstract class EngineBuilder {
                 clock,
                 threads,
                 durability == Weir.Durability.POWER,
+                replication,
                 snapshotEveryNanos,
                 retainNanos,
                 retainBytes,

@@ -3,6 +3,7 @@ package dev.weir.internal.api;
 import dev.weir.Metrics;
 import dev.weir.internal.operator.Counters;
 import dev.weir.internal.plan.StreamPlan;
+import dev.weir.internal.replication.LinkStatus;
 import dev.weir.internal.runtime.RunningQuery;
 import dev.weir.internal.time.SourceState;
 import dev.weir.internal.value.Times;
@@ -15,8 +16,15 @@ import java.util.OptionalLong;
 import java.util.Set;
 
 /** A copy of the queries' counters. */
-record MetricsView(List<OfQuery> queries, List<OfSource> sources, long journalBytes) implements Metrics {
-    static Metrics of(List<RunningQuery> queries, List<StreamPlan> streams, long lastSequence, long journalBytes) {
+record MetricsView(
+        List<OfQuery> queries, List<OfSource> sources, long journalBytes, Optional<OfReplication> replication)
+        implements Metrics {
+    static Metrics of(
+            List<RunningQuery> queries,
+            List<StreamPlan> streams,
+            long lastSequence,
+            long journalBytes,
+            Optional<LinkStatus> link) {
         RunningQuery furthest = Collections.max(queries, Comparator.comparingLong(RunningQuery::position));
         return new MetricsView(
                 queries.stream()
@@ -28,7 +36,8 @@ record MetricsView(List<OfQuery> queries, List<OfSource> sources, long journalBy
                                 .filter(source -> !source.retired)
                                 .map(source -> figures(source, stream)))
                         .toList(),
-                journalBytes);
+                journalBytes,
+                link.map(ReplicationView::of));
     }
 
     private static OfQuery figures(RunningQuery query, List<StreamPlan> streams, long lastSequence) {

@@ -119,7 +119,8 @@ public abstract class RunningWeir {
     }
 
     public Metrics metrics() {
-        return MetricsView.of(engine.queries(), engine.streams(), engine.lastSequence(), engine.journalBytes());
+        return MetricsView.of(
+                engine.queries(), engine.streams(), engine.lastSequence(), engine.journalBytes(), engine.linkStatus());
     }
 
     public boolean isRunning() {

@@ -72,7 +72,7 @@ final class SinkDelivery<T> extends Delivery {
     }
 
     @Override
-    protected boolean startsNow() {
+    public boolean startsNow() {
         return sink instanceof ExactlyOnceSink<T> exact && exact.startsNow();
     }
 

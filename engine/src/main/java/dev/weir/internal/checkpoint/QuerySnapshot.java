@@ -40,6 +40,9 @@ public final class QuerySnapshot {
     /** Of records' payloads, catalogs and snapshots. */
     public static final int FORMAT = 2;
 
+    /** The series of the index from time to the journal. */
+    public static final String TIME_SERIES = "time";
+
     /** What a snapshot says that can be read without its query. The sources are by the name of their stream. */
     public record Summary(Counters counters, Map<String, List<SourceState>> sources) {}
 

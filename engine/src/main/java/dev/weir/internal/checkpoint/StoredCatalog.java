@@ -41,7 +41,7 @@ public record StoredCatalog(List<Version> versions, long record) {
     /** Format 1 had only the copy. */
     public static final long NOT_JOURNALED = Long.MAX_VALUE;
 
-    private static final String SERIES = "definition";
+    public static final String SERIES = "definition";
 
     public StoredCatalog(Catalog first, long record) {
         this(List.of(new Version(0, 0, first, List.of())), record);
@@ -151,11 +151,29 @@ public record StoredCatalog(List<Version> versions, long record) {
 
     /** Replaces the copy at one stroke, and forces it to disk. */
     public void write(Snapshots snapshots) {
-        snapshots.write(SERIES, 0, true, stream -> {
-            StateWriter out = new StateWriter().open(stream);
-            write(out);
-            out.flush();
-        });
+        snapshots.write(SERIES, 0, true, stream -> stream.write(toBytes()));
+    }
+
+    public byte[] toBytes() {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        StateWriter out = new StateWriter().open(bytes);
+        write(out);
+        out.flush();
+        return bytes.toByteArray();
+    }
+
+    /** A former query's first state stays for as long as the journal after it, so that a replay can give its rows. */
+    public void deleteUnneededSnapshots(Store from) {
+        Snapshots snapshots = from.snapshots();
+        for (Catalog.Query query : allQueries()) {
+            if (catalog().queries().stream().noneMatch(current -> current.id() == query.id())) {
+                String series = QuerySnapshot.series(query.id());
+                snapshots.list(series).forEach(sequence -> snapshots.delete(series, sequence));
+            }
+            if (query.since() > 0 && query.since() + 1 < from.journal().firstSequence()) {
+                snapshots.delete(QuerySnapshot.firstSeries(query.id()), query.since());
+            }
+        }
     }
 
     public void write(StateWriter out) {

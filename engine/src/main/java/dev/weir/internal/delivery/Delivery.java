@@ -1,6 +1,7 @@
 package dev.weir.internal.delivery;
 
 import dev.weir.internal.value.Times;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,9 @@ public abstract class Delivery {
     private long batched;
     private long flushed;
 
+    /** The last item that the sink will not need again after a crash. */
+    private final AtomicLong safe = new AtomicLong();
+
     /** The number of a commit that has begun and is yet to be finished, or 0. */
     private volatile long unfinished;
 
@@ -38,7 +42,7 @@ public abstract class Delivery {
 
     public abstract boolean acceptsGap();
 
-    protected abstract boolean startsNow();
+    public abstract boolean startsNow();
 
     /** Whether the sink forgets all at a restart, and so wants whatever the journal can still give. */
     public abstract boolean wantsHistory();
@@ -96,6 +100,17 @@ public abstract class Delivery {
         committed = number;
         batched = number;
         flushed = number;
+        safe.set(number);
+    }
+
+    /** From any thread. */
+    public final long safe() {
+        return safe.get();
+    }
+
+    /** The last item of the last batch. From a thread that has just read the query's position. */
+    public final long batched() {
+        return batched;
     }
 
     /** Returns whether the sink has agreed to drop its items after this number. */
@@ -129,8 +144,15 @@ public abstract class Delivery {
 
     public final void flushIfNeeded() {
         if (batched > flushed) {
-            flushed = batched;
-            onFlush();
+            flush();
+        }
+    }
+
+    private void flush() {
+        flushed = batched;
+        onFlush();
+        if (!exactlyOnce) {
+            safe.lazySet(flushed);
         }
     }
 
@@ -149,15 +171,18 @@ public abstract class Delivery {
 
     /** The same but for {@link #finishCommit}, while no commit is under way. */
     public final void beginSettling(long now) {
-        flushed = batched;
-        onFlush();
+        flush();
         if (owesCommit()) {
             beginCommit(now);
         }
     }
 
     private void beginCommit(long now) {
-        unfinished = onBeginCommit(batched) ? batched : 0;
+        if (onBeginCommit(batched)) {
+            unfinished = batched;
+        } else {
+            safe.set(batched);
+        }
         committed = batched;
         committedAt = now;
     }
@@ -193,6 +218,7 @@ public abstract class Delivery {
             failedCommit = e;
             throw e;
         }
+        safe.set(unfinished);
         unfinished = 0;
     }
 }

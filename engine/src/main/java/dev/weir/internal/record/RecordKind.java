@@ -50,6 +50,11 @@ public enum RecordKind {
         return record;
     }
 
+    @SuppressWarnings("EnumOrdinal")
+    public boolean isKindOf(byte[] record) {
+        return record[0] == ordinal();
+    }
+
     public static void stamp(ByteOutput record, long epochNanos) {
         Bytes.putLong(record.bytes, STAMP_AT, epochNanos);
     }

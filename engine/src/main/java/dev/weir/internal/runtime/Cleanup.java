@@ -39,6 +39,14 @@ final class Cleanup {
     /** The store goes last, since its lock also guards the sinks. */
     static void closeAll(Settings settings, @Nullable Store store, Failure failure) {
         settings.queries().forEach(query -> closeSinks(query, failure));
+        closeLink(settings, failure);
         closeAll(List.of(), store, failure);
+    }
+
+    static void closeLink(Settings settings, Failure failure) {
+        Replication replication = settings.replication();
+        if (replication != null) {
+            run(replication.channel()::close, failure);
+        }
     }
 }

@@ -1,10 +1,8 @@
 package dev.weir.internal.runtime;
 
 import dev.weir.internal.catalog.Catalog;
-import dev.weir.internal.checkpoint.QuerySnapshot;
 import dev.weir.internal.checkpoint.StoredCatalog;
 import dev.weir.internal.value.ByteOutput;
-import dev.weir.journal.Snapshots;
 import dev.weir.journal.Store;
 import java.util.List;
 import java.util.Objects;
@@ -88,20 +86,6 @@ final class Definition {
     private void store(StoredCatalog next, Store to) {
         next.write(to.snapshots());
         catalogs = next;
-        deleteUnneededSnapshots(to);
-    }
-
-    /** A former query's first state stays for as long as the journal after it, so that a replay can give its rows. */
-    private void deleteUnneededSnapshots(Store from) {
-        Snapshots snapshots = from.snapshots();
-        for (Catalog.Query query : catalogs.allQueries()) {
-            if (catalog().queries().stream().noneMatch(current -> current.id() == query.id())) {
-                String series = QuerySnapshot.series(query.id());
-                snapshots.list(series).forEach(sequence -> snapshots.delete(series, sequence));
-            }
-            if (query.since() > 0 && query.since() + 1 < from.journal().firstSequence()) {
-                snapshots.delete(QuerySnapshot.firstSeries(query.id()), query.since());
-            }
-        }
+        catalogs.deleteUnneededSnapshots(to);
     }
 }

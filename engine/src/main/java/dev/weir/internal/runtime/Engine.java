@@ -4,6 +4,8 @@ import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.operator.Scans;
 import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.record.RecordKind;
+import dev.weir.internal.replication.LinkStatus;
+import dev.weir.internal.replication.Terms;
 import dev.weir.internal.time.Watermarks;
 import dev.weir.internal.value.ByteOutput;
 import dev.weir.internal.value.Vector;
@@ -16,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +35,7 @@ public final class Engine {
     private final Definition definition;
     private final Roster roster;
 
+    private final @Nullable Replicator replicator;
     private final Recorder recorder;
     private final Handlers handlers;
     private final boolean hasThreads;
@@ -47,14 +51,24 @@ public final class Engine {
     private volatile boolean closeIsOver;
     private volatile long finalJournalBytes;
 
-    private Engine(Settings wanted, @Nullable Store store, @Nullable InputStream saved) {
+    private Engine(Settings wanted, @Nullable Store store, @Nullable InputStream saved, @Nullable WarmStates warm) {
+        Replication replication = wanted.replication();
+        Terms terms =
+                store == null ? null : Replicator.beginReign(store, replication).orElse(null);
         definition = new Definition(wanted, store);
         settings = definition.settings;
         this.store = store;
         failure = new Failure(settings.host());
         hasThreads = settings.hasThreads();
         handlers = new Handlers(settings, failure);
-        roster = new Roster(definition, store, failure, handlers);
+        roster = new Roster(definition, store, failure, handlers, terms != null && terms.term() > 1);
+        replicator = store == null || terms == null || replication == null
+                ? null
+                : new Replicator(replication, store, terms, roster, failure);
+        if (replicator != null) {
+            roster.retainFor(replicator::firstNeeded);
+            replicator.greet();
+        }
         if (saved != null) {
             queries().forEach(query -> query.openSinks(settings.clock().getAsLong()));
             SavedState.read(settings, queries(), saved);
@@ -62,10 +76,14 @@ public final class Engine {
         recorder = new Recorder(
                 settings,
                 store == null ? null : store.journal(),
+                replicator,
                 queries().get(0).position(),
                 failure,
                 new Waker());
-        roster.restore(recorder, saved != null);
+        if (replicator != null) {
+            replicator.sendOnlyThrough(recorder::released);
+        }
+        roster.restore(recorder, saved != null, warm);
     }
 
     private final class Waker implements Recorder.Listener {
@@ -192,12 +210,16 @@ public final class Engine {
     }
 
     /** Opens the store, if there is one, and replays what the snapshots lack. If that fails, all is closed. */
-    public static Engine recover(Settings settings, Supplier<@Nullable Store> opener, @Nullable InputStream saved) {
+    public static Engine recover(
+            Settings settings,
+            Supplier<@Nullable Store> opener,
+            @Nullable InputStream saved,
+            @Nullable WarmStates warm) {
         Store store = null;
         Engine engine;
         try {
             store = opener.get();
-            engine = new Engine(settings, store, saved);
+            engine = new Engine(settings, store, saved, warm);
         } catch (RuntimeException | Error e) {
             Failure failure = new Failure(settings.host());
             failure.record(e);
@@ -264,6 +286,9 @@ public final class Engine {
             if (settings.forced()) {
                 forcer = new ForceThread(recorder, failure);
                 workers.add(forcer);
+            }
+            if (replicator != null) {
+                workers.add(new ReplicatorThread(replicator, recorder, failure));
             }
         }
         workers.forEach(worker -> worker.start(settings.threads()));
@@ -333,7 +358,10 @@ public final class Engine {
         checkNotInSink();
         recorder.tick();
         checkUsable();
-        if (forcer == null) {
+        if (workers.isEmpty() && replicator != null) {
+            attempt(replicator::step);
+        }
+        if (workers.isEmpty()) {
             recorder.release(recorder.lastSequence());
         }
         int taken = handlers.poll();
@@ -416,6 +444,10 @@ public final class Engine {
         return recorder.released();
     }
 
+    public Optional<LinkStatus> linkStatus() {
+        return Optional.ofNullable(replicator).map(Replicator::status);
+    }
+
     public long journalBytes() {
         return store == null || closed ? finalJournalBytes : store.journal().sizeBytes();
     }
@@ -442,6 +474,9 @@ public final class Engine {
     private void closeOnce(Runnable lastWrites) {
         // Without threads the sinks run on this one, and an interrupt would close their channels under them.
         boolean interrupted = handlers.hasThreadless() && Thread.interrupted();
+        if (replicator != null) {
+            replicator.beginClosing();
+        }
         try {
             if (!failure.hasHappened()) {
                 lastWrites.run();
@@ -450,6 +485,11 @@ public final class Engine {
             stopThreads();
             interrupted |= Thread.interrupted();
             handlers.finish();
+            if (replicator != null) {
+                attempt(replicator::flush);
+                Cleanup.run(replicator::close, failure);
+            }
+            Cleanup.closeLink(settings, failure);
             Cleanup.closeAll(queries(), store, failure);
             closeIsOver = true;
             if (interrupted) {

@@ -7,6 +7,7 @@ import dev.weir.internal.operator.Counters;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.record.RecordKind;
 import dev.weir.internal.record.RecordView;
+import dev.weir.internal.replication.Terms;
 import dev.weir.internal.time.SourceState;
 import dev.weir.internal.value.Decimal128;
 import dev.weir.internal.value.Times;
@@ -36,6 +37,9 @@ public final class Inspector {
                 .append(journal.lastSequence());
         text.append(", ").append(journal.sizeBytes()).append(" bytes\n");
 
+        Terms.find(store.snapshots())
+                .ifPresent(terms ->
+                        text.append((terms.isStandby() ? "standby" : "primary") + " in term " + terms.term() + "\n"));
         catalog.properties()
                 .forEach((name, value) -> text.append((name + ": " + value)
                                 .lines()

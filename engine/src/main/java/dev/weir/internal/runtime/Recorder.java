@@ -20,7 +20,7 @@ final class Recorder {
         /** The queries may have them. If {@code attended}, the caller runs the inline ones itself. */
         void onRelease(boolean attended);
 
-        /** They wait to be forced. */
+        /** They wait to be forced, or for the standby. */
         void onUnforced();
     }
 
@@ -35,7 +35,13 @@ final class Recorder {
     private final @Nullable Journal journal;
 
     private final LongSupplier clock;
-    private final boolean forced;
+
+    /** Whether a record is released only once it is forced, or the standby has it. */
+    private final boolean deferred;
+
+    /** Null unless commits wait for it. */
+    private final @Nullable Replicator standby;
+
     private final Failure failure;
     private final Listener listener;
     private volatile long tickNanos;
@@ -52,14 +58,25 @@ final class Recorder {
     private volatile boolean ticking;
 
     /** Without a journal, the records are numbered on from {@code position}. */
-    Recorder(Settings settings, @Nullable Journal journal, long position, Failure failure, Listener listener) {
+    Recorder(
+            Settings settings,
+            @Nullable Journal journal,
+            @Nullable Replicator replicator,
+            long position,
+            Failure failure,
+            Listener listener) {
         this.journal = journal;
         this.failure = failure;
         this.listener = listener;
         clock = settings.clock();
-        forced = settings.forced();
+        standby = replicator != null && replicator.commitsWait() ? replicator : null;
+        deferred = settings.forced() || standby != null;
         tickNanos = tickNanos(settings);
-        released = journal == null ? position : forced ? journal.force() : journal.lastSequence();
+        released = journal == null ? position : settings.forced() ? journal.force() : journal.lastSequence();
+        if (standby != null) {
+            // The last run may have died before the standby had its records, and recovery gives their rows.
+            standby.await(released);
+        }
         lastSequence.set(released);
     }
 
@@ -205,7 +222,7 @@ final class Recorder {
             }
         }
         lastStamp = now;
-        if (forced) {
+        if (deferred) {
             lastSequence.set(sequence);
         } else {
             lastSequence.lazySet(sequence);
@@ -228,7 +245,7 @@ final class Recorder {
         if (sequence == FAILED) {
             failure.report();
             failure.check();
-        } else if (sequence != REFUSED && forced) {
+        } else if (sequence != REFUSED && deferred) {
             listener.onUnforced();
         } else if (sequence != REFUSED) {
             listener.onRelease(attended);
@@ -244,15 +261,23 @@ final class Recorder {
 
     /** False if the engine has failed. It is a group commit: one force serves every record that was appended before it began. */
     boolean tryRelease(long sequence) {
-        if (released >= sequence || !forced || journal == null) {
+        if (released >= sequence || !deferred || journal == null) {
             return true;
+        }
+        if (standby != null) {
+            try {
+                standby.await(sequence);
+            } catch (RuntimeException | Error e) {
+                failure.note(e);
+            }
         }
         synchronized (forcing) {
             try {
                 // A record that is in the journal may not be in the rings yet, and a query must not read it twice.
                 long handedOver = lastSequence.get();
                 if (released < sequence && !failure.hasHappened()) {
-                    released = Math.min(handedOver, journal.force());
+                    released = Math.max(
+                            released, Math.min(handedOver, standby == null ? journal.force() : standby.secured()));
                 }
             } catch (RuntimeException | Error e) {
                 failure.note(e);

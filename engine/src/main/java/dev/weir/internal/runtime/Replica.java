@@ -12,9 +12,9 @@ import dev.weir.internal.value.Vector;
 final class Replica implements Output {
     final QueryGraph graph;
     final MemoryBudget budget;
-    private final HistoryCursor cursor;
-    private final MemoryLimit limit;
-    private final Output output;
+    private HistoryCursor cursor;
+    private MemoryLimit limit;
+    private Output output;
     private boolean live;
 
     /** Throws {@link MemoryBudget.Exceeded} if even an empty one does not fit. */
@@ -22,7 +22,7 @@ final class Replica implements Output {
         this.limit = limit;
         this.live = live;
         output = setup.output();
-        budget = new MemoryBudget(change -> limit.grant(change, this.live));
+        budget = new MemoryBudget(change -> this.limit.grant(change, this.live));
         budget.growEarly(!live);
         try {
             graph = new QueryGraph(history.streams(), setup.name(), setup.plan(), this, budget);
@@ -42,6 +42,19 @@ final class Replica implements Output {
         live = now;
         limit.add(budget.bytes(), live);
         budget.growEarly(!live);
+    }
+
+    /** Hands a standby's replica to the engine that succeeds it. */
+    void moveTo(StreamHistory history, Output newOutput, MemoryLimit newLimit) {
+        follow(history);
+        output = newOutput;
+        limit = newLimit;
+        limit.add(budget.bytes(), live);
+    }
+
+    /** The catalogs have changed, but not the streams. */
+    void follow(StreamHistory history) {
+        cursor = new HistoryCursor(history, graph.scans, graph::apply);
     }
 
     /** Gives its share of the limit back. */

@@ -5,6 +5,8 @@ import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.value.ByteOutput;
 import dev.weir.journal.Store;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -21,6 +23,9 @@ final class Roster {
     private final Failure failure;
     private final Handlers handlers;
     private final MemoryLimit limit;
+    private final boolean wasPromoted;
+    private final AtomicLong snapshotsTaken = new AtomicLong();
+    private LongSupplier standbyNeeds = () -> Long.MAX_VALUE;
     private volatile Settings settings;
     private volatile List<RunningQuery> queries;
 
@@ -30,7 +35,8 @@ final class Roster {
     /** Until a change has taken effect, the journal must keep what the catalogs before and after it both need. */
     private boolean changing;
 
-    Roster(Definition definition, @Nullable Store store, Failure failure, Handlers handlers) {
+    Roster(Definition definition, @Nullable Store store, Failure failure, Handlers handlers, boolean wasPromoted) {
+        this.wasPromoted = wasPromoted;
         this.definition = definition;
         this.store = store;
         this.failure = failure;
@@ -43,7 +49,9 @@ final class Roster {
     }
 
     private RunningQuery newQuery(QuerySetup setup) {
-        return new RunningQuery(settings, definition.history, setup, limit, failure);
+        RunningQuery query = new RunningQuery(settings, definition.history, setup, limit, failure);
+        query.followsFailover = wasPromoted;
+        return query;
     }
 
     Settings settings() {
@@ -55,14 +63,16 @@ final class Roster {
     }
 
     /** Gives each query its handler, and unless it has a saved state, opens its sinks and loads its snapshot. */
-    void restore(Recorder recorder, boolean hasSavedState) {
+    void restore(Recorder recorder, boolean hasSavedState, @Nullable WarmStates warm) {
         for (RunningQuery query : queries) {
             Ring ring = newRing(query.setup, recorder);
-            Handler handler = newHandler(
-                    query, ring, definition.catalog().query(query.setup.name()).orElseThrow(), recorder);
+            Catalog.Query stored =
+                    definition.catalog().query(query.setup.name()).orElseThrow();
+            Handler handler = newHandler(query, ring, stored, recorder);
+            WarmStates.State state = warm == null ? null : warm.take(stored, definition.history);
             handlers.add(handler, recorder);
             if (!hasSavedState && !failure.hasHappened()) {
-                handler.attempt(() -> open(handler, 0));
+                handler.attempt(() -> open(handler, 0, state));
             }
         }
     }
@@ -83,19 +93,20 @@ final class Roster {
                     index,
                     settings,
                     store.journal(),
-                    this::retain));
+                    this::afterSnapshot));
         }
         return handler;
     }
 
     /** Without a journal, the query goes on after this record. */
-    private void open(Handler handler, long position) {
+    private void open(Handler handler, long position, WarmStates.@Nullable State warm) {
         handler.query.openSinks(settings.clock().getAsLong());
         Keeper keeper = handler.keeper();
         if (keeper == null) {
             handler.query.resumeAt(position);
         } else {
-            keeper.snapshots.restore();
+            keeper.snapshots.restore(warm);
+            handler.taps.follow(handler.query.graph());
         }
         if (definition.newQueries.contains(handler.query.setup.name())) {
             refuseUsedSinks(handler.query);
@@ -130,7 +141,7 @@ final class Roster {
             Handler handler = newHandler(query, ring, stored, recorder);
             handler.recoverThrough(moment.sequence);
             ring.skipThrough(moment.sequence);
-            open(handler, moment.sequence);
+            open(handler, moment.sequence, null);
             refuseUsedSinks(query);
             return new Newcomer(handler, stored);
         } catch (RuntimeException | Error e) {
@@ -195,12 +206,27 @@ final class Roster {
         }
     }
 
+    /** Before the first snapshot. */
+    void retainFor(LongSupplier firstNeededByStandby) {
+        standbyNeeds = firstNeededByStandby;
+    }
+
+    /** Changes with each snapshot that is stored. */
+    long snapshotsTaken() {
+        return snapshotsTaken.get();
+    }
+
+    private void afterSnapshot() {
+        snapshotsTaken.incrementAndGet();
+        retain();
+    }
+
     private void retain() {
         if (store == null || !settings.retains()) {
             return;
         }
         synchronized (retention) {
-            long keepFrom = changing ? 1 : Long.MAX_VALUE;
+            long keepFrom = changing ? 1 : standbyNeeds.getAsLong();
             for (Handler handler : handlers.all()) {
                 Keeper keeper = handler.keeper();
                 // A query that recovers from the start may be behind its own snapshots.

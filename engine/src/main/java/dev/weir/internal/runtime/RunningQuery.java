@@ -5,6 +5,7 @@ import dev.weir.internal.delivery.Delivery;
 import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.failure.UserCodeFailure;
 import dev.weir.internal.graph.QueryGraph;
+import dev.weir.internal.operator.Counters;
 import dev.weir.internal.record.RecordCheck;
 import dev.weir.internal.record.StreamChecks;
 import dev.weir.internal.state.MemoryBudget;
@@ -32,6 +33,9 @@ public final class RunningQuery {
 
     /** The engine's, unless the query detaches when it fails. */
     final Failure failure;
+
+    /** Whether the directory was once promoted, so that a sink may have items from records that only a former primary had. */
+    boolean followsFailover;
 
     private final Failure engineFailure;
     private final MemoryLimit limit;
@@ -137,6 +141,27 @@ public final class RunningQuery {
         live = follower;
         setup.output().onNewGraph();
         return former;
+    }
+
+    /** Goes on from a standby's state, unless a sink needs items from before that. For a query that has had no record. */
+    boolean tryToAdopt(WarmStates.State warm) {
+        Counters counters = warm.replica.graph.counters();
+        Delivery rows = setup.rows();
+        Delivery rejects = setup.rejects();
+        // The primary's plain sinks had flushed these. Any other sink says itself what it has.
+        rows.assumeDelivered(Math.max(rows.committed(), counters.lastRowNumber()));
+        rejects.assumeDelivered(Math.max(rejects.committed(), counters.lastRejectNumber()));
+        if (rows.wantsHistory()
+                || !rows.canResumeAfter(counters.lastRowNumber())
+                || !rejects.canResumeAfter(counters.lastRejectNumber())) {
+            return false;
+        }
+        live.discard();
+        warm.replica.moveTo(history, setup.output(), limit);
+        live = warm.replica;
+        setup.output().onNewGraph();
+        resumeAt(warm.position);
+        return true;
     }
 
     /** The last record that it has had. */
@@ -295,7 +320,15 @@ public final class RunningQuery {
         }
         String ahead = "the sink of query '" + setup.name() + "' is ahead of the journal: it has " + item + " "
                 + sink.committed() + ", and the journal ends at " + item + " " + given;
+        if (followsFailover && sink.startsNow()) {
+            warnings.add(ahead + "; it keeps what it has, and gets the " + item + "s that follow " + sink.committed());
+            return;
+        }
         if (!sink.rollBack(given)) {
+            if (followsFailover) {
+                throw new Refusal(ahead + ". If a former primary gave those from records that its standby never got,"
+                        + " let the sink keep them and go on (startsNow, --output-from now)");
+            }
             throw new Refusal(ahead + ". It was written from another state directory, or the journal lost its end;"
                     + " use a new sink, which after retention must accept a gap (acceptsGap, --output-from oldest)");
         }

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * All that an engine is built from.
  *
  * @param forced whether a record counts only once it is forced to disk
+ * @param replication null without a standby
  * @param snapshotEveryNanos an interval, or {@link #NEVER} for snapshots by need
  * @param threads makes the threads that run no query
  * @param simulatesKeepers whether an engine without threads does its keepers' work in small steps as it is polled, with a follower
@@ -32,6 +33,7 @@ public record Settings(
         LongSupplier clock,
         ThreadFactory threads,
         boolean forced,
+        @Nullable Replication replication,
         long snapshotEveryNanos,
         long retainNanos,
         long retainBytes,
@@ -83,6 +85,7 @@ public record Settings(
                 clock,
                 threads,
                 forced,
+                replication,
                 snapshotEveryNanos,
                 retainNanos,
                 retainBytes,

@@ -14,6 +14,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One query's snapshots: which to start from, and which two to keep. */
 final class SnapshotSeries {
@@ -49,8 +50,8 @@ final class SnapshotSeries {
         return older + 1;
     }
 
-    /** Puts the query at the newest point from which its sinks miss nothing. */
-    void restore() {
+    /** Puts the query at the newest point from which its sinks miss nothing. After a promotion that may be a warm state's. */
+    void restore(WarmStates.@Nullable State warm) {
         List<Long> starts = usableSnapshots();
         long first = stored.since();
         newest = starts.isEmpty() ? first : starts.get(0);
@@ -69,6 +70,9 @@ final class SnapshotSeries {
         Counters latest = countersAt(newest);
         rows.assumeDelivered(latest.lastRowNumber());
         rejects.assumeDelivered(latest.lastRejectNumber());
+        if (warm != null && warm.position + 1 >= store.journal().firstSequence() && query.tryToAdopt(warm)) {
+            return;
+        }
         for (long start : rows.wantsHistory() ? starts.subList(starts.size() - 1, starts.size()) : starts) {
             Counters counters = countersAt(start);
             if (rows.canResumeAfter(counters.lastRowNumber()) && rejects.canResumeAfter(counters.lastRejectNumber())) {
@@ -135,7 +139,11 @@ final class SnapshotSeries {
     }
 
     private String seriesOf(long sequence) {
-        return sequence == stored.since() ? QuerySnapshot.firstSeries(stored.id()) : series;
+        return seriesOf(stored, sequence);
+    }
+
+    private static String seriesOf(Catalog.Query query, long sequence) {
+        return sequence == query.since() ? QuerySnapshot.firstSeries(query.id()) : QuerySnapshot.series(query.id());
     }
 
     private Counters countersAt(long sequence) {
@@ -156,10 +164,14 @@ final class SnapshotSeries {
 
     /** Fills a graph that has had no record. Before the first record there is nothing to fill it with. */
     void read(long sequence, QueryGraph graph) {
+        read(store, stored, sequence, graph);
+    }
+
+    static void read(Store store, Catalog.Query query, long sequence, QueryGraph graph) {
         if (sequence == 0) {
             return;
         }
-        try (InputStream in = store.snapshots().read(seriesOf(sequence), sequence)) {
+        try (InputStream in = store.snapshots().read(seriesOf(query, sequence), sequence)) {
             QuerySnapshot.read(in, graph);
             new StateReader(in).checkEnd();
         } catch (IOException e) {

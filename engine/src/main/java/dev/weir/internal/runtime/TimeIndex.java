@@ -67,7 +67,7 @@ final class TimeIndex {
         }
     }
 
-    private static final String SERIES = "time";
+    private static final String SERIES = QuerySnapshot.TIME_SERIES;
     private static final long LEAST_STRIDE_BYTES = 256 << 10;
     private static final int STRIDES = Marks.MOST / 2;
 

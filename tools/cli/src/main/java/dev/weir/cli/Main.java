@@ -9,8 +9,10 @@ import dev.weir.cli.internal.generate.GenerateCommand;
 import dev.weir.cli.internal.lateness.LatenessCommand;
 import dev.weir.cli.internal.reconcile.ReconcileCommand;
 import dev.weir.cli.internal.run.OptionsFile;
+import dev.weir.cli.internal.run.PromoteCommand;
 import dev.weir.cli.internal.run.ReplayCommand;
 import dev.weir.cli.internal.run.RunCommand;
+import dev.weir.cli.internal.run.StandbyCommand;
 import dev.weir.cli.internal.run.StopSignal;
 import dev.weir.cli.internal.state.DumpCommand;
 import dev.weir.cli.internal.state.InspectCommand;
@@ -21,7 +23,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -43,7 +44,18 @@ import picocli.CommandLine.UnmatchedArgumentException;
         })
 public final class Main {
     static final List<String> COMMANDS = List.of(
-            "run", "replay", "reconcile", "lateness", "inspect", "verify", "dump", "salvage", "generate", "demo");
+            "run",
+            "replay",
+            "reconcile",
+            "lateness",
+            "inspect",
+            "verify",
+            "dump",
+            "salvage",
+            "standby",
+            "promote",
+            "generate",
+            "demo");
 
     private Main() {}
 
@@ -72,6 +84,8 @@ public final class Main {
             case "verify" -> new VerifyCommand();
             case "dump" -> new DumpCommand();
             case "salvage" -> new SalvageCommand();
+            case "standby" -> new StandbyCommand(Main::parseRun);
+            case "promote" -> new PromoteCommand();
             case "generate" -> new GenerateCommand();
             case "demo" -> new DemoCommand();
             default -> null;
@@ -79,11 +93,21 @@ public final class Main {
     }
 
     private static int run(Subcommand command, Console console, String[] args) throws Exception {
-        CommandLine parser = Parsers.of(command).setCommandName("weir " + args[0]);
+        CommandLine parser = parse(command, args[0], List.of(args).subList(1, args.length));
+        return parser.isUsageHelpRequested() ? print(console, usage(parser)) : command.execute(console);
+    }
+
+    private static RunCommand parseRun(List<String> arguments) {
+        RunCommand run = new RunCommand();
+        parse(run, "run", arguments);
+        return run;
+    }
+
+    private static CommandLine parse(Subcommand command, String name, List<String> arguments) {
+        CommandLine parser = Parsers.of(command).setCommandName("weir " + name);
         try {
             // SQL that begins with a comment would be taken for an option.
-            List<String> words = Stream.of(args)
-                    .skip(1)
+            List<String> words = arguments.stream()
                     .map(word -> word.matches("(?s)--(?![a-z-]+=).*\n.*") ? " " + word : word)
                     .toList();
             parser.parseArgs(OptionsFile.expand(words, parser.getCommandSpec()).toArray(String[]::new));
@@ -91,9 +115,9 @@ public final class Main {
             List<String> near = wrong instanceof UnmatchedArgumentException unknown && unknown.isUnknownOption()
                     ? unknown.getSuggestions()
                     : List.of();
-            throw Failure.wrongUse(wrong.getMessage() + suggest(near) + "\nSee `weir " + args[0] + " --help`.");
+            throw Failure.wrongUse(wrong.getMessage() + suggest(near) + "\nSee `weir " + name + " --help`.");
         }
-        return parser.isUsageHelpRequested() ? print(console, usage(parser)) : command.execute(console);
+        return parser;
     }
 
     private static int runWithoutCommand(Console console, String[] args) throws IOException {

@@ -18,6 +18,7 @@ final class Child implements AutoCloseable {
     private static final String FLAGS =
             "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dsun.misc.unsafe.memory.access=allow "
                     + "--enable-native-access=ALL-UNNAMED --add-opens java.base/java.lang.reflect=ALL-UNNAMED "
+                    + "--add-opens java.base/jdk.internal.misc=ALL-UNNAMED "
                     + "--add-exports java.base/sun.nio.ch=ALL-UNNAMED --add-exports java.base/jdk.internal.ref=ALL-UNNAMED";
 
     final Process process;

@@ -1,5 +1,6 @@
 package dev.weir.panel;
 
+import dev.weir.Standby;
 import dev.weir.Weir;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -7,6 +8,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A small web server that shows a running engine: the panel at {@code /}, Prometheus metrics at {@code /metrics}, and
@@ -19,7 +21,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
  */
 public final class Panel implements AutoCloseable {
     private final Server server;
-    private final Stage stage;
+    private final @Nullable Stage stage;
     private final List<Gauges> results = new CopyOnWriteArrayList<>();
 
     private Panel(Stage stage, InetSocketAddress address, List<String> hostNames) {
@@ -36,6 +38,11 @@ public final class Panel implements AutoCloseable {
         }
     }
 
+    private Panel(Standby standby, InetSocketAddress address, List<String> hostNames) {
+        stage = null;
+        server = new Server(address, hostNames, Routes.of(standby), () -> {});
+    }
+
     /** Serves this machine only. Port 0 takes any that is free. */
     public static Panel serve(Weir weir, int port) {
         return serve(weir, new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
@@ -47,6 +54,11 @@ public final class Panel implements AutoCloseable {
      */
     public static Panel serve(Weir weir, InetSocketAddress address, String... hostNames) {
         return new Panel(new Board(weir), address, List.of(hostNames));
+    }
+
+    /** The same for a standby, which has only {@code /metrics} and {@code /health}. */
+    public static Panel serve(Standby standby, InetSocketAddress address, String... hostNames) {
+        return new Panel(standby, address, List.of(hostNames));
     }
 
     /** Serves an engine of its own, over a generated stream of viewers that the page has controls for. */
@@ -69,6 +81,8 @@ public final class Panel implements AutoCloseable {
     @Override
     public void close() {
         server.close();
-        stage.close();
+        if (stage != null) {
+            stage.close();
+        }
     }
 }

@@ -4,6 +4,7 @@ import dev.weir.Metrics;
 import dev.weir.Metrics.OfQuery;
 import dev.weir.Metrics.OfSource;
 import dev.weir.Picture;
+import dev.weir.Standby;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
@@ -68,12 +69,40 @@ final class PrometheusText {
         addQueries(new Family<>(metrics.queries(), query -> Labels.of("query", query.name()), all));
         addSources(new Family<>(metrics.sources(), source -> Labels.of("source", source.name()), all));
         addWaits(metrics, all);
+        metrics.replication().ifPresent(link -> addReplication(link, all));
         all.add(latency(board));
         Set<String> taken = all.stream()
                 .map(metric -> metric.getMetadata().getName())
                 .flatMap(name -> Stream.of(name, name + "_total"))
                 .collect(Collectors.toCollection(HashSet::new));
         results.forEach(gauges -> all.addAll(gauges.snapshots(taken)));
+        return write(all);
+    }
+
+    static Response answer(Standby standby) throws IOException {
+        List<MetricSnapshot> all = new ArrayList<>();
+        new Family<>(List.of(standby), whole -> Labels.EMPTY, all)
+                .gauge("up", "1 until the standby stops or fails.", whole -> whole.isRunning() ? 1 : 0);
+        addReplication(standby.status(), all);
+        return write(all);
+    }
+
+    private static void addReplication(Metrics.OfReplication status, List<MetricSnapshot> into) {
+        var link = new Family<>(List.of(status), whole -> Labels.EMPTY, into);
+        link.gauge("term", "1 at first, and one more with each promotion.", Metrics.OfReplication::term);
+        link.gauge(
+                "standby_lag_records", "Journal records that the standby has yet to get.", Metrics.OfReplication::lag);
+        link.gauge(
+                "standby_following",
+                "1 while the standby follows the primary.",
+                now -> now.trouble().isEmpty() ? 1 : 0);
+        link.gauge(
+                "standby_awaited",
+                "1 while commits have waited a second or more for the standby.",
+                now -> now.commitsWait() ? 1 : 0);
+    }
+
+    private static Response write(List<MetricSnapshot> all) throws IOException {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         PrometheusTextFormatWriter.create().write(text, new MetricSnapshots(all));
         return new Response(Response.OK, PrometheusTextFormatWriter.CONTENT_TYPE, text.toByteArray());

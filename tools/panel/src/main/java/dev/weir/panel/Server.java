@@ -21,6 +21,11 @@ import java.util.concurrent.TimeUnit;
 
 /** The HTTP side of a panel: its socket, its threads and the headers of every answer. */
 final class Server {
+    /** Says what a request gets. */
+    interface Answerer {
+        Response answer(Request request) throws IOException;
+    }
+
     private static final int MOST_THREADS = 64;
     /** A client that stalls for this long loses its connection, and frees its thread. */
     private static final long PATIENCE_SECONDS = 15;
@@ -32,13 +37,13 @@ final class Server {
 
     private final HttpServer http;
     private final Gate gate;
-    private final Routes routes;
+    private final Answerer routes;
     private final ThreadPoolExecutor workers =
             new ThreadPoolExecutor(0, MOST_THREADS, 30, TimeUnit.SECONDS, new SynchronousQueue<>(), Server::daemon);
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Server::daemon);
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    Server(InetSocketAddress address, List<String> hostNames, Routes routes, Runnable chore) {
+    Server(InetSocketAddress address, List<String> hostNames, Answerer routes, Runnable chore) {
         this.routes = routes;
         List<String> names = new ArrayList<>(hostNames);
         names.add(address.getHostString());

@@ -7,6 +7,7 @@ import dev.weir.cli.internal.ui.UiOptions;
 import dev.weir.panel.Panel;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Feeds an engine until its input ends, a signal comes or it fails, and then says how it went. */
@@ -29,8 +30,8 @@ final class LiveRun {
         this.state = state;
     }
 
-    void run(Weir.Builder engine, UiOptions ui) throws InterruptedException {
-        Weir weir = engine.onWarning(console::warn).onFailure(this::stopReading).start();
+    void run(Weir.Builder engine, Function<Weir.Builder, Weir> starter, UiOptions ui) throws InterruptedException {
+        Weir weir = starter.apply(engine.onWarning(console::warn).onFailure(this::stopReading));
         boolean wasFinished = weir.hasEnded();
         try (StopSignal signal = new StopSignal(input, () -> isClosing(weir), () -> sayItWasCutShort(weir))) {
             try (ProgressBar progress = new ProgressBar(console, weir, input, plan);

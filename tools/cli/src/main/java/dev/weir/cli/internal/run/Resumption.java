@@ -222,13 +222,13 @@ final class Resumption {
         List<SqlTarget> former = Sql.parse(stored.sql()).targets();
         Weir.Builder engine =
                 memory.configure(before.engine()).onWarning(console::warn).onFailure(thrownByClose -> {});
-        state.configure(engine);
         stored.writeTo(engine);
         if (!knowsFormerOutput(output, before, run.plan())) {
             throw Failure.of(
                     "the last run on " + directory
                             + " was not closed cleanly, and may owe its output some rows. Run its command once more, with --available-now, and then this one.");
         }
+        state.configure(engine);
         new Outputs(former, output, state, console).addQueries(engine, before, writer, query -> false);
         before.withReparsers(engine).start().close();
     }

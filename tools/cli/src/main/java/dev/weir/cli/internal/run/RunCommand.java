@@ -1,5 +1,6 @@
 package dev.weir.cli.internal.run;
 
+import dev.weir.Standby;
 import dev.weir.StateDirectory;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
@@ -17,6 +18,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -93,12 +95,33 @@ public final class RunCommand extends Subcommand {
     @Option(names = "--follow", description = "Keep reading as files grow, rotate or appear.")
     boolean follow;
 
-    @Override
-    public int execute(Console console) throws IOException, InterruptedException {
+    private Function<Weir.Builder, Weir> starter = Weir.Builder::start;
+
+    /** Refuses now what can be known to fail, since a failover is a bad time to learn of it. */
+    void prepareToSucceed(Path standbys) {
+        if (state.directory != null && !state.directory.equals(standbys)) {
+            throw Failure.wrongUse("the run takes the standby's directory, so leave its --state out");
+        }
+        state.directory = standbys;
+        state.check();
+        Sql.parse(text());
+    }
+
+    int succeed(Standby promoted, Console console) throws IOException, InterruptedException {
+        starter = engine -> engine.startFrom(promoted);
+        return execute(console);
+    }
+
+    private String text() {
         if (sqlFile == null && arguments.isEmpty()) {
             throw Failure.wrongUse("give a query, in quotes, or its file after -f.\nSee `weir run --help`.");
         }
-        String text = sqlFile != null ? SqlText.read(sqlFile) : SqlText.of(arguments.get(0));
+        return sqlFile != null ? SqlText.read(sqlFile) : SqlText.of(arguments.get(0));
+    }
+
+    @Override
+    public int execute(Console console) throws IOException, InterruptedException {
+        String text = text();
         List<Declaration> declared = streams.with(arguments.subList(sqlFile != null ? 0 : 1, arguments.size()));
         options.declare(declared.stream().map(Declaration::name).collect(Collectors.toSet()));
         Sql sql = Sql.parse(text);
@@ -158,7 +181,7 @@ public final class RunCommand extends Subcommand {
         } catch (IllegalArgumentException refusal) {
             throw Failure.wrongUse(refusal);
         }
-        new LiveRun(console, plan, input, outputs, state.directory).run(engine, ui);
+        new LiveRun(console, plan, input, outputs, state.directory).run(engine, starter, ui);
     }
 
     /** One of several live streams may never send, so the run starts without its columns if the script can. */

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Whether and how a run is journaled. These may change from one run to the next. */
@@ -25,8 +26,9 @@ final class StateOptions {
 
     @Option(
             names = "--durability",
-            paramLabel = "process|power",
-            description = "What the state survives: a killed process (the default), or a power cut.")
+            paramLabel = "process|power|replicated",
+            description =
+                    "What the state survives: a killed process (the default), a power cut, or the loss of the machine.")
     Weir.@Nullable Durability durability;
 
     @Option(names = "--snapshot-every", paramLabel = "D", description = "The time between snapshots. Default: by need.")
@@ -62,7 +64,11 @@ final class StateOptions {
     @Option(names = "--dry-run", description = "Print what this command would change in the state, and stop.")
     boolean dryRun;
 
+    @Mixin
+    ReplicaOptions replica = new ReplicaOptions();
+
     void check() {
+        replica.check(directory != null, durability == Weir.Durability.REPLICATED);
         if (directory == null && (evolve || backfill || dryRun)) {
             throw Failure.wrongUse("--evolve, --backfill and --dry-run need --state DIR");
         }
@@ -93,5 +99,6 @@ final class StateOptions {
         if (retain != null) {
             Extent.parse("--retain", retain).choose(engine::retain, engine::retainBytes);
         }
+        replica.configure(engine);
     }
 }

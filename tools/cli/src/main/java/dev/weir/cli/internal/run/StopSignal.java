@@ -21,7 +21,8 @@ public final class StopSignal implements AutoCloseable {
 
     private static final CompletableFuture<@Nullable Integer> STATUS = new CompletableFuture<>();
 
-    private final Input input;
+    private final Runnable stopWork;
+    private final BooleanSupplier isEndless;
     private final BooleanSupplier isClosing;
     private final Runnable onGivingUp;
     private final Thread hook = new Thread(this::stop, "weir-stop");
@@ -32,16 +33,26 @@ public final class StopSignal implements AutoCloseable {
         this(input, () -> true, () -> {});
     }
 
+    /** For a command that has no input, and no end but a signal. */
+    StopSignal(Runnable stopWork) {
+        this(stopWork, () -> true, () -> true, () -> {});
+    }
+
     /** @param isClosing whether all that is left is a last commit or snapshot, which is worth a longer wait */
     StopSignal(Input input, BooleanSupplier isClosing, Runnable onGivingUp) {
-        this.input = input;
+        this(input::stop, input::isEndless, isClosing, onGivingUp);
+    }
+
+    private StopSignal(Runnable stopWork, BooleanSupplier isEndless, BooleanSupplier isClosing, Runnable onGivingUp) {
+        this.stopWork = stopWork;
+        this.isEndless = isEndless;
         this.isClosing = isClosing;
         this.onGivingUp = onGivingUp;
         try {
             Runtime.getRuntime().addShutdownHook(hook);
         } catch (IllegalStateException alreadySignalled) {
             received = true;
-            input.stop();
+            stopWork.run();
         }
     }
 
@@ -57,14 +68,14 @@ public final class StopSignal implements AutoCloseable {
 
     private void stop() {
         received = true;
-        input.stop();
+        stopWork.run();
         Integer status = await(STATUS, WAIT_FOR_ROWS);
         if (status == null && isClosing.getAsBoolean()) {
             status = await(STATUS, WAIT_FOR_CLOSE);
         }
         if (status == null) {
             await(CompletableFuture.runAsync(onGivingUp), WAIT_FOR_LAST_WORDS);
-        } else if (status != 0 || input.isEndless()) {
+        } else if (status != 0 || isEndless.getAsBoolean()) {
             Runtime.getRuntime().halt(status);
         }
     }

@@ -1,5 +1,6 @@
 package dev.weir.cli.internal.ui;
 
+import dev.weir.Standby;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Failure;
@@ -33,6 +34,15 @@ public final class UiOptions {
 
     public boolean isOn() {
         return address != null;
+    }
+
+    public @Nullable Panel serve(Standby standby, Console console) {
+        if (address == null) {
+            return null;
+        }
+        Panel panel = Panel.serve(standby, Addresses.parse("--ui", address), hostNames.toArray(new String[0]));
+        console.say("/metrics and /health are at " + panel.uri());
+        return panel;
     }
 
     public @Nullable Panel serve(Weir weir, List<Gauges> results, Console console) {

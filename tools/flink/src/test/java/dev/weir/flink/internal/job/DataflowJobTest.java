@@ -1,7 +1,5 @@
 package dev.weir.flink.internal.job;
 
-import org.openjdk.jcstress.annotations.Outcome;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.cli.Embedded;

@@ -1,0 +1,213 @@
+package dev.weir.internal.replication;
+
+import dev.weir.internal.catalog.Catalog;
+import dev.weir.internal.checkpoint.QuerySnapshot;
+import dev.weir.internal.checkpoint.StoredCatalog;
+import dev.weir.internal.failure.Refusal;
+import dev.weir.journal.Snapshots;
+import dev.weir.journal.Store;
+import java.io.ByteArrayOutputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A standby's state directory. It mirrors the primary's journal and snapshots, so an engine starts on it as on any other. Whoever uses
+ * the store on another thread than the receiver's holds this object's lock.
+ */
+public final class Copy {
+    private final Shelf shelf;
+    private final Consumer<String> warnings;
+    private volatile Store store;
+    private volatile @Nullable Terms terms;
+    private volatile boolean hasStates;
+    private final AtomicInteger definitions = new AtomicInteger();
+
+    public Copy(Shelf shelf, Consumer<String> warnings) {
+        this.shelf = shelf;
+        this.warnings = warnings;
+        store = shelf.open();
+        try {
+            terms = Terms.find(store.snapshots()).orElse(null);
+            if (terms == null && StoredCatalog.existsIn(store.snapshots())) {
+                throw new Refusal(
+                        "this state directory has never been replicated, so it is no primary's copy; give the standby a new one");
+            }
+            if (StoredCatalog.existsIn(store.snapshots())) {
+                deleteDamagedSnapshots();
+            }
+            hasStates = hasStates(store);
+        } catch (RuntimeException e) {
+            store.close();
+            throw e;
+        }
+    }
+
+    private void deleteDamagedSnapshots() {
+        Snapshots snapshots = store.snapshots();
+        for (String series : FileId.changingSeries(StoredCatalog.read(store).catalog())) {
+            for (long sequence : snapshots.list(series)) {
+                if (!snapshots.isSound(series, sequence)) {
+                    warnings.accept("the snapshot " + series + " at record " + sequence
+                            + " is damaged; the primary sends another");
+                    snapshots.delete(series, sequence);
+                }
+            }
+        }
+    }
+
+    public Store store() {
+        return store;
+    }
+
+    /** Changes before the first record of another catalog is appended, and when the store is replaced. */
+    public int definitions() {
+        return definitions.get();
+    }
+
+    long term() {
+        Terms own = terms;
+        return own == null ? 0 : own.term();
+    }
+
+    /** Its term, or 0 if it is the copy of another directory. */
+    long termOf(long origin) {
+        Terms own = terms;
+        return own != null && own.origin() == origin ? own.term() : 0;
+    }
+
+    /** Whether it could be promoted. */
+    public boolean isWhole() {
+        Terms own = terms;
+        return hasStates && own != null && store.journal().lastSequence() >= own.wholeAt();
+    }
+
+    /** Whether every query has a state from which the journal goes on. */
+    private static boolean hasStates(Store store) {
+        if (!StoredCatalog.existsIn(store.snapshots())) {
+            return false;
+        }
+        Catalog catalog = StoredCatalog.read(store).catalog();
+        return catalog.queries().stream()
+                .noneMatch(query -> starts(store, query).isEmpty());
+    }
+
+    /** The records after which a query can start, newest first. */
+    public static List<Long> starts(Store store, Catalog.Query query) {
+        Snapshots snapshots = store.snapshots();
+        List<Long> first = query.since() == 0 ? List.of(0L) : snapshots.list(QuerySnapshot.firstSeries(query.id()));
+        return Stream.concat(snapshots.list(QuerySnapshot.series(query.id())).stream(), first.stream())
+                .filter(sequence -> sequence + 1 >= store.journal().firstSequence())
+                .toList();
+    }
+
+    /** Becomes the copy of a primary that has these records, or returns why it must not. */
+    Optional<String> tryToFollow(Terms primary, long first, long last) {
+        Terms own = terms;
+        long ownLast = store.journal().lastSequence();
+        boolean isEmpty = ownLast < store.journal().firstSequence();
+        if (own != null && own.origin() != primary.origin()) {
+            return Optional.of("it is the copy of another state directory; give it a new directory");
+        }
+        if (own != null && own.term() > primary.term()) {
+            return Optional.of("it knows of term " + own.term() + ", and the primary is of term " + primary.term());
+        }
+        int before = definitions();
+        if (own == null || isEmpty) {
+            startOver(first, "it was empty");
+        } else if (ownLast > last || !own.agreesAt(ownLast, primary)) {
+            if (own.term() == primary.term()) {
+                return Optional.of("it has records that the primary lacks, as after a power cut there;"
+                        + " stop the primary and promote the standby, or give the standby a new directory");
+            }
+            startOver(first, "it ends with records that the new primary never had");
+        } else if (ownLast + 1 < first) {
+            startOver(first, "the primary's retention has passed it");
+        }
+        Terms followed = primary.ofStandby(own == null || definitions() != before ? last : own.wholeAt());
+        followed.store(store.snapshots());
+        terms = followed;
+        return Optional.empty();
+    }
+
+    private synchronized void startOver(long first, String reason) {
+        hasStates = false;
+        definitions.incrementAndGet();
+        store.close();
+        Optional<Path> kept = shelf.startOver(first);
+        store = shelf.open();
+        kept.ifPresent(place -> warnings.accept("the standby copies the primary anew, since " + reason
+                + "; what it had is in " + place + ", a state directory that you can replay or delete"));
+    }
+
+    /** The snapshots that need not be sent again. A first state may be left from a change that never took effect, so those are. */
+    List<FileId> held() {
+        return StoredCatalog.existsIn(store.snapshots())
+                ? FileId.newest(store.snapshots(), StoredCatalog.read(store).catalog(), Long.MAX_VALUE)
+                : List.of();
+    }
+
+    /** Stores a snapshot, and deletes what that makes needless. No file is added beside it, nor is the store replaced. */
+    void add(FileId id, ByteArrayOutputStream content, long primarysFirst) {
+        Snapshots snapshots = store.snapshots();
+        boolean isDefinition = id.series().equals(StoredCatalog.SERIES);
+        if (isDefinition && hasDefinition(content)) {
+            return;
+        }
+        store.journal().force();
+        snapshots.write(id.series(), id.sequence(), true, content::writeTo);
+        if (isDefinition) {
+            definitions.incrementAndGet();
+        }
+        if (StoredCatalog.existsIn(snapshots)) {
+            tidy(StoredCatalog.read(store), primarysFirst);
+        }
+        hasStates = hasStates(store);
+    }
+
+    private boolean hasDefinition(ByteArrayOutputStream content) {
+        return hasStates && Arrays.equals(StoredCatalog.read(store.snapshots()).toBytes(), content.toByteArray());
+    }
+
+    /** Keeps two snapshots of each series, the records that they need, and those that the primary keeps. */
+    private void tidy(StoredCatalog catalogs, long primarysFirst) {
+        Snapshots snapshots = store.snapshots();
+        for (String series : FileId.changingSeries(catalogs.catalog())) {
+            snapshots.list(series).stream().skip(2).forEach(sequence -> snapshots.delete(series, sequence));
+        }
+        long keepFrom = primarysFirst;
+        for (Catalog.Query query : catalogs.catalog().queries()) {
+            List<Long> starts = starts(store, query);
+            keepFrom = Math.min(keepFrom, starts.isEmpty() ? 0 : starts.get(Math.min(1, starts.size() - 1)) + 1);
+        }
+        store.journal().retain(keepFrom, 0, Long.MAX_VALUE);
+        catalogs.deleteUnneededSnapshots(store);
+    }
+
+    /** Makes a standby's directory a primary's, and returns the new term. */
+    public static long promote(Store store) {
+        Terms promoted = checkPromotable(store).promoted();
+        store.journal().force();
+        promoted.store(store.snapshots());
+        return promoted.term();
+    }
+
+    public static Terms checkPromotable(Store store) {
+        Terms terms = Terms.find(store.snapshots())
+                .orElseThrow(() -> new Refusal(
+                        "this state directory has never followed a primary, so there is nothing to promote"));
+        if (!terms.isStandby()) {
+            throw new Refusal("this state directory is a primary's already, in term " + terms.term());
+        }
+        if (!hasStates(store) || store.journal().lastSequence() < terms.wholeAt()) {
+            throw new Refusal(
+                    "this standby has not finished its first copy of the primary; let it follow the primary until it has caught up");
+        }
+        return terms;
+    }
+}

@@ -1,0 +1,38 @@
+package dev.weir.internal.replication;
+
+import dev.weir.internal.catalog.Catalog;
+import dev.weir.internal.checkpoint.QuerySnapshot;
+import dev.weir.internal.value.ByteInput;
+import dev.weir.internal.value.ByteOutput;
+import dev.weir.journal.Snapshots;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Names a snapshot. */
+record FileId(String series, long sequence) {
+    static FileId read(ByteInput in) {
+        return new FileId(in.getText(), in.getWord());
+    }
+
+    /** The newest snapshot of each series that changes as the queries run: the index of times, and each query's state. */
+    static List<FileId> newest(Snapshots snapshots, Catalog catalog, long upTo) {
+        return changingSeries(catalog).stream()
+                .flatMap(series -> snapshots.list(series).stream()
+                        .filter(sequence -> sequence <= upTo)
+                        .limit(1)
+                        .map(sequence -> new FileId(series, sequence)))
+                .toList();
+    }
+
+    static List<String> changingSeries(Catalog catalog) {
+        return Stream.concat(
+                        Stream.of(QuerySnapshot.TIME_SERIES),
+                        catalog.queries().stream().map(query -> QuerySnapshot.series(query.id())))
+                .toList();
+    }
+
+    void write(ByteOutput out) {
+        out.putText(series);
+        out.putWord(sequence);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.weir.internal.runtime;
+
+import java.util.List;
+
+/** Follows a record whose items the sinks of all queries have for good. It samples, so the queries do nothing for it. */
+final class DeliveredPosition {
+    /** What a query had given by the record that is awaited. */
+    private static final class Owed {
+        private final RunningQuery query;
+        private long rows;
+        private long rejects;
+
+        Owed(RunningQuery query) {
+            this.query = query;
+        }
+    }
+
+    private List<RunningQuery> queries = List.of();
+    private Owed[] owed = new Owed[0];
+    private long awaited;
+    private long delivered;
+
+    @SuppressWarnings("ReferenceEquality")
+    long update(List<RunningQuery> now) {
+        if (now != queries) {
+            queries = now;
+            owed = now.stream().map(Owed::new).toArray(Owed[]::new);
+            awaited = 0;
+        }
+        for (Owed each : owed) {
+            QuerySetup setup = each.query.setup;
+            if (!each.query.isStopped()
+                    && (setup.rows().safe() < each.rows || setup.rejects().safe() < each.rejects)) {
+                return delivered;
+            }
+        }
+        delivered = Math.max(delivered, awaited);
+        long least = Long.MAX_VALUE;
+        for (Owed each : owed) {
+            // The position is read first, so the numbers cover at least that record.
+            least = each.query.isStopped() ? least : Math.min(least, each.query.position());
+            each.rows = each.query.setup.rows().batched();
+            each.rejects = each.query.setup.rejects().batched();
+        }
+        awaited = least == Long.MAX_VALUE ? 0 : least;
+        return delivered;
+    }
+}

@@ -1,0 +1,211 @@
+package dev.weir.internal.runtime;
+
+import dev.weir.internal.failure.Refusal;
+import dev.weir.internal.replication.LinkStatus;
+import dev.weir.internal.replication.Sender;
+import dev.weir.internal.replication.Surroundings;
+import dev.weir.internal.replication.Terms;
+import dev.weir.journal.Store;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** Joins a primary's engine to its standby. A commit that waits does the sending itself, and its own thread does the rest. */
+final class Replicator implements Sender.Primary {
+    /** So long a start waits to learn whether it has been replaced, and a close for the standby to catch up. */
+    private static final long COURTESY_NANOS = 2_000_000_000L;
+
+    private static final long WARNING_NANOS = 1_000_000_000;
+
+    private final Replication options;
+    private final Store store;
+    private final Roster roster;
+    private final Failure failure;
+    private final Host host;
+    private final boolean forced;
+    private final Sender sender;
+    private final DeliveredPosition delivered = new DeliveredPosition();
+
+    /** With power durability, the last record that a power cut cannot take from this side. */
+    private LongSupplier forcedThrough = () -> 0;
+
+    private long securedBefore;
+    private long progressAt;
+    private boolean finished;
+
+    private volatile boolean waitsLong;
+    private volatile boolean alone;
+    private volatile boolean closing;
+
+    Replicator(Replication options, Store store, Terms terms, Roster roster, Failure failure) {
+        this.options = options;
+        this.store = store;
+        this.roster = roster;
+        this.failure = failure;
+        host = roster.settings().host();
+        forced = roster.settings().forced();
+        sender = new Sender(store, terms, options.channel(), options.surroundings(), this);
+        progressAt = now();
+    }
+
+    /** Returns the terms of a directory that this engine is about to write, if it has or needs any. */
+    static Optional<Terms> beginReign(Store store, @Nullable Replication options) {
+        Optional<Terms> stored = Terms.find(store.snapshots());
+        if (stored.isEmpty() && options == null) {
+            return stored;
+        }
+        if (stored.filter(Terms::isStandby).isPresent()) {
+            throw new Refusal(
+                    "this state directory is a standby's; promote it first (Standby.promote, `weir promote DIR`)");
+        }
+        RandomGenerator random = (options == null ? Surroundings.real() : options.surroundings()).random();
+        Terms terms = stored.orElseGet(() -> Terms.first(random))
+                .withReignAfter(store.journal().lastSequence(), random);
+        terms.store(store.snapshots());
+        return Optional.of(terms);
+    }
+
+    private long now() {
+        return options.surroundings().nanoTime().getAsLong();
+    }
+
+    boolean commitsWait() {
+        return options.commitsWait();
+    }
+
+    synchronized void sendOnlyThrough(LongSupplier released) {
+        forcedThrough = released;
+    }
+
+    /** Gives the standby the chance to refuse this primary before that gives a row. */
+    void greet() {
+        long began = now();
+        for (int idle = 0; !sender.hasAnswer() && now() - began < COURTESY_NANOS; idle = Patience.idle(idle)) {
+            step();
+        }
+    }
+
+    /** Returns whether there was anything to do. */
+    synchronized boolean step() {
+        if (finished) {
+            return false;
+        }
+        boolean worked = sender.step();
+        if (options.commitsWait()) {
+            watchProgress();
+        }
+        return worked;
+    }
+
+    private void watchProgress() {
+        long now = now();
+        long secured = sender.secured();
+        if (secured > securedBefore || secured >= available()) {
+            securedBefore = secured;
+            progressAt = now;
+            waitsLong = false;
+        }
+        if (alone) {
+            if (sender.hasCaughtUp()) {
+                alone = false;
+                progressAt = now;
+                warn("the standby has caught up, and commits wait for it again");
+            }
+        } else if (now - progressAt >= options.timeoutNanos()) {
+            alone = true;
+            waitsLong = false;
+            warn(
+                    "the primary goes on without its standby; until that has caught up, a failover loses what is committed");
+        } else if (now - progressAt >= WARNING_NANOS && !waitsLong) {
+            waitsLong = true;
+            warn("commits are waiting for the standby"
+                    + (options.timeoutNanos() == Settings.NEVER
+                            ? "; start it, or restart with a timeout (replicaTimeout, --replica-timeout) to go on alone"
+                            : ""));
+        }
+    }
+
+    /** The last record that need wait no longer. */
+    long secured() {
+        return alone ? Long.MAX_VALUE : sender.secured();
+    }
+
+    /** Returns once a record is secured, or the engine has failed. */
+    void await(long sequence) {
+        long interrupted = InterruptGrace.UNTRIED;
+        for (int idle = 0; secured() < sequence && !failure.hasHappened(); ) {
+            idle = step() || secured() >= sequence ? 0 : Patience.idle(idle);
+            if (Thread.currentThread().isInterrupted()) {
+                interrupted = InterruptGrace.pause(interrupted);
+            }
+            if ((closing && waitsLong && sender.trouble() != null) || InterruptGrace.hasRunOut(interrupted)) {
+                throw new Refusal("the engine was stopped while it waited for its standby;"
+                        + " the records are in the journal, and the next start gives their rows");
+            }
+        }
+    }
+
+    /** From now on nobody waits for a standby that is lost. */
+    void beginClosing() {
+        closing = true;
+    }
+
+    /** Lets the standby catch up, for as long as it makes progress. */
+    void flush() {
+        long reached = -1;
+        long reachedAt = 0;
+        for (int idle = 0; sender.secured() < available() && sender.trouble() == null; ) {
+            if (sender.position() > reached) {
+                reached = sender.position();
+                reachedAt = now();
+            } else if (now() - reachedAt > COURTESY_NANOS) {
+                break;
+            }
+            idle = step() ? 0 : Patience.idle(idle);
+        }
+        if (sender.secured() < available()) {
+            warn("the standby may lack the records after " + sender.secured() + ", and gets them at the next start");
+        }
+    }
+
+    synchronized void close() {
+        finished = true;
+        sender.close();
+    }
+
+    /** The oldest record that retention must leave for the standby. */
+    long firstNeeded() {
+        return store.journal().sizeBytes() > options.retainBytes() ? Long.MAX_VALUE : sender.position() + 1;
+    }
+
+    LinkStatus status() {
+        long position = sender.position();
+        return new LinkStatus(
+                sender.term(),
+                position,
+                Math.max(0, store.journal().lastSequence() - position),
+                sender.trouble(),
+                waitsLong);
+    }
+
+    @Override
+    public long available() {
+        return forced ? forcedThrough.getAsLong() : store.journal().lastSequence();
+    }
+
+    @Override
+    public long delivered() {
+        return delivered.update(roster.queries());
+    }
+
+    @Override
+    public long snapshotsTaken() {
+        return roster.snapshotsTaken();
+    }
+
+    @Override
+    public void warn(String message) {
+        host.warn(message);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.weir.internal.runtime;
+
+/** Sends the records that no commit waits for. Waking it would cost a writer a system call, so it naps and looks. */
+final class ReplicatorThread extends Worker {
+    private final Replicator replicator;
+    private final Recorder recorder;
+
+    ReplicatorThread(Replicator replicator, Recorder recorder, Failure failure) {
+        super("weir-replicate", failure);
+        this.replicator = replicator;
+        this.recorder = recorder;
+    }
+
+    @Override
+    void cycle() {
+        boolean worked = replicator.step();
+        if (replicator.commitsWait()) {
+            recorder.tryRelease(Math.min(recorder.lastSequence(), replicator.secured()));
+        }
+        if (!worked) {
+            sleep(Patience.NAP_NANOS);
+        }
+    }
+
+    @Override
+    boolean hasWork() {
+        return false;
+    }
+}
