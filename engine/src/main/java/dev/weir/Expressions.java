@@ -136,6 +136,14 @@ public final class Expressions {
         return new Expr.OfDouble(Calls.of(Op.ROUND, Type.DOUBLE, x.node, digits.node), null);
     }
 
+    public static Expr.OfDecimal round(Expr.OfExact x, int digits) {
+        return round(x, literal(digits));
+    }
+
+    public static Expr.OfDouble round(Expr.OfDouble x, int digits) {
+        return round(x, literal(digits));
+    }
+
     /** Null below 0. Like the next four, it gives the same bits on every machine. */
     public static Expr.OfDouble sqrt(Expr.OfNumber x) {
         return unary(Op.SQRT, x.toDouble());

@@ -2,6 +2,7 @@ package dev.weir;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -80,6 +81,11 @@ public interface Metrics {
             return Optional.empty();
         }
 
+        /** Its streams, views and joins. Each comes after its inputs, so the last one gives the query's rows. */
+        default List<OfStep> steps() {
+            return List.of();
+        }
+
         /** Why the query has {@linkplain NamedQuery#detachOnFailure detached}, if it has. */
         default Optional<String> failure() {
             return Optional.empty();
@@ -92,6 +98,38 @@ public interface Metrics {
         default Duration sinkStall() {
             return Duration.ZERO;
         }
+    }
+
+    /** What one step of a query is, and how it is doing. The words are for people, and may change. */
+    interface OfStep {
+        /** That of its stream, or of the view or query that it belongs to. */
+        String name();
+
+        /** Such as "stream", "as-of join" or "tumbling windows". */
+        String kind();
+
+        /** What it keeps, and for how long. */
+        String keeps();
+
+        /** Places in {@link OfQuery#steps}. A join's left side comes first, and a stream has none. */
+        List<Integer> inputs();
+
+        /** The rows that it has given. Between a stream and the last step, this and {@link #late} count from the engine's start. */
+        long rows();
+
+        long late();
+
+        /** A stream's watermark, or how far the input of a step that waits for one has come. */
+        OptionalLong watermark();
+
+        /** How much it holds, by the name of the thing: "keys", "open windows" (one for each key) or "rows". */
+        Map<String, Long> held();
+
+        /** The stream whose watermark must move before it can give what it holds. */
+        Optional<String> waitingFor();
+
+        /** For a stream whose sources decide its watermark, the one that is furthest behind. */
+        Optional<String> slowestSource();
     }
 
     /** One source's figures. */

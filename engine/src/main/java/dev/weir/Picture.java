@@ -26,8 +26,13 @@ public interface Picture {
      */
     List<Arrival> arrivals();
 
-    /** The ten windows before the watermark and up to five from there on, oldest first, if they tumble or slide. */
+    /** The ten windows before the watermark and up to five from there on, oldest first, if they tumble or slide over one stream. */
     List<Window> windows();
+
+    /** How many keys the query's outermost windows hold. Empty if it has none, or if they tumble and are too many to count at no cost. */
+    default OptionalLong keys() {
+        return OptionalLong.empty();
+    }
 
     /** The last 32 rows, oldest first. */
     List<Row> rows();

@@ -72,7 +72,8 @@ record MetricsView(
                 lag,
                 query.graph().awaitedStream(),
                 query.detachedBy(),
-                Duration.ofNanos(query.sinkStallNanos()));
+                Duration.ofNanos(query.sinkStallNanos()),
+                StepView.of(query.graph().steps()));
     }
 
     private static OfSource figures(SourceState source, StreamPlan stream) {
@@ -97,7 +98,8 @@ record MetricsView(
             long lag,
             Optional<String> waitingFor,
             Optional<String> failure,
-            Duration sinkStall)
+            Duration sinkStall,
+            List<OfStep> steps)
             implements OfQuery {}
 
     private record SourceFigures(

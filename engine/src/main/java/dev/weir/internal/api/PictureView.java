@@ -31,6 +31,7 @@ record PictureView(
         Optional<String> slowestSource,
         List<Arrival> arrivals,
         List<Window> windows,
+        OptionalLong keys,
         List<Row> rows,
         Optional<List<@Nullable Object>> key,
         List<Row> keyRows,
@@ -56,6 +57,7 @@ record PictureView(
                         .<Window>map(of ->
                                 new WindowView(of.start(), of.end(), of.events(), of.late(), of.open(), of.whole()))
                         .toList(),
+                history.keys,
                 rows(query, history.rows),
                 Optional.ofNullable(history.key).map(key -> values(query.keys(), key)),
                 rows(query, history.keyRows.values()),

@@ -2,7 +2,6 @@ package dev.weir.internal.graph;
 
 import dev.weir.internal.operator.Batch;
 import dev.weir.internal.operator.window.RowLayout;
-import dev.weir.internal.operator.window.WindowOperator;
 import dev.weir.internal.operator.window.Windows;
 import dev.weir.internal.plan.AggregateKind;
 import dev.weir.internal.plan.Node;
@@ -26,14 +25,17 @@ public final class Insight {
 
     public final @Nullable Sketches sketches;
 
+    /** The windows of the outermost step. */
+    public final @Nullable Windows windows;
+
     public Insight(QueryGraph graph) {
         record = graph.scans.read().get(0).record;
         times = record.columns[Node.Field.EVENT_TIME.index()];
         taken = graph.plan.isSingleStep()
                 ? graph.select.filter.taken
                 : new Batch(record.columns, 1, graph.select.batch().origin);
-        WindowOperator windows = graph.select.windows;
-        sketches = windows == null ? null : findSketches(new RowLayout(graph.plan).aggregates, windows.windows);
+        windows = graph.select.windows == null ? null : graph.select.windows.windows;
+        sketches = windows == null ? null : findSketches(new RowLayout(graph.plan).aggregates, windows);
     }
 
     private static @Nullable Sketches findSketches(List<Node.Aggregate> all, Windows in) {

@@ -2,6 +2,7 @@ package dev.weir.internal.graph;
 
 import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.operator.Counters;
+import dev.weir.internal.operator.Edge;
 import dev.weir.internal.operator.Observer;
 import dev.weir.internal.operator.Outlet;
 import dev.weir.internal.operator.Output;
@@ -59,7 +60,9 @@ public final class QueryGraph {
         scans = new Scans(streams, plan.from().traits().streams(), plan.isStepwise());
         outlet = new Outlet(output);
         steps = new Steps(plan, scans, outlet, budget, (relation, edge) -> edge);
-        select = new Select(plan, null, steps.inputOf(plan, name, false), false, outlet, budget);
+        Edge input = steps.inputOf(plan, name, false);
+        select = new Select(plan, null, input, false, outlet, budget);
+        steps.noteOutput(name, plan, select, input);
 
         sections.put(SectionIds.COUNTERS, outlet.counters);
         scans.all().forEach(scan -> sections.put(SectionIds.time(scan.stream.name()), scan.watermarks));
@@ -212,6 +215,18 @@ public final class QueryGraph {
     /** The stream that a join holds rows back for. Another thread may ask. */
     public Optional<String> awaitedStream() {
         return steps.awaitedStream();
+    }
+
+    /** Each step comes after its inputs, so the last one gives the rows. */
+    public List<Step> steps() {
+        return steps.all;
+    }
+
+    /** For a copy that takes the place of another with the same records. */
+    public void countOnFrom(QueryGraph other) {
+        for (int i = 0; i < steps().size(); i++) {
+            steps().get(i).countOnFrom(other.steps().get(i));
+        }
     }
 
     /** Between records only. */

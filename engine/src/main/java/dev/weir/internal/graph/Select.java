@@ -5,6 +5,7 @@ import dev.weir.internal.aggregate.Accumulators;
 import dev.weir.internal.operator.Batch;
 import dev.weir.internal.operator.Counters;
 import dev.weir.internal.operator.Edge;
+import dev.weir.internal.operator.Load;
 import dev.weir.internal.operator.MadeRows;
 import dev.weir.internal.operator.Operator;
 import dev.weir.internal.operator.Outlet;
@@ -190,6 +191,33 @@ final class Select implements Edge {
         if (windows != null && !plan.keys().isEmpty()) {
             windows.windows.sizeFor(keys);
         }
+    }
+
+    Load load() {
+        long identities = dedup == null ? 0 : dedup.size();
+        long late = dedup == null ? 0 : dedup.lateCount();
+        if (windows == null) {
+            return new Load(identities, 0, 0, late, Times.MINUS_INFINITY);
+        }
+        long held = windows.windows.keyCount();
+        boolean panes = plan.hasPanes() && plan.windowed();
+        // Windows that read a stream hear of its watermark only when that moves, which after a restart it has yet to.
+        long reached =
+                input instanceof Scan scan && plan.isSingleStep() ? scan.watermarks.watermark() : windows.reached;
+        return new Load(
+                identities + (panes ? 0 : held),
+                panes ? held : 0,
+                0,
+                late + windows.late,
+                plan.closesByTime() ? reached : Times.MINUS_INFINITY);
+    }
+
+    /** Whether it holds rows that only a watermark can let go. */
+    boolean waits() {
+        return windows != null
+                && windows.windows.keyCount() > 0
+                && plan.closesByTime()
+                && plan.mode() != QueryPlan.OutputMode.COMPLETE;
     }
 
     /** Group keys and dedup identities. */

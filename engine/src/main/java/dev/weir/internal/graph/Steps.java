@@ -1,22 +1,27 @@
 package dev.weir.internal.graph;
 
 import dev.weir.internal.operator.Edge;
+import dev.weir.internal.operator.Load;
 import dev.weir.internal.operator.Outlet;
+import dev.weir.internal.operator.Scan;
 import dev.weir.internal.operator.Scans;
 import dev.weir.internal.operator.join.JoinOperator;
 import dev.weir.internal.operator.join.JoinParts;
 import dev.weir.internal.operator.over.OverOperator;
 import dev.weir.internal.operator.union.Union;
 import dev.weir.internal.plan.JoinPlan;
+import dev.weir.internal.plan.Keeps;
 import dev.weir.internal.plan.Lineage;
 import dev.weir.internal.plan.OverPlan;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.RelationPlan;
+import dev.weir.internal.plan.StepWords;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.state.Section;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +29,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the views, unions, joins and steps of OVER that a query reads, and keeps track of their state. */
 final class Steps {
@@ -32,12 +38,16 @@ final class Steps {
 
     final Map<String, Section> sections = new LinkedHashMap<>();
 
+    /** Each comes after its inputs. */
+    final List<Step> all = new ArrayList<>();
+
     private final Scans scans;
     private final Lineage lineage;
     private final Outlet outlet;
     private final MemoryBudget budget;
     private final BiFunction<RelationPlan, Edge, Edge> decorator;
     private final Map<Use, Edge> built = new HashMap<>();
+    private final Map<Edge, Step> stepOfEdge = new IdentityHashMap<>();
     private final Map<String, Integer> copies = new HashMap<>();
     private final List<Select> views = new ArrayList<>();
     private final List<JoinOperator> joins = new ArrayList<>();
@@ -64,14 +74,20 @@ final class Steps {
 
     private Edge edge(RelationPlan relation, String viewName, boolean guarded) {
         if (relation instanceof RelationPlan.Read read) {
-            return scans.of(read.stream());
+            Scan scan = scans.of(read.stream());
+            if (!stepOfEdge.containsKey(scan)) {
+                note(scan, new Step(scan, StepWords.kind(read)));
+            }
+            return scan;
         }
         boolean aggregates =
                 relation instanceof RelationPlan.View view && view.query().aggregated();
         Use use = new Use(lineage.name(relation), guarded && !aggregates);
         Edge edge = built.get(use);
         if (edge == null) {
-            edge = decorator.apply(relation, build(relation, viewName, use.guarded));
+            Edge step = build(relation, viewName, use.guarded);
+            edge = decorator.apply(relation, step);
+            stepOfEdge.put(edge, stepOf(step));
             built.put(use, edge);
         }
         return edge;
@@ -79,42 +95,89 @@ final class Steps {
 
     private Edge build(RelationPlan relation, String viewName, boolean guarded) {
         if (relation instanceof RelationPlan.Union union) {
-            return new Union(union.parts().stream()
+            List<Edge> parts = union.parts().stream()
                     .map(part -> edge(part, viewName, guarded))
-                    .toList());
+                    .toList();
+            Step.Words words = new Step.Words(viewName, StepWords.UNION, () -> Keeps.NOTHING);
+            return metered(new Union(parts), words, parts, () -> Load.NONE, () -> null);
         }
         if (relation instanceof RelationPlan.View view) {
             String name = view.name().isEmpty() ? viewName : view.name();
             RelationPlan.View named = new RelationPlan.View(name, view.query(), view.columnNames(), view.traits());
-            Select select =
-                    new Select(view.query(), named, inputOf(view.query(), name, guarded), guarded, outlet, budget);
+            Edge input = inputOf(view.query(), name, guarded);
+            Select select = new Select(view.query(), named, input, guarded, outlet, budget);
             select.addSections(id(view) + "/", sections);
             views.add(select);
-            return select;
+            return metered(
+                    select,
+                    words(name, view.query()),
+                    List.of(input),
+                    select::load,
+                    () -> select.waits() ? stepOf(input) : null);
         }
         if (relation instanceof OverPlan over) {
-            OverOperator step = OverOperator.of(new OverOperator.Parts(
-                    over,
-                    edge(over.input(), viewName, guarded || over.hasConditions()),
-                    viewName,
-                    guarded,
-                    outlet,
-                    budget));
+            Edge input = edge(over.input(), viewName, guarded || over.hasConditions());
+            OverOperator step = OverOperator.of(new OverOperator.Parts(over, input, viewName, guarded, outlet, budget));
             sections.put(id(over), step);
             overs.add(step);
-            return step;
+            Step.Words words = new Step.Words(viewName, StepWords.kind(over), () -> Keeps.of(over));
+            return metered(
+                    step, words, List.of(input), step::load, () -> step.load().rows() > 0 ? stepOf(input) : null);
         }
-        JoinPlan plan = (JoinPlan) relation;
+        return join((JoinPlan) relation, viewName, guarded);
+    }
+
+    private Edge join(JoinPlan plan, String viewName, boolean guarded) {
+        List<Edge> sides = new ArrayList<>(List.of(edge(plan.left().rows(), viewName, guarded)));
         // An event takes its paths in the order in which they were built. In a latest join it must not meet itself, so
         // the right side is built anew, once the left one is joined.
-        Supplier<Edge> right = () -> plan.kind() == JoinPlan.Kind.LATEST
-                ? unshared(plan.right().rows(), viewName, guarded)
-                : edge(plan.right().rows(), viewName, guarded);
-        JoinOperator join = JoinOperator.of(new JoinParts(
-                plan, edge(plan.left().rows(), viewName, guarded), right, viewName, guarded, outlet, budget));
+        Supplier<Edge> right = () -> {
+            sides.add(
+                    plan.kind() == JoinPlan.Kind.LATEST
+                            ? unshared(plan.right().rows(), viewName, guarded)
+                            : edge(plan.right().rows(), viewName, guarded));
+            return sides.get(1);
+        };
+        JoinOperator join =
+                JoinOperator.of(new JoinParts(plan, sides.get(0), right, viewName, guarded, outlet, budget));
         sections.put(id(plan), join);
         joins.add(join);
-        return join;
+        Step.Words words = new Step.Words(viewName, StepWords.kind(plan), () -> Keeps.of(plan));
+        return metered(join, words, sides, join::load, () -> {
+            int side = join.awaitedSide();
+            return side == JoinOperator.NO_SIDE ? null : stepOf(sides.get(side));
+        });
+    }
+
+    private static Step.Words words(String name, QueryPlan query) {
+        return new Step.Words(name, StepWords.kind(query), () -> Keeps.of(query));
+    }
+
+    private Edge metered(
+            Edge step, Step.Words words, List<Edge> inputs, Supplier<Load> load, Supplier<@Nullable Step> awaited) {
+        Meter meter = step.feed(new Meter(step));
+        note(meter, new Step(words, inputs.stream().map(this::stepOf).toList(), () -> meter.rows, load, awaited));
+        return meter;
+    }
+
+    /** The outermost step, whose rows the outlet counts. */
+    void noteOutput(String name, QueryPlan plan, Select select, Edge input) {
+        Step from = stepOf(input);
+        all.add(new Step(
+                words(name, plan),
+                List.of(from),
+                () -> outlet.counters.rows,
+                select::load,
+                () -> select.waits() ? from : null));
+    }
+
+    private void note(Edge edge, Step step) {
+        stepOfEdge.put(edge, step);
+        all.add(step);
+    }
+
+    private Step stepOf(Edge edge) {
+        return Objects.requireNonNull(stepOfEdge.get(edge));
     }
 
     private Edge unshared(RelationPlan relation, String viewName, boolean guarded) {
@@ -154,12 +217,9 @@ final class Steps {
 
     /** The slowest stream on a side that a join holds rows back for. Another thread may ask. */
     Optional<String> awaitedStream() {
-        return joins.stream()
-                .map(JoinOperator::awaitedSide)
-                .filter(Objects::nonNull)
-                .flatMap(side -> side.rows().traits().streams().stream())
-                .map(scans::of)
-                .filter(scan -> !scan.watermarks.hasEnded())
+        return all.stream()
+                .filter(step -> step.inputs.size() > 1)
+                .flatMap(step -> step.awaitedStream().stream())
                 .min(Comparator.comparingLong(scan -> scan.watermarks.watermark()))
                 .map(scan -> scan.stream.name());
     }

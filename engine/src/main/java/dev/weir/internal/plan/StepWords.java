@@ -5,6 +5,8 @@ import java.util.stream.Stream;
 
 /** Names the steps of a query for people. */
 public final class StepWords {
+    public static final String UNION = "union";
+
     private StepWords() {}
 
     /** What the query does beyond filtering and computing, first step first. */
@@ -31,7 +33,7 @@ public final class StepWords {
                 case LOOKUP -> "lookup join";
             };
         }
-        return "union";
+        return UNION;
     }
 
     public static String kind(QueryPlan query) {

@@ -136,6 +136,7 @@ public final class RunningQuery {
     /** Makes a follower that has had the same records the live copy, and returns the one that was. Under the lock. */
     Replica swapFor(Replica follower) {
         Replica former = live;
+        follower.graph.countOnFrom(former.graph);
         former.setLive(false);
         follower.setLive(true);
         live = follower;

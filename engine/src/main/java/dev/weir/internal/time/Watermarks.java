@@ -10,7 +10,9 @@ import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
 import dev.weir.internal.value.Times;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 
@@ -71,6 +73,14 @@ public final class Watermarks implements Section {
 
     public List<SourceState> sources() {
         return List.of(sources);
+    }
+
+    /** The source with the least watermark of those that count, where sources decide the watermark. */
+    public Optional<String> slowestSource() {
+        return sources().stream()
+                .filter(source -> followsSources() && !source.idle && !source.ended && !source.retired)
+                .min(Comparator.comparingLong((SourceState source) -> source.watermark))
+                .map(source -> source.name);
     }
 
     public boolean hasEnded() {

@@ -39,10 +39,7 @@ final class FollowedKey {
     /** Whether the last of these columns hold the key. If there is none yet, they become it. */
     boolean matches(Vector[] columns, int lane, Frame frame) {
         int first = columns.length - values.length;
-        long found = 0;
-        for (int i = first; i < columns.length; i++) {
-            found = found * 31 + (columns[i].isPresent(lane) ? hasher.of(columns[i], lane) : 0);
-        }
+        long found = hash(hasher, columns, first, lane);
         if (!chosen) {
             chosen = true;
             hash = found;
@@ -50,6 +47,15 @@ final class FollowedKey {
             frame.key.add(0, Change.OPEN, 0, 0, values, lane);
         }
         return found == hash;
+    }
+
+    /** Of the columns from the first on. */
+    static long hash(ValueHash hasher, Vector[] columns, int first, int lane) {
+        long hash = 0;
+        for (int i = first; i < columns.length; i++) {
+            hash = hash * 31 + (columns[i].isPresent(lane) ? hasher.of(columns[i], lane) : 0);
+        }
+        return hash;
     }
 
     /** Copies the sketch of one of the key's open windows. It merges nothing, since a merge would change the query's state. */

@@ -37,6 +37,7 @@ final class Frame {
     long watermark;
     long greatestTime;
     boolean ended;
+    long keys;
     /** Events up to this time may have come before the watch began. */
     long unseenThrough;
 

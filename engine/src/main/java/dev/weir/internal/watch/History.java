@@ -43,6 +43,7 @@ public final class History {
     public @Nullable Sketch sketch;
     public long latencyCount;
     public double latencySeconds;
+    public OptionalLong keys = OptionalLong.empty();
     public long clock;
     public long watermark = Times.MINUS_INFINITY;
 
@@ -65,6 +66,7 @@ public final class History {
     /** Leaves the frame empty. */
     void absorb(Frame frame) {
         clock = frame.clock;
+        keys = frame.keys == KeyCensus.UNKNOWN ? OptionalLong.empty() : OptionalLong.of(frame.keys);
         watermark = frame.watermark;
         windows = counts == null ? List.of() : counts.absorb(frame);
         frame.key.drain().forEach(found -> key = found.columns());

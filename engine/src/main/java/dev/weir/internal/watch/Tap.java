@@ -29,6 +29,7 @@ public final class Tap implements Observer {
     private final LongSupplier clock;
     private final @Nullable Grid grid;
     private final FollowedKey key;
+    private final KeyCensus census;
     /** For each lane, the number of the last batch in which it did not wholly count. */
     private final long[] leftOutIn;
 
@@ -49,6 +50,7 @@ public final class Tap implements Observer {
         watermarks = graph.watermarks();
         insight = new Insight(graph);
         grid = gridOf(plan);
+        census = new KeyCensus(plan, insight);
         leftOutIn = new long[insight.record.capacity];
         slices = new long[insight.record.capacity];
         frame = new Frame(plan, grid, insight.sketches);
@@ -57,7 +59,10 @@ public final class Tap implements Observer {
 
     /** A grid is for one thread. */
     static @Nullable Grid gridOf(QueryPlan plan) {
-        return plan.aggregated() && plan.window() instanceof Window.Grid window ? window.in(plan.zone()) : null;
+        // After a view or a join it sees no single events, so it has none to count.
+        return plan.isSingleStep() && plan.aggregated() && plan.window() instanceof Window.Grid window
+                ? window.in(plan.zone())
+                : null;
     }
 
     /** The time around which windows matter: the watermark, or where that closes nothing, the newest event. */
@@ -74,6 +79,7 @@ public final class Tap implements Observer {
             watermarks = live.watermarks();
             insight = new Insight(live);
             key.searchIn(insight.sketches);
+            census.countIn(insight);
         }
         if (!attached) {
             attached = true;
@@ -95,6 +101,7 @@ public final class Tap implements Observer {
         frame.watermark = watermarks.watermark();
         frame.greatestTime = watermarks.greatestTime();
         frame.ended = watermarks.hasEnded();
+        frame.keys = census.count();
         frame.unseenThrough = attached ? unseenThrough : frame.greatestTime;
         if (insight.sketches != null) {
             key.copySketch(insight.sketches, frame);

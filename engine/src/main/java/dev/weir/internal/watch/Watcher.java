@@ -1,7 +1,5 @@
 package dev.weir.internal.watch;
 
-import dev.weir.internal.time.SourceState;
-import java.util.Comparator;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -62,13 +60,8 @@ public final class Watcher {
         }
     }
 
-    /** The source with the least watermark of those that count, where sources decide the watermark. */
     public Optional<String> slowestSource() {
-        return tap.watermarks.sources().stream()
-                .filter(source -> !source.idle && !source.ended)
-                .filter(source -> tap.watermarks.followsSources())
-                .min(Comparator.comparingLong((SourceState source) -> source.watermark))
-                .map(source -> source.name);
+        return tap.watermarks.slowestSource();
     }
 
     public void close() {

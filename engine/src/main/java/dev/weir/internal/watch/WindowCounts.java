@@ -50,7 +50,11 @@ public final class WindowCounts {
                 counts.add(count(window, frame));
             }
         }
-        return List.copyOf(counts);
+        // Until a watermark closes windows, none lies before the first event.
+        boolean closesNone = present != frame.watermark || plan.mode() == QueryPlan.OutputMode.COMPLETE;
+        return counts.stream()
+                .dropWhile(count -> closesNone && count.open && count.whole && count.events == 0)
+                .toList();
     }
 
     private Count count(long window, Frame frame) {

@@ -8,6 +8,7 @@ import dev.weir.cli.internal.Subcommand;
 import dev.weir.cli.internal.generate.GenerateCommand;
 import dev.weir.cli.internal.lateness.LatenessCommand;
 import dev.weir.cli.internal.reconcile.ReconcileCommand;
+import dev.weir.cli.internal.run.ExplainCommand;
 import dev.weir.cli.internal.run.OptionsFile;
 import dev.weir.cli.internal.run.PromoteCommand;
 import dev.weir.cli.internal.run.ReplayCommand;
@@ -45,6 +46,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
     static final List<String> COMMANDS = List.of(
             "run",
+            "explain",
             "replay",
             "reconcile",
             "lateness",
@@ -77,6 +79,7 @@ public final class Main {
     private static @Nullable Subcommand command(String name) {
         return switch (name) {
             case "run" -> new RunCommand();
+            case "explain" -> new ExplainCommand();
             case "replay" -> new ReplayCommand();
             case "reconcile" -> new ReconcileCommand();
             case "lateness" -> new LatenessCommand();

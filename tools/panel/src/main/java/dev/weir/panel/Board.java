@@ -1,24 +1,40 @@
 package dev.weir.panel;
 
+import dev.weir.Expr;
 import dev.weir.Metrics;
 import dev.weir.Picture;
 import dev.weir.Query;
+import dev.weir.Row;
 import dev.weir.Watch;
 import dev.weir.Weir;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The watches on one engine. All browsers share them, so the engine's cost does not grow with their number. */
 final class Board implements Stage {
     private static final long FRESH_NANOS = 200_000_000;
-    private static final long UNUSED_NANOS = 30_000_000_000L;
     private static final int MOST_CHOSEN_KEYS = 4;
 
+    /** A watch keeps this many, so from then on the rows from before it would leave a gap. */
+    private static final int MOST_ROWS_OF_A_KEY = 128;
+
     private record Choice(String query, List<@Nullable Object> key) {}
+
+    /** A picture that follows a key, and the rows of that key that are known, oldest first. */
+    record Followed(Picture picture, List<Row> rows) {
+        static Followed in(Picture picture) {
+            return new Followed(picture, picture.keyRows());
+        }
+    }
 
     final Weir weir;
     /** Tells a page that what it has gathered is of another engine. */
@@ -28,11 +44,24 @@ final class Board implements Stage {
     /** The least recently used comes first. */
     private final Map<Choice, Sampler> byChoice = new LinkedHashMap<>(16, 0.75f, true);
 
+    private boolean closed;
+
     Board(Weir weir) {
         this.weir = weir;
-        for (Metrics.OfQuery query : weir.metrics().queries()) {
-            byQuery.put(query.name(), new Sampler(weir.watch(query.name())));
-        }
+        watchAllQueries();
+    }
+
+    /** Queries can be added and dropped while the engine runs. */
+    private synchronized void watchAllQueries() {
+        List<String> names =
+                weir.metrics().queries().stream().map(Metrics.OfQuery::name).toList();
+        names.forEach(name -> byQuery.computeIfAbsent(name, absent -> new Sampler(weir.watch(name), List.of())));
+        List.copyOf(byQuery.keySet()).stream()
+                .filter(name -> !names.contains(name))
+                .forEach(name -> drop(byQuery, name));
+        List.copyOf(byChoice.keySet()).stream()
+                .filter(choice -> !names.contains(choice.query()))
+                .forEach(choice -> drop(byChoice, choice));
     }
 
     @Override
@@ -40,11 +69,11 @@ final class Board implements Stage {
         return this;
     }
 
-    List<String> queryNames() {
+    synchronized List<String> queryNames() {
         return new ArrayList<>(byQuery.keySet());
     }
 
-    Query query(String name) {
+    synchronized Query query(String name) {
         return sampler(name).watch.query();
     }
 
@@ -52,43 +81,48 @@ final class Board implements Stage {
         return sampler(query).picture();
     }
 
-    /** A picture that follows this key, from when it was first asked for. */
-    synchronized Picture picture(String query, List<@Nullable Object> key) {
+    /** Follows a key from when it is first asked for, beginning with those of its rows that are among the latest. */
+    synchronized Followed follow(String query, List<@Nullable Object> key) {
         Picture usual = picture(query);
         if (usual.key().filter(key::equals).isPresent()) {
-            return usual;
+            return Followed.in(usual);
         }
-        Sampler chosen = byChoice.computeIfAbsent(new Choice(query, key), this::follow);
+        Sampler chosen = byChoice.computeIfAbsent(new Choice(query, key), choice -> watch(choice, usual));
         if (byChoice.size() > MOST_CHOSEN_KEYS) {
-            drop(byChoice.keySet().iterator().next());
+            drop(byChoice, byChoice.keySet().iterator().next());
         }
-        return chosen.picture();
+        return chosen.followed();
     }
 
-    private Sampler follow(Choice choice) {
+    private Sampler watch(Choice choice, Picture usual) {
+        List<Expr> keys = query(choice.query()).keys();
+        List<Row> earlier = usual.rows().stream()
+                .filter(row -> IntStream.range(0, keys.size())
+                        .allMatch(
+                                i -> isSame(row.value(keys.get(i)), choice.key().get(i))))
+                .toList();
         try {
-            return new Sampler(weir.watch(choice.query(), choice.key()));
+            return new Sampler(weir.watch(choice.query(), choice.key()), earlier);
         } catch (IllegalArgumentException | ArithmeticException e) {
             throw new Refusal(Refusal.BAD_REQUEST, "no key can be " + choice.key() + ": " + e.getMessage());
         }
     }
 
-    void doChores() {
-        dropUnusedKeys();
-        // A sink's stall counts from when it is first seen.
-        weir.metrics();
+    private static boolean isSame(@Nullable Object one, @Nullable Object other) {
+        return one instanceof BigDecimal left && other instanceof BigDecimal right
+                ? left.compareTo(right) == 0
+                : Objects.equals(one, other);
     }
 
-    private synchronized void dropUnusedKeys() {
-        byChoice.entrySet().stream()
-                .filter(entry -> entry.getValue().ageNanos() > UNUSED_NANOS)
-                .map(Map.Entry::getKey)
-                .toList()
-                .forEach(this::drop);
+    /** This reads the metrics too, and a sink's stall counts from when they first show it. */
+    synchronized void doChores() {
+        if (weir.isRunning() && !closed) {
+            watchAllQueries();
+        }
     }
 
-    private void drop(Choice choice) {
-        Sampler sampler = byChoice.remove(choice);
+    private static <K> void drop(Map<K, Sampler> samplers, K key) {
+        Sampler sampler = samplers.remove(key);
         if (sampler != null) {
             sampler.close();
         }
@@ -104,6 +138,7 @@ final class Board implements Stage {
 
     @Override
     public synchronized void close() {
+        closed = true;
         byQuery.values().forEach(Sampler::close);
         byChoice.values().forEach(Sampler::close);
     }
@@ -111,25 +146,35 @@ final class Board implements Stage {
     /** A watch and its latest picture, which stays the answer once it is closed. */
     private static final class Sampler {
         private final Watch watch;
+        private final List<Row> earlier;
         private Picture latest;
         private long sampledAt = System.nanoTime() - FRESH_NANOS;
         private boolean closed;
 
-        Sampler(Watch watch) {
+        Sampler(Watch watch, List<Row> earlier) {
+            this.earlier = earlier;
             this.watch = watch;
             latest = watch.sample();
         }
 
         Picture picture() {
-            if (!closed && ageNanos() >= FRESH_NANOS) {
+            if (!closed && System.nanoTime() - sampledAt >= FRESH_NANOS) {
                 latest = watch.sample();
                 sampledAt = System.nanoTime();
             }
             return latest;
         }
 
-        long ageNanos() {
-            return System.nanoTime() - sampledAt;
+        /** A later row of a window replaces an earlier one. */
+        Followed followed() {
+            Picture picture = picture();
+            Map<Long, Row> rows = new TreeMap<>();
+            Stream.concat(
+                            earlier.stream().filter(row -> picture.keyRows().size() < MOST_ROWS_OF_A_KEY),
+                            picture.keyRows().stream())
+                    .forEach(row -> rows.put(watch.query().isWindowed() ? row.windowStart() : row.number(), row));
+            rows.values().removeIf(row -> row.change() == Row.Change.DELETED);
+            return new Followed(picture, List.copyOf(rows.values()));
         }
 
         void close() {

@@ -2,12 +2,16 @@ package dev.weir.panel;
 
 import dev.weir.Expr;
 import dev.weir.Query;
+import dev.weir.Row;
+import dev.weir.internal.codec.TimePrinter;
+import dev.weir.internal.value.ZoneOffsets;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +20,24 @@ import org.jspecify.annotations.Nullable;
 final class Cells {
     private Cells() {}
 
+    /** As the command line prints it. */
+    static String text(Row row, Expr column, ZoneId zone) {
+        if (column instanceof Expr.OfDouble real && !row.isNull(real)) {
+            StringBuilder digits = new StringBuilder();
+            row.appendTo(real, digits);
+            return digits.toString();
+        }
+        return text(row.value(column), zone);
+    }
+
     static String text(@Nullable Object value, ZoneId zone) {
         if (value instanceof Instant time) {
-            return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time.atZone(zone));
+            TimePrinter printer = new TimePrinter(new ZoneOffsets(zone));
+            return new String(
+                    printer.text,
+                    0,
+                    printer.print(ChronoUnit.NANOS.between(Instant.EPOCH, time)),
+                    StandardCharsets.US_ASCII);
         }
         return value == null ? "" : value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
     }

@@ -1,6 +1,6 @@
 package dev.weir.panel;
 
-/** The demo's engine and its settings. A window and a delay are fixed for an engine's life, so new ones start another. */
+/** The demo's engine and its settings. A window, a delay and a precision are fixed for an engine's life, so new ones start another. */
 final class Demo implements Stage {
     private volatile DemoSettings settings = DemoSettings.FIRST;
     private volatile Viewers viewers = new Viewers(settings);

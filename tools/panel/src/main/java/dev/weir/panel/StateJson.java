@@ -43,8 +43,10 @@ final class StateJson {
             List<String> key = request.all("key");
             writer.putShape(state, picture);
             writer.putStream(state, picture, after);
-            writer.putKey(state, key.isEmpty() ? picture : board.picture(name, Cells.key(writer.query, key)));
-            putFigures(state, board.weir.metrics(), names.indexOf(name), picture);
+            writer.putKey(
+                    state,
+                    key.isEmpty() ? Board.Followed.in(picture) : board.follow(name, Cells.key(writer.query, key)));
+            putFigures(state, board.weir.metrics(), name, picture);
         }
         return state.toResponse();
     }
@@ -78,18 +80,22 @@ final class StateJson {
                 .put("rows", picture.rows().stream().map(this::row).toList());
     }
 
-    private void putKey(Json state, Picture picture) {
+    private void putKey(Json state, Board.Followed followed) {
+        Picture picture = followed.picture();
         state.put(
                         "key",
                         picture.key()
                                 .map(key -> key.stream().map(this::text).toList())
                                 .orElse(null))
-                .put("series", picture.keyRows().stream().map(this::point).toList())
+                .put("series", followed.rows().stream().map(this::point).toList())
                 .put("sketch", picture.sketch().map(StateJson::sketch).orElse(null));
     }
 
-    private static void putFigures(Json state, Metrics metrics, int index, Picture picture) {
-        Metrics.OfQuery figures = metrics.queries().get(index);
+    private static void putFigures(Json state, Metrics metrics, String name, Picture picture) {
+        Metrics.OfQuery figures = metrics.queries().stream()
+                .filter(query -> query.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new Refusal(Refusal.NOT_FOUND, "the query '" + name + "' has been dropped"));
         Json totals = new Json()
                 .put("measuredAt", millis(System.nanoTime()))
                 .put("events", figures.events())
@@ -101,13 +107,16 @@ final class StateJson {
                 .put("duplicates", figures.duplicates())
                 .put("delayToKeepAll", millis(figures.delayToKeepAll().toNanos()))
                 .put("lag", figures.lag())
+                .put("future", figures.future())
                 .put("keys", figures.keys())
+                .put("distinctKeys", picture.keys().isPresent() ? picture.keys().getAsLong() : null)
                 .put("stateBytes", figures.stateBytes())
                 .put("journalBytes", metrics.journalBytes())
                 .put("p50", latency(picture, 0.5))
                 .put("p99", latency(picture, 0.99))
                 .put("p999", latency(picture, 0.999));
         state.put("totals", totals)
+                .put("graph", GraphJson.of(metrics))
                 .put("waitingFor", figures.waitingFor().orElse(null))
                 .put("slowest", picture.slowestSource().orElse(null))
                 .put(
@@ -156,7 +165,9 @@ final class StateJson {
     }
 
     private List<String> texts(Row row, List<Expr> columns) {
-        return columns.stream().map(column -> text(row.value(column))).toList();
+        return columns.stream()
+                .map(column -> Cells.text(row, column, query.zone()))
+                .toList();
     }
 
     private String text(@Nullable Object value) {
@@ -164,13 +175,16 @@ final class StateJson {
     }
 
     private Json point(Row row) {
-        List<Object> values = query.columns().stream()
-                .filter(Expr.OfNumber.class::isInstance)
+        List<Expr> numbers =
+                query.columns().stream().filter(Expr.OfNumber.class::isInstance).toList();
+        List<Object> values = numbers.stream()
                 .map(column -> Objects.requireNonNullElse(row.value(column), Double.NaN))
                 .toList();
         return new Json()
                 .put("x", query.isWindowed() ? millis(row.windowStart()) : (double) row.number())
-                .put("values", values);
+                .put("end", query.isWindowed() ? millis(row.windowEnd()) : null)
+                .put("values", values)
+                .put("texts", texts(row, numbers));
     }
 
     private static Json sketch(Picture.Sketch sketch) {
@@ -190,7 +204,7 @@ final class StateJson {
         return constant.name().toLowerCase(Locale.ROOT);
     }
 
-    private static @Nullable Double millis(OptionalLong nanos) {
+    static @Nullable Double millis(OptionalLong nanos) {
         return nanos.isPresent() ? millis(nanos.getAsLong()) : null;
     }
 

@@ -1,6 +1,7 @@
 package dev.weir.panel;
 
 import dev.weir.Aggregates;
+import dev.weir.EventStream;
 import dev.weir.Expr;
 import dev.weir.Expressions;
 import dev.weir.Query;
@@ -8,11 +9,12 @@ import dev.weir.Schema;
 import dev.weir.Source;
 import dev.weir.Weir;
 import java.time.Duration;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 
-/** An engine that counts the viewers of three channels, and the thread that makes them up. */
+/** An engine that counts the viewers of three channels and runs a {@link Market}, and the thread that makes up both. */
 final class Viewers {
     private static final long MILLISECOND = 1_000_000;
     private static final long PAUSE_NANOS = 10 * MILLISECOND;
@@ -25,7 +27,6 @@ final class Viewers {
     private static final double TIDE_NANOS = 40e9;
     private static final long LARGEST_AUDIENCE = 100_000;
     private static final String[] CHANNELS = {"news", "sport", "music"};
-    private static final int PRECISION = 6;
 
     final Board board;
 
@@ -33,6 +34,7 @@ final class Viewers {
     private final Expr.OfText channel = fields.text("channel");
     private final Expr.OfInteger viewer = fields.integer("viewer");
     private final SplittableRandom random = new SplittableRandom();
+    private final Market market;
     private final Weir weir;
     private final CompletableFuture<Void> feeding;
     private volatile DemoSettings settings;
@@ -40,13 +42,17 @@ final class Viewers {
 
     Viewers(DemoSettings settings) {
         this.settings = settings;
-        weir = Weir.builder(fields.build())
+        Duration delay = Duration.ofMillis(settings.delayMillis());
+        EventStream views = EventStream.named("views", fields.build());
+        market = new Market(delay);
+        Weir.Builder engine = Weir.builder(List.of(views, market.trades, market.quotes))
                 .clockWatermark()
-                .delay(Duration.ofMillis(settings.graceMillis()))
-                .source("web")
-                .source("mobile")
-                .query("viewers", query(settings), row -> {})
-                .start();
+                .delay(delay)
+                .source("web", views)
+                .source("mobile", views)
+                .query("viewers", query(views, settings), row -> {});
+        market.addTo(engine, Duration.ofMillis(settings.windowMillis()));
+        weir = engine.start();
         board = new Board(weir);
         feeding = CompletableFuture.runAsync(this::feed, work -> {
             Thread thread = new Thread(work, "weir-demo");
@@ -55,14 +61,15 @@ final class Viewers {
         });
     }
 
-    private Query query(DemoSettings of) {
-        return Query.groupBy(channel)
+    private Query query(EventStream views, DemoSettings of) {
+        return Query.from(views)
+                .groupBy(channel)
                 .tumbling(Duration.ofMillis(of.windowMillis()))
                 .select(
                         Expressions.windowStart(),
                         channel,
                         Aggregates.countDistinct(viewer).as("exact_viewers"),
-                        Aggregates.approxCountDistinct(viewer, PRECISION).as("estimated_viewers"),
+                        Aggregates.approxCountDistinct(viewer, of.precision()).as("estimated_viewers"),
                         Aggregates.count().as("views"));
     }
 
@@ -87,6 +94,7 @@ final class Viewers {
             }
             web.commit();
             mobile.commit();
+            market.feed(weir, clock);
         }
     }
 
@@ -96,7 +104,7 @@ final class Viewers {
         return 3 + Math.round(tide * Math.min(LARGEST_AUDIENCE, current.rate() * current.windowMillis() / 3000.0));
     }
 
-    /** Whether an event that is held up misses its window is then for the grace period to decide. */
+    /** Whether an event that is held up misses its window is then for the delay to decide. */
     private long lag(DemoSettings current) {
         return random.nextInt(100) < current.latePercent()
                 ? random.nextLong(LEAST_HOLD_UP_NANOS, MOST_HOLD_UP_NANOS)

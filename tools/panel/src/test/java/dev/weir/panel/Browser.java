@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -21,6 +24,8 @@ import org.openqa.selenium.logging.LogType;
 /** Headless Chromium from the PATH. Without it the tests are skipped, unless {@code -Dweir.browser} demands it. */
 final class Browser implements AutoCloseable {
     private static final long PATIENCE_SECONDS = 30;
+
+    static final int DESKTOP = 1300;
 
     final ChromeDriver driver;
 
@@ -100,6 +105,19 @@ final class Browser implements AutoCloseable {
 
     void press(String selector, CharSequence... keys) {
         driver.findElement(By.cssSelector(selector)).sendKeys(keys);
+    }
+
+    void resize(int width) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", 1000, "deviceScaleFactor", 1, "mobile", false));
+    }
+
+    /** Saves the whole page in {@code target}, for a person to look at. */
+    void photograph(String name) throws IOException {
+        Object image = driver.executeCdpCommand("Page.captureScreenshot", Map.of("captureBeyondViewport", true))
+                .get("data");
+        Files.write(Path.of("target", name + ".png"), Base64.getDecoder().decode((String) image));
     }
 
     /** What the console has complained of since the last call. */

@@ -10,7 +10,6 @@ import static org.openqa.selenium.Keys.HOME;
 
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -57,11 +56,20 @@ class PageTest {
             eventually(() -> assertThat(browser.text("#lates-note")).matches("[3-9][0-9](\\.[0-9])?% of all"));
 
             // No event is held up for as long as this, so the new engine drops none.
-            browser.press("#grace", END);
+            browser.press("#delay", END);
             eventually(() -> {
                 assertThat(browser.number("#events")).isGreaterThan(1_000);
                 assertThat(browser.text("#lates")).isEqualTo("0");
             });
+            assertThat(browser.text("#controls")).doesNotContainIgnoringCase("grace");
+            assertThat(browser.text("#delay + small")).contains("starts the totals afresh");
+
+            browser.press("#precision", HOME);
+            eventually(() -> assertThat(browser.text("#sketch-note")).startsWith("16 registers"));
+            browser.press("#delay", HOME);
+            browser.press("#query", ARROW_DOWN);
+            eventually(() -> assertThat(browser.text("#waiting")).contains("as-of join", "quotes"));
+            eventually(() -> assertThat(browser.text("#rows td")).contains("ALDER"));
             assertThat(browser.errors()).isEmpty();
         }
     }
@@ -128,14 +136,12 @@ class PageTest {
                 trades.closeOneWindow();
                 browser.awaitText("#status, #events", "Live|5");
 
-                browser.driver.executeCdpCommand(
-                        "Emulation.setDeviceMetricsOverride",
-                        Map.of("width", 360, "height", 700, "deviceScaleFactor", 1, "mobile", false));
+                browser.resize(360);
                 eventually(() -> assertThat(
                                 (Long) browser.driver.executeScript("return document.documentElement.scrollWidth"))
                         .isLessThanOrEqualTo(360));
             } finally {
-                browser.driver.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+                browser.resize(Browser.DESKTOP);
             }
         }
     }

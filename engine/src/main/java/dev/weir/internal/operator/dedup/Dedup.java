@@ -20,6 +20,7 @@ public final class Dedup extends Operator implements Section {
     public final Batch output;
 
     private final Outlet outlet;
+    private long late;
     private final long[] times;
     private final KeyTable identities;
     private final KeyQueue expiries;
@@ -92,6 +93,7 @@ public final class Dedup extends Operator implements Section {
 
     /** The rows of the events before it come first. */
     private void rejectAsLate(Batch batch, int lane) {
+        late++;
         long watermark = batch.watermarks.before(lane);
         passAdmitted(batch);
         next.advance(watermark);
@@ -140,5 +142,10 @@ public final class Dedup extends Operator implements Section {
             identities.hold(key);
         }
         identities.finishReading();
+    }
+
+    /** How many events were late for it, since this copy of the state was made. */
+    public long lateCount() {
+        return late;
     }
 }

@@ -51,6 +51,7 @@ public final class RowStore {
     private int stateWord;
     private int stateShift = STATE_BITS;
     private boolean usesPool;
+    private long size;
 
     public RowStore(BadValues badValues, MemoryBudget budget) {
         this.badValues = badValues;
@@ -83,6 +84,7 @@ public final class RowStore {
 
     /** Keeps the lanes between two places of a batch's selection, and sets their rows at the same places. */
     public void add(Batch batch, int from, int to, int[] into) {
+        size += to - from;
         for (int place = from; place < to; place++) {
             into[place] = slots.allocate();
         }
@@ -212,6 +214,11 @@ public final class RowStore {
             }
         }
         slots.free(row);
+        size--;
+    }
+
+    public long size() {
+        return size;
     }
 
     /** Writes which columns it keeps, so that rows are never read as those of other columns. They go by name, since fields can move. */
@@ -256,6 +263,7 @@ public final class RowStore {
 
     public int read(StateReader in) {
         int row = slots.allocate();
+        size++;
         if (in.readBoolean()) {
             mark(row);
         }

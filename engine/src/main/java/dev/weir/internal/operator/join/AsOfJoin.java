@@ -4,7 +4,6 @@ import dev.weir.internal.plan.JoinPlan;
 import dev.weir.internal.state.Slab;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.value.Times;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each left row with its nearest right one, once the right watermark proves that no nearer one can come. The right
@@ -143,7 +142,7 @@ final class AsOfJoin extends TimedJoin {
     }
 
     @Override
-    public JoinPlan.@Nullable Side awaitedSide() {
-        return left.rowCount > 0 && right.watermark < left.watermark ? right.input.plan : null;
+    public int awaitedSide() {
+        return left.rowCount > 0 && right.watermark < left.watermark ? RIGHT : NO_SIDE;
     }
 }

@@ -1,10 +1,8 @@
 package dev.weir.internal.operator.join;
 
-import dev.weir.internal.plan.JoinPlan;
 import dev.weir.internal.state.SearchedRows;
 import dev.weir.internal.state.Slab;
 import dev.weir.internal.value.Times;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each pair within the span as soon as both rows are there, and holds a row until the other side is past its reach. If a
@@ -92,10 +90,10 @@ final class IntervalJoin extends TimedJoin {
     }
 
     @Override
-    public JoinPlan.@Nullable Side awaitedSide() {
+    public int awaitedSide() {
         if (left.rowCount > 0 && right.watermark < left.watermark) {
-            return right.input.plan;
+            return RIGHT;
         }
-        return right.rowCount > 0 && left.watermark < right.watermark ? left.input.plan : null;
+        return right.rowCount > 0 && left.watermark < right.watermark ? LEFT : NO_SIDE;
     }
 }

@@ -1,6 +1,7 @@
 package dev.weir.internal.operator.join;
 
 import dev.weir.internal.operator.Batch;
+import dev.weir.internal.operator.Load;
 import dev.weir.internal.operator.Operator;
 import dev.weir.internal.operator.Scan;
 import dev.weir.internal.operator.held.RowStore;
@@ -205,8 +206,13 @@ final class LatestJoin implements JoinOperator {
     }
 
     @Override
-    public JoinPlan.@Nullable Side awaitedSide() {
-        return null;
+    public int awaitedSide() {
+        return NO_SIDE;
+    }
+
+    @Override
+    public Load load() {
+        return new Load(keyCount(), 0, 0, 0, Times.MINUS_INFINITY);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.weir.internal.operator.join;
 
 import dev.weir.internal.operator.Batch;
+import dev.weir.internal.operator.Load;
 import dev.weir.internal.operator.Operator;
 import dev.weir.internal.operator.Scan;
 import dev.weir.internal.operator.held.HeldClock;
@@ -37,6 +38,7 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
     private final JoinParts parts;
     private final int[] due = new int[GROUP];
     private final IntList dropped;
+    private long lateEvents;
 
     /** Takes the loads that warm the cache, which would otherwise be optimised away. */
     long warmed;
@@ -178,6 +180,7 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
                     // The rows of the events before it come first.
                     reach(track.before(batch.lanes[late]));
                     output.flush();
+                    lateEvents++;
                     ((Scan) batch.origin).rejectAsLate(batch.lanes[late], parts.outlet());
                 }
                 from = late + 1;
@@ -355,5 +358,11 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
         left.wakes.read(in);
         right.wakes.read(in);
         keys.finishReading();
+    }
+
+    @Override
+    public final Load load() {
+        return new Load(
+                keyCount(), 0, left.rowCount + right.rowCount, lateEvents, Math.min(left.watermark, right.watermark));
     }
 }

@@ -2,6 +2,7 @@ package dev.weir.internal.operator.over;
 
 import dev.weir.internal.operator.Batch;
 import dev.weir.internal.operator.Edge;
+import dev.weir.internal.operator.Load;
 import dev.weir.internal.operator.MadeRows;
 import dev.weir.internal.operator.Operator;
 import dev.weir.internal.operator.Outlet;
@@ -55,6 +56,7 @@ public abstract sealed class OverOperator extends Operator implements Edge, Sect
     private final Map<Integer, HeldClock> clockOfColumn = new HashMap<>();
     private HeldClock[] clocks = new HeldClock[0];
     private long watermark = Times.MINUS_INFINITY;
+    private long lateEvents;
 
     /** The watermark up to which all rows have been passed on. */
     private long published = Times.MINUS_INFINITY;
@@ -110,6 +112,10 @@ public abstract sealed class OverOperator extends Operator implements Edge, Sect
     /** The partitions that have state. */
     public abstract int keyCount();
 
+    public final Load load() {
+        return new Load(keyCount(), 0, input.rows.size(), lateEvents, watermark);
+    }
+
     /** Keeps an expression's value with each row. It must not be bad where the guard is true, or there is none. */
     final RowStore.Column keep(Node node, @Nullable Vector guard) {
         Vector values = input.filter.need(List.of(node), guard)[0];
@@ -151,6 +157,7 @@ public abstract sealed class OverOperator extends Operator implements Edge, Sect
             if (late < batch.count) {
                 // The rows of the events before it come first.
                 advance(batch.watermarks.before(batch.lanes[late]));
+                lateEvents++;
                 ((Scan) batch.origin).rejectAsLate(batch.lanes[late], outlet);
             }
             from = late + 1;

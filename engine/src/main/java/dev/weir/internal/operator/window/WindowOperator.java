@@ -21,6 +21,10 @@ public final class WindowOperator extends Operator {
     public final Windows windows;
     public final WindowRows rows;
 
+    // For whoever looks at the query from outside.
+    public long late;
+    public long reached = Times.MINUS_INFINITY;
+
     private final Outlet outlet;
     private final long[] times;
     private final boolean triggersOnEvents;
@@ -86,6 +90,7 @@ public final class WindowOperator extends Operator {
 
     /** A delay is advised by the event's own time, since the distance between two rounded times can be too short. */
     private void rejectAsLate(Batch batch, int lane, long watermark) {
+        late++;
         long takenUntil = windows.takenUntil(times[lane]);
         if (batch.origin instanceof Scan scan && batch.watermarks.follows(scan.events.watermarks)) {
             scan.rejectAsLate(lane, batch.watermarks.lastFollowedUpTo(takenUntil), outlet);
@@ -113,6 +118,7 @@ public final class WindowOperator extends Operator {
             reach(finite);
             finish();
         }
+        reached = watermark;
         rows.batch.watermarks.standAt(watermark);
         next.advance(watermark);
     }

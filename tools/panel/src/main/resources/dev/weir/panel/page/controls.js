@@ -7,8 +7,9 @@ import {count, duration} from './words.js';
 const SLIDERS = [
   {name: 'rate', stops: [1, 10, 100, 1e3, 1e4, 1e5].flatMap((ten) => [2 * ten, 5 * ten, 10 * ten]), words: (rate) => `${count(rate)} /s`},
   {name: 'window', stops: [500, 1000, 2000, 3000, 5000, 10_000, 20_000, 30_000], words: duration},
-  {name: 'grace', stops: [0, 250, 500, 1000, 2000, 3000, 5000, 10_000], words: duration},
+  {name: 'delay', stops: [0, 250, 500, 1000, 2000, 3000, 5000, 10_000], words: duration},
   {name: 'late', stops: [0, 1, 2, 5, 10, 20, 30, 50, 75, 100], words: (chance) => `${chance}%`},
+  {name: 'precision', stops: [4, 5, 6, 7, 8, 9, 10, 12, 14], words: (bits) => `${bits} bits`},
 ];
 /** For this long after a slider has moved, the server's older word on it is ignored. */
 const SETTLE_MILLIS = 1500;

@@ -1,7 +1,9 @@
 // Asks for the state a few times a second, and shows it. Each request waits for the last, so nothing piles up.
-import {chosenKey, forgetKey, showChart, showKeyError} from './chart.js';
+import {refuseKey, showChart} from './chart.js';
+import {choose, chosen} from './choice.js';
 import {showControls} from './controls.js';
 import {byId, rebuild, setText} from './dom.js';
+import {showGraph} from './graph.js';
 import {showSketch} from './sketch.js';
 import {showRows, showSources} from './tables.js';
 import {lastArrival, showTimeline} from './timeline.js';
@@ -22,9 +24,10 @@ let paused = false;
 let latest = null;
 
 function address() {
-  const parameters = new URLSearchParams(chosenKey().map((value) => ['key', value]));
-  if (queries.value) parameters.set('query', queries.value);
-  if (latest?.query === queries.value) {
+  const parameters = new URLSearchParams(chosen('key').map((value) => ['key', value]));
+  const [query] = chosen('query');
+  if (query !== undefined) parameters.set('query', query);
+  if (latest && latest.query === (query ?? latest.queries[0])) {
     parameters.set('engine', latest.engine);
     parameters.set('after', String(lastArrival()));
   }
@@ -43,13 +46,15 @@ function show(state) {
   latest = state;
   document.title = `${state.query} · Weir`;
   rebuild('query', state.queries, () => state.queries.map((name) => new Option(name, name)));
+  if (fresh) queries.value = state.query;
   showStatus(state.status);
   showControls(state.demo);
   showTotals(state, fresh);
+  showGraph(state, fresh);
   showWindows(state);
   showSources(state);
   showSketch(state, fresh);
-  showChart(state);
+  showChart(state, fresh);
   showRows(state);
   showTimeline(state, fresh);
 }
@@ -67,14 +72,13 @@ async function refresh() {
   if (paused || asked !== address()) return true;
   if (response.ok) {
     show(JSON.parse(text));
-  } else if (response.status === 400 && chosenKey().length > 0) {
-    showKeyError(text);
+  } else if (response.status === 400 && chosen('key').length > 0) {
+    refuseKey(text);
   } else if (response.status === 404) {
     // Another engine has taken the port, with other queries.
-    rebuild('query', [], () => []);
-    forgetKey();
+    choose('query', []);
   }
-  return response.ok || response.status === 400;
+  return response.ok || response.status === 400 || response.status === 404;
 }
 
 async function poll() {
@@ -87,7 +91,11 @@ async function poll() {
   }
 }
 
-queries.addEventListener('change', forgetKey);
+queries.addEventListener('change', () => choose('query', [queries.value]));
+byId('layers').addEventListener('click', ({target}) => {
+  const {query} = /** @type {HTMLElement} */ (target).dataset;
+  if (query !== undefined) choose('query', [query]);
+});
 byId('pause').addEventListener('click', () => {
   paused = !paused;
   setText('pause', paused ? 'Resume' : 'Pause');

@@ -8,6 +8,8 @@ const MOST_WITH_NUMBERS = 64;
 /** The standard error, times the root of the number of registers (Flajolet and others, 2007). */
 const ERROR_FACTOR = 1.04;
 
+const signed = new Intl.NumberFormat('en', {style: 'percent', minimumFractionDigits: 1, signDisplay: 'exceptZero'});
+
 /** The last one shown, whose shape stays while the key has no open window. @type {?Sketch} */
 let last = null;
 
@@ -29,13 +31,13 @@ function showRegisters(ranks) {
 
 /** @param {Sketch} sketch */
 function error({estimate, exact}) {
-  return exact ? `${estimate > exact ? '+' : ''}${((100 * (estimate - exact)) / exact).toFixed(1)}%` : '–';
+  return exact ? signed.format((estimate - exact) / exact) : '–';
 }
 
 /** @param {State} state @param {boolean} fresh */
 export function showSketch(state, fresh) {
   const {sketch} = state;
-  last = sketch ?? (fresh && !state.demo ? null : last);
+  last = sketch ?? (fresh && !(state.demo && state.query === state.queries[0]) ? null : last);
   byId('sketch-card').hidden = !last;
   if (!last) return;
   showRegisters(sketch?.registers ?? last.registers.map(() => 0));

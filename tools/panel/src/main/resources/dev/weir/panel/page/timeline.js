@@ -1,5 +1,6 @@
 // Events by their own time (across) and by when they arrived (upwards), with the watermark's path between them.
 import {byId, CANVAS_FONT, colour} from './dom.js';
+import {isSingleStep} from './graph.js';
 import {duration, moment, SECOND, TIME_STEPS} from './words.js';
 /** @import {Arrival, State} from './types.js' */
 /** @typedef {{x: (time: number) => number, y: (at: number) => number, from: number, to: number, since: number,
@@ -130,6 +131,7 @@ function drawWatermark(watermark, at) {
 
 /** @param {State} state */
 function draw(state) {
+  if (canvas.clientWidth <= MARGIN.left + MARGIN.right) return;
   canvas.width = canvas.clientWidth * devicePixelRatio;
   canvas.height = canvas.clientHeight * devicePixelRatio;
   pen.scale(devicePixelRatio, devicePixelRatio);
@@ -166,6 +168,7 @@ export function showTimeline(state, fresh) {
     arrivals = arrivals.filter((_, index) => !crowded || index % 2 === 0 || index > arrivals.length * 0.75);
   }
   latest = state;
+  byId('timeline-card').hidden = !isSingleStep(state);
   const late = arrivals.filter(({fate}) => fate === 'late' || fate === 'partly_late').length;
   canvas.setAttribute('aria-label', `A sample of ${arrivals.length} events, of which ${late} were late`);
   draw(state);

@@ -1,5 +1,6 @@
 import {byId, setText} from './dom.js';
-import {bytes, count, counted, duration, percent, SECOND} from './words.js';
+import {isSingleStep, ownSteps} from './graph.js';
+import {bytes, count, counted, duration, holdings, percent, SECOND} from './words.js';
 /** @import {State, Totals} from './types.js' */
 
 const THROUGHPUT_SPAN = 2 * SECOND;
@@ -21,8 +22,24 @@ function lateNote({events, late, partlyLate}) {
   return late > 0 ? `${percent(late / events)} of all` : 'none dropped';
 }
 
+/** @param {Totals} totals */
+function rejectNote({rejected, future, duplicates}) {
+  const reasons = [[future, 'from the future'], [rejected - future, 'with no time or a bad value']];
+  return [...reasons.filter(([number]) => number).map(([number, reason]) => `${count(Number(number))} ${reason}`),
+    `and ${counted(duplicates, 'duplicate')}`].join(', ');
+}
+
+/** @param {State} state */
+function stateNote(state) {
+  const steps = ownSteps(state);
+  const {distinctKeys} = state.totals;
+  const {keys, 'open windows': windows} = steps[0].held;
+  return isSingleStep(state) && windows && !keys && distinctKeys !== null ? counted(distinctKeys, 'key') : holdings(steps);
+}
+
 /** @param {State} state @param {boolean} fresh */
-export function showTotals({totals}, fresh) {
+export function showTotals(state, fresh) {
+  const {totals} = state;
   if (fresh) recent = [];
   setText('events', count(totals.events));
   setText('events-note', `gave ${counted(totals.rows, 'row')}`);
@@ -31,13 +48,13 @@ export function showTotals({totals}, fresh) {
   setText('lates', count(totals.late));
   setText('lates-note', lateNote(totals));
   setText('rejected', count(totals.rejected));
-  setText('duplicates', `and ${counted(totals.duplicates, 'duplicate')}`);
+  setText('duplicates', rejectNote(totals));
   setText('latency', duration(totals.p50));
   setText('latency-note', `p99\u00a0${duration(totals.p99)} · p99.9\u00a0${duration(totals.p999)}`);
   setText('lag', count(totals.lag));
   setText('lag-note', totals.journalBytes > 0 ? `records; ${bytes(totals.journalBytes)} on disk` : 'records; none on disk');
   setText('state', bytes(totals.stateBytes));
-  setText('state-note', counted(totals.keys, 'key'));
+  setText('state-note', stateNote(state));
   byId('lates').classList.toggle('alarming', totals.late > 0);
   byId('rejected').classList.toggle('alarming', totals.rejected > 0);
 }

@@ -5,13 +5,16 @@
  *   fate: 'counted'|'partly_late'|'late'|'duplicate'|'rejected'}} Arrival
  * @typedef {{start: number, end: number, events: number, late: number, open: boolean, whole: boolean}} WindowCount
  * @typedef {{number: number, change: string, cells: string[], key: string[]}} Row
- * @typedef {{x: number, values: (?number)[]}} Point A row of the followed key, with a value for each numeric column.
+ * @typedef {{x: number, end: ?number, values: (?number)[], texts: string[]}} Point A row of the followed key, with a value for each
+ *   numeric column. The texts are exact.
+ * @typedef {{query: ?string, isOutput: boolean, name: string, kind: string, keeps: string, inputs: number[], rows: number, late: number,
+ *   watermark: ?number, held: Record<string, number>, waitingFor: ?string, slowestSource: ?string, trouble: ?string}} Step A stream has no query.
  * @typedef {{start: number, end: number, precision: number, registers: number[], estimate: number,
  *   exact: ?number}} Sketch
  * @typedef {{name: string, stream: string, events: number, watermark: ?number, status: 'active'|'idle'|'ended'}} Source
- * @typedef {Record<'rate'|'window'|'grace'|'late', number>} DemoSettings
+ * @typedef {Record<'rate'|'window'|'delay'|'late'|'precision', number>} DemoSettings
  * @typedef {Record<'measuredAt'|'events'|'rows'|'windowsClosed'|'late'|'partlyLate'|'rejected'|'duplicates'|
- *   'delayToKeepAll'|'lag'|'keys'|'stateBytes'|'journalBytes', number> & Record<'p50'|'p99'|'p999', ?number>} Totals
+ *   'future'|'delayToKeepAll'|'lag'|'keys'|'stateBytes'|'journalBytes', number> & Record<'distinctKeys'|'p50'|'p99'|'p999', ?number>} Totals
  *
  * @typedef {object} State
  * @property {string} engine
@@ -34,6 +37,7 @@
  * @property {Point[]} series
  * @property {?Sketch} sketch
  * @property {Totals} totals
+ * @property {Step[]} graph Each step comes after its inputs.
  * @property {?string} slowest
  * @property {?string} waitingFor The stream that a join holds rows back for.
  * @property {Source[]} sources

@@ -2,8 +2,8 @@
 
 export const SECOND = 1000;
 const MINUTE = 60 * SECOND;
-const HOUR = 60 * MINUTE;
-const DAY = 24 * HOUR;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
 
 const whole = new Intl.NumberFormat('en', {maximumFractionDigits: 0});
 const short = new Intl.NumberFormat('en', {notation: 'compact', maximumSignificantDigits: 3});
@@ -17,6 +17,14 @@ export const compact = (number) => short.format(number);
 
 /** @param {number} number @param {string} noun */
 export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
+
+/** What some steps hold, added up by kind. @param {{held: Record<string, number>}[]} steps */
+export function holdings(steps) {
+  /** @type {Map<string, number>} */
+  const sums = new Map();
+  for (const [things, number] of steps.flatMap(({held}) => Object.entries(held))) sums.set(things, (sums.get(things) ?? 0) + number);
+  return [...sums].map(([things, number]) => counted(number, things.slice(0, -1))).join(', ') || 'nothing';
+}
 
 /** @param {number} fraction */
 export const percent = (fraction) => `${rounded.format(100 * fraction)}%`;

@@ -40,7 +40,7 @@ import picocli.CommandLine.Parameters;
             "  weir run --stream t=trades.csv --stream q=quotes.csv \"SELECT t.time, t.price, q.bid",
             "      FROM t ASOF JOIN q ON t.symbol = q.symbol AND t.time >= q.time\""
         })
-public final class RunCommand extends Subcommand {
+public sealed class RunCommand extends Subcommand permits ExplainCommand {
     private static final Duration FOR_EVER = ChronoUnit.FOREVER.getDuration();
 
     /** How long a quiet stream keeps the others waiting for its columns. */
@@ -122,8 +122,7 @@ public final class RunCommand extends Subcommand {
     @Override
     public int execute(Console console) throws IOException, InterruptedException {
         String text = text();
-        List<Declaration> declared = streams.with(arguments.subList(sqlFile != null ? 0 : 1, arguments.size()));
-        options.declare(declared.stream().map(Declaration::name).collect(Collectors.toSet()));
+        List<Declaration> declared = declare();
         Sql sql = Sql.parse(text);
         state.check();
         Path directory = state.directory;
@@ -159,6 +158,28 @@ public final class RunCommand extends Subcommand {
             }
         }
         return 0;
+    }
+
+    private List<Declaration> declare() {
+        List<Declaration> declared = streams.with(arguments.subList(sqlFile != null ? 0 : 1, arguments.size()));
+        options.declare(declared.stream().map(Declaration::name).collect(Collectors.toSet()));
+        return declared;
+    }
+
+    /** The plan that a first run would have. */
+    Plan plan(Console console) {
+        String text = text();
+        List<Declaration> declared = declare();
+        Sql sql = Sql.parse(text);
+        Network network = new Network(listening, state, console);
+        network.prepare(declared, options);
+        try (Input input = Input.open(declared, reading(sql, network), console)) {
+            return Plan.of(
+                    sql,
+                    options,
+                    begin(text, sql, input, headers(sql, declared, input, console))
+                            .headers());
+        }
     }
 
     private void run(StoredRun run, Plan plan, @Nullable Resumption resumed, Input input, Console console)
