@@ -21,7 +21,34 @@
     <fileSet>
       <directory>..</directory>
       <outputDirectory>.</outputDirectory>
-      <includes><include>README.md</include><include>docs/*</include><include>samples/*</include></includes>
+      <includes><include>docs/*</include><include>samples/*</include><include>examples/src/main/**</include></includes>
     </fileSet>
   </fileSets>
+  <files>
+    <file><source>README.md</source></file>
+    <file><source>java-options</source><outputDirectory>lib</outputDirectory></file>
+  </files>
+  <moduleSets>
+    <moduleSet>
+      <useAllReactorProjects>true</useAllReactorProjects>
+      <excludes>
+        <exclude>dev.weir:weir-parent</exclude><exclude>dev.weir:weir-bench*</exclude><exclude>dev.weir:weir-examples</exclude>
+        <exclude>dev.weir:weir-dist</exclude><exclude>dev.weir:weir-flink</exclude>
+      </excludes>
+      <sources>
+        <includeModuleDirectory>false</includeModuleDirectory>
+        <fileSets>
+          <fileSet>
+            <directory>target</directory>
+            <outputDirectory>src</outputDirectory>
+            <includes><include>*-sources.jar</include><include>*-javadoc.jar</include></includes>
+          </fileSet>
+          <fileSet>
+            <directory>target/reports/apidocs</directory>
+            <outputDirectory>javadoc/${module.artifactId}</outputDirectory>
+          </fileSet>
+        </fileSets>
+      </sources>
+    </moduleSet>
+  </moduleSets>
 </assembly>

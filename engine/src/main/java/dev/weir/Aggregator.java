@@ -6,7 +6,8 @@ package dev.weir;
  *
  * <p><b>State.</b> A state is {@link #words} longs, from an index in an array that the engine owns; they start as zeros.
  * The engine copies, moves and snapshots them, so they must mean the same anywhere. Touch no other part of the array, keep
- * no other state, and read no clock. Each query calls it on that query's thread.
+ * no other state, and read no clock. Each query calls it on that query's thread, and for the same events again
+ * on the thread that keeps a second copy of a large state.
  *
  * <p><b>Nulls.</b> {@link #add} sees every event that passes WHERE and the aggregate's FILTER, even if what it reads is null:
  * ask {@link Values#isNull}, or leave those out with {@link Aggregates#filter}. It never sees a bad value. Over no events

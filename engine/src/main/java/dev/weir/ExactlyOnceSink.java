@@ -47,7 +47,10 @@ public interface ExactlyOnceSink<T> extends Sink<T> {
         return false;
     }
 
-    /** Asked of a sink that has committed nothing: whether it wants only the items of events that come after this start. */
+    /**
+     * Asked of a sink that has committed nothing: whether it wants only the items of events that come after this start. After a
+     * {@linkplain Standby#promote promotion}, it is also asked of a sink that is ahead: whether it keeps its items and goes on.
+     */
     default boolean startsNow() {
         return false;
     }

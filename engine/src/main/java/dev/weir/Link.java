@@ -4,7 +4,7 @@ import dev.weir.internal.replication.Channel;
 
 /**
  * One end of the transport between a primary and its {@link Standby}. The module {@code weir-standby} has one over Aeron. Weir calls it
- * from one thread at a time, and no call may wait. Messages should arrive in order; Weir mends a loss, a repeat or damage by starting
+ * from any of its threads, but from one at a time, and no call may wait. Messages should arrive in order; Weir mends a loss, a repeat or damage by starting
  * again from what the standby has.
  */
 public interface Link extends AutoCloseable {

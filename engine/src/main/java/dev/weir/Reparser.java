@@ -1,6 +1,9 @@
 package dev.weir;
 
-/** Reads the {@linkplain Event#raw raw records} of a journal again, so that a replay can use another schema. */
+/**
+ * Reads the {@linkplain Event#raw raw records} of a journal again, so that a replay can use another schema. Each query that needs it
+ * calls it from its own thread, so several threads may call it at once.
+ */
 @FunctionalInterface
 public interface Reparser {
     /**

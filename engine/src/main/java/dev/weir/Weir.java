@@ -145,13 +145,13 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
         /** Adds a query that has options of its own, or no sink. */
         Builder query(NamedQuery query);
 
-        /** Takes the rejects of the queries with no sink for them, one call at a time. Otherwise they are counted. */
+        /** Takes the rejects of the queries with no sink for them, one call at a time, each on its query's thread. Otherwise they are counted. */
         Builder onReject(Consumer<Reject> handler);
 
         /** Told once, on the thread that failed, if the running engine stops. It may close the engine. By default that is logged. */
         Builder onFailure(Consumer<WeirException> handler);
 
-        /** Told what deserves a look but stops nothing, such as a damaged snapshot. By default that is logged. */
+        /** Told what deserves a look but stops nothing, such as a damaged snapshot. Any thread may call it. By default that is logged. */
         Builder onWarning(Consumer<String> handler);
 
         /** How far each source's watermark stays behind its greatest time. The default is 0. */
@@ -209,7 +209,7 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
         Builder threadFactory(ThreadFactory factory);
 
         /**
-         * Has a start first call this three times, each with an engine like the real one, so that the JIT has compiled its paths before the
+         * Has a start first call this three times on its own thread, each with an engine like the real one, so that the JIT has compiled its paths before the
          * first real event. The feed should write and look up as the real one will, some 100,000 times. Those engines journal to a temporary
          * directory, and leave no trace: no sink or handler is called.
          */

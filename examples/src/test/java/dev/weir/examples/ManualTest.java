@@ -17,7 +17,7 @@ class ManualTest {
     private static final Path ROOT = Path.of("..");
 
     @ParameterizedTest
-    @ValueSource(strings = {"README.md", "docs/embedding.md", "docs/joins.md", "docs/latency.md"})
+    @ValueSource(strings = {"README.md", "docs/trading.md", "docs/embedding.md", "docs/joins.md", "docs/latency.md"})
     void itsCodeIsTakenFromExamplesThatCompile(String page) throws IOException {
         StringBuilder sources = new StringBuilder();
         try (Stream<Path> files = Files.list(Path.of("src/main/java/dev/weir/examples"))) {

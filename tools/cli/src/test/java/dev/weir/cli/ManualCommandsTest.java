@@ -29,7 +29,11 @@ class ManualCommandsTest extends CommandTest {
             Files.createSymbolicLink(home.resolve("samples"), ROOT.resolve("samples"));
             for (MatchResult example :
                     EXAMPLE.matcher(Files.readString(page)).results().toList()) {
-                String script = example.group(1);
+                String script = example.group(1).replace("./weir ", "weir ");
+                if (script.contains("@lib/java-options") || script.contains("tools/flink")) {
+                    // These need the archive or Flink, so .ci/check-page runs them.
+                    continue;
+                }
                 tests.add(dynamicTest(
                         page.getFileName() + ": " + script.lines().findFirst().orElseThrow(),
                         () -> assertThat(run(script, home))
@@ -37,7 +41,7 @@ class ManualCommandsTest extends CommandTest {
                                 .isEqualTo(example.group(2))));
             }
         }
-        assertThat(tests).hasSizeGreaterThan(10);
+        assertThat(tests).hasSizeGreaterThan(pages().size());
         return tests.stream();
     }
 

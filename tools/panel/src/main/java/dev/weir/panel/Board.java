@@ -109,9 +109,10 @@ final class Board implements Stage {
     }
 
     private static boolean isSame(@Nullable Object one, @Nullable Object other) {
-        return one instanceof BigDecimal left && other instanceof BigDecimal right
-                ? left.compareTo(right) == 0
-                : Objects.equals(one, other);
+        if (one instanceof BigDecimal left && other instanceof BigDecimal right) {
+            return left.compareTo(right) == 0;
+        }
+        return Objects.equals(one, other);
     }
 
     /** This reads the metrics too, and a sink's stall counts from when they first show it. */
