@@ -3,7 +3,7 @@ package dev.weir;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.internal.api.EngineBuilder;
-import dev.weir.internal.value.Bytes;
+import dev.weir.internal.value.ByteArrays;
 import dev.weir.journal.JournalReader;
 import dev.weir.journal.SimulatedDisk;
 import dev.weir.journal.Store;
@@ -145,7 +145,7 @@ final class CrashSimulation {
         if (last >= store.journal().firstSequence()) {
             try (JournalReader reader = store.journal().readFrom(last)) {
                 assertThat(reader.next()).isTrue();
-                lastStamp = Bytes.getLong(reader.payload(), 1);
+                lastStamp = ByteArrays.getLong(reader.payload(), 1);
             }
         }
         clock.set(lastStamp);

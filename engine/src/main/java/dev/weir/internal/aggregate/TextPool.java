@@ -3,7 +3,7 @@ package dev.weir.internal.aggregate;
 import dev.weir.internal.state.LongPool;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
-import dev.weir.internal.value.Bytes;
+import dev.weir.internal.value.ByteArrays;
 import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
 
@@ -44,7 +44,7 @@ final class TextPool {
         result.reserve(length + Long.BYTES);
         for (int word = 0; word < wordsFor(length); word++) {
             long packed = pool.words()[LongPool.address(text) + word];
-            Bytes.putLong(result.bytes, result.used + word * Long.BYTES, Long.reverseBytes(packed));
+            ByteArrays.putLong(result.bytes, result.used + word * Long.BYTES, Long.reverseBytes(packed));
         }
         result.takeText(lane, length);
     }
@@ -84,7 +84,7 @@ final class TextPool {
         long[] words = pool.words();
         int whole = length / Long.BYTES;
         for (int word = 0; word < whole; word++) {
-            words[address + word] = Long.reverseBytes(Bytes.getLong(utf8, offset + word * Long.BYTES));
+            words[address + word] = Long.reverseBytes(ByteArrays.getLong(utf8, offset + word * Long.BYTES));
         }
         for (int i = whole * Long.BYTES; i < length; i++) {
             words[address + whole] |= (utf8[offset + i] & 0xFFL) << (56 - 8 * (i & 7));

@@ -1,7 +1,7 @@
 package dev.weir.internal.api;
 
 import dev.weir.Metrics;
-import dev.weir.internal.graph.Step;
+import dev.weir.internal.graph.StepMetrics;
 import dev.weir.internal.operator.Load;
 import dev.weir.internal.value.Times;
 import java.util.Collections;
@@ -25,11 +25,11 @@ record StepView(
         Optional<String> slowestSource)
         implements Metrics.OfStep {
 
-    static List<Metrics.OfStep> of(List<Step> steps) {
+    static List<Metrics.OfStep> of(List<StepMetrics> steps) {
         return steps.stream().map(step -> of(step, steps)).toList();
     }
 
-    private static Metrics.OfStep of(Step step, List<Step> all) {
+    private static Metrics.OfStep of(StepMetrics step, List<StepMetrics> all) {
         Load load = step.load();
         Map<String, Long> held = new LinkedHashMap<>();
         held.put("keys", load.keys());

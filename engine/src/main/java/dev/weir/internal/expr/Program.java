@@ -47,7 +47,7 @@ public final class Program {
     private final Map<Invocation, UserCall> calls = new HashMap<>();
     private final Set<Vector> constants = new HashSet<>();
 
-    private Step[] steps = new Step[0];
+    private Instruction[] instructions = new Instruction[0];
     private @Nullable ZoneOffsets offsets;
 
     /**
@@ -87,8 +87,8 @@ public final class Program {
 
     /** Computes every added node for the lanes {@code [0, lanes)}. */
     public void run(int lanes) {
-        for (Step step : steps) {
-            step.run(lanes);
+        for (Instruction instruction : instructions) {
+            instruction.run(lanes);
         }
     }
 
@@ -124,12 +124,12 @@ public final class Program {
             for (int i = 0; i < arguments.length; i++) {
                 arguments[i] = add(call.children().get(i), demand.ofArgument(call.op(), i, arguments));
             }
-            Step step = step(call, arguments, result);
+            Instruction instruction = instruction(call, arguments, result);
             if (constants.containsAll(Arrays.asList(arguments))) {
-                step.run(1);
+                instruction.run(1);
                 makeConstant(result);
             } else {
-                append(step);
+                append(instruction);
             }
         } else {
             throw new IllegalArgumentException(node + " cannot be computed from a single event or row");
@@ -150,21 +150,21 @@ public final class Program {
         return call.result;
     }
 
-    private void append(Step step) {
-        steps = Arrays.copyOf(steps, steps.length + 1);
-        steps[steps.length - 1] = step;
+    private void append(Instruction instruction) {
+        instructions = Arrays.copyOf(instructions, instructions.length + 1);
+        instructions[instructions.length - 1] = instruction;
     }
 
-    private Step step(Node.Call call, Vector[] arguments, Vector result) {
+    private Instruction instruction(Node.Call call, Vector[] arguments, Vector result) {
         return switch (call.op()) {
-            case AND -> LenientSteps.and(arguments, result);
-            case OR -> LenientSteps.or(arguments, result);
-            case IS_NULL -> LenientSteps.isNull(arguments[0], result);
-            case CHOOSE -> LenientSteps.choose(arguments[0], arguments[1], arguments[2], result);
-            case COALESCE -> LenientSteps.coalesce(arguments, result);
-            case LEAST, GREATEST -> LenientSteps.extreme(arguments, call.op() == Op.GREATEST, result);
-            case TRY -> LenientSteps.nullIfBad(arguments[0], result);
-            default -> new StrictStep(kernel(call, arguments, result), arguments, result);
+            case AND -> LenientInstructions.and(arguments, result);
+            case OR -> LenientInstructions.or(arguments, result);
+            case IS_NULL -> LenientInstructions.isNull(arguments[0], result);
+            case CHOOSE -> LenientInstructions.choose(arguments[0], arguments[1], arguments[2], result);
+            case COALESCE -> LenientInstructions.coalesce(arguments, result);
+            case LEAST, GREATEST -> LenientInstructions.extreme(arguments, call.op() == Op.GREATEST, result);
+            case TRY -> LenientInstructions.nullIfBad(arguments[0], result);
+            default -> new StrictInstruction(kernel(call, arguments, result), arguments, result);
         };
     }
 

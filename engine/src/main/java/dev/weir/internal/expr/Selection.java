@@ -42,8 +42,8 @@ public final class Selection {
         return equals(other) || (wider != null && wider.isWithin(other));
     }
 
-    /** Adds the steps that work this selection out, unless the program has them already. */
-    void schedule(Consumer<Step> program, int capacity) {
+    /** Adds the instructions that work this selection out, unless the program has them already. */
+    void schedule(Consumer<Instruction> program, int capacity) {
         if (lanes.length > 0) {
             return;
         }

@@ -1,6 +1,6 @@
 package dev.weir.internal.expr;
 
-import dev.weir.internal.value.Bytes;
+import dev.weir.internal.value.ByteArrays;
 import dev.weir.internal.value.Utf8;
 import dev.weir.internal.value.Vector;
 import java.util.Arrays;
@@ -124,7 +124,7 @@ final class TextSearch {
         int length = sought.textLength(lane);
         int last = Texts.end(text, lane) - length;
         for (int at = from; at <= last; at++) {
-            at = Bytes.indexOf(text.bytes, at, last + 1, sought.bytes[start]);
+            at = ByteArrays.indexOf(text.bytes, at, last + 1, sought.bytes[start]);
             if (at <= last && (length == 1 || isAt(at, start, length))) {
                 return at;
             }

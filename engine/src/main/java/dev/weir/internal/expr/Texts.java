@@ -1,6 +1,6 @@
 package dev.weir.internal.expr;
 
-import dev.weir.internal.value.Bytes;
+import dev.weir.internal.value.ByteArrays;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Utf8;
 import dev.weir.internal.value.Vector;
@@ -44,7 +44,7 @@ final class Texts {
     static Kernel length(Vector text, Vector result) {
         return Kernel.perLane(lane -> {
             int end = end(text, lane);
-            int plain = Bytes.skipAsciiWords(text.bytes, text.textOffset(lane), end);
+            int plain = ByteArrays.skipAsciiWords(text.bytes, text.textOffset(lane), end);
             int characters = plain - text.textOffset(lane);
             for (int at = plain; at < end; at += Utf8.width(text.bytes, at, end)) {
                 characters++;

@@ -25,8 +25,8 @@ final class UserCall {
         computed = new boolean[result.values.length];
     }
 
-    /** The step for one place that uses the function. The steps must run in the order in which they were made. */
-    Step under(Selection selection) {
+    /** The instruction for one place that uses the function. The instructions must run in the order in which they were made. */
+    Instruction under(Selection selection) {
         if (used) {
             return lanes -> compute(selection);
         }
@@ -44,7 +44,7 @@ final class UserCall {
     private void compute(Selection selection) {
         for (int i = 0; i < selection.count; i++) {
             int lane = selection.lanes[i];
-            if (!computed[lane] && !StrictStep.spreadBad(arguments, result, lane)) {
+            if (!computed[lane] && !StrictInstruction.spreadBad(arguments, result, lane)) {
                 body.accept(lane);
             }
             computed[lane] = true;
@@ -53,7 +53,7 @@ final class UserCall {
 
     private void fillTheRest(int lanes) {
         for (int lane = 0; lane < lanes; lane++) {
-            if (!computed[lane] && !StrictStep.spreadBad(arguments, result, lane)) {
+            if (!computed[lane] && !StrictInstruction.spreadBad(arguments, result, lane)) {
                 result.setNull(lane);
             }
         }

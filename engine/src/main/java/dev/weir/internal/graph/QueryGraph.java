@@ -218,7 +218,7 @@ public final class QueryGraph {
     }
 
     /** Each step comes after its inputs, so the last one gives the rows. */
-    public List<Step> steps() {
+    public List<StepMetrics> steps() {
         return steps.all;
     }
 

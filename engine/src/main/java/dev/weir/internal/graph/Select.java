@@ -15,7 +15,7 @@ import dev.weir.internal.operator.filter.Filter;
 import dev.weir.internal.operator.filter.Projection;
 import dev.weir.internal.operator.filter.Retime;
 import dev.weir.internal.operator.filter.WholeWindows;
-import dev.weir.internal.operator.window.Cells;
+import dev.weir.internal.operator.window.AggregateCells;
 import dev.weir.internal.operator.window.RowLayout;
 import dev.weir.internal.operator.window.TimelineWindows;
 import dev.weir.internal.operator.window.WindowClocks;
@@ -103,7 +103,7 @@ final class Select implements Edge {
         RowLayout layout = new RowLayout(plan);
         Vector[] keys = filter.need(plan.keys());
         Vector amounts = plan.window() instanceof Window.Bars bars ? filter.need(List.of(bars.amount()))[0] : null;
-        Cells cells = cells(layout, budget);
+        AggregateCells cells = cells(layout, budget);
         MadeRows origin = new MadeRows(view == null ? "" : view.name());
         Counters closed = view == null ? outlet.counters : new Counters();
         windows = selected.feed(
@@ -132,7 +132,7 @@ final class Select implements Edge {
                 : new Dedup(plan, () -> 0, filter.output(), identity, times, outlet, budget);
     }
 
-    private Cells cells(RowLayout layout, MemoryBudget budget) {
+    private AggregateCells cells(RowLayout layout, MemoryBudget budget) {
         Accumulator[] accumulators = new Accumulator[layout.aggregates.size()];
         @Nullable Vector[] guards = new Vector[accumulators.length];
         for (int i = 0; i < accumulators.length; i++) {
@@ -144,7 +144,7 @@ final class Select implements Edge {
             }
             accumulators[i] = Accumulators.create(aggregate, filter.need(aggregate.arguments(), guards[i]), budget);
         }
-        return new Cells(accumulators, guards, input.batch().capacity(), budget);
+        return new AggregateCells(accumulators, guards, input.batch().capacity(), budget);
     }
 
     private Projection newProjection(RowLayout layout, WindowRows rows, Vector starts) {

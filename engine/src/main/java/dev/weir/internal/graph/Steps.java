@@ -10,7 +10,7 @@ import dev.weir.internal.operator.join.JoinParts;
 import dev.weir.internal.operator.over.OverOperator;
 import dev.weir.internal.operator.union.Union;
 import dev.weir.internal.plan.JoinPlan;
-import dev.weir.internal.plan.Keeps;
+import dev.weir.internal.plan.StateDescriptions;
 import dev.weir.internal.plan.Lineage;
 import dev.weir.internal.plan.OverPlan;
 import dev.weir.internal.plan.QueryPlan;
@@ -38,7 +38,7 @@ final class Steps {
     final Map<String, Section> sections = new LinkedHashMap<>();
 
     /** Each comes after its inputs. */
-    final List<Step> all = new ArrayList<>();
+    final List<StepMetrics> all = new ArrayList<>();
 
     private final Scans scans;
     private final Lineage lineage;
@@ -46,7 +46,7 @@ final class Steps {
     private final MemoryBudget budget;
     private final BiFunction<RelationPlan, Edge, Edge> decorator;
     private final Map<Use, Edge> built = new HashMap<>();
-    private final Map<Edge, Step> stepOfEdge = new HashMap<>();
+    private final Map<Edge, StepMetrics> stepOfEdge = new HashMap<>();
     private final Map<String, Integer> copies = new HashMap<>();
     private final List<Select> views = new ArrayList<>();
     private final List<JoinOperator> joins = new ArrayList<>();
@@ -75,7 +75,7 @@ final class Steps {
         if (relation instanceof RelationPlan.Read read) {
             Scan scan = scans.of(read.stream());
             if (!stepOfEdge.containsKey(scan)) {
-                note(scan, new Step(scan, StepWords.kind(read)));
+                note(scan, new StepMetrics(scan, StepWords.kind(read)));
             }
             return scan;
         }
@@ -97,7 +97,7 @@ final class Steps {
             List<Edge> parts = union.parts().stream()
                     .map(part -> edge(part, viewName, guarded))
                     .toList();
-            Step.Words words = new Step.Words(viewName, StepWords.UNION, () -> Keeps.NOTHING);
+            StepMetrics.Words words = new StepMetrics.Words(viewName, StepWords.UNION, () -> StateDescriptions.NOTHING);
             return metered(new Union(parts), words, parts, () -> Load.NONE, () -> null);
         }
         if (relation instanceof RelationPlan.View view) {
@@ -119,7 +119,7 @@ final class Steps {
             OverOperator step = OverOperator.of(new OverOperator.Parts(over, input, viewName, guarded, outlet, budget));
             sections.put(id(over), step);
             overs.add(step);
-            Step.Words words = new Step.Words(viewName, StepWords.kind(over), () -> Keeps.of(over));
+            StepMetrics.Words words = new StepMetrics.Words(viewName, StepWords.kind(over), () -> StateDescriptions.of(over));
             return metered(
                     step, words, List.of(input), step::load, () -> step.load().rows() > 0 ? stepOf(input) : null);
         }
@@ -141,28 +141,28 @@ final class Steps {
                 JoinOperator.of(new JoinParts(plan, sides.get(0), right, viewName, guarded, outlet, budget));
         sections.put(id(plan), join);
         joins.add(join);
-        Step.Words words = new Step.Words(viewName, StepWords.kind(plan), () -> Keeps.of(plan));
+        StepMetrics.Words words = new StepMetrics.Words(viewName, StepWords.kind(plan), () -> StateDescriptions.of(plan));
         return metered(join, words, sides, join::load, () -> {
             int side = join.awaitedSide();
             return side == JoinOperator.NO_SIDE ? null : stepOf(sides.get(side));
         });
     }
 
-    private static Step.Words words(String name, QueryPlan query) {
-        return new Step.Words(name, StepWords.kind(query), () -> Keeps.of(query));
+    private static StepMetrics.Words words(String name, QueryPlan query) {
+        return new StepMetrics.Words(name, StepWords.kind(query), () -> StateDescriptions.of(query));
     }
 
     private Edge metered(
-            Edge step, Step.Words words, List<Edge> inputs, Supplier<Load> load, Supplier<@Nullable Step> awaited) {
+            Edge step, StepMetrics.Words words, List<Edge> inputs, Supplier<Load> load, Supplier<@Nullable StepMetrics> awaited) {
         Meter meter = step.feed(new Meter(step));
-        note(meter, new Step(words, inputs.stream().map(this::stepOf).toList(), () -> meter.rows, load, awaited));
+        note(meter, new StepMetrics(words, inputs.stream().map(this::stepOf).toList(), () -> meter.rows, load, awaited));
         return meter;
     }
 
     /** The outermost step, whose rows the outlet counts. */
     void noteOutput(String name, QueryPlan plan, Select select, Edge input) {
-        Step from = stepOf(input);
-        all.add(new Step(
+        StepMetrics from = stepOf(input);
+        all.add(new StepMetrics(
                 words(name, plan),
                 List.of(from),
                 () -> outlet.counters.rows,
@@ -170,12 +170,12 @@ final class Steps {
                 () -> select.waits() ? from : null));
     }
 
-    private void note(Edge edge, Step step) {
+    private void note(Edge edge, StepMetrics step) {
         stepOfEdge.put(edge, step);
         all.add(step);
     }
 
-    private Step stepOf(Edge edge) {
+    private StepMetrics stepOf(Edge edge) {
         return Objects.requireNonNull(stepOfEdge.get(edge));
     }
 

@@ -18,7 +18,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the events of an {@link EventBatch} just as a source stages its own, but grows where a source would commit. */
-public abstract class BatchWriter implements EventWriter.Keeper {
+public abstract class BatchWriter implements EventWriter.Host {
     private static final int TIME = Node.Field.EVENT_TIME.index();
 
     protected final BatchBuilder staged;

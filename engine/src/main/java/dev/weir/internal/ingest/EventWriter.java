@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes events into a batch, checking what the user passes. */
 final class EventWriter implements Event {
     /** Whoever takes the batch away, and so has the lock that {@link BatchBuilder} asks for. */
-    interface Keeper {
+    interface Host {
         /** Adds the writer's current event to its batch, under the lock. */
         void addLocked(EventWriter writer);
 
@@ -28,7 +28,7 @@ final class EventWriter implements Event {
     private static final int TIME = Node.Field.EVENT_TIME.index();
 
     final BatchBuilder batch;
-    /** The one thread that may begin and add events without the keeper's lock, if there is such a thread. */
+    /** The one thread that may begin and add events without the host's lock, if there is such a thread. */
     @Nullable
     Thread owner;
 
@@ -36,18 +36,18 @@ final class EventWriter implements Event {
     final Node[] fields;
 
     private final Vector[] columns;
-    private final Keeper keeper;
+    private final Host host;
     private boolean open;
 
     /** With a batch that is full when it makes one record. */
-    EventWriter(Schema schema, Keeper keeper) {
-        this(schema, new BatchBuilder(typesOf(schema)), keeper);
+    EventWriter(Schema schema, Host host) {
+        this(schema, new BatchBuilder(typesOf(schema)), host);
     }
 
-    EventWriter(Schema schema, BatchBuilder batch, Keeper keeper) {
+    EventWriter(Schema schema, BatchBuilder batch, Host host) {
         this.schema = schema;
         this.batch = batch;
-        this.keeper = keeper;
+        this.host = host;
         fields = API.columns(schema).stream().map(column -> API.node(column)).toArray(Node[]::new);
         columns = batch.columns;
     }
@@ -191,12 +191,12 @@ final class EventWriter implements Event {
         checkOpen();
         open = false;
         if (owner == null || batch.notes.hasNew()) {
-            keeper.addLocked(this);
+            host.addLocked(this);
         } else {
             batch.add();
         }
         if (batch.isFull()) {
-            keeper.onFull(this);
+            host.onFull(this);
         }
     }
 

@@ -10,7 +10,7 @@ import dev.weir.internal.value.Vector;
 import java.util.function.Consumer;
 
 /** Rebuilds a record's events from their raw text, through the user's reparser. */
-public final class Reparsing implements Rewriter, EventWriter.Keeper {
+public final class Reparsing implements Rewriter, EventWriter.Host {
     private final Reparser reparser;
     private final Replacements out;
     private final EventWriter event;

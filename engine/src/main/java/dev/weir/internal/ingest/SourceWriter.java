@@ -19,8 +19,8 @@ import java.util.OptionalLong;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Turns one source's calls into records. {@link Turns} says which of them need its lock. */
-public final class SourceWriter implements Source, EventWriter.Keeper {
+/** Turns one source's calls into records. {@link BatchOwnership} says which of them need its lock. */
+public final class SourceWriter implements Source, EventWriter.Host {
     private static final int MAX_CONTEXT_CHARS = Event.MAX_BYTES / 3;
 
     private final String name;
@@ -28,7 +28,7 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
     private final Engine engine;
     private final IntConsumer ender;
     private final Outbox outbox;
-    private final Turns turns;
+    private final BatchOwnership ownership;
     /** Not this object, which its user may lock for reasons of their own. */
     private final Object lock = new Object();
 
@@ -44,7 +44,7 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
         this.engine = engine;
         this.ender = ender;
         outbox = new Outbox(engine, stream);
-        turns = new Turns(name, index, outbox, () -> new EventWriter(schema, this));
+        ownership = new BatchOwnership(name, index, outbox, () -> new EventWriter(schema, this));
     }
 
     /** A name must come back from the journal as it went in. */
@@ -74,7 +74,7 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
     @Override
     @SuppressWarnings("ReferenceEquality")
     public Event event() {
-        EventWriter current = turns.writer;
+        EventWriter current = ownership.writer;
         return current.owner == Thread.currentThread() ? current.begin() : beginLocked();
     }
 
@@ -82,9 +82,9 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
         checkNotEnded();
         while (true) {
             synchronized (lock) {
-                turns.take();
-                if (!turns.writer.batch.isFull()) {
-                    return turns.beginEvent();
+                ownership.take();
+                if (!ownership.writer.batch.isFull()) {
+                    return ownership.beginEvent();
                 }
             }
             if (!makeRoom(true)) {
@@ -102,9 +102,9 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
     @Override
     public void addLocked(EventWriter from) {
         synchronized (lock) {
-            turns.checkStillWriting(from);
+            ownership.checkStillWriting(from);
             from.batch.add();
-            turns.endWriting();
+            ownership.endWriting();
         }
     }
 
@@ -112,18 +112,18 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
     @Override
     public void append(EventBatch events) {
         checkNotEnded();
-        BatchBuilder from = ((BatchWriter) events).eventsFor(turns.writer);
+        BatchBuilder from = ((BatchWriter) events).eventsFor(ownership.writer);
         if (from.count == 0) {
             return;
         }
         EventWriter writer = beginAppend();
         for (int next = 0; next < from.count; ) {
             synchronized (lock) {
-                turns.checkStillWriting(writer);
-                turns.checkNotShut();
+                ownership.checkStillWriting(writer);
+                ownership.checkNotShut();
                 next = writer.batch.isFull() ? next : writer.batch.addFrom(from, next);
                 if (next == from.count) {
-                    turns.endWriting();
+                    ownership.endWriting();
                 }
                 if (!writer.batch.isFull()) {
                     continue;
@@ -136,12 +136,12 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
 
     private EventWriter beginAppend() {
         synchronized (lock) {
-            turns.take();
+            ownership.take();
             if (neverWaits && !outbox.flush() && outbox.isFull()) {
                 throw noRoom();
             }
-            turns.writer.drop();
-            return turns.beginWriting();
+            ownership.writer.drop();
+            return ownership.beginWriting();
         }
     }
 
@@ -159,8 +159,8 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
 
     private boolean passOnFullBatch(boolean mayRefuse) {
         synchronized (lock) {
-            turns.take();
-            EventWriter writer = turns.writer;
+            ownership.take();
+            EventWriter writer = ownership.writer;
             if (!writer.batch.isFull() || writer.batch.grow()) {
                 return true;
             }
@@ -171,7 +171,7 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
             if (mayRefuse && neverWaits && outbox.isFull()) {
                 return false;
             }
-            turns.postBatch();
+            ownership.postBatch();
             if (outbox.flush() || neverWaits) {
                 writer.owner = owner;
                 return true;
@@ -196,20 +196,20 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
             return;
         }
         synchronized (lock) {
-            BatchBuilder from = ((BatchWriter) events).eventsFor(turns.writer);
+            BatchBuilder from = ((BatchWriter) events).eventsFor(ownership.writer);
             postBatch();
             outbox.flush();
-            turns.writer.drop();
-            BatchBuilder batch = turns.writer.batch;
+            ownership.writer.drop();
+            BatchBuilder batch = ownership.writer.batch;
             for (int next = batch.addFrom(from, 0); next < from.count; next = batch.addFrom(from, next)) {
                 if (batch.isFull() && !batch.grow()) {
-                    turns.postBatch();
+                    ownership.postBatch();
                 }
             }
             if (position != null) {
                 batch.origins.setPosition(batch.count - 1, position.offset(), position.line(), position.mark());
             }
-            turns.postBatch();
+            ownership.postBatch();
             outbox.flushWhole();
         }
         engine.commit(outbox.lastSequence());
@@ -235,12 +235,12 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
     private boolean commitWhatFits(boolean withoutWaiting) {
         synchronized (lock) {
             neverWaits = withoutWaiting;
-            turns.take();
+            ownership.take();
             // While earlier records wait, new events stay in the batch, which packs them better.
             if (!outbox.flush() && withoutWaiting) {
                 return false;
             }
-            turns.postBatch();
+            ownership.postBatch();
             return outbox.flush();
         }
     }
@@ -302,9 +302,9 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
     private void postBatch() {
         checkNotEnded();
         engine.checkNotFailed();
-        turns.checkNotShut();
-        turns.take();
-        turns.postBatch();
+        ownership.checkNotShut();
+        ownership.take();
+        ownership.postBatch();
     }
 
     @Override
@@ -335,7 +335,7 @@ public final class SourceWriter implements Source, EventWriter.Keeper {
     /** Posts the events that are whole, and refuses later ones for this reason. From any thread, at any time. */
     public void shut(String reason) {
         synchronized (lock) {
-            turns.shut(reason);
+            ownership.shut(reason);
         }
     }
 

@@ -1,19 +1,19 @@
 package dev.weir.internal.record;
 
 import dev.weir.internal.value.ByteOutput;
-import dev.weir.internal.value.Bytes;
+import dev.weir.internal.value.ByteArrays;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
 
 /** Encodes the first lanes of a column, as {@link BatchFormat} lays them out. It touches no later lane. */
 final class ColumnEncoder {
-    final Packing packing;
+    final BitPacking packing;
 
     private final long[] lengths;
 
     ColumnEncoder(int capacity) {
-        packing = new Packing(capacity);
+        packing = new BitPacking(capacity);
         lengths = new long[capacity];
     }
 
@@ -53,7 +53,7 @@ final class ColumnEncoder {
         long seen = Vector.PRESENT;
         int lane = 0;
         for (; lane + Long.BYTES <= count; lane += Long.BYTES) {
-            seen |= Bytes.getLong(states, lane);
+            seen |= ByteArrays.getLong(states, lane);
         }
         for (; lane < count; lane++) {
             seen |= states[lane];

@@ -2,7 +2,7 @@ package dev.weir.internal.record;
 
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.value.ByteInput;
-import dev.weir.internal.value.Bytes;
+import dev.weir.internal.value.ByteArrays;
 import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
 import java.util.Arrays;
@@ -22,7 +22,7 @@ public final class RecordCheck {
 
     private final List<Node.Field> columns;
     private final ByteInput in = new ByteInput();
-    private final Packing packing;
+    private final BitPacking packing;
     private final long[] numbers;
     private final byte[] states;
     private int count;
@@ -30,7 +30,7 @@ public final class RecordCheck {
     public RecordCheck(List<Node.Field> columns) {
         this.columns = columns;
         int capacity = BatchFormat.capacity(columns.size());
-        packing = new Packing(capacity);
+        packing = new BitPacking(capacity);
         numbers = new long[capacity];
         states = new byte[capacity];
     }
@@ -159,7 +159,7 @@ public final class RecordCheck {
     }
 
     private void checkText() throws Flaw {
-        int length = Bytes.getInt(in.bytes, in.at);
+        int length = ByteArrays.getInt(in.bytes, in.at);
         in.at += Integer.BYTES;
         skip(length);
     }
@@ -181,7 +181,7 @@ public final class RecordCheck {
         int start = in.at;
         in.getVarint();
         if (count > 1 && within(in.getByte(), 0, Long.SIZE, "the width of a column") > 0) {
-            within(in.getByte(), 0, Packing.GREATEST_POWER, "the unit of a column");
+            within(in.getByte(), 0, BitPacking.GREATEST_POWER, "the unit of a column");
         }
         in.at = start;
         packing.read(in, numbers, count);

@@ -1,7 +1,7 @@
 package dev.weir.internal.record;
 
 import dev.weir.internal.value.ByteOutput;
-import dev.weir.internal.value.Bytes;
+import dev.weir.internal.value.ByteArrays;
 
 /**
  * What a record says. The order of the constants is part of the format.
@@ -56,10 +56,10 @@ public enum RecordKind {
     }
 
     public static void stamp(ByteOutput record, long epochNanos) {
-        Bytes.putLong(record.bytes, STAMP_AT, epochNanos);
+        ByteArrays.putLong(record.bytes, STAMP_AT, epochNanos);
     }
 
     public static long stampOf(ByteOutput record) {
-        return Bytes.getLong(record.bytes, STAMP_AT);
+        return ByteArrays.getLong(record.bytes, STAMP_AT);
     }
 }

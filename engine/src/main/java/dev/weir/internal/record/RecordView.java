@@ -33,7 +33,7 @@ public final class RecordView {
     private final boolean[] malformed;
     private final Vector raw;
     private final long[] lines;
-    private final Packing packing;
+    private final BitPacking packing;
     private int flags;
     private int bodyAt;
     private int notesAt;
@@ -48,7 +48,7 @@ public final class RecordView {
         malformed = new boolean[capacity];
         raw = new Vector(Type.TEXT, capacity);
         lines = new long[capacity];
-        packing = new Packing(capacity);
+        packing = new BitPacking(capacity);
         // No record holds this column; it is null until a query that wants it fills it.
         Arrays.fill(columns[Node.Field.PROCESSING_TIME.index()].states, Vector.NULL);
     }
@@ -286,9 +286,9 @@ public final class RecordView {
             return;
         }
         in.at += shape == BatchFormat.MIXED ? count : 0;
-        Packing.skip(in, count);
+        BitPacking.skip(in, count);
         if (column.type == Type.DECIMAL) {
-            Packing.skip(in, count);
+            BitPacking.skip(in, count);
         } else if (column.type == Type.TEXT) {
             int total = in.getCount();
             in.at += total;

@@ -2,7 +2,7 @@ package dev.weir.internal.replication;
 
 import dev.weir.internal.value.ByteInput;
 import dev.weir.internal.value.ByteOutput;
-import dev.weir.internal.value.Bytes;
+import dev.weir.internal.value.ByteArrays;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
@@ -116,7 +116,7 @@ public final class Channel {
         }
         bodyEnd = length - Long.BYTES;
         if (bodyEnd < HEADER_BYTES
-                || Bytes.getLong(received, bodyEnd) != checksum(received, bodyEnd)
+                || ByteArrays.getLong(received, bodyEnd) != checksum(received, bodyEnd)
                 || received[0] != VERSION
                 || Byte.toUnsignedInt(received[1]) >= KINDS.length) {
             return Arrival.DAMAGED;

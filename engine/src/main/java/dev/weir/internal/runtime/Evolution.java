@@ -1,7 +1,7 @@
 package dev.weir.internal.runtime;
 
 import dev.weir.internal.catalog.Catalog;
-import dev.weir.internal.catalog.Comparison;
+import dev.weir.internal.catalog.CatalogDiff;
 import dev.weir.internal.catalog.Difference;
 import dev.weir.internal.catalog.Difference.Kind;
 import dev.weir.internal.checkpoint.QuerySnapshot;
@@ -25,7 +25,7 @@ public final class Evolution {
 
     private final Store store;
     private final StoredCatalog stored;
-    private final Comparison comparison;
+    private final CatalogDiff comparison;
     private final List<Difference> differences;
     private final long lastSequence;
     private final List<String> droppedSources = new ArrayList<>();
@@ -38,7 +38,7 @@ public final class Evolution {
         this.store = store;
         lastSequence = store.journal().lastSequence();
         StoredCatalog found = StoredCatalog.read(store);
-        comparison = new Comparison(found.catalog(), wanted.catalog(), wanted.plans(), found.firstFreeQueryId());
+        comparison = new CatalogDiff(found.catalog(), wanted.catalog(), wanted.plans(), found.firstFreeQueryId());
         stored = found.withNewest(comparison.before);
         settings = wanted.withStreamIdsOf(comparison.after);
         differences = new ArrayList<>(comparison.differences);

@@ -1,7 +1,7 @@
 package dev.weir.internal.runtime;
 
 import dev.weir.internal.catalog.Catalog;
-import dev.weir.internal.catalog.Comparison;
+import dev.weir.internal.catalog.CatalogDiff;
 import dev.weir.internal.checkpoint.QuerySnapshot;
 import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.graph.QueryGraph;
@@ -101,7 +101,7 @@ final class FirstStates {
         graph.expectAggregates(former.aggregates());
         // The rows that update mode has kept are of the former columns, and without them it only gives each open row
         // once more.
-        boolean sameRows = Comparison.hasSame(former, stored, "columns")
+        boolean sameRows = CatalogDiff.hasSame(former, stored, "columns")
                 && graph.sections().containsKey(SectionIds.CHANGELOG);
         boolean fits = tryToRead(
                 last,

@@ -1,7 +1,7 @@
 package dev.weir.internal.runtime;
 
 import dev.weir.internal.catalog.Catalog;
-import dev.weir.internal.catalog.Comparison;
+import dev.weir.internal.catalog.CatalogDiff;
 import dev.weir.internal.checkpoint.StoredCatalog;
 import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.replication.Copy;
@@ -103,8 +103,8 @@ public final class WarmStates {
             clear();
             return;
         }
-        Comparison comparison =
-                new Comparison(stored.catalog(), wanted.catalog(), wanted.plans(), stored.firstFreeQueryId());
+        CatalogDiff comparison =
+                new CatalogDiff(stored.catalog(), wanted.catalog(), wanted.plans(), stored.firstFreeQueryId());
         Settings settings = wanted.withStreamIdsOf(comparison.after);
         StreamHistory history = StreamHistory.of(settings, stored.withNewest(comparison.before));
         List<Catalog.Query> known = comparison.before.queries().stream()

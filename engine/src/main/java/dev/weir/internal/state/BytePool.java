@@ -1,6 +1,6 @@
 package dev.weir.internal.state;
 
-import dev.weir.internal.value.Bytes;
+import dev.weir.internal.value.ByteArrays;
 import java.util.Arrays;
 
 /** Byte strings in one array, each after its length in a block whose size is a power of two. Freed blocks are reused. */
@@ -22,13 +22,13 @@ public final class BytePool {
         int sizeClass = sizeClass(length);
         int block = firstUnused[sizeClass];
         if (block != 0) {
-            firstUnused[sizeClass] = Bytes.getInt(bytes, block);
+            firstUnused[sizeClass] = ByteArrays.getInt(bytes, block);
         } else {
             bytes = budget.ensure(bytes, top + (1L << sizeClass));
             block = top;
             top += 1 << sizeClass;
         }
-        Bytes.putInt(bytes, block, length);
+        ByteArrays.putInt(bytes, block, length);
         System.arraycopy(from, offset, bytes, offset(block), length);
         return block;
     }
@@ -50,7 +50,7 @@ public final class BytePool {
     /** A caller that knows the length spares the wait for a block that has left the cache. */
     public void free(int block, int length) {
         int sizeClass = sizeClass(length);
-        Bytes.putInt(bytes, block, firstUnused[sizeClass]);
+        ByteArrays.putInt(bytes, block, firstUnused[sizeClass]);
         firstUnused[sizeClass] = block;
     }
 
@@ -68,7 +68,7 @@ public final class BytePool {
     }
 
     public int length(int block) {
-        return Bytes.getInt(bytes, block);
+        return ByteArrays.getInt(bytes, block);
     }
 
     public boolean holds(int block, byte[] other, int offset, int length) {
@@ -80,8 +80,8 @@ public final class BytePool {
         }
         // Most keys are this short, and two words that overlap compare them for less than the library's set-up costs.
         int last = length - Long.BYTES;
-        return ((Bytes.getLong(bytes, offset(block)) ^ Bytes.getLong(other, offset))
-                        | (Bytes.getLong(bytes, offset(block) + last) ^ Bytes.getLong(other, offset + last)))
+        return ((ByteArrays.getLong(bytes, offset(block)) ^ ByteArrays.getLong(other, offset))
+                        | (ByteArrays.getLong(bytes, offset(block) + last) ^ ByteArrays.getLong(other, offset + last)))
                 == 0;
     }
 

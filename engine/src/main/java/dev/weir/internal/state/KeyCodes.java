@@ -1,6 +1,6 @@
 package dev.weir.internal.state;
 
-import dev.weir.internal.value.Bytes;
+import dev.weir.internal.value.ByteArrays;
 
 /** A key's code, which is the key itself if it fits in a long, and its hash. Neither is ever stored. */
 final class KeyCodes {
@@ -47,9 +47,9 @@ final class KeyCodes {
         long state = length;
         int lastWord = offset + length - Long.BYTES;
         for (int at = offset; at < lastWord; at += Long.BYTES) {
-            state = mix(state ^ Bytes.getLong(bytes, at));
+            state = mix(state ^ ByteArrays.getLong(bytes, at));
         }
-        return (int) spread(fold(mix(state ^ Bytes.getLong(bytes, lastWord))));
+        return (int) spread(fold(mix(state ^ ByteArrays.getLong(bytes, lastWord))));
     }
 
     /**
@@ -80,7 +80,7 @@ final class KeyCodes {
 
     private static long few(byte[] bytes, int offset, int length) {
         if (offset + Long.BYTES <= bytes.length) {
-            return Bytes.getLong(bytes, offset) & ((1L << (8 * length)) - 1);
+            return ByteArrays.getLong(bytes, offset) & ((1L << (8 * length)) - 1);
         }
         long bits = 0;
         for (int i = 0; i < length; i++) {

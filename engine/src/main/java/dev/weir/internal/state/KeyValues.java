@@ -1,6 +1,6 @@
 package dev.weir.internal.state;
 
-import dev.weir.internal.value.Bytes;
+import dev.weir.internal.value.ByteArrays;
 import dev.weir.internal.value.Vector;
 
 /** Keys' values by their codes. A byte string that is too long to be its own code lies in a pool, and its code is ~block. */
@@ -91,7 +91,7 @@ final class KeyValues {
     }
 
     private byte[] bytes(long code) {
-        Bytes.putLong(inline, 0, code);
+        ByteArrays.putLong(inline, 0, code);
         return isPooled(code) ? pool.bytes() : inline;
     }
 

@@ -1,6 +1,6 @@
 package dev.weir.internal.state;
 
-import dev.weir.internal.value.Bytes;
+import dev.weir.internal.value.ByteArrays;
 import dev.weir.internal.value.Utf8;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -39,7 +39,7 @@ public final class StateWriter {
     /** For a value whose bits are all in use, such as a hash. */
     public void writeWord(long bits) {
         makeRoom();
-        Bytes.putLong(buffer, used, bits);
+        ByteArrays.putLong(buffer, used, bits);
         used += Long.BYTES;
     }
 

@@ -19,7 +19,7 @@ public final class ByteInput {
 
     public long getWord() {
         at += Long.BYTES;
-        return Bytes.getLong(bytes, at - Long.BYTES);
+        return ByteArrays.getLong(bytes, at - Long.BYTES);
     }
 
     public long getVarint() {
@@ -44,6 +44,6 @@ public final class ByteInput {
     }
 
     public void skipText() {
-        at += Integer.BYTES + Bytes.getInt(bytes, at);
+        at += Integer.BYTES + ByteArrays.getInt(bytes, at);
     }
 }

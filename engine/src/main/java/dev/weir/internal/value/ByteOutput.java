@@ -22,7 +22,7 @@ public final class ByteOutput {
 
     public void putWord(long bits) {
         reserve(Long.BYTES);
-        Bytes.putLong(bytes, length, bits);
+        ByteArrays.putLong(bytes, length, bits);
         length += Long.BYTES;
     }
 
@@ -47,14 +47,14 @@ public final class ByteOutput {
     public void putText(CharSequence text) {
         reserve(Integer.BYTES + Utf8.MAX_BYTES_PER_CHAR * text.length());
         int end = Utf8.encode(text, bytes, length + Integer.BYTES);
-        Bytes.putInt(bytes, length, end - length - Integer.BYTES);
+        ByteArrays.putInt(bytes, length, end - length - Integer.BYTES);
         length = end;
     }
 
     /** Makes room for that many more bytes. */
     public void reserve(int more) {
         if (more > bytes.length - length) {
-            bytes = Bytes.grown(bytes, Math.addExact(length, more));
+            bytes = ByteArrays.grown(bytes, Math.addExact(length, more));
         }
     }
 }

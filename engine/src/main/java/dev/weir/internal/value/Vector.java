@@ -131,7 +131,7 @@ public final class Vector {
     /** Makes room for {@code length} more bytes at {@link #used}. */
     public void reserve(int length) {
         if (length > bytes.length - used) {
-            bytes = Bytes.grown(bytes, Math.addExact(used, length));
+            bytes = ByteArrays.grown(bytes, Math.addExact(used, length));
         }
     }
 

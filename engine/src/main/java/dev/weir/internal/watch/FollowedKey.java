@@ -1,8 +1,8 @@
 package dev.weir.internal.watch;
 
-import dev.weir.internal.graph.Insight;
+import dev.weir.internal.graph.QueryInspector;
 import dev.weir.internal.operator.Change;
-import dev.weir.internal.operator.window.Cells;
+import dev.weir.internal.operator.window.AggregateCells;
 import dev.weir.internal.operator.window.OpenCells;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.sketch.ValueHash;
@@ -23,7 +23,7 @@ final class FollowedKey {
     private boolean chosen;
     private long hash;
 
-    FollowedKey(QueryPlan plan, Vector @Nullable [] key, Insight.@Nullable Sketches sketches, Frame first) {
+    FollowedKey(QueryPlan plan, Vector @Nullable [] key, QueryInspector.@Nullable Sketches sketches, WatchBuffer first) {
         searchIn(sketches);
         values = new Vector[plan.keys().size()];
         loaded = plan.keys().stream().map(node -> new Vector(node.type(), 1)).toArray(Vector[]::new);
@@ -32,19 +32,19 @@ final class FollowedKey {
         }
     }
 
-    void searchIn(Insight.@Nullable Sketches sketches) {
+    void searchIn(QueryInspector.@Nullable Sketches sketches) {
         cursor = sketches == null ? null : sketches.windows().newCursor();
     }
 
     /** Whether the last of these columns hold the key. If there is none yet, they become it. */
-    boolean matches(Vector[] columns, int lane, Frame frame) {
+    boolean matches(Vector[] columns, int lane, WatchBuffer buffer) {
         int first = columns.length - values.length;
         long found = hash(hasher, columns, first, lane);
         if (!chosen) {
             chosen = true;
             hash = found;
             System.arraycopy(columns, first, values, 0, values.length);
-            frame.key.add(0, Change.OPEN, 0, 0, values, lane);
+            buffer.key.add(0, Change.OPEN, 0, 0, values, lane);
         }
         return found == hash;
     }
@@ -59,15 +59,15 @@ final class FollowedKey {
     }
 
     /** Copies the sketch of one of the key's open windows. It merges nothing, since a merge would change the query's state. */
-    void copySketch(Insight.Sketches from, Frame into) {
+    void copySketch(QueryInspector.Sketches from, WatchBuffer into) {
         into.hasSketch = false;
         if (cursor != null && find(cursor, from.windows().keyCount(), into)) {
-            Cells cells = from.windows().cells;
+            AggregateCells cells = from.windows().cells;
             into.hasSketch = true;
             into.sketchStart = cursor.start();
             into.sketchEnd = cursor.end();
             cells.copyRegisters(from.sketch(), cursor.state(), into.registers);
-            if (from.exact() != Insight.ABSENT) {
+            if (from.exact() != QueryInspector.ABSENT) {
                 cells.finish(from.exact(), cursor.state(), exact, 0);
                 into.exactCount = exact.values[0];
             }
@@ -75,13 +75,13 @@ final class FollowedKey {
     }
 
     /** Leaves the cursor at the key. It seldom moves, so the search starts where it was. */
-    private boolean find(OpenCells open, int keyCount, Frame frame) {
+    private boolean find(OpenCells open, int keyCount, WatchBuffer buffer) {
         for (int left = keyCount == 0 ? 0 : KEYS_PER_SEARCH, unseen = keyCount; left > 0 && unseen > 0; left--) {
             for (Vector column : loaded) {
                 column.reset();
             }
             if (open.loadKey(loaded)) {
-                if (matches(loaded, 0, frame)) {
+                if (matches(loaded, 0, buffer)) {
                     return true;
                 }
                 unseen--;

@@ -1,6 +1,6 @@
 package dev.weir.internal.watch;
 
-import dev.weir.internal.graph.Insight;
+import dev.weir.internal.graph.QueryInspector;
 import dev.weir.internal.operator.Change;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.sketch.Registers;
@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
-/** What a watcher has gathered from its frames. Each thing in it is bounded. On the watcher's thread. */
+/** What a watcher has gathered from its buffers. Each thing in it is bounded. On the watcher's thread. */
 public final class History {
     /** One sampled event. */
     public record Event(long time, long stamp, long watermark, Fate fate) {}
@@ -51,41 +51,41 @@ public final class History {
     private final @Nullable Registers shape;
     private final boolean hasExactCount;
     private final @Nullable WindowCounts counts;
-    private Histogram olderLatency = Frame.newHistogram();
-    private Histogram newerLatency = Frame.newHistogram();
+    private Histogram olderLatency = WatchBuffer.newHistogram();
+    private Histogram newerLatency = WatchBuffer.newHistogram();
     private long latencySince = Times.MINUS_INFINITY;
 
-    History(QueryPlan plan, Insight.@Nullable Sketches sketches) {
+    History(QueryPlan plan, QueryInspector.@Nullable Sketches sketches) {
         this.plan = plan;
         shape = sketches == null ? null : new Registers((int) sketches.node().parameter());
-        hasExactCount = sketches != null && sketches.exact() != Insight.ABSENT;
+        hasExactCount = sketches != null && sketches.exact() != QueryInspector.ABSENT;
         Grid grid = Tap.gridOf(plan);
         counts = grid == null ? null : new WindowCounts(plan, grid);
     }
 
-    /** Leaves the frame empty. */
-    void absorb(Frame frame) {
-        clock = frame.clock;
-        keys = frame.keys == KeyCensus.UNKNOWN ? OptionalLong.empty() : OptionalLong.of(frame.keys);
-        watermark = frame.watermark;
-        windows = counts == null ? List.of() : counts.absorb(frame);
-        frame.key.drain().forEach(found -> key = found.columns());
-        absorbEvents(frame);
-        absorbRows(frame);
-        absorbLatency(frame.latency);
-        sketch = shape == null || !frame.hasSketch
+    /** Leaves the buffer empty. */
+    void absorb(WatchBuffer buffer) {
+        clock = buffer.clock;
+        keys = buffer.keys == KeyCensus.UNKNOWN ? OptionalLong.empty() : OptionalLong.of(buffer.keys);
+        watermark = buffer.watermark;
+        windows = counts == null ? List.of() : counts.absorb(buffer);
+        buffer.key.drain().forEach(found -> key = found.columns());
+        absorbEvents(buffer);
+        absorbRows(buffer);
+        absorbLatency(buffer.latency);
+        sketch = shape == null || !buffer.hasSketch
                 ? null
                 : new Sketch(
-                        frame.sketchStart,
-                        frame.sketchEnd,
+                        buffer.sketchStart,
+                        buffer.sketchEnd,
                         shape,
-                        frame.registers.clone(),
-                        hasExactCount ? OptionalLong.of(frame.exactCount) : OptionalLong.empty());
+                        buffer.registers.clone(),
+                        hasExactCount ? OptionalLong.of(buffer.exactCount) : OptionalLong.empty());
     }
 
-    private void absorbEvents(Frame frame) {
+    private void absorbEvents(WatchBuffer buffer) {
         List<Event> fresh = new ArrayList<>();
-        for (EventSample sample : List.of(frame.counted, frame.leftOut)) {
+        for (EventSample sample : List.of(buffer.counted, buffer.leftOut)) {
             for (int i = 0; i < sample.size; i++) {
                 fresh.add(new Event(sample.times[i], sample.stamps[i], sample.watermarks[i], sample.fates[i]));
             }
@@ -97,10 +97,10 @@ public final class History {
         keepLast(MOST_EVENTS, events);
     }
 
-    private void absorbRows(Frame frame) {
-        rows.addAll(frame.rows.drain());
-        keepLast(Frame.LATEST_ROWS, rows);
-        for (KeptRow row : frame.keyRows.drain()) {
+    private void absorbRows(WatchBuffer buffer) {
+        rows.addAll(buffer.rows.drain());
+        keepLast(WatchBuffer.LATEST_ROWS, rows);
+        for (KeptRow row : buffer.keyRows.drain()) {
             long place = plan.windowed() ? row.windowStart() : row.number();
             if (row.change() == Change.DELETED) {
                 keyRows.remove(place);
@@ -108,7 +108,7 @@ public final class History {
                 keyRows.put(place, row);
             }
         }
-        while (keyRows.size() > Frame.KEY_ROWS) {
+        while (keyRows.size() > WatchBuffer.KEY_ROWS) {
             keyRows.pollFirstEntry();
         }
     }

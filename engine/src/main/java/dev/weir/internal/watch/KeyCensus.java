@@ -1,6 +1,6 @@
 package dev.weir.internal.watch;
 
-import dev.weir.internal.graph.Insight;
+import dev.weir.internal.graph.QueryInspector;
 import dev.weir.internal.operator.window.OpenCells;
 import dev.weir.internal.operator.window.Windows;
 import dev.weir.internal.plan.QueryPlan;
@@ -23,14 +23,14 @@ final class KeyCensus {
     private @Nullable Windows windows;
     private @Nullable OpenCells cursor;
 
-    KeyCensus(QueryPlan plan, Insight insight) {
+    KeyCensus(QueryPlan plan, QueryInspector inspector) {
         hasPanes = plan.hasPanes();
         loaded = plan.keys().stream().map(node -> new Vector(node.type(), 1)).toArray(Vector[]::new);
-        countIn(insight);
+        countIn(inspector);
     }
 
-    void countIn(Insight insight) {
-        windows = insight.windows;
+    void countIn(QueryInspector inspector) {
+        windows = inspector.windows;
         cursor = windows != null && hasPanes ? windows.newCursor() : null;
     }
 

@@ -1,6 +1,6 @@
 package dev.weir.internal.watch;
 
-import dev.weir.internal.graph.Insight;
+import dev.weir.internal.graph.QueryInspector;
 import dev.weir.internal.graph.QueryGraph;
 import dev.weir.internal.operator.Batch;
 import dev.weir.internal.operator.Change;
@@ -15,16 +15,16 @@ import dev.weir.internal.value.Vector;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The query's side of one watch: fills a frame, and swaps it for an empty one when the watcher offers that. */
+/** The query's side of one watch: fills a buffer, and swaps it for an empty one when the watcher offers that. */
 public final class Tap implements Observer {
     final QueryPlan plan;
     volatile Watermarks watermarks;
-    Insight insight;
+    QueryInspector inspector;
 
     /** Set by the watcher, taken by the query's thread. */
-    volatile @Nullable Frame empty;
+    volatile @Nullable WatchBuffer empty;
     /** Set by the query's thread, taken by the watcher. */
-    volatile @Nullable Frame full;
+    volatile @Nullable WatchBuffer full;
 
     private final LongSupplier clock;
     private final @Nullable Grid grid;
@@ -36,7 +36,7 @@ public final class Tap implements Observer {
     private final long[] slices;
 
     private QueryGraph graph;
-    private Frame frame;
+    private WatchBuffer buffer;
     private boolean attached;
     private long batch = 1;
     private long seenEvents;
@@ -48,13 +48,13 @@ public final class Tap implements Observer {
         this.plan = plan;
         this.clock = clock;
         watermarks = graph.watermarks();
-        insight = new Insight(graph);
+        inspector = new QueryInspector(graph);
         grid = gridOf(plan);
-        census = new KeyCensus(plan, insight);
-        leftOutIn = new long[insight.record.capacity];
-        slices = new long[insight.record.capacity];
-        frame = new Frame(plan, grid, insight.sketches);
-        this.key = new FollowedKey(plan, key, insight.sketches, frame);
+        census = new KeyCensus(plan, inspector);
+        leftOutIn = new long[inspector.record.capacity];
+        slices = new long[inspector.record.capacity];
+        buffer = new WatchBuffer(plan, grid, inspector.sketches);
+        this.key = new FollowedKey(plan, key, inspector.sketches, buffer);
     }
 
     /** A grid is for one thread. */
@@ -72,41 +72,41 @@ public final class Tap implements Observer {
                 : watermark;
     }
 
-    /** Between records: begins, if it is new, and hands its frame over if the watcher wants it. */
+    /** Between records: begins, if it is new, and hands its buffer over if the watcher wants it. */
     void serve(QueryGraph live) {
         if (!live.equals(graph)) {
             graph = live;
             watermarks = live.watermarks();
-            insight = new Insight(live);
-            key.searchIn(insight.sketches);
-            census.countIn(insight);
+            inspector = new QueryInspector(live);
+            key.searchIn(inspector.sketches);
+            census.countIn(inspector);
         }
         if (!attached) {
             attached = true;
             seenEvents = graph.counters().events;
             unseenThrough = watermarks.greatestTime();
         }
-        Frame next = empty;
+        WatchBuffer next = empty;
         if (next != null) {
             empty = null;
-            Frame done = seal();
-            frame = next;
+            WatchBuffer done = seal();
+            buffer = next;
             full = done;
         }
     }
 
-    /** Adds the state of the moment to the frame being filled. */
-    Frame seal() {
-        frame.clock = clock.getAsLong();
-        frame.watermark = watermarks.watermark();
-        frame.greatestTime = watermarks.greatestTime();
-        frame.ended = watermarks.hasEnded();
-        frame.keys = census.count();
-        frame.unseenThrough = attached ? unseenThrough : frame.greatestTime;
-        if (insight.sketches != null) {
-            key.copySketch(insight.sketches, frame);
+    /** Adds the state of the moment to the buffer being filled. */
+    WatchBuffer seal() {
+        buffer.clock = clock.getAsLong();
+        buffer.watermark = watermarks.watermark();
+        buffer.greatestTime = watermarks.greatestTime();
+        buffer.ended = watermarks.hasEnded();
+        buffer.keys = census.count();
+        buffer.unseenThrough = attached ? unseenThrough : buffer.greatestTime;
+        if (inspector.sketches != null) {
+            key.copySketch(inspector.sketches, buffer);
         }
-        return frame;
+        return buffer;
     }
 
     void afterRecord(long offeredAt) {
@@ -116,18 +116,18 @@ public final class Tap implements Observer {
         }
         seenEvents += events;
         long latency = offeredAt == Taps.UNTIMED
-                ? Times.minus(clock.getAsLong(), insight.record.stamp)
+                ? Times.minus(clock.getAsLong(), inspector.record.stamp)
                 : System.nanoTime() - offeredAt;
-        frame.latency.recordValueWithCount(Math.max(0, Math.min(Frame.LONGEST_LATENCY_NANOS, latency)), events);
-        Batch taken = insight.taken;
+        buffer.latency.recordValueWithCount(Math.max(0, Math.min(WatchBuffer.LONGEST_LATENCY_NANOS, latency)), events);
+        Batch taken = inspector.taken;
         if (grid != null && taken.count > 0) {
-            if (grid.slicesAt(insight.times.values, taken.lanes, taken.count, taken.times, slices)) {
-                frame.enteredBySlice.add(slices[0], taken.count, presentSlice(grid));
+            if (grid.slicesAt(inspector.times.values, taken.lanes, taken.count, taken.times, slices)) {
+                buffer.enteredBySlice.add(slices[0], taken.count, presentSlice(grid));
             } else {
-                SliceCounter.count(slices, taken.lanes, taken.count, frame.enteredBySlice, presentSlice(grid));
+                SliceCounter.count(slices, taken.lanes, taken.count, buffer.enteredBySlice, presentSlice(grid));
             }
         }
-        sampleCounted(frame.counted);
+        sampleCounted(buffer.counted);
         batch++;
     }
 
@@ -137,39 +137,39 @@ public final class Tap implements Observer {
 
     private void sampleCounted(EventSample sample) {
         long next = sample.skip;
-        for (; next < insight.taken.count; next += sample.skip + 1) {
-            int lane = insight.taken.lanes[(int) next];
+        for (; next < inspector.taken.count; next += sample.skip + 1) {
+            int lane = inspector.taken.lanes[(int) next];
             sample.skip = 0;
             if (leftOutIn[lane] != batch) {
                 add(lane, Fate.COUNTED, watermarks.watermark(), sample);
             }
         }
-        sample.skip = next - insight.taken.count;
+        sample.skip = next - inspector.taken.count;
     }
 
     private void add(int lane, Fate fate, long watermark, EventSample sample) {
-        if (insight.times.isPresent(lane)) {
-            sample.add(insight.times.values[lane], insight.record.stamp, watermark, fate);
+        if (inspector.times.isPresent(lane)) {
+            sample.add(inspector.times.values[lane], inspector.record.stamp, watermark, fate);
         }
     }
 
     private void leaveOut(int lane, Fate fate) {
         leftOutIn[lane] = batch;
-        if (frame.leftOut.skip > 0) {
-            frame.leftOut.skip--;
+        if (buffer.leftOut.skip > 0) {
+            buffer.leftOut.skip--;
         } else {
-            add(lane, fate, insight.taken.watermarks.before(lane), frame.leftOut);
+            add(lane, fate, inspector.taken.watermarks.before(lane), buffer.leftOut);
         }
     }
 
     @Override
     public void onRow(long number, Change change, long windowStart, long windowEnd, Vector[] columns, int lane) {
-        frame.rows.add(number, change, windowStart, windowEnd, columns, lane);
-        if (key.matches(columns, lane, frame)) {
+        buffer.rows.add(number, change, windowStart, windowEnd, columns, lane);
+        if (key.matches(columns, lane, buffer)) {
             if (plan.windowed()) {
-                frame.keyRows.dropLastIfStartsAt(windowStart);
+                buffer.keyRows.dropLastIfStartsAt(windowStart);
             }
-            frame.keyRows.add(number, change, windowStart, windowEnd, columns, lane);
+            buffer.keyRows.add(number, change, windowStart, windowEnd, columns, lane);
         }
     }
 
@@ -178,8 +178,8 @@ public final class Tap implements Observer {
         leaveOut(lane, reason == Verdict.LATE ? Fate.LATE : Fate.REJECTED);
         if (grid != null && reason == Verdict.LATE) {
             long present = presentSlice(grid);
-            frame.enteredBySlice.add(grid.sliceAt(insight.times.values[lane]), -1, present);
-            frame.lateBySlice.add(grid.sliceAt(insight.times.values[lane]), 1, present);
+            buffer.enteredBySlice.add(grid.sliceAt(inspector.times.values[lane]), -1, present);
+            buffer.lateBySlice.add(grid.sliceAt(inspector.times.values[lane]), 1, present);
         }
     }
 
@@ -189,9 +189,9 @@ public final class Tap implements Observer {
         if (grid != null) {
             long last = grid.lastEndedBy(Times.minus(watermark, plan.latenessNanos()));
             long first = Math.max(
-                    grid.firstWindow(grid.sliceAt(insight.times.values[lane])), last - WindowCounts.CLOSED_SHOWN);
+                    grid.firstWindow(grid.sliceAt(inspector.times.values[lane])), last - WindowCounts.CLOSED_SHOWN);
             for (long window = first; window <= last; window++) {
-                frame.partlyLateByWindow.add(window, 1, last);
+                buffer.partlyLateByWindow.add(window, 1, last);
             }
         }
     }
@@ -200,7 +200,7 @@ public final class Tap implements Observer {
     public void onDuplicate(int lane) {
         leaveOut(lane, Fate.DUPLICATE);
         if (grid != null) {
-            frame.enteredBySlice.add(grid.sliceAt(insight.times.values[lane]), -1, presentSlice(grid));
+            buffer.enteredBySlice.add(grid.sliceAt(inspector.times.values[lane]), -1, presentSlice(grid));
         }
     }
 }

@@ -14,8 +14,8 @@ public final class Watcher {
     private final Tap tap;
     private final BooleanSupplier wakeQuery;
     private final History history;
-    /** Null while the query's thread has both frames. */
-    private @Nullable Frame spare;
+    /** Null while the query's thread has both buffers. */
+    private @Nullable WatchBuffer spare;
 
     /** {@code wakeQuery} returns whether there is a thread that will answer. */
     public Watcher(Taps taps, Tap tap, BooleanSupplier wakeQuery) {
@@ -23,8 +23,8 @@ public final class Watcher {
         this.taps = taps;
         this.tap = tap;
         this.wakeQuery = wakeQuery;
-        history = new History(tap.plan, tap.insight.sketches);
-        spare = new Frame(tap.plan, Tap.gridOf(tap.plan), tap.insight.sketches);
+        history = new History(tap.plan, tap.inspector.sketches);
+        spare = new WatchBuffer(tap.plan, Tap.gridOf(tap.plan), tap.inspector.sketches);
         taps.add(tap);
         refresh();
     }
@@ -52,11 +52,11 @@ public final class Watcher {
     }
 
     private void collect() {
-        Frame frame = tap.full;
-        if (frame != null) {
+        WatchBuffer buffer = tap.full;
+        if (buffer != null) {
             tap.full = null;
-            history.absorb(frame);
-            spare = frame;
+            history.absorb(buffer);
+            spare = buffer;
         }
     }
 

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** Adds the frames' tallies up to the counts of the windows around the watermark. On the watcher's thread. */
+/** Adds the buffers' tallies up to the counts of the windows around the watermark. On the watcher's thread. */
 public final class WindowCounts {
     /** One window, over all keys. */
     public record Count(long start, long end, long events, long late, boolean open, boolean whole) {}
@@ -29,17 +29,17 @@ public final class WindowCounts {
         this.grid = grid;
     }
 
-    List<Count> absorb(Frame frame) {
-        frame.enteredBySlice.drainTo(entered);
-        frame.lateBySlice.drainTo(late);
-        frame.partlyLateByWindow.drainTo(partlyLate);
-        long present = Tap.present(plan, frame.watermark, frame.greatestTime);
+    List<Count> absorb(WatchBuffer buffer) {
+        buffer.enteredBySlice.drainTo(entered);
+        buffer.lateBySlice.drainTo(late);
+        buffer.partlyLateByWindow.drainTo(partlyLate);
+        long present = Tap.present(plan, buffer.watermark, buffer.greatestTime);
         if (present == Times.MINUS_INFINITY) {
             return List.of();
         }
         long oldestOpen = grid.lastEndedBy(present) + 1;
         long first = oldestOpen - CLOSED_SHOWN;
-        long newest = grid.lastWindow(grid.sliceAt(Math.max(present, frame.greatestTime)));
+        long newest = grid.lastWindow(grid.sliceAt(Math.max(present, buffer.greatestTime)));
         prune(entered, grid.firstSlice(first));
         prune(late, grid.firstSlice(first));
         prune(partlyLate, first);
@@ -47,17 +47,17 @@ public final class WindowCounts {
         for (long window = first; window <= Math.min(newest, oldestOpen + OPEN_SHOWN - 1); window++) {
             // A clock change can skip a whole window.
             if (grid.start(window) < grid.end(window)) {
-                counts.add(count(window, frame));
+                counts.add(count(window, buffer));
             }
         }
         // Until a watermark closes windows, none lies before the first event.
-        boolean closesNone = present != frame.watermark || plan.mode() == QueryPlan.OutputMode.COMPLETE;
+        boolean closesNone = present != buffer.watermark || plan.mode() == QueryPlan.OutputMode.COMPLETE;
         return counts.stream()
                 .dropWhile(count -> closesNone && count.open && count.whole && count.events == 0)
                 .toList();
     }
 
-    private Count count(long window, Frame frame) {
+    private Count count(long window, WatchBuffer buffer) {
         long missed = partlyLate.getOrDefault(window, 0L);
         boolean keepsAll = plan.mode() == QueryPlan.OutputMode.COMPLETE;
         return new Count(
@@ -65,8 +65,8 @@ public final class WindowCounts {
                 grid.end(window),
                 Math.max(0, sum(entered, window) - missed),
                 sum(late, window) + missed,
-                !frame.ended && (keepsAll || grid.end(window) > frame.watermark),
-                grid.start(window) > frame.unseenThrough);
+                !buffer.ended && (keepsAll || grid.end(window) > buffer.watermark),
+                grid.start(window) > buffer.unseenThrough);
     }
 
     private long sum(NavigableMap<Long, Long> bySlice, long window) {

@@ -55,7 +55,7 @@ public final class CurrentWindow {
     }
 
     /** Takes the window, once its key is in {@link #keyColumns}. The previous state may be {@link Slab#NONE}. */
-    void show(Cells cells, long start, long end, int state, int previous) {
+    void show(AggregateCells cells, long start, long end, int state, int previous) {
         batch.windowStarts[0] = start;
         batch.windowEnds[0] = end;
         for (int column = firstAggregate; column < aggregateOfColumn.length; column++) {

@@ -15,7 +15,7 @@ final class PreviousWindows {
     private static final int WINDOW = 1;
 
     private final Slab keys;
-    private final Cells cells;
+    private final AggregateCells cells;
     private final int own;
     /** A key's words: the cell that holds that window's state, and its number. */
     private final int remembered;
@@ -25,7 +25,7 @@ final class PreviousWindows {
     private final long fillNanos;
     private long lastFilled = Long.MAX_VALUE;
 
-    PreviousWindows(QueryPlan plan, Grid grid, KeyTable keys, Cells cells, int own) {
+    PreviousWindows(QueryPlan plan, Grid grid, KeyTable keys, AggregateCells cells, int own) {
         this.keys = keys.records;
         this.cells = cells;
         this.own = own;

@@ -31,7 +31,7 @@ final class SliceMerger {
 
     private final long slicesPerWindow;
     private final Slab keys;
-    private final Cells cells;
+    private final AggregateCells cells;
     private final Timelines timelines;
     private final boolean stacked;
     private final int own;
@@ -39,7 +39,7 @@ final class SliceMerger {
     private final int stacks;
     private final int scratch;
 
-    SliceMerger(long slicesPerWindow, KeyTable keys, Cells cells, Timelines timelines, int own) {
+    SliceMerger(long slicesPerWindow, KeyTable keys, AggregateCells cells, Timelines timelines, int own) {
         this.slicesPerWindow = slicesPerWindow;
         this.keys = keys.records;
         this.cells = cells;

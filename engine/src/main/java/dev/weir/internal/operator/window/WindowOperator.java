@@ -39,7 +39,7 @@ public final class WindowOperator extends Operator {
             Vector[] keys,
             Vector times,
             @Nullable Vector amounts,
-            Cells cells,
+            AggregateCells cells,
             Outlet outlet,
             Counters closed,
             Origin origin,

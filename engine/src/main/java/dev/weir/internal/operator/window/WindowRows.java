@@ -41,7 +41,7 @@ public final class WindowRows {
     final Vector[] keyColumns;
 
     private final QueryPlan plan;
-    private final Cells cells;
+    private final AggregateCells cells;
     private final Counters counters;
     private final Consumer<Batch> consumer;
     private final int firstAggregate;
@@ -54,7 +54,7 @@ public final class WindowRows {
     private int finished;
 
     WindowRows(
-            QueryPlan plan, RowLayout layout, Cells cells, Counters counters, Origin origin, Consumer<Batch> consumer) {
+            QueryPlan plan, RowLayout layout, AggregateCells cells, Counters counters, Origin origin, Consumer<Batch> consumer) {
         this.plan = plan;
         this.cells = cells;
         this.counters = counters;

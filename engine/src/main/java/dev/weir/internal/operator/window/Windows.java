@@ -26,7 +26,7 @@ public abstract sealed class Windows implements Section permits BarWindows, Tumb
             Vector times,
             Vector[] keys,
             @Nullable Vector amounts,
-            Cells cells,
+            AggregateCells cells,
             WindowRows rows,
             MemoryBudget budget) {
         int capacity() {
@@ -37,7 +37,7 @@ public abstract sealed class Windows implements Section permits BarWindows, Tumb
     /** How many deadlines are taken at once, so that their cache misses overlap. */
     static final int GROUP = 256;
 
-    public final Cells cells;
+    public final AggregateCells cells;
 
     final WindowRows rows;
     final long[] times;

@@ -1,6 +1,6 @@
 package dev.weir.internal.expr;
 
 /** Fills one vector from others. */
-interface Step {
+interface Instruction {
     void run(int lanes);
 }

@@ -3,12 +3,12 @@ package dev.weir.internal.expr;
 import dev.weir.internal.value.Vector;
 
 /** A function that needs all its arguments: a bad one makes it bad, and else a null one makes it null. */
-final class StrictStep implements Step {
+final class StrictInstruction implements Instruction {
     private final Kernel kernel;
     private final Vector[] arguments;
     private final Vector result;
 
-    StrictStep(Kernel kernel, Vector[] arguments, Vector result) {
+    StrictInstruction(Kernel kernel, Vector[] arguments, Vector result) {
         this.kernel = kernel;
         this.arguments = arguments;
         this.result = result;

@@ -7,10 +7,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Says what each kind of step keeps, and for how long. */
-public final class Keeps {
+public final class StateDescriptions {
     public static final String NOTHING = "nothing";
 
-    private Keeps() {}
+    private StateDescriptions() {}
 
     public static String of(StreamPlan stream) {
         String delay = Times.describe(stream.delayNanos());

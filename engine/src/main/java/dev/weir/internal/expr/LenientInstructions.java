@@ -4,18 +4,18 @@ import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
 
 /** The functions that can have a value though an argument has none. */
-final class LenientSteps {
-    private LenientSteps() {}
+final class LenientInstructions {
+    private LenientInstructions() {}
 
-    static Step and(Vector[] sides, Vector result) {
+    static Instruction and(Vector[] sides, Vector result) {
         return connective(0, sides, result);
     }
 
-    static Step or(Vector[] sides, Vector result) {
+    static Instruction or(Vector[] sides, Vector result) {
         return connective(1, sides, result);
     }
 
-    static Step isNull(Vector value, Vector result) {
+    static Instruction isNull(Vector value, Vector result) {
         return lanes -> {
             result.reset();
             for (int lane = 0; lane < lanes; lane++) {
@@ -28,7 +28,7 @@ final class LenientSteps {
         };
     }
 
-    static Step choose(Vector condition, Vector then, Vector otherwise, Vector result) {
+    static Instruction choose(Vector condition, Vector then, Vector otherwise, Vector result) {
         return lanes -> {
             result.reset();
             for (int lane = 0; lane < lanes; lane++) {
@@ -41,7 +41,7 @@ final class LenientSteps {
         };
     }
 
-    static Step coalesce(Vector[] choices, Vector result) {
+    static Instruction coalesce(Vector[] choices, Vector result) {
         return lanes -> {
             result.reset();
             for (int lane = 0; lane < lanes; lane++) {
@@ -54,11 +54,11 @@ final class LenientSteps {
         };
     }
 
-    static Step extreme(Vector[] choices, boolean greatest, Vector result) {
+    static Instruction extreme(Vector[] choices, boolean greatest, Vector result) {
         return lanes -> {
             result.reset();
             for (int lane = 0; lane < lanes; lane++) {
-                if (!StrictStep.spreadBad(choices, result, lane)) {
+                if (!StrictInstruction.spreadBad(choices, result, lane)) {
                     Vector best = choices[0];
                     for (int i = 1; i < choices.length; i++) {
                         best = beats(choices[i], best, lane, greatest) ? choices[i] : best;
@@ -80,7 +80,7 @@ final class LenientSteps {
                 : choice.type == Type.DECIMAL && choice.scales[lane] > best.scales[lane];
     }
 
-    static Step nullIfBad(Vector value, Vector result) {
+    static Instruction nullIfBad(Vector value, Vector result) {
         return lanes -> {
             result.reset();
             for (int lane = 0; lane < lanes; lane++) {
@@ -94,7 +94,7 @@ final class LenientSteps {
     }
 
     /** AND or OR: a side whose value is {@code deciding} settles it. */
-    private static Step connective(long deciding, Vector[] sides, Vector result) {
+    private static Instruction connective(long deciding, Vector[] sides, Vector result) {
         Vector left = sides[0];
         Vector right = sides[1];
         return lanes -> {
@@ -106,7 +106,7 @@ final class LenientSteps {
                     result.setLong(lane, deciding == 0 ? a & b : a | b);
                 } else if (has(left, lane, deciding) || has(right, lane, deciding)) {
                     result.setLong(lane, deciding);
-                } else if (!StrictStep.spreadBad(sides, result, lane)) {
+                } else if (!StrictInstruction.spreadBad(sides, result, lane)) {
                     result.setNull(lane);
                 }
             }

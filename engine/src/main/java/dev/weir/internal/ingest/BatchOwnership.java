@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * starts a new batch, for which every thread takes the lock. So a thread that is still writing can damage only a batch
  * that nobody will read, and it is told at its next call.
  */
-final class Turns {
+final class BatchOwnership {
     /** A batch that was taken from its owner, who may have added more than the events that were taken. */
     private record Evicted(Thread owner, BatchBuilder batch, int taken) {}
 
@@ -33,7 +33,7 @@ final class Turns {
     /** Why no more records are taken. */
     private @Nullable String refusal;
 
-    Turns(String name, int index, Outbox outbox, Supplier<EventWriter> newWriter) {
+    BatchOwnership(String name, int index, Outbox outbox, Supplier<EventWriter> newWriter) {
         this.name = name;
         this.index = index;
         this.outbox = outbox;

@@ -6,14 +6,14 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Little-endian numbers inside a byte array. */
-public final class Bytes {
+public final class ByteArrays {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
     private static final long LOW_BITS = 0x0101_0101_0101_0101L;
     private static final long HIGH_BITS = LOW_BITS << 7;
 
-    private Bytes() {}
+    private ByteArrays() {}
 
     public static long getLong(byte[] bytes, int at) {
         return (long) LONGS.get(bytes, at);

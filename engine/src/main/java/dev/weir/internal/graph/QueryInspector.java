@@ -12,7 +12,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a watcher may read of a query, on the query's thread. */
-public final class Insight {
+public final class QueryInspector {
     public static final int ABSENT = -1;
 
     /** The state of a query's first distinct sketch. {@code exact} is the exact count of the same, or {@link #ABSENT}. */
@@ -28,7 +28,7 @@ public final class Insight {
     /** The windows of the outermost step. */
     public final @Nullable Windows windows;
 
-    public Insight(QueryGraph graph) {
+    public QueryInspector(QueryGraph graph) {
         record = graph.scans.read().get(0).record;
         times = record.columns[Node.Field.EVENT_TIME.index()];
         taken = graph.plan.isSingleStep()

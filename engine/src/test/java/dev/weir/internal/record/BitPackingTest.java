@@ -8,7 +8,7 @@ import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-class PackingTest {
+class BitPackingTest {
     @Test
     void keepsEveryValueAtEveryWidthAndUnit() {
         Random random = new Random(1);
@@ -38,14 +38,14 @@ class PackingTest {
     private static int roundTrip(long[] values) {
         ByteOutput record = RecordKind.EVENTS.begin(new ByteOutput(), 0);
         int start = record.length;
-        new Packing(values.length).write(values, values.length, record);
+        new BitPacking(values.length).write(values, values.length, record);
 
         long[] read = new long[values.length];
         ByteInput in = new ByteInput().open(record.bytes, start);
-        new Packing(read.length).read(in, read, read.length);
+        new BitPacking(read.length).read(in, read, read.length);
         assertThat(read).isEqualTo(values);
         assertThat(in.at).isEqualTo(record.length);
-        Packing.skip(in.open(record.bytes, start), read.length);
+        BitPacking.skip(in.open(record.bytes, start), read.length);
         assertThat(in.at).isEqualTo(record.length);
         return record.length - start;
     }

@@ -1,6 +1,6 @@
 package dev.weir.internal.watch;
 
-import dev.weir.internal.graph.Insight;
+import dev.weir.internal.graph.QueryInspector;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.sketch.Registers;
 import dev.weir.internal.value.Grid;
@@ -9,7 +9,7 @@ import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /** What a query did between two samples. The query's thread fills one while the watcher empties the other. */
-final class Frame {
+final class WatchBuffer {
     static final int LATEST_ROWS = 32;
     static final int KEY_ROWS = 128;
     static final long LONGEST_LATENCY_NANOS = 86_400 * Times.SECOND;
@@ -26,13 +26,13 @@ final class Frame {
     final Tally partlyLateByWindow = new Tally(LEAST_SLICES);
     final RowRing rows;
     final RowRing keyRows;
-    /** The followed key, if this frame is the first to know it. */
+    /** The followed key, if this buffer is the first to know it. */
     final RowRing key;
 
     final Histogram latency = newHistogram();
     final long[] registers;
 
-    // As they were when the frame was handed over.
+    // As they were when the buffer was handed over.
     long clock;
     long watermark;
     long greatestTime;
@@ -46,7 +46,7 @@ final class Frame {
     long sketchEnd;
     long exactCount;
 
-    Frame(QueryPlan plan, @Nullable Grid grid, Insight.@Nullable Sketches sketches) {
+    WatchBuffer(QueryPlan plan, @Nullable Grid grid, QueryInspector.@Nullable Sketches sketches) {
         long slices = grid == null ? 0 : Math.min(MOST_SLICES / 4, grid.slicesPerWindow);
         int capacity = Math.max(LEAST_SLICES, Integer.highestOneBit(4 * (int) slices));
         enteredBySlice = new Tally(capacity);

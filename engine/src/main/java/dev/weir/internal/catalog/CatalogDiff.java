@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a start would change in a catalog, and the catalog that would follow. Streams, fields and queries are matched by name. */
-public final class Comparison {
+public final class CatalogDiff {
     /** The parts of a query that its outermost step's state does not depend on. */
     private static final Set<String> STATELESS_PARTS = Set.of("columns", "where", "having", "order by", "limit");
 
@@ -41,7 +41,7 @@ public final class Comparison {
     private final Map<String, QueryPlan> plans;
     private int nextQueryId;
 
-    public Comparison(Catalog stored, Catalog wanted, Map<String, QueryPlan> plans, int firstFreeQueryId) {
+    public CatalogDiff(Catalog stored, Catalog wanted, Map<String, QueryPlan> plans, int firstFreeQueryId) {
         this.plans = plans;
         nextQueryId = firstFreeQueryId;
         before = stored.assumingAggregatorsOf(wanted);

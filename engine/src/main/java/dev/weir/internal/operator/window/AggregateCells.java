@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * by the index of the first. Events are noted one by one, and added an aggregate at a time by {@link #settle}, which
  * must come before any other use of a state that may have some waiting.
  */
-public final class Cells {
+public final class AggregateCells {
     /** A slab of their own, unless the windows have placed them in another. */
     Slab slab;
 
@@ -35,7 +35,7 @@ public final class Cells {
     private int[] storedOrder;
 
     /** An aggregate with a filter takes only the lanes where that is true. */
-    public Cells(Accumulator[] accumulators, @Nullable Vector[] filters, int capacity, MemoryBudget budget) {
+    public AggregateCells(Accumulator[] accumulators, @Nullable Vector[] filters, int capacity, MemoryBudget budget) {
         this.accumulators = accumulators;
         this.filters = filters;
         slab = new Slab(budget);

@@ -2,7 +2,7 @@ package dev.weir.internal.record;
 
 import dev.weir.internal.value.ByteInput;
 import dev.weir.internal.value.ByteOutput;
-import dev.weir.internal.value.Bytes;
+import dev.weir.internal.value.ByteArrays;
 import dev.weir.internal.value.Range;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -19,7 +19,7 @@ import java.util.Arrays;
  * Of n words, value i is in word i % n, above the i / n values before it. So each such layer shifts by a constant. It
  * goes through an array of its own, since the JIT vectorises a loop only if all its arrays have the same index.
  */
-final class Packing {
+final class BitPacking {
     private static final long[] UNITS = {1, 1_000, 1_000_000, 1_000_000_000};
     static final int GREATEST_POWER = UNITS.length - 1;
     /** Multiplying by one of these divides a multiple of the unit's odd part, 125^power, by that. */
@@ -35,7 +35,7 @@ final class Packing {
     private final long[] words;
     private final Range range = new Range();
 
-    Packing(int capacity) {
+    BitPacking(int capacity) {
         distances = new long[capacity];
         widened = new long[capacity];
         layer = new long[capacity];
@@ -111,7 +111,7 @@ final class Packing {
         byte[] into = out.bytes;
         int at = out.length;
         for (int word = 0; word < wordCount; word++) {
-            Bytes.putLong(into, at + word * Long.BYTES, words[word]);
+            ByteArrays.putLong(into, at + word * Long.BYTES, words[word]);
         }
         out.length += wordCount * Long.BYTES;
     }
@@ -157,7 +157,7 @@ final class Packing {
         byte[] bytes = in.bytes;
         int at = in.at;
         for (int word = 0; word < wordCount; word++) {
-            words[word] = Bytes.getLong(bytes, at + word * Long.BYTES);
+            words[word] = ByteArrays.getLong(bytes, at + word * Long.BYTES);
         }
         in.at += wordCount * Long.BYTES;
         long mask = -1L >>> (Long.SIZE - width);

@@ -2,7 +2,7 @@ package dev.weir.internal.graph;
 
 import dev.weir.internal.operator.Load;
 import dev.weir.internal.operator.Scan;
-import dev.weir.internal.plan.Keeps;
+import dev.weir.internal.plan.StateDescriptions;
 import dev.weir.internal.plan.StepWords;
 import java.util.Comparator;
 import java.util.List;
@@ -13,11 +13,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One box in the picture of a query: what it is, and how it is doing. Any thread may read it. */
-public final class Step {
+public final class StepMetrics {
     /** What a step is made of, and what it is called. */
     record Words(String name, String kind, Supplier<String> keeps) {}
 
-    public final List<Step> inputs;
+    public final List<StepMetrics> inputs;
 
     /** Null unless it is a stream or a lookup table. */
     public final @Nullable Scan scan;
@@ -27,13 +27,13 @@ public final class Step {
     private final Supplier<Load> load;
 
     /** The input that it holds rows back for, or null. */
-    private final Supplier<@Nullable Step> awaited;
+    private final Supplier<@Nullable StepMetrics> awaited;
 
     // What an earlier copy of the state had counted beyond this one.
     private long earlierRows;
     private long earlierLate;
 
-    Step(Words words, List<Step> inputs, LongSupplier given, Supplier<Load> load, Supplier<@Nullable Step> awaited) {
+    StepMetrics(Words words, List<StepMetrics> inputs, LongSupplier given, Supplier<Load> load, Supplier<@Nullable StepMetrics> awaited) {
         this.words = words;
         this.inputs = inputs;
         this.given = given;
@@ -42,9 +42,9 @@ public final class Step {
         scan = null;
     }
 
-    Step(Scan scan, String kind) {
+    StepMetrics(Scan scan, String kind) {
         this.scan = scan;
-        words = new Words(scan.stream.name(), kind, () -> Keeps.of(scan.stream));
+        words = new Words(scan.stream.name(), kind, () -> StateDescriptions.of(scan.stream));
         inputs = List.of();
         given = () -> scan.watermarks.sources().stream()
                 .mapToLong(source -> source.events)
@@ -75,14 +75,14 @@ public final class Step {
     }
 
     /** Goes on counting from where the same step of another copy stands. */
-    void countOnFrom(Step other) {
+    void countOnFrom(StepMetrics other) {
         earlierRows += other.rows() - rows();
         earlierLate += other.load().late() - load().late();
     }
 
     /** The stream whose watermark must move before this step can give what it holds. */
     public Optional<Scan> awaitedStream() {
-        return Optional.ofNullable(awaited.get()).flatMap(Step::slowestStream);
+        return Optional.ofNullable(awaited.get()).flatMap(StepMetrics::slowestStream);
     }
 
     /** The stream that holds back the time of this step's rows. A join that holds none goes by its left side. */
@@ -90,7 +90,7 @@ public final class Step {
         if (scan != null) {
             return Optional.of(scan).filter(read -> !read.stream.isTable() && !read.watermarks.hasEnded());
         }
-        Stream<Step> relevant = words.kind.equals(StepWords.UNION)
+        Stream<StepMetrics> relevant = words.kind.equals(StepWords.UNION)
                 ? inputs.stream()
                 : inputs.stream().limit(1);
         return awaitedStream()
