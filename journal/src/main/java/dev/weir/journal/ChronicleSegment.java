@@ -14,7 +14,7 @@ import net.openhft.chronicle.wire.WriteAfterEOFException;
 
 /** Writes one segment through a Chronicle appender of its own. */
 final class ChronicleSegment implements Disk.Appender {
-    /** Segments share it, because the JVM generates a class for each handle that is called often. */
+    /** All segments share one handle, because the JVM generates a class for each handle that is called often. */
     private static final MethodHandle WRITE = findWrite();
 
     private final ExcerptAppender appender;
@@ -38,8 +38,9 @@ final class ChronicleSegment implements Disk.Appender {
     }
 
     /**
-     * The JIT cannot see through a handle in an instance field, so it compiles Chronicle's long path once. Otherwise it copies that
-     * into each caller, and again after each new segment, which costs a short run more time than all its writes do.
+     * Calls {@link #write} through a handle in an instance field, which the JIT cannot inline. Otherwise it would
+     * compile Chronicle's long write path into each caller, and again after each new segment, which costs a short run
+     * more time than all its writes do.
      */
     @Override
     public int append(byte[] frame, int length) throws IOException {

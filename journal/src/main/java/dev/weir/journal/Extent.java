@@ -7,7 +7,7 @@ final class Extent {
 
     volatile Start start;
 
-    /** Moves before {@link #lastSequence} does, so whoever reads that first finds its segment at or below this. */
+    /** Written before {@link #lastSequence}, so a reader that reads that first never gets too early a segment. */
     volatile int lastSegment;
 
     volatile long lastSequence;

@@ -106,7 +106,7 @@ final class Head {
         return fields.getLong(FIRST_SEQUENCE);
     }
 
-    /** The newest record that was forced to disk. Nothing excuses its loss. */
+    /** The newest record that was forced to disk. If it is missing, the journal is damaged. */
     long settled() {
         return fields.getLong(SETTLED);
     }
@@ -116,7 +116,7 @@ final class Head {
         return Math.max(firstSegment(), fields.getInt(UNFORCED_SEGMENT));
     }
 
-    /** The newest acknowledged record when the head was read. Only a power cut excuses its loss. */
+    /** The newest acknowledged record when the head was read. It may be missing after a power cut. */
     long appended() {
         return appended;
     }

@@ -21,8 +21,8 @@ public interface Journal {
     }
 
     /**
-     * Adds a record. If it is {@code continued}, it counts only once a record that is not has followed it: until then no reader
-     * sees it, and a crash takes it.
+     * Adds a record. A {@code continued} record is part of an atomic group, which ends with the next record that is not
+     * continued. Until then no reader sees the group, and a crash discards it.
      */
     long append(byte[] payload, int length, boolean continued);
 

@@ -12,8 +12,8 @@ public interface PayloadCheck {
     String flaw(long sequence, byte[] payload, int length);
 
     /**
-     * Where a salvage begins, if the sound records from the journal's start are these. If they are of no use, because
-     * every snapshot lies past the damage, that is the record after a snapshot.
+     * The first record that a salvage should keep, given the sound records at the journal's start. If no snapshot makes
+     * those usable, because every one lies past the damage, it is the record after a snapshot.
      */
     default long firstToKeep(long firstSequence, long lastSequence) {
         return firstSequence;

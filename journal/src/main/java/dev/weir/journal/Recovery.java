@@ -106,7 +106,7 @@ final class Recovery {
             if (advanced) {
                 boolean sealed = step == Step.END && cursor.mappedBytes() <= cursor.position() + Documents.PREFIX_BYTES;
                 tail = cursor.endOfWhole() == 0 ? tail : afterLastWhole(sizeBytes, sealed);
-                // These matter if a later segment finishes what this one has left continued.
+                // These are used if a later segment ends a group of continued records that this one leaves open.
                 sizeBytes += (long) cursor.position() + Documents.PREFIX_BYTES;
                 if (!sealed) {
                     unsealed.add(new End(segment, cursor.position()));
@@ -125,7 +125,7 @@ final class Recovery {
         }
     }
 
-    /** The tail that lies in the cursor's segment. It leaves out the continued records whose last never came. */
+    /** The tail in the cursor's segment, without any group of continued records that was never ended. */
     private Tail afterLastWhole(long bytesBefore, boolean sealed) {
         List<End> ends = new ArrayList<>(unsealed);
         if (!sealed || cursor.endOfWhole() < cursor.position()) {

@@ -28,7 +28,7 @@ final class Salvage {
         }
     }
 
-    /** Looks for a record that lies past damage. If it is not found, nothing is at the place that this returns. */
+    /** Looks for a record that lies past damage. If it is not found, this returns a place past the last segment. */
     static Place find(Disk disk, Layout layout, long sequence) throws IOException {
         int pastLast = 0;
         try (var cursor = new SegmentCursor(disk, layout)) {

@@ -7,9 +7,9 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The slow work on a writer's segments: making each, setting up its pages, and cutting it once it is full. A thread that
- * calls {@link #prepareAhead} does it beside the writer, and the writer does whatever that has not done in time. Making
- * and cutting have a lock each, so the writer waits only for the very segment that it needs.
+ * The slow work on a writer's segments: making each, pre-touching its pages, and cutting (truncating) it once it is
+ * full. A thread that calls {@link #prepareAhead} does it beside the writer, and the writer does whatever that has not
+ * done in time. Making and cutting have a lock each, so the writer waits only for the very segment that it needs. /
  */
 final class SegmentSupply {
     /** How far ahead of the writer pages are set up. */

@@ -106,9 +106,9 @@ final class SegmentWriter implements Closeable {
         return appender;
     }
 
-    /** The end mark cannot wait for the cut: without it, no reader or recovery would go on to the next segment. */
+    /** Writes the end mark now, not at truncation: without it no reader or recovery goes on to the next segment. */
     private void endSegment() throws IOException {
-        // Another writer would have put a file of its own in the place of the one that was made ahead.
+        // Check for a second writer, which would have replaced the segment file that was made ahead.
         if (!Head.isAppended(headFile, extent.lastSequence)) {
             throw Layout.takenOver();
         }
@@ -154,7 +154,7 @@ final class SegmentWriter implements Closeable {
             if (spaceEnd - written <= SPACE_AHEAD_BYTES) {
                 checkSpace(SPACE_AHEAD_BYTES);
             }
-            // What is left of a disk that is nearly full goes to records, until an append refuses in good order.
+            // On a nearly full disk, prepare nothing: keep the space for records, until an append fails cleanly.
             boolean roomy = spaceEnd - written > 2L * SegmentSupply.TOUCH_AHEAD_BYTES;
             // A force would write dirtied pages while they are still blank, and they would then fault once more.
             boolean dirtyPages = written - forceBeforeLast >= FORCED_OFTEN_BYTES;
@@ -172,7 +172,7 @@ final class SegmentWriter implements Closeable {
         lastForce = writtenBytes.get();
     }
 
-    /** Gives every segment before the extent's last its final size. */
+    /** Truncates every finished segment to its final size. */
     void cutFullSegments() throws IOException {
         supply.cutFullSegments();
     }

@@ -45,7 +45,7 @@ final class Verifier {
             try (JournalReader reader = store.journal().readFrom(next)) {
                 while (reader.next()) {
                     if (check.flaw(next, reader.payload(), reader.length()) != null) {
-                        // That walk knows the file and the byte.
+                        // The walk by segment can report the file and the position, which this reader cannot.
                         checkEachSegment();
                         break;
                     }

@@ -144,7 +144,7 @@ final class WritableJournal implements Journal, Closeable {
         }
     }
 
-    /** The head gives the segments up first, so that their absence is never taken for damage. */
+    /** Forces the new start into the head before it deletes segments, so their absence is never taken for damage. */
     private void moveStart(int oldest, Extent.Start start) throws IOException {
         if (head.unforcedSegment() < start.segment()) {
             closeForcedFile();

@@ -35,7 +35,7 @@ final class WritableStore implements Store {
         }
         Disk.OpenFile headFile = disk.open(layout.head());
         try {
-            // First, so that a crash from here on finds nothing promised that the repair has removed.
+            // Update the head before the repair, so that after a crash it promises no record that the repair removed.
             Head.publishAppended(headFile, tail.sequence());
             repairSegments(disk, layout, head, tail);
             if (!head.isOfBoot(disk.bootId())) {
@@ -61,7 +61,7 @@ final class WritableStore implements Store {
     private static void repairSegments(Disk disk, Layout layout, Head head, Recovery.Tail tail) throws IOException {
         for (int segment : Layout.segmentNumbers(disk.list(layout.journal()))) {
             if (segment < head.firstSegment()) {
-                // Retention died on the way, perhaps before the head that gives this segment up was forced.
+                // A crash interrupted retention, perhaps before it forced the head that drops this segment.
                 disk.force(layout.head());
                 disk.delete(layout.segment(segment));
             } else if (segment > tail.segment()) {

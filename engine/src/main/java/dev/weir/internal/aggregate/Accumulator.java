@@ -58,7 +58,7 @@ public abstract class Accumulator {
         return false;
     }
 
-    /** Whether any words may do so now. Some pools hold only values so rare that they mostly stay empty. */
+    /** Whether any words refer to the pool now. Some pools hold only rare values, and mostly stay empty. */
     public boolean usesItsPool() {
         return isPooled();
     }

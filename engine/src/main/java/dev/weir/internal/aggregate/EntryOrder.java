@@ -4,9 +4,9 @@ import dev.weir.internal.state.LongPool;
 import java.util.BitSet;
 
 /**
- * Walks the entries of a set in the order in which a snapshot lists them. That is the order of their positions, but
- * that some may have been moved to the front. A set's <i>moves</i> are the handle of a list of such positions, in which
- * the last is the foremost, or 0 if there are none. A position can be in the list more than once.
+ * Walks the entries of a set in the order in which a snapshot lists them. That is the order of their positions, except
+ * that a merge may have moved some to the front. A set's <i>moves</i> are the handle of a list of such positions, in
+ * which the last is the foremost, or 0 if there are none. A position can be in the list more than once. /
  */
 final class EntryOrder {
     private final LongPool pool;

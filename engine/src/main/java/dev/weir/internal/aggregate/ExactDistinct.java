@@ -69,7 +69,7 @@ final class ExactDistinct extends NullSkipping {
     @Override
     public void absorb(long[] cells, int into, int from) {
         int ours = LongPool.size(cells[into]);
-        // A merge also drops their moves, which thus never outnumber the entries.
+        // A plain merge discards the other set's list of moves, so such a list never outgrows its set.
         if (ours + LongPool.size(cells[from + MOVES]) >= LongPool.size(cells[from])) {
             merge(cells, into, from);
             return;

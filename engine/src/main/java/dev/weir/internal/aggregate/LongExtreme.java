@@ -49,7 +49,7 @@ final class LongExtreme extends NullSkipping {
         }
     }
 
-    /** It has no branch, since in a window with few events nothing foretells which rank is the higher. */
+    /** Branch-free, since in a window with few events the CPU cannot predict which rank is higher. */
     private static long higher(long rank, long other) {
         long lead = rank - other;
         return rank - (lead & lead >> 63);

@@ -132,7 +132,7 @@ final class MergedDistinct extends NullSkipping {
         }
     }
 
-    /** At a lower precision the index's last bits are the first of those in which the rank counts zeros. */
+    /** Lowering the precision drops the index's low bits, which then count towards the rank's leading zeros. */
     private void raise(long[] cells, int at, int precision, int index, int rank) {
         int dropped = precision - (int) cells[at + PRECISION];
         int bits = index & ((1 << dropped) - 1);

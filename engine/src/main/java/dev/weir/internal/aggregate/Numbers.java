@@ -38,7 +38,7 @@ final class Numbers {
         return ((a & b) | ((a | b) & ~sum)) >>> 63;
     }
 
-    /** It has no branch, since in a window with few events nothing foretells which is the greater. */
+    /** Branch-free, since in a window with few events the CPU cannot predict which value is greater. */
     static long unsignedMax(long a, long b) {
         long difference = a - b;
         long borrow = ((~a & b) | (~(a ^ b) & difference)) >> 63;
@@ -51,7 +51,7 @@ final class Numbers {
         return (a - (sum - partOfB)) + (b - partOfB);
     }
 
-    /** Every NaN is given alike, since its payload can depend on how the JIT ordered the operands. */
+    /** Stores the canonical NaN, since a NaN's payload can depend on how the JIT ordered the operands. */
     static void setDouble(Vector result, int lane, double value) {
         result.setLong(lane, Double.doubleToLongBits(value));
     }

@@ -23,7 +23,10 @@ final class OrderedEndpoint extends NullSkipping {
     private final KeptValue[] kept;
 
     private final long[] candidate;
-    /** The number of the last event. A snapshot holds how far before it each state's event came, so the count has room below it. */
+    /**
+     * The arrival number of the last event. A snapshot stores each state's age in events, and a restore subtracts that
+     * from this counter, so the counter starts high.
+     */
     private long arrivals = Long.MAX_VALUE / 2;
 
     /** The arguments are the value, then each term followed by its direction. */

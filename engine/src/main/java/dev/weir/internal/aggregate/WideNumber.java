@@ -1,8 +1,8 @@
 package dev.weir.internal.aggregate;
 
 /**
- * A mutable (head + tail) / 10^scale, where the two doubles hold about 106 bits. Dividing these rounds only once that
- * matters, so the average of 0.1, 0.1 and 0.1 is 0.1, where 0.3 / 3 in doubles is not.
+ * A mutable (head + tail) / 10^scale, where the two doubles hold about 106 bits. A quotient of these is in effect
+ * rounded only once, so the average of 0.1, 0.1 and 0.1 is 0.1, where 0.3 / 3 in doubles is not. /
  */
 final class WideNumber {
     private static final int LARGEST_EXACT_POWER = 22;
@@ -36,7 +36,7 @@ final class WideNumber {
         return head == 0;
     }
 
-    /** The nearest double to the quotient. This number is used up. */
+    /** Returns the double nearest to the quotient, and overwrites this number. */
     double over(WideNumber divisor) {
         divide(divisor.head, divisor.tail);
         long exponent = (long) divisor.scale - scale;

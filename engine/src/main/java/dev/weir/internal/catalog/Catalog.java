@@ -17,9 +17,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * What a state directory is made for. A field's id is its index, and a source's its place among the journal's records of its
- * stream's new sources. Streams and queries are matched by name, and keep their ids wherever they are declared. Records name
- * a stream by its id, and snapshots a query.
+ * The streams, queries and properties that a state directory was set up with. A field's id is its index. A source's id
+ * is its place among its stream's sources, in the order in which the journal added them. Streams and queries are
+ * matched by name, so they keep their ids in whatever order they are declared. Records refer to a stream by its id, and
+ * snapshots to a query by its id.
  */
 public record Catalog(Map<String, String> properties, List<Stream> streams, List<Query> queries) {
     /** The options that are stored as text are those that decide the rows. */
@@ -149,7 +150,7 @@ public record Catalog(Map<String, String> properties, List<Stream> streams, List
         return new Catalog(properties, streams, others);
     }
 
-    /** How this differs from a stored catalog, a line for each thing. If a property differs, that says it best. */
+    /** How this differs from a stored catalog, one line each. If any property differs, only those are listed. */
     public List<String> differencesFrom(Catalog stored) {
         List<String> differences = differences(stored.properties, properties);
         return differences.isEmpty() ? differences(stored.parts(), parts()) : differences;

@@ -29,13 +29,13 @@ public final class CatalogDiff {
     /** Differences that no change can bridge. */
     public final List<String> conflicts = new ArrayList<>();
 
-    /** The stored catalog, as the wanted one completes it. */
+    /** The stored catalog, with what format 1 did not store filled in from the wanted one. */
     public final Catalog before;
 
-    /** Its new and changed queries have new ids, and no first state yet. */
+    /** The catalog after the change. Its new and changed queries have new ids, and no first state yet. */
     public final Catalog after;
 
-    /** The fields that keep their names and change their types, by their streams. */
+    /** For each stream, the names of the stored fields that are dropped or change their type. */
     private final Map<String, Set<String>> retyped = new HashMap<>();
 
     private final Map<String, QueryPlan> plans;
@@ -162,7 +162,7 @@ public final class CatalogDiff {
         return Objects.equals(old.parts().get(part), now.parts().get(part));
     }
 
-    /** The names of a changed query's steps that are as they were, with all before them. */
+    /** The names of a changed query's steps, from the first up to but not including the first that differs. */
     public List<String> unchangedSteps(Catalog.Query old, Catalog.Query now) {
         if (readsRetypedField(now.name()) || !hasSame(old, now, Catalog.AGGREGATORS)) {
             return List.of();

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * A snapshot of format 1 has no header, but its first byte is always even.
  */
 public final class QuerySnapshot {
-    /** Of records' payloads, catalogs and snapshots. */
+    /** The format version of record payloads, catalogs and snapshots. */
     public static final int FORMAT = 2;
 
     /** The series of the index from time to the journal. */

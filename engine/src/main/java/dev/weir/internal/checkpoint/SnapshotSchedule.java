@@ -8,7 +8,7 @@ public final class SnapshotSchedule {
     /** For an interval that is not set. */
     public static final long NEVER = Long.MAX_VALUE;
 
-    /** By need, a snapshot follows this much work, which is about what a recovery then has to repeat. */
+    /** With {@code byNeed}, the least work between two snapshots. A recovery has to repeat about that much. */
     private static final long LEAST_WORK_NANOS = 3 * Times.SECOND / 4;
     /** With a large state, the time between two snapshots is at least this many times the cost of one. */
     private static final long WORK_PER_SNAPSHOT = 4;
@@ -60,7 +60,7 @@ public final class SnapshotSchedule {
                 || Times.minus(now, takenAt) >= Math.max(intervalNanos, Times.times(WORK_PER_SNAPSHOT, costOnClock));
     }
 
-    /** The state of this moment is to be written. Work that comes while that is done counts towards the next snapshot. */
+    /** Marks the start of a snapshot. Work that is done while it is written counts towards the next one. */
     public void noteBeginning() {
         workNanos = 0;
         journalBytes = 0;

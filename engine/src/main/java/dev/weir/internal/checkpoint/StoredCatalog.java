@@ -38,7 +38,7 @@ public record StoredCatalog(List<Version> versions, long record) {
      */
     public record Version(long after, long stamp, Catalog catalog, List<String> changes) {}
 
-    /** Format 1 had only the copy. */
+    /** The newest catalog has no journal record: that is yet to be written, or the directory is of format 1. */
     public static final long NOT_JOURNALED = Long.MAX_VALUE;
 
     public static final String SERIES = "definition";
@@ -75,7 +75,7 @@ public record StoredCatalog(List<Version> versions, long record) {
                 Stream.concat(versions.stream(), Stream.of(next)).toList(), NOT_JOURNALED);
     }
 
-    /** The same history, with more known of its newest catalog. */
+    /** Replaces the newest catalog with a more complete one, without adding a version. */
     public StoredCatalog withNewest(Catalog completed) {
         List<Version> all = new ArrayList<>(versions);
         Version newest = all.remove(all.size() - 1);

@@ -251,7 +251,7 @@ public final class TimeParser {
         return any ? second : NONE;
     }
 
-    /** A name, an offset or both, in either order, and then any remark in brackets. The offset counts. */
+    /** Reads a zone name, an offset or both, and then any remark in brackets. An offset wins over a name. */
     private boolean zone() {
         spaces();
         boolean named = zoneName();

@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A zone's offsets, and the zones that a time's text can name. It allocates only on first meeting a name. For one thread. */
 public final class TimeZoneText {
-    /** In place of an offset. */
+    /** Returned instead of an offset for a zone name that is not known. */
     public static final int UNKNOWN = Integer.MIN_VALUE;
 
-    /** In place of an offset: several zones have this abbreviation, and this one is not among them. */
+    /** Returned instead of an offset for an abbreviation that several zones use, unless this zone is one. */
     public static final int AMBIGUOUS = UNKNOWN + 1;
 
     private static final String FIXED = """
@@ -30,7 +30,10 @@ public final class TimeZoneText {
     private static final int MOST_NAMES = 16;
     private static final int HOUR = 3600;
 
-    /** The offset is so many seconds, and as many more as a region's own or this zone's standard offset then is. */
+    /**
+     * A zone name that has been seen. With a {@code region}, the offset is that region's. Otherwise it is
+     * {@code seconds}, plus this zone's standard offset if {@code fromStandard}.
+     */
     @SuppressWarnings("ArrayRecordComponent")
     private record Name(
             byte[] text,
@@ -79,7 +82,7 @@ public final class TimeZoneText {
         return met.get(met.size() - 1);
     }
 
-    /** The zone's own names come first. */
+    /** Resolves a new name. This zone's own abbreviations win over the table of fixed offsets. */
     private Name learn(byte[] text) {
         String name = new String(text, StandardCharsets.ISO_8859_1);
         if (name.contains("/")) {

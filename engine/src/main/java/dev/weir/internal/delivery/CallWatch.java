@@ -4,7 +4,10 @@ import dev.weir.internal.value.Times;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
-/** Tells how long one call to a sink has gone on. The caller only counts, and whoever asks reads the clock. */
+/**
+ * Measures how long a call to a sink has lasted. The calling thread only increments a counter, and the thread that asks
+ * reads the clock, which keeps the clock off the hot path.
+ */
 public final class CallWatch {
     /** Odd during a call. */
     private final AtomicLong edges = new AtomicLong();

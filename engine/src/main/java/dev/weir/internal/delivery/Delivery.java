@@ -10,7 +10,7 @@ public abstract class Delivery {
     /** What {@link #askCommitted} gives for a sink that stores no number. */
     protected static final long KEEPS_NO_NUMBER = -1;
 
-    /** A number past any item, for a sink that wants none of a recovery's. */
+    /** A number past any item, for a sink that wants none of the items that recovery replays. */
     private static final long ALL_RECOVERED = Long.MAX_VALUE - 1;
 
     // The slow part of a commit runs on another thread than the other calls.
@@ -21,7 +21,8 @@ public abstract class Delivery {
     private long intervalNanos;
     private long committedAt;
 
-    // Item numbers: the sink needs none up to the first, and has had the end of a batch, and a flush, after the others.
+    // These are item numbers. The sink must not be given any item up to committed again. The last batch ended at
+    // batched, and the last flush was at flushed.
     private long committed;
     private long batched;
     private long flushed;
@@ -47,7 +48,7 @@ public abstract class Delivery {
     /** Whether the sink forgets all at a restart, and so wants whatever the journal can still give. */
     public abstract boolean wantsHistory();
 
-    /** Tells such a sink that some of its rows cannot be given again. */
+    /** Tells a sink that {@linkplain #wantsHistory wants history} that some of its rows cannot be given again. */
     public abstract void onHistoryLost();
 
     protected abstract void onEndBatch(long batchId);
@@ -169,7 +170,7 @@ public abstract class Delivery {
         finishCommit();
     }
 
-    /** The same but for {@link #finishCommit}, while no commit is under way. */
+    /** Like {@link #settle}, but leaves {@link #finishCommit} to the caller. No commit may be under way. */
     public final void beginSettling(long now) {
         flush();
         if (owesCommit()) {

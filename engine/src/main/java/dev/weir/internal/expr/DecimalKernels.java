@@ -40,7 +40,7 @@ final class DecimalKernels {
         };
     }
 
-    /** An integer argument that counts digits. */
+    /** Reads an argument that is a number of digits, clamped so that arithmetic on scales cannot overflow. */
     static int digits(Vector integers, int lane) {
         return (int) Math.max(-MAX_ROUNDING_DIGITS, Math.min(integers.values[lane], MAX_ROUNDING_DIGITS));
     }

@@ -1,6 +1,6 @@
 package dev.weir.internal.expr;
 
-/** Fills one vector from others. */
+/** One instruction of a {@link Program}: it computes a vector, or a selection, for the first lanes of a batch. */
 interface Instruction {
     void run(int lanes);
 }

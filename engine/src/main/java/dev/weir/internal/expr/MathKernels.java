@@ -60,7 +60,7 @@ final class MathKernels {
                         : decimal.set(x, lane).signum()));
     }
 
-    /** Every NaN is given alike, since its bits can depend on the machine. */
+    /** Stores the canonical NaN, since a NaN's bits can depend on the machine. */
     private static void set(Vector result, int lane, double value) {
         result.setLong(lane, Double.doubleToLongBits(value));
     }

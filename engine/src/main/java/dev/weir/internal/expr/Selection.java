@@ -31,7 +31,7 @@ public final class Selection {
         return new Selection(this, test);
     }
 
-    /** Makes the selection of all lanes mean these. */
+    /** Restricts the root selection, which otherwise has every lane, to the lanes that a batch selects. */
     void narrowTo(int[] selected, int selectedCount) {
         lanes = selected;
         count = selectedCount;

@@ -22,7 +22,7 @@ final class TextMemo {
     private static final int LONGEST_ENTRY = 1024;
     private static final int HEADER = 2 * Integer.BYTES;
 
-    /** A short run is over before the arrays would pay for themselves. */
+    /** The memo is allocated only after this many calls, since a short run would not repay its arrays. */
     private static final int CALLS_WITHOUT = 4096;
 
     private static final Hasher64 XXH3 = Hashing.xxh3_64();

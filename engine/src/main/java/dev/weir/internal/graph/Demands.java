@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
-/** Notes which columns of each relation the later steps of a query ask for, and the watermarks of which. */
+/** Records which columns of each relation the later steps read, and of which they need the watermark. */
 public final class Demands {
     /** By the columns' indexes. */
     public record Demand(SortedSet<Integer> columns, SortedSet<Integer> clocks) {}

@@ -53,7 +53,7 @@ public final class QueryGraph {
     private @Nullable RowKeeper keeper;
     private @Nullable WatermarkGauge handedOn;
 
-    /** The query's name stands for the rows of a join that is in no view. */
+    /** {@code name} is what rejects and metrics call a join that is not inside a named view. */
     public QueryGraph(List<StreamPlan> streams, String name, QueryPlan plan, Output output, MemoryBudget budget) {
         this.plan = plan;
         this.budget = budget;
@@ -112,7 +112,8 @@ public final class QueryGraph {
      * keeps outside its cell, such as a sketch, and the rows that wait for a watermark still grow as they come.
      */
     public void reserve(long keys) {
-        // The third keeps the arrays from counting as crowded, and the rest is for scratch cells and half-filled pages.
+        // The extra third keeps the arrays under three quarters full, so that they do not count as crowded. The spare
+        // keys are for scratch cells and half-filled pages.
         long most = Math.min(keys, Integer.MAX_VALUE);
         int room = (int) Math.min(most + most / 3 + SPARE_KEYS, Integer.MAX_VALUE);
         budget.sizeExactly(() -> {
@@ -129,7 +130,10 @@ public final class QueryGraph {
         scans.play(record, select.filter, plan.triggerNanos(), outlet.counters);
     }
 
-    /** For a graph that has been given only its streams' time. It will give no window that began before the events that it sees. */
+    /**
+     * Starts a graph in mid-stream, when only its streams' time has been restored. It then gives no row for a window
+     * that could have held an event which it missed.
+     */
     public void startPartway() {
         if (scans.greatestTime() != Times.MINUS_INFINITY) {
             steps.startAfter(scans.greatestTime());
@@ -137,7 +141,7 @@ public final class QueryGraph {
         }
     }
 
-    /** Readies it for the snapshot of a query that had the same aggregates in this order. */
+    /** Prepares to read the snapshot of a query that had the same aggregates, in the order {@code stored}. */
     public void expectAggregates(List<String> stored) {
         List<String> own = plan.aggregates().stream().map(Node::toString).toList();
         if (select.windows != null && !stored.isEmpty()) {
@@ -202,12 +206,12 @@ public final class QueryGraph {
         return outlet.counters;
     }
 
-    /** The time of the first stream that it reads. */
+    /** The sources and watermark of the first stream that the query reads. */
     public Watermarks watermarks() {
         return scans.read().get(0).watermarks;
     }
 
-    /** The time of any stream of the engine. */
+    /** The sources and watermark of any stream of the engine. */
     public Watermarks watermarks(String stream) {
         return scans.of(stream).watermarks;
     }
@@ -222,7 +226,7 @@ public final class QueryGraph {
         return steps.all;
     }
 
-    /** For a copy that takes the place of another with the same records. */
+    /** Continues the step counters of another copy, which has had the same records and which this one replaces. */
     public void countOnFrom(QueryGraph other) {
         for (int i = 0; i < steps().size(); i++) {
             steps().get(i).countOnFrom(other.steps().get(i));

@@ -59,7 +59,10 @@ final class Select implements Edge {
     private final Operator last;
     private final Batch output;
 
-    /** A row with a bad value must not use up its identity, so a view with dedup judges what later steps ask for. */
+    /**
+     * Whether this step rejects rows with a bad value in a column that later steps ask for. A view with dedup does,
+     * unless it is guarded or aggregates, since such a row would otherwise use up its identity and then be rejected.
+     */
     private final boolean judgesColumns;
 
     /**
@@ -118,7 +121,7 @@ final class Select implements Edge {
         }
     }
 
-    /** Only the dedup of a stream forgets, and it goes by that stream's own time. */
+    /** Identities expire only where dedup reads a stream directly, and then by that stream's event time. */
     private Dedup newDedup(Vector[] identity, Vector times, Outlet outlet, MemoryBudget budget) {
         return input instanceof Scan scan
                 ? new Dedup(
@@ -170,7 +173,7 @@ final class Select implements Edge {
         }
     }
 
-    /** It has missed events up to this time. */
+    /** Suppresses the windows that could have held an event up to this time, since the query missed those. */
     void startAfter(long missedThrough) {
         if (projection != null && plan.closesByTime()) {
             projection.whole.startAfter(Times.plus(missedThrough, Lookback.beforeStart(plan)));
@@ -201,7 +204,8 @@ final class Select implements Edge {
         }
         long held = windows.windows.keyCount();
         boolean panes = plan.hasPanes() && plan.windowed();
-        // Windows that read a stream hear of its watermark only when that moves, which after a restart it has yet to.
+        // The windows are told of a stream's watermark only when it moves, so just after a restart their copy is
+        // stale. Ask the stream instead.
         long reached =
                 input instanceof Scan scan && plan.isSingleStep() ? scan.watermarks.watermark() : windows.reached;
         return new Load(

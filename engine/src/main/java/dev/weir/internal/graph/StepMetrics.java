@@ -12,9 +12,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One box in the picture of a query: what it is, and how it is doing. Any thread may read it. */
+/** The name, inputs and live counters of one step of a query, for metrics. Any thread may read it. */
 public final class StepMetrics {
-    /** What a step is made of, and what it is called. */
+    /** A step's name and kind, and a description of the state that it keeps. */
     record Words(String name, String kind, Supplier<String> keeps) {}
 
     public final List<StepMetrics> inputs;
@@ -29,7 +29,7 @@ public final class StepMetrics {
     /** The input that it holds rows back for, or null. */
     private final Supplier<@Nullable StepMetrics> awaited;
 
-    // What an earlier copy of the state had counted beyond this one.
+    // Offsets that keep the counts continuous when this copy of the state replaces another.
     private long earlierRows;
     private long earlierLate;
 

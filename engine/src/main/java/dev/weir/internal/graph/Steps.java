@@ -32,7 +32,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the views, unions, joins and steps of OVER that a query reads, and keeps track of their state. */
 final class Steps {
-    /** One relation, for readers that judge bad values in one way. */
+    /**
+     * A relation is built once for its guarded readers and once for the others, since the two reject
+     * bad values at different steps.
+     */
     private record Use(String step, boolean guarded) {}
 
     final Map<String, Section> sections = new LinkedHashMap<>();
@@ -128,8 +131,8 @@ final class Steps {
 
     private Edge join(JoinPlan plan, String viewName, boolean guarded) {
         List<Edge> sides = new ArrayList<>(List.of(edge(plan.left().rows(), viewName, guarded)));
-        // An event takes its paths in the order in which they were built. In a latest join it must not meet itself, so
-        // the right side is built anew, once the left one is joined.
+        // An event goes down a stream's branches in the order in which they were built. In a latest join it must not
+        // match itself, so the right side is built after the left and shares no step with it.
         Supplier<Edge> right = () -> {
             sides.add(
                     plan.kind() == JoinPlan.Kind.LATEST

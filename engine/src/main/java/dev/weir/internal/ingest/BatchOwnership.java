@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One source's batch, and which thread may write to it. Its source locks it.
+ * One source's batch, and which thread may write to it. Guarded by the source's lock.
  *
  * <p>A lock for each event would cost as much as the event, so the first thread to write owns the batch and takes the
  * lock only to commit. Any other thread that calls leaves that batch alone: it posts the events that are whole, and
@@ -18,7 +18,7 @@ final class BatchOwnership {
     /** A batch that was taken from its owner, who may have added more than the events that were taken. */
     private record Evicted(Thread owner, BatchBuilder batch, int taken) {}
 
-    /** Its owner reads this without the lock. */
+    /** The thread that owns the batch reads this without the lock. */
     EventWriter writer;
 
     private final String name;
@@ -64,7 +64,7 @@ final class BatchOwnership {
         }
     }
 
-    /** From here until {@link #endWriting}, a call from another thread is an overlap. */
+    /** Until {@link #endWriting}, a call from another thread counts as concurrent use of the source. */
     EventWriter beginWriting() {
         writing = Thread.currentThread();
         return writer;
@@ -75,7 +75,7 @@ final class BatchOwnership {
         return writer.begin();
     }
 
-    /** A thread that owns the batch may be writing at any time. */
+    /** Does nothing while one thread owns the batch, since that thread may write again without the lock. */
     void endWriting() {
         if (shared) {
             writing = null;

@@ -86,7 +86,7 @@ public abstract class BatchWriter implements EventWriter.Host {
         staged.add();
     }
 
-    /** The next event makes room, and is the one to be refused if there is none. */
+    /** Does nothing: the batch grows when the next event begins, and refuses that event if it cannot. */
     @Override
     public void onFull(EventWriter from) {}
 

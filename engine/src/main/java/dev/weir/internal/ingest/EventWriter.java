@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes events into a batch, checking what the user passes. */
 final class EventWriter implements Event {
-    /** Whoever takes the batch away, and so has the lock that {@link BatchBuilder} asks for. */
+    /** The object that consumes the batch. It has the lock that {@link BatchBuilder} asks for. */
     interface Host {
         /** Adds the writer's current event to its batch, under the lock. */
         void addLocked(EventWriter writer);
@@ -39,7 +39,7 @@ final class EventWriter implements Event {
     private final Host host;
     private boolean open;
 
-    /** With a batch that is full when it makes one record. */
+    /** Writes into a new batch, which holds as many events as one journal record. */
     EventWriter(Schema schema, Host host) {
         this(schema, new BatchBuilder(typesOf(schema)), host);
     }

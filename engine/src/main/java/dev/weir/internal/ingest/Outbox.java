@@ -18,9 +18,12 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** One source's records on their way to the journal, and what those that arrived have said. Its source locks it. */
+/**
+ * Queues one source's records until the engine takes them, and remembers the context, position and greatest time of
+ * those that it has taken. Guarded by the source's lock.
+ */
 final class Outbox {
-    /** How much may wait for a feed that never waits itself. */
+    /** The most bytes that may queue up for a source that commits with {@code tryCommit}, and so never blocks. */
     static final long MAX_BYTES = Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 32);
 
     private final Engine engine;
@@ -79,7 +82,7 @@ final class Outbox {
     /** Commits all that waits, which is at least one record, so that a crash leaves all or none. It needs a journal. */
     void flushWhole() {
         payloads.clear();
-        // The queue is turned round once, since an iterator would be garbage.
+        // Rotates the queue once, since an iterator would allocate.
         for (int left = waiting.size(); left > 0; left--) {
             payloads.add(waiting.getFirst().payload);
             waiting.addLast(waiting.removeFirst());
@@ -113,7 +116,10 @@ final class Outbox {
                 greatestTime, record.greatestTime <= limit ? record.greatestTime : greatestUpTo(limit, record));
     }
 
-    /** The limit is known only once the record is stamped, when its times are no longer staged. */
+    /**
+     * The greatest event time in a record that is not from the future. That limit depends on the record's stamp, and by
+     * the time of the stamp the events are encoded, so they have to be decoded again.
+     */
     private long greatestUpTo(long limit, SourceRecord record) {
         if (decoder == null) {
             decoder = new RecordView(stream.types());

@@ -47,7 +47,7 @@ public final class Reparsing implements Rewriter, EventWriter.Host {
         writer.batch.add();
     }
 
-    /** The replacements make room. */
+    /** Does nothing, since {@link Replacements#end} grows or empties a full batch. */
     @Override
     public void onFull(EventWriter writer) {}
 }

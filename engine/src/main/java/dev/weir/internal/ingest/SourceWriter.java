@@ -29,7 +29,7 @@ public final class SourceWriter implements Source, EventWriter.Host {
     private final IntConsumer ender;
     private final Outbox outbox;
     private final BatchOwnership ownership;
-    /** Not this object, which its user may lock for reasons of their own. */
+    /** A private lock, since users may synchronize on the source for reasons of their own. */
     private final Object lock = new Object();
 
     /** Whether the feed last committed with {@link #tryCommit}, and so must not wait in {@link Event#add} either. */
@@ -47,7 +47,7 @@ public final class SourceWriter implements Source, EventWriter.Host {
         ownership = new BatchOwnership(name, index, outbox, () -> new EventWriter(schema, this));
     }
 
-    /** A name must come back from the journal as it went in. */
+    /** Refuses a name that would not survive the round trip through the journal. */
     public static void checkName(String name) {
         if (name.length() > MAX_CONTEXT_CHARS
                 || !StandardCharsets.UTF_8.newEncoder().canEncode(name)) {
@@ -150,7 +150,10 @@ public final class SourceWriter implements Source, EventWriter.Host {
         makeRoom(true);
     }
 
-    /** False if the batch is still full, since it may be refused, the feed must not wait and too much waits already. */
+    /**
+     * Grows or posts a full batch. Returns false, and leaves it full, if {@code mayRefuse} and the source must not
+     * block while its outbox is full.
+     */
     private boolean makeRoom(boolean mayRefuse) {
         boolean made = passOnFullBatch(mayRefuse);
         engine.commitWithoutWaiting(outbox.lastSequence());
@@ -320,7 +323,7 @@ public final class SourceWriter implements Source, EventWriter.Host {
         synchronized (lock) {
             position = outbox.position();
         }
-        // A producer may tell its own source that all up to here is safe.
+        // A producer may acknowledge this position upstream, so it must be durable first.
         engine.awaitDurable(outbox.lastSequence());
         return position;
     }

@@ -7,13 +7,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Puts into words why a value is bad. A join keeps those words with the value, since its record is gone when it is used. */
+/**
+ * Explains why a value is bad. A step that holds rows stores the explanation with the value, since the record that the
+ * value came from is gone by the time that it is used.
+ */
 public final class BadValues {
     private static final Set<Op> REPLACEMENTS = Set.of(Op.REPLACE, Op.REGEXP_REPLACE, Op.REGEXP_REPLACE_ALL);
 
     private final List<String> kept = new ArrayList<>();
 
-    /** Why the bad value in a lane is so. It was computed for the node. */
+    /** Says why the value in a lane is bad. {@code node} is the expression or column that it belongs to. */
     public String explain(Origin origin, Vector values, int lane, Object node) {
         long cause = values.values[lane];
         if (cause == Vector.FAILED_CAST) {
@@ -41,7 +44,7 @@ public final class BadValues {
         return values.values[lane] < Vector.FAILED_CAST ? why : why + ", in " + origin.subject(lane);
     }
 
-    /** A cause that stands for these words until the next record. */
+    /** Returns a code for {@link Vector#setBad} that refers to this explanation until the next record. */
     public long causeOf(String words) {
         kept.add(words);
         return Vector.FAILED_CAST - kept.size();

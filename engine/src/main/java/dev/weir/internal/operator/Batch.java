@@ -27,7 +27,7 @@ public final class Batch {
     public int[] lanes;
 
     public int count;
-    /** On the way to a window, no selected lane has a time outside this. */
+    /** Bounds on the times of the selected lanes. Valid only in a batch that goes to the windows. */
     public final Range times;
 
     public Change change = Change.CLOSED;
@@ -68,7 +68,7 @@ public final class Batch {
         lanes = allLanes;
     }
 
-    /** A batch for the same rows as a later step sees them, to which their windows mean nothing. */
+    /** A batch of the same rows without their window bounds, which mean nothing to a later step. */
     public Batch withoutWindows() {
         return new Batch(
                 columns, this, filled(capacity(), Times.MINUS_INFINITY), filled(capacity(), Times.PLUS_INFINITY));

@@ -12,10 +12,10 @@ import java.util.Objects;
  * clocks that are asked for, so all must be asked for before the first row.
  */
 public interface Edge {
-    /** A batch with the capacity and the track of those that it pushes. */
+    /** A batch with the same capacity and watermark track as those that the step will push. */
     Batch batch();
 
-    /** The vector that will hold a column. A value in it can be bad: whoever needs it judges that. */
+    /** The vector that will hold a column. It can have bad values, which the step that needs them must reject. */
     Vector column(int index);
 
     /** The watermark of a time column. */

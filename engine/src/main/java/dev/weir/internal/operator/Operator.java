@@ -5,7 +5,7 @@ package dev.weir.internal.operator;
  * on the order of its rows and watermarks, never on how they are cut into batches. By default a call is handed on.
  */
 public abstract class Operator {
-    /** A field and not a getter, since the JIT would make one guess at a getter's result for all operators. */
+    /** A field and not a getter, since all operators would share a getter's one type profile in the JIT. */
     protected Operator next = Nowhere.INSTANCE;
 
     /** Adds an operator that takes this one's rows, and returns it. */

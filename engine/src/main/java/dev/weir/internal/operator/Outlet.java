@@ -20,7 +20,10 @@ public final class Outlet extends Operator {
         this.output = output;
     }
 
-    /** Between records only. A watcher hears of single events only if it knows whose lanes they are. */
+    /**
+     * Between records only. The observer is told of single events only if {@code hearsOfEvents}, since after a view or
+     * a join a lane no longer stands for an event of the record.
+     */
     public void observe(@Nullable Observer watcher, boolean hearsOfEvents) {
         observer = watcher;
         eventObserver = hearsOfEvents ? watcher : null;

@@ -59,12 +59,12 @@ public final class Scan extends Operator implements Edge, Origin {
         return Clock.SAME;
     }
 
-    /** Has a lookup table's reader told when a replacement begins, with false, and when it ends. */
+    /** Adds a listener that gets false when a replacement of this lookup table begins, and true when it ends. */
     public void onReplacement(Consumer<Boolean> listener) {
         replacementListeners.add(listener);
     }
 
-    /** Takes in a record of this stream whose header was just read, but for its events. */
+    /** Decodes and applies a record whose header was just read. The caller then plays its events. */
     void open() {
         record.readBody();
         watermarks.apply(record);
@@ -75,7 +75,7 @@ public final class Scan extends Operator implements Edge, Origin {
         }
     }
 
-    /** As a lookup table has, if the query joins it twice. */
+    /** Whether several operators read this scan, as when a query joins one lookup table twice. */
     boolean hasSeveralReaders() {
         return next instanceof Fork;
     }

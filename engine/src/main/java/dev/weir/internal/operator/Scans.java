@@ -42,7 +42,7 @@ public final class Scans {
         anyIdles = all.length > 1 && Stream.of(all).anyMatch(scan -> scan.stream.idleNanos() != QueryPlan.OFF);
     }
 
-    /** A stream that is newer than a snapshot takes the time that has passed from one that is not. */
+    /** A stream that was added after the snapshot copies its uptime and clock from one that was in it. */
     public void shareClock() {
         Stream.of(all)
                 .map(scan -> scan.watermarks)
@@ -162,7 +162,7 @@ public final class Scans {
         }
     }
 
-    /** Tells the operators of the watermarks that have moved, and returns whether any follows those of other streams. */
+    /** Passes on the watermarks that have moved. Returns whether any stream is idle, and so follows the others. */
     private boolean tell() {
         boolean following = anyIdles && raiseIdleStreams();
         for (Scan scan : all) {
@@ -171,7 +171,10 @@ public final class Scans {
         return following;
     }
 
-    /** A wholly idle stream is at least at the least watermark of those that are not, or else at the greatest of all. */
+    /**
+     * Raises each wholly idle stream to the least watermark of the active streams, or to the greatest watermark of all
+     * if none is active. Returns whether any stream is wholly idle.
+     */
     private boolean raiseIdleStreams() {
         long leastActive = Times.PLUS_INFINITY;
         long greatest = Times.MINUS_INFINITY;

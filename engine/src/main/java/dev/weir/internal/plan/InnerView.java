@@ -42,7 +42,7 @@ final class InnerView {
         return columns.stream().map(Node::toString).toList();
     }
 
-    /** It has no name, since a reject calls its rows by that of the whole query. */
+    /** Builds the view. It has no name, so that a reject names the whole query instead. */
     RelationPlan.View build() {
         List<Node> keys = grouped ? whole.keys() : List.of();
         QueryPlan inner = new QueryPlan(

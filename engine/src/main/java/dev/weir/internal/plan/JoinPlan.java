@@ -84,8 +84,8 @@ public record JoinPlan(
         List<Type> types =
                 Stream.concat(lefts.types().stream(), rights.types().stream()).toList();
         Traits both = Traits.ofBoth(types, times, lefts, rights);
-        // These give rows both when a row comes and when a watermark moves, and an earlier step moves that once a
-        // batch.
+        // These joins give rows both when a row arrives and when a watermark moves. An earlier step that holds rows
+        // moves its watermark only once a batch, so the order of rows would depend on the batches.
         boolean interleaves = kind == Kind.FORWARD || (kind == Kind.INTERVAL && (left.outer || right.outer));
         Traits traits = new Traits(
                 types,

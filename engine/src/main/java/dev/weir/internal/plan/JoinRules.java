@@ -117,7 +117,7 @@ final class JoinRules {
             bounds.add(ofOwnTimes(leftTime, request.between()));
         }
         terms.stream().map(this::bound).filter(Objects::nonNull).forEach(bounds::add);
-        // A bound on the times themselves mostly keeps rows for less long than one on their days.
+        // Prefer a bound on exact times to one on rounded times, since it usually lets rows expire sooner.
         bounds.sort(Comparator.comparing(Bound::isRounded));
         for (Bound chosen : bounds) {
             JoinPlan.Span span = bounds.stream()

@@ -95,7 +95,10 @@ public final class Lineage {
                 .flatMap(nodes -> nodes);
     }
 
-    /** Only an as-of join settles every match and tie by the order within each stream. */
+    /**
+     * Whether the rows can depend on how the streams' events interleave in the journal. They can after a union, an
+     * interval join or a latest join of several streams; an as-of join needs only each stream's own order.
+     */
     public boolean dependsOnInterleaving() {
         return all(RelationPlan.Union.class).anyMatch(Lineage::mixesStreams)
                 || all(JoinPlan.class)

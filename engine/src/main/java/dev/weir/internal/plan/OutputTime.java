@@ -5,7 +5,7 @@ import dev.weir.internal.value.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Where the watermark of a query's output column comes from: that of {@code basis}, put in place of the move's column. */
+/** How to derive the watermark of a query's output column: take that of {@code basis}, and apply {@code move}. */
 public record OutputTime(Node basis, MovedTime move) {
     private static final Node.Field STAND_IN = new Node.Field(-1, Type.TIMESTAMP, "bound");
 
@@ -34,7 +34,10 @@ public record OutputTime(Node basis, MovedTime move) {
         return time != null ? time : ofBound(Node.Bound.WINDOW_START, output, own.column(), own.leadNanos());
     }
 
-    /** For an output that moves with a part of it, which is at most so far behind the bound. */
+    /**
+     * Null unless the output is {@code part} shifted or rounded. That part is at most
+     * {@code behindNanos} before the bound.
+     */
     private static @Nullable OutputTime ofBound(Node.Bound bound, Node output, Node part, long behindNanos) {
         Node least = Calls.of(Op.SHIFT, Type.TIMESTAMP, STAND_IN, Calls.integer(Times.minus(0, behindNanos)));
         MovedTime time = MovedTime.of(output.replace(each -> each.equals(part) ? least : null));

@@ -71,7 +71,7 @@ public record OverPlan(
                 .orElse(null);
     }
 
-    /** Whether a condition can keep a function from using a value, which then must not be judged before this step. */
+    /** Whether a condition can keep a function from reading a value, so that earlier steps must pass bad values on. */
     public boolean hasConditions() {
         return functions.stream()
                 .anyMatch(over -> QueryPlan.hasConditions(over) || QueryPlan.hasConditions(over.function()));

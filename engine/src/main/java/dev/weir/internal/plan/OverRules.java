@@ -64,7 +64,7 @@ final class OverRules {
                 of.kind(), of.type(), List.of(of.arguments().get(0), time), of.parameter(), of.filter(), of.custom());
     }
 
-    /** Writes the functions that are only short for a calculation on simpler ones as that calculation. */
+    /** Rewrites {@code increase}, and {@code lag} with a default, in terms of simpler functions with OVER. */
     static Node expand(Node node) {
         return node.replace(part -> part instanceof Node.Over over && over.function() instanceof Node.Analytic function
                 ? expand(function, over.clause())
@@ -100,7 +100,7 @@ final class OverRules {
         return expand(Calls.of(Op.CHOOSE, type, Calls.compare(Op.LESS, distance, number), lag, arguments.get(1)));
     }
 
-    /** The bound that a condition puts on a column that is a ranking, or null. It may be one too generous. */
+    /** The limit that a condition puts on a ranking column, or null. For a strict bound it may be one too high. */
     static OverPlan.@Nullable Top top(Node condition, Node column, AnalyticKind kind) {
         if (condition instanceof Node.Call and && and.op() == Op.AND) {
             OverPlan.Top first = top(and.children().get(0), column, kind);

@@ -1,8 +1,9 @@
 package dev.weir.internal.plan;
 
 /**
- * Refuses the patterns that RE2/J cannot compile, and does not refuse itself. It writes out nested repeats without a limit,
- * and it never ends its search for the other cases of nine old Cyrillic letters. All other faults are left to it.
+ * Refuses the patterns on which RE2/J's compiler would run out of memory or hang. It expands nested
+ * repeats without a limit, and loops for ever when it folds the case of nine old Cyrillic letters. RE2/J
+ * reports every other fault itself.
  */
 final class PatternGuard {
     static final String TOO_LARGE = "the pattern is too large, with its repeats written out;"

@@ -166,7 +166,8 @@ public record QueryPlan(
 
     /**
      * Whether each event must pass through the whole query before the next one starts. A step that holds rows moves its
-     * watermark once a batch, and only in panes does the order of rows not show when the watermark came between them.
+     * watermark only once a batch, which could change the order of this query's rows. Panes are safe, since their order
+     * does not depend on when the watermark moved.
      */
     public boolean isStepwise() {
         Traits input = from.traits();
@@ -213,7 +214,7 @@ public record QueryPlan(
                 .toList();
     }
 
-    /** Whether a condition can keep it from using a value, which then must not be judged before this step. */
+    /** Whether a condition can keep this step from reading a value, so that earlier steps must pass bad values on. */
     public boolean hasConditions() {
         return where != null || outputs.stream().anyMatch(output -> hasConditions(output) && !isJudged(output));
     }
@@ -321,7 +322,8 @@ public record QueryPlan(
         parts.put("having", String.valueOf(having));
         parts.put("order by", order.toString());
         parts.put("limit", limit == OFF ? "off" : Long.toString(limit));
-        // Format 1 had neither part, so they are left out where they say what held then.
+        // Format 1 stored neither part. Leave them out for a query that it could express, so that its
+        // stored definition still matches.
         if (!(isSingleStep() && from.traits().streams().contains(""))) {
             parts.put("from", lineage.name(from));
             parts.put("time column", time.toString());

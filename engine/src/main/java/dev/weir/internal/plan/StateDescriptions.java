@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Says what each kind of step keeps, and for how long. */
+/** Describes in words what state each kind of step keeps, and for how long. */
 public final class StateDescriptions {
     public static final String NOTHING = "nothing";
 

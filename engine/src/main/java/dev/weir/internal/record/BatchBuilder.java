@@ -29,8 +29,8 @@ public final class BatchBuilder {
     private static final int TIME = Node.Field.EVENT_TIME.index();
 
     /**
-     * Its elements are replaced when the batch grows. Each has one lane more than there is room for, so that the current
-     * event's exists even in a full batch.
+     * The vectors are replaced when the batch grows. Each has a spare lane, so that lane
+     * {@link #count} exists even in a full batch.
      */
     public final Vector[] columns;
 
@@ -46,7 +46,7 @@ public final class BatchBuilder {
     private int textBytes;
     private int textBytesKept;
 
-    /** A batch that is full when it makes one record. */
+    /** A batch that holds as many events as one journal record. */
     public BatchBuilder(List<Type> types) {
         this(types, BatchFormat.capacity(types.size()), TEXT_TARGET);
     }

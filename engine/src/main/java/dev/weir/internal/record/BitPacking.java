@@ -84,7 +84,10 @@ final class BitPacking {
         writeWords(power == 0 ? values : distances, power == 0 ? range.least : 0, count, width, out);
     }
 
-    /** Fills in the distances in a unit, and returns whether it divides them all: any other comes out huge. */
+    /**
+     * Divides the distances by a unit, and returns whether all were multiples of it. It multiplies by the modular
+     * inverse, which turns any other number into a huge one.
+     */
     private boolean divide(long[] values, int count, int power) {
         long from = range.least;
         long[] into = distances;

@@ -70,7 +70,7 @@ final class ColumnEncoder {
         return true;
     }
 
-    /** Gives lanes without a value that of a lane with one, so that stale numbers neither widen nor enter the record. */
+    /** Copies a present value into the null and bad lanes, so stale numbers neither widen nor leak into the record. */
     private static void levelGaps(Vector column, int count) {
         int model = 0;
         while (model < count && !column.isPresent(model)) {

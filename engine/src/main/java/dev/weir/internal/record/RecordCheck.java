@@ -8,7 +8,7 @@ import dev.weir.internal.value.Vector;
 import java.util.Arrays;
 import java.util.List;
 
-/** Decodes all of a record and doubts every byte, which {@link RecordView} has no time for. */
+/** Decodes a whole record and validates every byte. {@link RecordView}, on the hot path, trusts its input. */
 public final class RecordCheck {
     /** What is wrong with a record. The message is a clause, such as "it is cut short". */
     public static final class Flaw extends Exception {

@@ -32,7 +32,7 @@ public enum RecordKind {
     /** A source is dropped, if the body is 1, or is back. */
     RETIREMENT;
 
-    /** In place of a {@link SourceId}: no one source, or for {@link #END} all of them. */
+    /** The {@link SourceId} of a record that belongs to no source. In an {@link #END} record it means every source. */
     public static final int ALL_SOURCES = -1;
 
     /** A lookup table's rows have no time. An event of its stream that has this one removes a row. */

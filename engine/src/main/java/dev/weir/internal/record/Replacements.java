@@ -14,7 +14,7 @@ public final class Replacements {
         batch = new BatchBuilder(types);
     }
 
-    /** Comes before the event that stands for this lane is written. */
+    /** Copies a lane's raw text and position. Call it before writing the event that replaces that lane. */
     public void begin(RecordView record, int lane) {
         if (record.hasRaw()) {
             Vector raw = record.raw();
@@ -26,7 +26,7 @@ public final class Replacements {
         }
     }
 
-    /** Comes once that event is added. */
+    /** Call it after adding that event. It passes on a record if the batch is full, or the lane was the last. */
     public void end(RecordView record, int lane, Consumer<byte[]> consumer) {
         if (batch.count > 0 && (lane == record.count - 1 || (batch.isFull() && !batch.grow()))) {
             batch.encode(batch.count, SourceId.of(record.stream, record.source), replacement);

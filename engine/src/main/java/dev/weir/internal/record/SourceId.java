@@ -16,7 +16,7 @@ public final class SourceId {
         return stream << PLACE_BITS | place;
     }
 
-    /** It leaves {@link RecordKind#ALL_SOURCES} as it is, as does {@link #place}. */
+    /** The stream's id. Like {@link #place}, it returns {@link RecordKind#ALL_SOURCES} unchanged. */
     public static int stream(int source) {
         return source >> PLACE_BITS;
     }

@@ -11,7 +11,7 @@ public final class SourceRecord {
     public final long[] position = new long[3];
 
     public boolean hasPosition;
-    /** Of all its events, even those from the future. */
+    /** The greatest time of its events, including those from the future. */
     public long greatestTime;
     /** The source's new context, if that is what the record says. */
     public @Nullable String context;

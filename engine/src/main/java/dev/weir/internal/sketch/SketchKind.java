@@ -5,7 +5,7 @@ public enum SketchKind {
     DISTINCT('D', "distinct sketch"),
     PERCENTILE('P', "percentile sketch");
 
-    /** Of the text form, the hash and the buckets together. */
+    /** One version number covers the text form, the hash function and the buckets. */
     static final int VERSION = 1;
 
     final char letter;

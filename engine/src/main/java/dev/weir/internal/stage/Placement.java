@@ -16,8 +16,8 @@ import java.util.Objects;
 import java.util.function.Function;
 
 /**
- * One try at a stage: walks down from its last step with the keys that it is to be split by, and ends where a step's rows are not
- * split so. Such a step belongs to an earlier stage.
+ * One attempt to lay out a stage. It walks from the stage's last step towards its inputs, carrying the keys that the
+ * stage is to be split by. A step that cannot be split by those keys goes into an earlier stage.
  */
 final class Placement {
     /** Where the stage reads a stream, or the rows of an earlier stage, split by these expressions of that relation's columns. */
@@ -79,11 +79,11 @@ final class Placement {
                 .map(key -> StepKeys.through(step, key))
                 .filter(Objects::nonNull)
                 .toList();
-        // A stage of one task leaves to others whatever they could split.
+        // A stage without keys runs as one task, so it leaves any step that has keys to an earlier, parallel stage.
         boolean fits = keys.isEmpty()
                 ? !StepKeys.hasState(step) || StepKeys.own(step).isEmpty()
                 : passed.size() == keys.size();
-        // A stream has only one watermark.
+        // A cut turns the step's rows into a stream, which can carry the watermark of only one time column.
         if (!fits && mayCut && demands.of(step).clocks().size() <= 1) {
             return border(step, keys);
         }
@@ -95,7 +95,7 @@ final class Placement {
     }
 
     private RelationPlan placeInputs(RelationPlan step, List<List<Node>> keys, boolean mayCut) {
-        // These end at the greatest time of the events themselves, which an earlier stage would not pass on.
+        // Fill and bars end at the greatest time of the source events, which an earlier stage would not pass on.
         boolean needsEvents = step instanceof RelationPlan.View view
                 && (view.query().fillNanos() != QueryPlan.OFF || view.query().window() instanceof Window.Bars);
         List<RelationPlan> inputs = new ArrayList<>();

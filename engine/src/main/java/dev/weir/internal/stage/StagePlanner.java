@@ -58,7 +58,7 @@ final class StagePlanner {
         return stages;
     }
 
-    /** Savepoints hold the keys of such a query in the shards that its public partition keys gave them. */
+    /** A single-step query is split by its public partition keys, since savepoints are sharded by those. */
     private Stage onlyStage() {
         EventStream stream = streams.named(((RelationPlan.Read) plan.from()).stream());
         add(query, List.of(new Stage.Input(stream, stream.name(), false, query.partitionKeys())), null);

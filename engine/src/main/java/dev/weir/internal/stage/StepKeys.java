@@ -87,7 +87,10 @@ final class StepKeys {
                 : null;
     }
 
-    /** A side that can be null has that value in the rows of any key. */
+    /**
+     * The key must be an equality key of a side that the join never pads with nulls, since a padded row would have a
+     * null key in whichever task it was made.
+     */
     private static @Nullable List<Node> throughJoin(JoinPlan join, Node key) {
         int width = join.left().rows().traits().types().size();
         boolean readsLeft = key.contains(part -> part instanceof Node.Field field && field.index() < width);
@@ -114,7 +117,7 @@ final class StepKeys {
                         && expression.children().stream().allMatch(child -> isFunctionOf(child, keys)));
     }
 
-    /** A column can have another name on each side of a step. */
+    /** Strips the columns' names so that expressions compare by index, since a step may rename a column. */
     private static Node nameless(Node expression, int firstIndex) {
         return expression.replace(part ->
                 part instanceof Node.Field field ? new Node.Field(field.index() - firstIndex, field.type(), "") : null);

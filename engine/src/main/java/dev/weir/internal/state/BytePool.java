@@ -47,7 +47,7 @@ public final class BytePool {
         free(block, length(block));
     }
 
-    /** A caller that knows the length spares the wait for a block that has left the cache. */
+    /** Frees a block without reading its length, which would often be a cache miss. */
     public void free(int block, int length) {
         int sizeClass = sizeClass(length);
         ByteArrays.putInt(bytes, block, firstUnused[sizeClass]);

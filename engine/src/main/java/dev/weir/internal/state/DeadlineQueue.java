@@ -25,7 +25,7 @@ public final class DeadlineQueue {
 
     private static final int NO_NODE = 0;
 
-    /** Only a bucket whose deadlines are all equal has more entries, since that is moved whole. */
+    /** A bucket is split at this size, unless its deadlines are all equal: such a bucket is moved in one step. */
     private static final int LARGEST_BUCKET = 8192;
 
     private static final int CHUNK = 64;
@@ -50,7 +50,7 @@ public final class DeadlineQueue {
     /** How many entries each bucket has been given. A split one keeps its number. */
     private int[] sizes = new int[heads.length];
 
-    /** The node that each bucket is split into, if it is. An unused node's first one is the next unused node. */
+    /** The node that each bucket is split into, if any. In a free node, the first entry links to the next free node. */
     private int[] children = new int[heads.length];
 
     /** For each node, a bit for each digit whose bucket has entries or is split. */

@@ -38,7 +38,7 @@ abstract sealed class HashedRecords permits KeyTable, PaneTable {
 
     /** Sets {@code found[i]} for each of the lanes just hashed. It goes a step at a time, so that cache misses overlap. */
     final void findAll(int[] lanes, int count, int[] found) {
-        // One key has no other whose cache misses could overlap its own.
+        // Prefetching gains nothing for a single key, or for a table that fits in the cache.
         if (count == 1 || !outgrowsCache()) {
             findEach(lanes, probe.missed, probe.probe(count, found), found);
             return;

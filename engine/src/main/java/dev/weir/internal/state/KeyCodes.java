@@ -35,7 +35,7 @@ final class KeyCodes {
         return (int) wideHash(code);
     }
 
-    /** The same in the low half of a long. */
+    /** Like {@link #hash(long)}, but as a long, so that the JIT can vectorise a loop over it. */
     static long wideHash(long code) {
         return spread(fold((code >>> DENSE_BITS) * GOLDEN_RATIO) + (code & DENSE_MASK));
     }
@@ -53,8 +53,9 @@ final class KeyCodes {
     }
 
     /**
-     * What a pane adds to the hashes of its keys. No two numbers below 2^31 give the same, and all are even, so that null
-     * keeps its mark. It is scrambled in a way of its own, or a step from key to key could undo one from pane to pane.
+     * The salt that a pane adds to the hashes of its keys. It is distinct for every number below 2^31, and even, so
+     * that only null has an even hash. It uses another mixer than the keys do; otherwise the difference between two
+     * keys' hashes could regularly cancel that between two panes' salts.
      */
     static int salt(int number) {
         int bits = number * FIRST_SALT_MULTIPLIER & Integer.MAX_VALUE;

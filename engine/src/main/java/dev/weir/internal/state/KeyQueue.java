@@ -1,6 +1,6 @@
 package dev.weir.internal.state;
 
-/** Keys by deadline. Each entry holds its key, until whoever takes it releases that. */
+/** Keys by deadline. Each entry counts as a hold on its key, which the caller of {@link #take} must release. */
 public final class KeyQueue {
     private final KeyTable keys;
     private final DeadlineQueue entries;

@@ -4,8 +4,9 @@ import dev.weir.internal.value.Vector;
 import java.util.Objects;
 
 /**
- * Gives each distinct value of some columns a record, in which others keep their words for that key. A key lives while
- * it is held; one that is not goes at the next {@link #sweep}. Records are reused, so nothing may be ordered by them.
+ * A hash table from each distinct value of some columns to a record, in which operators keep their words for that key.
+ * Keys are reference-counted by {@link #hold} and {@link #release}, and the next {@link #sweep} frees those without a
+ * hold. Records are reused, so no order of rows may depend on their addresses.
  *
  * <pre>
  * record:  | code | hash | doomed, holds | others' words ...
@@ -52,7 +53,7 @@ public final class KeyTable extends HashedRecords {
     int newRecord(int hash, int lane) {
         int key = free.isEmpty() ? addRecord() : records.record(free.takeLeast());
         records.words[key + STATUS] = (long) hash << 32 | DOOMED;
-        // Room for every key, so that the day when most of them go at once allocates nothing.
+        // Reserve room for every key now, so that releasing most of them at once allocates nothing.
         doomed.reserve(size + 1);
         doomed.add(key);
         return key;
@@ -119,7 +120,7 @@ public final class KeyTable extends HashedRecords {
         }
     }
 
-    /** Moves the doomed keys that nothing has come to hold to the front, and counts them. */
+    /** Moves the doomed keys that still have no hold to the front of the list, and counts them. */
     private int listUnheld() {
         int count = 0;
         for (int i = 0; i < doomed.size(); i++) {
@@ -167,7 +168,7 @@ public final class KeyTable extends HashedRecords {
         return next;
     }
 
-    /** The same, but in a long run of free records it stops at one, whose words are all zero. */
+    /** Like {@link #after}, but does bounded work, so it may return a free record, whose words are all zero. */
     public int step(int record) {
         int next = records.after(record);
         for (int passed = 0; passed < LONGEST_STEP && isFree(next); passed++) {

@@ -35,7 +35,7 @@ public final class MemoryBudget {
         return bytes;
     }
 
-    /** Has large arrays grow once they are three quarters full, for a copy of the state that nobody waits for. */
+    /** Makes large arrays grow at three quarters full. The follower does this, so that the live copy need not pause. */
     public void growEarly(boolean on) {
         early = on;
         crowded = false;
@@ -49,7 +49,7 @@ public final class MemoryBudget {
         growEarly(wasEarly);
     }
 
-    /** Whether a large array is that full and has not grown. Another thread may ask. */
+    /** Whether a large array is over three quarters full and has not grown. Another thread may ask. */
     public boolean isCrowded() {
         return crowded;
     }

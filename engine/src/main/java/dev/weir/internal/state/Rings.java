@@ -66,7 +66,8 @@ public final class Rings {
     }
 
     private void grow(int key, int count) {
-        // Rings that grow in step leave their old blocks unused, so the largest of those is skipped.
+        // When all rings grow together, no ring reuses the blocks that they free. So skip the last doubling, whose
+        // block would be the largest of those.
         long room = 4L * count >= mostEntries ? mostEntries : Math.min(mostEntries, Math.max(2, 2L * count));
         int block = pool.allocate(room * stride);
         int old = LongPool.address(keys.words[key + ring]);

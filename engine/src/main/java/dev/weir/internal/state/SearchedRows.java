@@ -58,7 +58,7 @@ public final class SearchedRows {
         return used(key) > ENTRY || (sorted.seekFirst(key) && (used(key) > 0 || sorted.next()));
     }
 
-    /** If so, {@link #makeRoom} must come before {@link #add}, and this is the moment to remove what can go. */
+    /** Whether {@link #makeRoom} must precede {@link #add}. The caller should first remove the rows that can go. */
     public boolean isFull(int key) {
         return used(key) == room(key);
     }

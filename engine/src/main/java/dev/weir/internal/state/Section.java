@@ -10,7 +10,7 @@ public interface Section {
         return 1;
     }
 
-    /** A section that is as it was built is left out of a snapshot, and so may be missing from one. */
+    /** Whether the section is still in its initial state. A snapshot leaves such a section out. */
     default boolean isBlank() {
         return false;
     }

@@ -1,9 +1,9 @@
 package dev.weir.internal.state;
 
 /**
- * For each key, rows in the order of their times, and of equal times in the order of their adding. Rows leave from the front.
- * They lie in sorted leaves of at most {@link #LARGEST_LEAF}, so a row that is out of order moves few others, however many the
- * key has. It has one cursor, which any change loses.
+ * For each key, rows in the order of their times, and of equal times in the order of their adding. Rows leave from the
+ * front. They lie in sorted leaves of at most {@link #LARGEST_LEAF}, so a row that is out of order moves few others,
+ * however many the key has. It has one cursor, which any change invalidates.
  *
  * <pre>
  * key:     | address, room | first, end |     a run of leaves

@@ -4,11 +4,12 @@ import dev.weir.internal.value.Times;
 import java.util.function.LongUnaryOperator;
 
 /**
- * The watermark of one time column: the least value that a later row can hold there, unless that row is late. Rows pass
- * between two operators with one watermark, and each time column's follows from that and from what the giver still holds.
+ * The watermark of one time column: the least value that a later row can have in it, unless that row is late. This is
+ * not a wall clock. Operators pass each other a single watermark, and a {@code Clock} derives a column's own from that
+ * and from the rows that the upstream step still holds.
  */
 public interface Clock {
-    /** For the column that the rows' own watermark is of. */
+    /** For the column whose watermark is the very one that the operators pass on. */
     Clock SAME = watermark -> watermark;
 
     /** It may be asked only during the call that brings this watermark. */

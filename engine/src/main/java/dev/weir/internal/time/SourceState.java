@@ -12,7 +12,7 @@ public final class SourceState {
     public String context = "";
     public long events;
     public long watermark = Times.MINUS_INFINITY;
-    /** Of its events, but for those from the future. */
+    /** The greatest time of its events, except those from the future. */
     public long greatestTime = Times.MINUS_INFINITY;
 
     public boolean idle;

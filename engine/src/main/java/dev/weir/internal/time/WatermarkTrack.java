@@ -41,7 +41,7 @@ public final class WatermarkTrack {
         worked = false;
     }
 
-    /** For a batch of that many lanes that goes by a time column of another. A track is laid out in one of these ways only. */
+    /** Derives this track from another, through a time column's clock. A track is always filled in the same way. */
     public void follow(WatermarkTrack other, int lanes, Clock column) {
         source = other;
         clock = column;
@@ -83,7 +83,7 @@ public final class WatermarkTrack {
         return other.equals(source);
     }
 
-    /** The greatest watermark of the track that it follows at which this one has not passed a limit. */
+    /** Inverts the clock: the greatest watermark of the followed track at which this one is at most {@code limit}. */
     public long lastFollowedUpTo(long limit) {
         long low = Times.MINUS_INFINITY;
         long high = Times.PLUS_INFINITY;

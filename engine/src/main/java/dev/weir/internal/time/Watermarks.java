@@ -34,7 +34,7 @@ public final class Watermarks implements Section {
 
     private long lastStamp = Times.MINUS_INFINITY;
     private long greatestStamp = Times.MINUS_INFINITY;
-    /** How long the engine has run: the clock's steps, but for those backwards or across a restart. */
+    /** How long the engine has run: the sum of the clock's advances between records, except across a restart. */
     private long uptime;
     /** While all sources are idle, the uptime at which the watermark last kept pace with the clock. */
     private long driftedAt = NOT_DRIFTING;
@@ -126,7 +126,7 @@ public final class Watermarks implements Section {
         }
     }
 
-    /** Takes in all that a record says, but for the times of its events. */
+    /** Applies a record. Its events' times move the watermark later, in {@link #passEvents}. */
     public void apply(RecordView record) {
         switch (record.kind) {
             case START, CATALOG, TICK, REPLACEMENT -> {}
@@ -220,7 +220,10 @@ public final class Watermarks implements Section {
         }
     }
 
-    /** Moves the watermark to where the sources put it. {@code now} says that they changed just now, and not since the last record. */
+    /**
+     * Recomputes the watermark from the sources. If all are idle, it drifts with the clock: from this record if
+     * {@code now}, and otherwise from the moment when the last of them timed out.
+     */
     private void follow(boolean now) {
         if (ended || !followsSources()) {
             return;

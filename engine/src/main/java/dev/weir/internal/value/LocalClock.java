@@ -42,7 +42,7 @@ final class LocalClock {
         return reading - before < change ? reading - before : Math.max(change, reading - after);
     }
 
-    /** Whole slides move no bound, so a zone that changes its offset by some disturbs no window. */
+    /** The zone's offset modulo the slide. A change of offset by whole slides moves no window's bounds. */
     private long shift(long time) {
         return Math.floorMod(followsSaving ? zone.offsetNanosAt(time) : zone.standardOffsetNanosAt(time), slide);
     }

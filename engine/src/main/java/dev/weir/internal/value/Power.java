@@ -1,9 +1,9 @@
 package dev.weir.internal.value;
 
 /**
- * Raises a double to a power, alike on every machine. {@code StrictMath.pow} is so too, but allocates in each call. This
- * takes the logarithm and the exponential in pairs of doubles, so a result that a double holds comes out exactly. For one
- * thread.
+ * Raises a double to a power, alike on every machine. {@code StrictMath.pow} is reproducible too, but allocates in
+ * each call. This takes the logarithm and the exponential in pairs of doubles, so a result that a double holds comes
+ * out exactly. For one thread. /
  */
 public final class Power {
     private static final double LN2 = 0x1.62e42fefa39efp-1;

@@ -9,7 +9,7 @@ public final class Range {
     public void cover(long[] values, int count) {
         long low = values[0];
         long high = values[0];
-        // One unsigned comparison tests both ends, and a new extreme is rare enough for the branch to be foreseen.
+        // One unsigned comparison tests both ends, and a new extreme is rare enough for the branch to be predicted.
         long origin = low + Long.MIN_VALUE;
         long limit = high - origin;
         for (int i = 1; i < count; i++) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class KeyCensus {
     static final long UNKNOWN = -1;
 
-    /** Going through more would hold the query up. */
+    /** Above this many cells the count is unknown, since walking them would stall the query. */
     private static final int MOST = 1 << 11;
 
     private final boolean hasPanes;

@@ -3,7 +3,7 @@ package dev.weir.internal.watch;
 import java.util.Arrays;
 import java.util.NavigableMap;
 
-/** Counts by slice or window, in fixed room. Of two that need the same place, the one nearer the present keeps it. */
+/** Counts by slice or window, in a fixed table. When two collide, the one nearer the present keeps the slot. */
 final class Tally {
     private final long[] ids;
     private final long[] counts;

@@ -42,7 +42,7 @@ public final class Tap implements Observer {
     private long seenEvents;
     private long unseenThrough;
 
-    /** Called on the watcher's thread, so that the query's allocates nothing. */
+    /** Called on the watcher's thread, so that the query's thread allocates nothing. */
     public Tap(QueryGraph graph, QueryPlan plan, LongSupplier clock, Vector @Nullable [] key) {
         this.graph = graph;
         this.plan = plan;
@@ -57,7 +57,7 @@ public final class Tap implements Observer {
         this.key = new FollowedKey(plan, key, inspector.sketches, buffer);
     }
 
-    /** A grid is for one thread. */
+    /** A new grid for counting events by window, or null. Each thread needs its own. */
     static @Nullable Grid gridOf(QueryPlan plan) {
         // After a view or a join it sees no single events, so it has none to count.
         return plan.isSingleStep() && plan.aggregated() && plan.window() instanceof Window.Grid window
@@ -72,7 +72,7 @@ public final class Tap implements Observer {
                 : watermark;
     }
 
-    /** Between records: begins, if it is new, and hands its buffer over if the watcher wants it. */
+    /** Between records only. Attaches on the first call, and swaps buffers if the watcher has offered an empty one. */
     void serve(QueryGraph live) {
         if (!live.equals(graph)) {
             graph = live;

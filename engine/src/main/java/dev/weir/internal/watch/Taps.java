@@ -10,7 +10,7 @@ import java.util.function.IntConsumer;
 
 /** The taps on one query. Watchers ask for changes, and the query's thread makes them between records, with no lock. */
 public final class Taps implements Observer {
-    /** For a record whose commit is known only by its stamp. */
+    /** Says that a record has no {@code nanoTime} of its commit, so its latency is measured from its stamp. */
     public static final long UNTIMED = Long.MIN_VALUE;
 
     private final IntConsumer onCountChange;

@@ -32,7 +32,7 @@ final class WatchBuffer {
     final Histogram latency = newHistogram();
     final long[] registers;
 
-    // As they were when the buffer was handed over.
+    // The query's state when the buffer was handed over.
     long clock;
     long watermark;
     long greatestTime;

@@ -28,7 +28,10 @@ public final class Format1 {
 
     private Format1() {}
 
-    /** What follows the number of the format. A query's id is its place, and its parts were named after it. */
+    /**
+     * Reads the catalog that follows the format number. A query's id is its position in the catalog, and each of its
+     * parts was stored as "PART of QUERY".
+     */
     public static Catalog readCatalog(StateReader in) {
         List<Node.Field> columns = Catalog.readColumns(in);
         Map<String, String> properties = in.readMap();

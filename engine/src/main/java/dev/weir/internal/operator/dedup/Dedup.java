@@ -91,7 +91,7 @@ public final class Dedup extends Operator implements Section {
         admitted[admittedCount++] = lane;
     }
 
-    /** The rows of the events before it come first. */
+    /** Passes on the earlier events first, so that rows and rejects keep their order. */
     private void rejectAsLate(Batch batch, int lane) {
         late++;
         long watermark = batch.watermarks.before(lane);

@@ -18,8 +18,9 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Computes what a step needs of each event or row, and selects the events that pass WHERE and have all of that. It rejects the
- * others but those that WHERE leaves out. The operators after it say what they {@link #need} when they are built.
+ * Computes a step's expressions over each event or row, and applies WHERE. An event that passes WHERE but lacks a
+ * needed time, or has a bad value that is needed, is rejected. The operators after this one declare what they
+ * {@link #need} when they are built.
  */
 public final class Filter extends Operator {
     /** A value that must not be bad, where its guard is true or it has none. */
@@ -41,7 +42,7 @@ public final class Filter extends Operator {
     private final Selection accepted;
 
     private final List<Need> needs = new ArrayList<>();
-    /** Guards of the needs for a time; null stands for all events. */
+    /** The conditions under which an event must have a time. A null entry means always. */
     private final List<@Nullable Vector> timeNeeds = new ArrayList<>();
 
     private final IntFunction<String> badValue = this::explainBadValue;
@@ -106,7 +107,7 @@ public final class Filter extends Operator {
         return need(List.of(time), guard)[0];
     }
 
-    /** The vector of an expression that only a later step needs, and so judges. */
+    /** The vector of an expression that only a later step needs. A bad value in it rejects nothing here. */
     public Vector compute(Node node) {
         return program.add(node, accepted);
     }

@@ -6,7 +6,7 @@ import dev.weir.internal.time.Clock;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Vector;
 
-/** Makes one time column of the rows the one that their watermark is of, for a window that goes by it. */
+/** Replaces the rows' watermark with that of the time column which the windows after it go by. */
 public final class Retime extends Operator {
     private final Batch output;
     private final long[] times;
@@ -32,8 +32,8 @@ public final class Retime extends Operator {
     @Override
     public void advance(long watermark) {
         long reached = clock.at(watermark);
-        // A join can run out of rows before its input ends, and only the end says where filling stops, or an unfinished
-        // bar ends.
+        // A join's watermark can become infinite before its input ends. Fill and bars must wait for end(), which brings
+        // the greatest time: filling stops there, and an unfinished bar ends there.
         if (reached > told && !(needsEnd && reached == Times.PLUS_INFINITY)) {
             told = reached;
             next.advance(reached);

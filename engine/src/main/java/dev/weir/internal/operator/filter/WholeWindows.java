@@ -6,7 +6,7 @@ import dev.weir.internal.state.StateWriter;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Vector;
 
-/** Says which windows a query saw all of, if it began after its stream did. */
+/** For a query that began in mid-stream, says which windows it has seen every event of. */
 public final class WholeWindows implements Section {
     private final long[] starts;
     private long partialThrough = Times.MINUS_INFINITY;

@@ -46,7 +46,8 @@ public final class HeldClock implements Clock {
 
     /** Called once the rows that have gone are passed on. Returns whether the watermark has moved. */
     public boolean publish() {
-        // A value past the input's watermark stays, since a smaller one may yet come and a queue takes none then.
+        // Values cancel only below the input's watermark. A smaller value may still arrive above it, and a
+        // DeadlineQueue accepts no deadline before the last one taken.
         long least = held.earliest();
         for (; least < inputAt && least == gone.earliest(); least = held.earliest()) {
             held.take(least, one);

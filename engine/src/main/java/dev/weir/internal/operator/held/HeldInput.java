@@ -54,7 +54,7 @@ public class HeldInput {
         return carryUnjudged(index);
     }
 
-    /** The same for a column that the step reads only in some rows, and judges itself. */
+    /** Like {@link #carry}, but rejects nothing. The step itself checks the rows in which it reads the column. */
     public final RowStore.Column carryUnjudged(int index) {
         Node.Field field = fields.get(index);
         return rows.carry(index, field.name(), () -> filter.compute(field));

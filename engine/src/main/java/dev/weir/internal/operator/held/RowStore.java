@@ -61,7 +61,7 @@ public final class RowStore {
         stateWord = rows.addWords(1);
     }
 
-    /** Keeps a column too. It comes before the first row. */
+    /** Adds a column to those that each row stores. It must be called before the first row is added. */
     public Column carry(int index, String name, Supplier<Vector> input) {
         for (Column column : columns) {
             if (column.index == index) {
@@ -82,7 +82,7 @@ public final class RowStore {
         return added;
     }
 
-    /** Keeps the lanes between two places of a batch's selection, and sets their rows at the same places. */
+    /** Stores the lanes at the places {@code [from, to)} of a batch's selection, as the rows {@code into[place]}. */
     public void add(Batch batch, int from, int to, int[] into) {
         size += to - from;
         for (int place = from; place < to; place++) {
@@ -137,7 +137,7 @@ public final class RowStore {
         rows.words[row + column.word] = addText(text, 0, text.length);
     }
 
-    /** Returns the text as a vector over the pool would hold it. */
+    /** Copies a text into the pool, and returns its offset and length, packed as in a {@link Vector}. */
     private long addText(byte[] bytes, int offset, int length) {
         usesPool = true;
         return (long) texts.offset(texts.add(bytes, offset, length)) << 32 | length;

@@ -6,8 +6,9 @@ import dev.weir.internal.state.StateReader;
 import dev.weir.internal.value.Times;
 
 /**
- * Gives each left row with its nearest right one, once the right watermark proves that no nearer one can come. The right
- * side's queue releases left rows. The left side's has each key once, for when its right rows can be dropped.
+ * Joins each left row to its nearest right row, once the right watermark proves that no nearer one can come. The right
+ * side's timer queue says when to give a left row. The left side's has at most one entry for each key, which says when
+ * to drop that key's right rows.
  */
 final class AsOfJoin extends TimedJoin {
     private final boolean forward;
@@ -27,7 +28,7 @@ final class AsOfJoin extends TimedJoin {
             addLeft(key, time, row);
         } else {
             right.hold(key, time, row);
-            // With a left row that waits, the key is tidied when that is given.
+            // If a left row is waiting, the key is tidied when that row is given.
             if (left.rows.isEmpty(key)) {
                 tidy(key);
             } else if (forward) {
@@ -117,7 +118,7 @@ final class AsOfJoin extends TimedJoin {
         }
     }
 
-    /** Unless the key is queued for that, drops its useless right rows and sees to it that the others will be dropped. */
+    /** Drops the key's right rows that can no longer match, and sets a timer for the rest, unless one is set. */
     private void tidy(int key) {
         if (keys.records.words[key + awaitsDrop] != 0) {
             return;
@@ -127,7 +128,7 @@ final class AsOfJoin extends TimedJoin {
         if (span.hasLeast() ? !right.searched.isEmpty(key) : right.searched.hasSeveral(key)) {
             long last = right.searched.lastTime(key);
             long at = span.hasLeast() ? past(Times.minus(last, span.least()), 0) : Times.minus(last, span.greatest());
-            // If that time has passed, a waiting left row keeps them, and they are looked at again when it is given.
+            // If that time has passed, a waiting left row still needs them. Giving that row tidies the key again.
             if (at > left.watermark) {
                 keys.records.words[key + awaitsDrop] = 1;
                 left.wakeAt(at, key);

@@ -5,8 +5,10 @@ import dev.weir.internal.state.Slab;
 import dev.weir.internal.value.Times;
 
 /**
- * Gives each pair within the span as soon as both rows are there, and holds a row until the other side is past its reach. If a
- * later step can tell when a row goes, each has its own place in the other side's queue. Otherwise a key that has rows has one.
+ * Gives each pair within the span as soon as both rows have arrived, and holds a row until the other side's
+ * watermark has passed its last possible partner. If a later step can observe when a row expires (the side is
+ * outer, or holds back a watermark), each row has its own timer in the other side's queue. Otherwise one
+ * timer serves all rows of a key.
  */
 final class IntervalJoin extends TimedJoin {
     private int newRow;
@@ -72,7 +74,7 @@ final class IntervalJoin extends TimedJoin {
         }
     }
 
-    /** It never drops the row for which the key is queued, so a key that has rows keeps its place. */
+    /** Never drops the row that the key's timer was set for, so a key that has rows always has a timer. */
     @Override
     void dropUseless(Side side, int key) {
         Side other = opposite(side);

@@ -42,7 +42,8 @@ final class LatestJoin implements JoinOperator {
     /** The times of a lookup table's rows, which say if one is a removal. */
     private final @Nullable Vector removals;
 
-    // A key's words for its row, and for its row in the replacement that is being loaded. Each row holds its key.
+    // Offsets in a key's record of its current row, and of its row in the replacement that is being loaded. Each row
+    // counts as one hold on its key.
     private final int current;
     private final int staged;
 
@@ -150,7 +151,7 @@ final class LatestJoin implements JoinOperator {
         }
     }
 
-    /** A replacement begins, or if {@code ends} takes the table's place. */
+    /** Begins a replacement of the table, or if {@code ends}, swaps the staged rows in for the current ones. */
     private void replace(boolean ends) {
         for (int key = keys.after(Slab.NONE); key != Slab.NONE && replacing; key = keys.after(key)) {
             if (ends) {

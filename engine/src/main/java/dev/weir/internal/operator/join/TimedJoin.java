@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * looked at when its watermark reaches some time. An event behind its own stream's watermark is late.
  */
 abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, IntervalJoin {
-    /** So many keys' rows are loaded into the cache together, and fit there. */
+    /** How many keys have their rows prefetched together. That many fit in the cache. */
     private static final int GROUP = 64;
 
     final JoinPlan.Span span;
@@ -85,7 +85,7 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
         final JoinInput input;
         final SearchedRows searched;
 
-        /** It has all rows only if this side keeps order. */
+        /** Has every row if this side keeps order, and otherwise only those that overflow from {@link #searched}. */
         final SortedRows rows;
 
         final KeyQueue wakes;
@@ -161,7 +161,7 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
             output.discard(input, row);
         }
 
-        /** Has the key looked at when this side's watermark reaches a time, which is not before it now. */
+        /** Sets a timer for the key, at a time that is not before this side's watermark. */
         void wakeAt(long time, int key) {
             wakes.add(time, key);
             dueAt = Math.min(dueAt, time);
@@ -177,7 +177,7 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
                         : batch.count;
                 addAll(batch, from, late);
                 if (late < batch.count) {
-                    // The rows of the events before it come first.
+                    // Give the rows of earlier events first, so that rows and rejects keep their order.
                     reach(track.before(batch.lanes[late]));
                     output.flush();
                     lateEvents++;
@@ -211,7 +211,7 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
                 if (hasKey || input.plan.outer()) {
                     add(this, lookup.found[place], hasKey, times[lane], added[place]);
                 } else {
-                    // It is in no row, so it must not hold the watermark back.
+                    // A null key matches nothing, so the row must not hold the watermark back.
                     discard(added[place]);
                 }
             }
@@ -290,7 +290,7 @@ abstract sealed class TimedJoin implements JoinOperator permits AsOfJoin, Interv
         keys.sweep();
         boolean leftMoved = left.publish();
         if (right.publish() || leftMoved) {
-            // Its rows have no watermark of their own: each clock knows where it stands.
+            // The argument is ignored: later steps read each time column's watermark from its HeldClock.
             output.advance(Times.MINUS_INFINITY);
         }
     }

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class OverOperator extends Operator implements Edge, Section permits RunningOver, RankingOver {
     static final int CAPACITY = 512;
 
-    /** A kept column that is read of the rows as they are given. */
+    /** A stored column that is read on output, and the vector into which it is gathered. */
     private record Shown(RowStore.Column column, Vector values) {}
 
     final OverPlan plan;
@@ -155,7 +155,7 @@ public abstract sealed class OverOperator extends Operator implements Edge, Sect
                 hold(batch, from, late, added);
             }
             if (late < batch.count) {
-                // The rows of the events before it come first.
+                // Give the rows of earlier events first, so that rows and rejects keep their order.
                 advance(batch.watermarks.before(batch.lanes[late]));
                 lateEvents++;
                 ((Scan) batch.origin).rejectAsLate(batch.lanes[late], outlet);
@@ -175,7 +175,7 @@ public abstract sealed class OverOperator extends Operator implements Edge, Sect
             held.publish();
         }
         sweep(watermark);
-        // Its rows have no watermark of their own: each clock knows where it stands.
+        // The argument is ignored: later steps read each time column's watermark from its Clock.
         next.advance(Times.MINUS_INFINITY);
     }
 

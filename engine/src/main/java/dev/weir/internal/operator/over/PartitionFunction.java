@@ -22,7 +22,7 @@ interface PartitionFunction {
     /** Frees what no partition needs. Called between batches. */
     default void sweep() {}
 
-    /** Writes what is no one partition's, before those are written. */
+    /** Writes the state that all partitions share, before any partition is written. */
     default void writeShared(StateWriter out) {}
 
     default void readShared(StateReader in) {}

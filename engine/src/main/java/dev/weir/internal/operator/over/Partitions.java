@@ -83,7 +83,10 @@ final class Partitions {
                 : Times.plus(keys.records.words[key + last], longestSilence);
     }
 
-    /** Frees the partitions that no row after these times can go on with: of the order, and of the time among the keys. */
+    /**
+     * Frees the partitions that no later row can continue: those silent for too long at {@code passedTime}, and those
+     * whose time key is at most {@code passedKey}.
+     */
     void expire(long passedTime, long passedKey) {
         for (int count = silences.take(passedTime, due); count > 0; count = silences.take(passedTime, due)) {
             for (int i = 0; i < count; i++) {

@@ -76,7 +76,7 @@ final class RankingOver extends OverOperator {
         found = new int[input.capacity()];
     }
 
-    /** It takes lanes of the input, and gives lanes of the output. */
+    /** An aggregate of the whole partition. It reads lanes of the input batch, and writes lanes of the output. */
     private PartitionFunction total(Node.Aggregate aggregate, OverClause clause, Vector result) {
         Node condition = aggregate.filter();
         Vector guard = condition == null ? null : input.filter.needCondition(condition);

@@ -21,7 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Puts rows in the order of their time, ties by arrival, and runs functions along each partition's. */
+/** Sorts rows by time, ties by arrival, and computes running functions over the rows of each partition. */
 final class RunningOver extends OverOperator {
     /** Whether a row waits for all others of its time, since a RANGE frame holds them. */
     private final boolean awaitsPeers;
@@ -192,7 +192,7 @@ final class RunningOver extends OverOperator {
         }
     }
 
-    /** The lanes have one time. */
+    /** Runs the functions over the lanes {@code [from, to)}, which all have the same time. */
     private void compute(int from, int to, boolean enters, boolean gives) {
         try {
             for (int lane = from; enters && functions.length > 0 && lane < to; lane++) {

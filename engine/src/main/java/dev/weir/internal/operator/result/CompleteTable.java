@@ -64,7 +64,7 @@ public final class CompleteTable extends RowKeeper {
         given = new IntList(budget);
     }
 
-    /** The values are left out, since they lie in small pages that are never copied. */
+    /** Reserves no room for the values, since they lie in small pages that growth never copies. */
     @Override
     public void sizeFor(int count) {
         rows.sizeFor(count);
@@ -72,7 +72,7 @@ public final class CompleteTable extends RowKeeper {
         given.reserve((int) Math.min(count, limit));
     }
 
-    /** Keys give their first rows in the order of arrival. */
+    /** Numbers a new key. The windows give the keys' first rows in order of arrival, so this is that order. */
     @Override
     void see(int key) {
         if (key != NONE && keys.low(key + arrival) == 0) {

@@ -27,7 +27,7 @@ public final class Union implements Edge {
         }
     };
 
-    /** The input whose call this is in, and so whose watermark it passes on. */
+    /** The input that is now calling. The watermark that is being passed on is that input's. */
     private int speaking;
 
     private int open;

@@ -7,7 +7,10 @@ import dev.weir.internal.state.Slab;
 import dev.weir.internal.state.StateReader;
 import dev.weir.internal.state.StateWriter;
 
-/** The window that each key of a grid waits for. A key that comes to wait for an earlier one leaves a stale entry behind. */
+/**
+ * Queues each key under the next window that it must close. When a key moves to an earlier window, its old entry stays
+ * in the queue, and {@link #claim} finds it stale.
+ */
 final class Closings {
     static final long NO_WINDOW = Long.MAX_VALUE;
 

@@ -36,7 +36,7 @@ final class GridWindows extends TimelineWindows {
     private final int[] lanes;
     private final int empty;
 
-    // The scratch states of a lookup.
+    // Scratch states for showCurrent, which must not change any window.
     private final int peeked;
     private final int peekedBefore;
 
@@ -83,7 +83,10 @@ final class GridWindows extends TimelineWindows {
         }
     }
 
-    /** An event in no closed window is in no partial merge either, unless a trigger has merged open windows. */
+    /**
+     * An event that is in no closed window is in no partial merge either, so it only has to enter its own cell. A
+     * trigger merges open windows too, so a query with one never takes this fast path.
+     */
     @Override
     int addPunctual(Batch batch, int from) {
         int end = hasTrigger() ? from : endOfPunctual(batch, from, firstOpenTime);
@@ -338,7 +341,7 @@ final class GridWindows extends TimelineWindows {
         return true;
     }
 
-    /** The state that {@code previous} would show in an open window. The window that it is of may be open too. */
+    /** The state that {@code previous} would show in an open window. That earlier window may still be open too. */
     private int peekBefore(int key, long window, PreviousWindows remembered) {
         int later = timelines.walkToCeiling(key, grid.endSlice(window - 1));
         int cell = later == NONE ? timelines.last(key) : timelines.previous(later);

@@ -2,7 +2,7 @@ package dev.weir.internal.operator.window;
 
 import dev.weir.internal.value.Vector;
 
-/** Walks round and round the keys, for a watcher. It can be kept while the windows change, and changes nothing itself. */
+/** A cursor that cycles through the keys, for a watcher. It is read-only, and stays valid as the windows change. */
 public interface OpenCells {
     /** Loads the key that it stands at into the first lane, or returns false if there is none with an open cell. */
     boolean loadKey(Vector[] into);

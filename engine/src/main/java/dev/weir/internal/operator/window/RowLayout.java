@@ -13,7 +13,7 @@ public final class RowLayout {
     static final int FIRST_KEY = 2;
 
     final List<Node> inputs = new ArrayList<>(List.of(Node.Bound.WINDOW_START, Node.Bound.WINDOW_END));
-    /** Each once, also if only its previous value is used. */
+    /** The distinct aggregates, including those of which only the previous value is used. */
     public final List<Node.Aggregate> aggregates;
 
     public RowLayout(QueryPlan plan) {

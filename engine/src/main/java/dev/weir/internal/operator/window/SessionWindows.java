@@ -12,8 +12,8 @@ import dev.weir.internal.value.Times;
 import java.util.function.IntConsumer;
 
 /**
- * Sessions: a cell for each, at the time of its first event. A session waits in a queue under the time that its last
- * event had then. Extending it leaves the queue alone; it is put back when it comes out too early.
+ * Sessions: a cell for each, at the time of its first event. A session is queued for closing under the time of its last
+ * event so far. Extending it leaves the queue alone; if it comes out too early, it is queued again.
  *
  * <p>A key without sessions is idle. It stays in the table, since it must remember where its last session ended, and since
  * it is likely to come back. Idle keys are swept out a few at a time while they outnumber the others.
@@ -45,14 +45,14 @@ final class SessionWindows extends TimelineWindows {
     private final DeadlineQueue drops;
     private final int[] leaving = new int[GROUP];
 
-    /** The keys that have sessions, and those that have none. This object holds each of either kind once. */
+    /** How many keys have sessions, and how many have none. This object has one hold on each of them. */
     private int busyKeys;
 
     private int idleKeys;
     private int sweptKey = NONE;
     /** How many keys the sweep may still look at. */
     private long sweepCredit;
-    /** A key's horizon up to this no longer matters, since an event before it is late for the watermark alone. */
+    /** A horizon up to this time no longer matters, since the watermark alone makes any earlier event late. */
     private long spentHorizon = Times.MINUS_INFINITY;
 
     SessionWindows(Parts parts, long gap) {
@@ -78,7 +78,7 @@ final class SessionWindows extends TimelineWindows {
         return place;
     }
 
-    /** It changes nothing for a late event, so it can be asked again. */
+    /** Changes nothing for a late event, so the operator can call it again after {@link #addPunctual} has. */
     @Override
     Entry add(int place, int lane, long watermark) {
         int key = keysByPlace[place];
@@ -179,7 +179,8 @@ final class SessionWindows extends TimelineWindows {
         long credit = sweepCredit;
         closeBefore(closed);
         dropBefore(dropped);
-        // After a restore this may be called at other watermarks, but keys fall idle at the same ones.
+        // Move spentHorizon only when a session is dropped. A restored query may be advanced at other watermarks than
+        // the original, but it drops sessions at the same ones, so both sweep alike.
         if (sweepCredit > credit) {
             spentHorizon = dropped;
         }
@@ -349,7 +350,7 @@ final class SessionWindows extends TimelineWindows {
         addRow(change, key, first, first, last(session), session + own, NONE);
     }
 
-    /** The latest time that joins an event at this one. A session closes once the watermark is past its last event's. */
+    /** The latest time that joins a session ending at {@code time}. The session closes once the watermark is later. */
     private long reach(long time) {
         return Times.plus(time, gap);
     }

@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Windows that keep each key's cells in the order of time, so that they can merge them, revise them and show them early. */
 public abstract sealed class TimelineWindows extends Windows permits GridWindows, SessionWindows {
-    /** Those who revise rows keep their own words in these records. */
+    /** The operators that revise rows keep their own words in these key records too. */
     public final KeyTable keys;
 
     final Timelines timelines;
     /** The key of each selected lane of the batch, by its place. */
     final int[] keysByPlace;
-    /** Room for a cell for each of those. */
+    /** Scratch space for the cell of each selected lane. */
     final int[] found;
 
     final long latenessNanos;
@@ -29,7 +29,7 @@ public abstract sealed class TimelineWindows extends Windows permits GridWindows
 
     /** The keys that a restored query gives at its next trigger. In complete mode that is all of them. */
     private final @Nullable TouchedKeys touched;
-    /** The keys that have had events since the last trigger. In the other modes it is the same list. */
+    /** The keys with events since the last trigger. Outside complete mode this is {@link #touched} itself. */
     private final @Nullable TouchedKeys changed;
 
     TimelineWindows(Parts parts) {

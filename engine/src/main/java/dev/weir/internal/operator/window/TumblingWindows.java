@@ -180,7 +180,7 @@ final class TumblingWindows extends Windows {
         return panes.records.words[pane + number];
     }
 
-    /** Closing has already freed all, since a row holds a copy of its key. */
+    /** Does nothing: a pane is freed as it closes, since its rows hold copies of their keys. */
     @Override
     void sweep() {}
 

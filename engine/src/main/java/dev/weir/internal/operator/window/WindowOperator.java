@@ -21,7 +21,7 @@ public final class WindowOperator extends Operator {
     public final Windows windows;
     public final WindowRows rows;
 
-    // For whoever looks at the query from outside.
+    // For metrics: the count of late events, and the last watermark.
     public long late;
     public long reached = Times.MINUS_INFINITY;
 
@@ -74,7 +74,7 @@ public final class WindowOperator extends Operator {
         long watermark = complete ? Times.MINUS_INFINITY : batch.watermarks.before(lane);
         Windows.Entry entry = windows.add(place, lane, watermark);
         if (entry == Windows.Entry.LATE) {
-            // The rows of the events before it come first.
+            // Give the rows of earlier events first, so that rows and rejects keep their order.
             rows.flush();
             rejectAsLate(batch, lane, watermark);
             return;
@@ -88,7 +88,10 @@ public final class WindowOperator extends Operator {
         }
     }
 
-    /** A delay is advised by the event's own time, since the distance between two rounded times can be too short. */
+    /**
+     * Reports lateness in the event's own time where it can. The windows may go by a rounded time, and a delay that was
+     * worked out from rounded times could be too short.
+     */
     private void rejectAsLate(Batch batch, int lane, long watermark) {
         late++;
         long takenUntil = windows.takenUntil(times[lane]);
@@ -112,7 +115,7 @@ public final class WindowOperator extends Operator {
 
     @Override
     public void advance(long watermark) {
-        // The windows count in finite times. The next step must still hear that no more rows will come.
+        // The windows need a finite watermark. The next step still gets the infinite one, which means no more rows.
         long finite = Math.min(watermark, Times.PLUS_INFINITY - 1);
         if (finite >= windows.dueAt) {
             reach(finite);

@@ -43,7 +43,7 @@ public abstract sealed class Windows implements Section permits BarWindows, Tumb
     final long[] times;
     final int[] due = new int[GROUP];
 
-    /** The offset in a cell of its own events' state. Set once, when the words before it are laid out. */
+    /** The offset in a cell of the state of that cell's own events, as opposed to a partial merge. Set once. */
     int own;
     /** The least watermark at which {@link #advance} has something to do. */
     long dueAt = Long.MIN_VALUE;
@@ -76,7 +76,7 @@ public abstract sealed class Windows implements Section permits BarWindows, Tumb
     /** Adds any one event, when the windows have been advanced to the watermark that it meets. */
     abstract Entry add(int place, int lane, long watermark);
 
-    /** A watermark at which an event with this time is still taken; the last such, where the time alone decides. */
+    /** A watermark at which an event with this time is still accepted. On a grid it is the last such watermark. */
     long takenUntil(long time) {
         return time;
     }
@@ -113,7 +113,10 @@ public abstract sealed class Windows implements Section permits BarWindows, Tumb
 
     public abstract OpenCells newCursor();
 
-    /** The place, from {@code from} on, of the first event that meets a watermark which is due or has a time before this. */
+    /**
+     * Where the fast path ends: the first place whose event meets a watermark of at least {@link #dueAt}, or has a
+     * time before {@code firstOpenTime}.
+     */
     final int endOfPunctual(Batch batch, int from, long firstOpenTime) {
         int end = batch.watermarks.firstMeeting(dueAt, batch.lanes, from + 1, batch.count);
         if (batch.times.least >= firstOpenTime) {
