@@ -76,6 +76,10 @@ record Layout(Path root, Path journal, Path snapshots) {
                 + neededBytes + " are needed. Free some space and start again; what was written is safe.");
     }
 
+    JournalException closed() {
+        return new JournalException("The journal " + journal + " is closed");
+    }
+
     JournalException readOnly() {
         return new JournalException(root + " is not open for writing");
     }

@@ -32,7 +32,7 @@ final class ReadOnlyJournal implements Journal {
     @Override
     public synchronized JournalReader readFrom(long sequence) {
         if (closed) {
-            throw new JournalException("The journal " + layout.journal() + " is closed");
+            throw layout.closed();
         }
         var reader = new SegmentReader(disk, layout, extent, openReaders);
         reader.skipTo(sequence);

@@ -138,7 +138,7 @@ final class SegmentWriter implements Closeable {
 
     private void requireUsable() {
         if (closed) {
-            throw new JournalException("The journal " + layout.journal() + " is closed");
+            throw layout.closed();
         }
         if (failure != null) {
             throw new JournalException("A write to " + layout.journal() + " has failed. Open it again.", failure);

@@ -160,7 +160,7 @@ final class WritableJournal implements Journal, Closeable {
 
     private void requireOpen() {
         if (closed) {
-            throw new JournalException("The journal " + layout.journal() + " is closed");
+            throw layout.closed();
         }
     }
 

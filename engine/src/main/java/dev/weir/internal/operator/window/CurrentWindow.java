@@ -4,7 +4,6 @@ import dev.weir.internal.failure.UserCodeFailure;
 import dev.weir.internal.operator.Batch;
 import dev.weir.internal.operator.MadeRows;
 import dev.weir.internal.operator.Subjects;
-import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.state.Slab;
 import dev.weir.internal.state.SoughtKey;
@@ -32,14 +31,10 @@ public final class CurrentWindow {
                 columns[RowLayout.WINDOW_END].values,
                 new MadeRows(""));
         batch.fill(1);
-        firstAggregate = RowLayout.FIRST_KEY + plan.keys().size();
+        firstAggregate = layout.firstAggregate;
         keyColumns = Arrays.copyOfRange(columns, RowLayout.FIRST_KEY, firstAggregate);
-        aggregateOfColumn = new int[columns.length];
-        isPrevious = new boolean[columns.length];
-        for (int i = firstAggregate; i < columns.length; i++) {
-            aggregateOfColumn[i] = layout.aggregateIndex(i);
-            isPrevious[i] = layout.inputs.get(i) instanceof Node.Previous;
-        }
+        aggregateOfColumn = layout.aggregateOfColumn;
+        isPrevious = layout.isPrevious;
     }
 
     /** Between records only. Returns false if the key has no events in its current window. */

@@ -12,14 +12,28 @@ public final class RowLayout {
     static final int WINDOW_END = 1;
     static final int FIRST_KEY = 2;
 
-    final List<Node> inputs = new ArrayList<>(List.of(Node.Bound.WINDOW_START, Node.Bound.WINDOW_END));
+    private final List<Node> inputs = new ArrayList<>(List.of(Node.Bound.WINDOW_START, Node.Bound.WINDOW_END));
     /** The distinct aggregates, including those of which only the previous value is used. */
     public final List<Node.Aggregate> aggregates;
+
+    /** The first input after the keys. It and each later one is an aggregate's value, or its previous value. */
+    final int firstAggregate;
+    /** For each of those inputs, the index of its aggregate in {@link #aggregates}. */
+    final int[] aggregateOfColumn;
+
+    final boolean[] isPrevious;
 
     public RowLayout(QueryPlan plan) {
         aggregates = plan.aggregates();
         inputs.addAll(plan.keys());
+        firstAggregate = inputs.size();
         plan.rowExpressions().forEach(this::collect);
+        aggregateOfColumn = new int[inputs.size()];
+        isPrevious = new boolean[inputs.size()];
+        for (int i = firstAggregate; i < inputs.size(); i++) {
+            aggregateOfColumn[i] = aggregates.indexOf(aggregateOf(inputs.get(i)));
+            isPrevious[i] = inputs.get(i) instanceof Node.Previous;
+        }
     }
 
     private void collect(Node node) {
@@ -28,7 +42,6 @@ public final class RowLayout {
         }
         if (node instanceof Node.Aggregate || node instanceof Node.Previous) {
             inputs.add(node);
-
         } else {
             node.children().forEach(this::collect);
         }
@@ -41,11 +54,6 @@ public final class RowLayout {
     /** A vector for each input. */
     Vector[] newColumns(int capacity) {
         return inputs.stream().map(input -> new Vector(input.type(), capacity)).toArray(Vector[]::new);
-    }
-
-    /** The place among the aggregates of the one whose value, or previous value, this input is. */
-    int aggregateIndex(int input) {
-        return aggregates.indexOf(aggregateOf(inputs.get(input)));
     }
 
     /** The same expression, reading the inputs as its fields. */

@@ -6,7 +6,6 @@ import dev.weir.internal.operator.Change;
 import dev.weir.internal.operator.Counters;
 import dev.weir.internal.operator.Origin;
 import dev.weir.internal.operator.Subjects;
-import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.state.PaneTable;
 import dev.weir.internal.state.Slab;
@@ -62,14 +61,10 @@ public final class WindowRows {
         Vector[] columns = layout.newColumns(CAPACITY);
         batch = new Batch(
                 columns, columns[RowLayout.WINDOW_START].values, columns[RowLayout.WINDOW_END].values, origin);
-        firstAggregate = RowLayout.FIRST_KEY + plan.keys().size();
+        firstAggregate = layout.firstAggregate;
         keyColumns = Arrays.copyOfRange(columns, RowLayout.FIRST_KEY, firstAggregate);
-        aggregateOfColumn = new int[columns.length];
-        isPrevious = new boolean[columns.length];
-        for (int i = firstAggregate; i < columns.length; i++) {
-            aggregateOfColumn[i] = layout.aggregateIndex(i);
-            isPrevious[i] = layout.inputs.get(i) instanceof Node.Previous;
-        }
+        aggregateOfColumn = layout.aggregateOfColumn;
+        isPrevious = layout.isPrevious;
         clear();
     }
 
