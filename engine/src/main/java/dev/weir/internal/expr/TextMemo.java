@@ -61,7 +61,8 @@ final class TextMemo {
         int slot = (int) XXH3.hashBytesToLong(text.bytes, from, length) & (SLOTS - 1);
         for (; slots[slot] != 0; slot = (slot + 1) & (SLOTS - 1)) {
             int at = slots[slot] + HEADER;
-            if (Arrays.equals(entries, at, at + ByteArrays.getInt(entries, at - HEADER), text.bytes, from, from + length)) {
+            if (Arrays.equals(
+                    entries, at, at + ByteArrays.getInt(entries, at - HEADER), text.bytes, from, from + length)) {
                 give(lane, at + length, ByteArrays.getInt(entries, at - Integer.BYTES));
                 return;
             }
@@ -93,7 +94,8 @@ final class TextMemo {
         slots[slot] = used;
         count++;
         ByteArrays.putInt(entries, used, length);
-        ByteArrays.putInt(entries, used + Integer.BYTES, result.type == Type.TEXT ? valueBytes : (int) result.values[lane]);
+        ByteArrays.putInt(
+                entries, used + Integer.BYTES, result.type == Type.TEXT ? valueBytes : (int) result.values[lane]);
         System.arraycopy(text.bytes, text.textOffset(lane), entries, used + HEADER, length);
         if (valueBytes > 0) {
             System.arraycopy(result.bytes, result.textOffset(lane), entries, used + HEADER + length, valueBytes);

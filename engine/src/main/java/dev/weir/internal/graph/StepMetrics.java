@@ -33,7 +33,12 @@ public final class StepMetrics {
     private long earlierRows;
     private long earlierLate;
 
-    StepMetrics(Words words, List<StepMetrics> inputs, LongSupplier given, Supplier<Load> load, Supplier<@Nullable StepMetrics> awaited) {
+    StepMetrics(
+            Words words,
+            List<StepMetrics> inputs,
+            LongSupplier given,
+            Supplier<Load> load,
+            Supplier<@Nullable StepMetrics> awaited) {
         this.words = words;
         this.inputs = inputs;
         this.given = given;

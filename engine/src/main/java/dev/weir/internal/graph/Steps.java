@@ -10,11 +10,11 @@ import dev.weir.internal.operator.join.JoinParts;
 import dev.weir.internal.operator.over.OverOperator;
 import dev.weir.internal.operator.union.Union;
 import dev.weir.internal.plan.JoinPlan;
-import dev.weir.internal.plan.StateDescriptions;
 import dev.weir.internal.plan.Lineage;
 import dev.weir.internal.plan.OverPlan;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.RelationPlan;
+import dev.weir.internal.plan.StateDescriptions;
 import dev.weir.internal.plan.StepWords;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.state.Section;
@@ -122,7 +122,8 @@ final class Steps {
             OverOperator step = OverOperator.of(new OverOperator.Parts(over, input, viewName, guarded, outlet, budget));
             sections.put(id(over), step);
             overs.add(step);
-            StepMetrics.Words words = new StepMetrics.Words(viewName, StepWords.kind(over), () -> StateDescriptions.of(over));
+            StepMetrics.Words words =
+                    new StepMetrics.Words(viewName, StepWords.kind(over), () -> StateDescriptions.of(over));
             return metered(
                     step, words, List.of(input), step::load, () -> step.load().rows() > 0 ? stepOf(input) : null);
         }
@@ -144,7 +145,8 @@ final class Steps {
                 JoinOperator.of(new JoinParts(plan, sides.get(0), right, viewName, guarded, outlet, budget));
         sections.put(id(plan), join);
         joins.add(join);
-        StepMetrics.Words words = new StepMetrics.Words(viewName, StepWords.kind(plan), () -> StateDescriptions.of(plan));
+        StepMetrics.Words words =
+                new StepMetrics.Words(viewName, StepWords.kind(plan), () -> StateDescriptions.of(plan));
         return metered(join, words, sides, join::load, () -> {
             int side = join.awaitedSide();
             return side == JoinOperator.NO_SIDE ? null : stepOf(sides.get(side));
@@ -156,9 +158,15 @@ final class Steps {
     }
 
     private Edge metered(
-            Edge step, StepMetrics.Words words, List<Edge> inputs, Supplier<Load> load, Supplier<@Nullable StepMetrics> awaited) {
+            Edge step,
+            StepMetrics.Words words,
+            List<Edge> inputs,
+            Supplier<Load> load,
+            Supplier<@Nullable StepMetrics> awaited) {
         Meter meter = step.feed(new Meter(step));
-        note(meter, new StepMetrics(words, inputs.stream().map(this::stepOf).toList(), () -> meter.rows, load, awaited));
+        note(
+                meter,
+                new StepMetrics(words, inputs.stream().map(this::stepOf).toList(), () -> meter.rows, load, awaited));
         return meter;
     }
 

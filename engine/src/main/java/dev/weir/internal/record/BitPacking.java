@@ -1,8 +1,8 @@
 package dev.weir.internal.record;
 
+import dev.weir.internal.value.ByteArrays;
 import dev.weir.internal.value.ByteInput;
 import dev.weir.internal.value.ByteOutput;
-import dev.weir.internal.value.ByteArrays;
 import dev.weir.internal.value.Range;
 import java.math.BigInteger;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package dev.weir.internal.record;
 
-import dev.weir.internal.value.ByteOutput;
 import dev.weir.internal.value.ByteArrays;
+import dev.weir.internal.value.ByteOutput;
 import dev.weir.internal.value.Times;
 import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;

@@ -1,8 +1,8 @@
 package dev.weir.internal.record;
 
 import dev.weir.internal.plan.Node;
-import dev.weir.internal.value.ByteInput;
 import dev.weir.internal.value.ByteArrays;
+import dev.weir.internal.value.ByteInput;
 import dev.weir.internal.value.Type;
 import dev.weir.internal.value.Vector;
 import java.util.Arrays;

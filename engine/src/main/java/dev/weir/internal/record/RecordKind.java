@@ -1,7 +1,7 @@
 package dev.weir.internal.record;
 
-import dev.weir.internal.value.ByteOutput;
 import dev.weir.internal.value.ByteArrays;
+import dev.weir.internal.value.ByteOutput;
 
 /**
  * What a record says. The order of the constants is part of the format.

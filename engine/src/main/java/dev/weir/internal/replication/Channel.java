@@ -1,8 +1,8 @@
 package dev.weir.internal.replication;
 
+import dev.weir.internal.value.ByteArrays;
 import dev.weir.internal.value.ByteInput;
 import dev.weir.internal.value.ByteOutput;
-import dev.weir.internal.value.ByteArrays;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;

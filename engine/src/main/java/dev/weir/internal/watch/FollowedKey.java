@@ -23,7 +23,8 @@ final class FollowedKey {
     private boolean chosen;
     private long hash;
 
-    FollowedKey(QueryPlan plan, Vector @Nullable [] key, QueryInspector.@Nullable Sketches sketches, WatchBuffer first) {
+    FollowedKey(
+            QueryPlan plan, Vector @Nullable [] key, QueryInspector.@Nullable Sketches sketches, WatchBuffer first) {
         searchIn(sketches);
         values = new Vector[plan.keys().size()];
         loaded = plan.keys().stream().map(node -> new Vector(node.type(), 1)).toArray(Vector[]::new);

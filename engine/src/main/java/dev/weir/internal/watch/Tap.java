@@ -1,7 +1,7 @@
 package dev.weir.internal.watch;
 
-import dev.weir.internal.graph.QueryInspector;
 import dev.weir.internal.graph.QueryGraph;
+import dev.weir.internal.graph.QueryInspector;
 import dev.weir.internal.operator.Batch;
 import dev.weir.internal.operator.Change;
 import dev.weir.internal.operator.Observer;

@@ -53,7 +53,12 @@ public final class WindowRows {
     private int finished;
 
     WindowRows(
-            QueryPlan plan, RowLayout layout, AggregateCells cells, Counters counters, Origin origin, Consumer<Batch> consumer) {
+            QueryPlan plan,
+            RowLayout layout,
+            AggregateCells cells,
+            Counters counters,
+            Origin origin,
+            Consumer<Batch> consumer) {
         this.plan = plan;
         this.cells = cells;
         this.counters = counters;
