@@ -147,7 +147,7 @@ public final class Main {
     }
 
     private static String usage(CommandLine parser) {
-        // Only here: while parsing, it would refuse --delay=2s.
+        // Set the separator only for the help text. If it were set for parsing, picocli would refuse --delay=2s.
         return parser.setSeparator(" ").getUsageMessage(CommandLine.Help.Ansi.OFF);
     }
 

@@ -27,7 +27,7 @@ public final class FlinkQuery<I, O> {
     public static final OutputTag<Rejected> REJECTS =
             new OutputTag<>("weir-rejects", TypeInformation.of(Rejected.class));
 
-    /** Spreads evenly over 1, 2, 3, 4, 6, 8, 12 or 24 tasks. */
+    /** The default number of shards, which spreads evenly over 1, 2, 3, 4, 6, 8, 12 or 24 tasks. */
     public static final int DEFAULT_SHARDS = 24;
 
     private final HostedQuery.Factory<I, O> factory;
@@ -40,6 +40,7 @@ public final class FlinkQuery<I, O> {
         this.shards = shards;
     }
 
+    /** A query with {@link #DEFAULT_SHARDS}. {@code rowType} describes what {@link HostedQuery#emit} collects. */
     public static <I, O> FlinkQuery<I, O> of(HostedQuery.Factory<I, O> factory, TypeInformation<O> rowType) {
         return new FlinkQuery<>(factory, rowType, DEFAULT_SHARDS);
     }
@@ -54,14 +55,17 @@ public final class FlinkQuery<I, O> {
     }
 
     /**
-     * The stream of rows. A row's timestamp is its window's last millisecond, or just past the watermark if that is
-     * later or it has no window, so no row is late downstream.
+     * Adds the query to the job, and returns the stream of its rows. A row's timestamp is its window's last
+     * millisecond, or just past the watermark if that is later or it has no window, so no row is late downstream.
      */
     public SingleOutputStreamOperator<O> applyTo(DataStream<I> input) {
         return applyTo(List.of(input));
     }
 
-    /** The same for the union of several streams, each of which is packed before it crosses the network. */
+    /**
+     * Like {@link #applyTo(DataStream)}, for the union of several streams. Prefer it to Flink's own union, since each
+     * stream is then batched before it crosses the network.
+     */
     public SingleOutputStreamOperator<O> applyTo(List<DataStream<I>> inputs) {
         if (inputs.isEmpty()) {
             throw new IllegalArgumentException("a query needs at least one input");

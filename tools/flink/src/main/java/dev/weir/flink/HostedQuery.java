@@ -9,8 +9,9 @@ import java.io.Serializable;
 import org.apache.flink.util.Collector;
 
 /**
- * A query, with how a stream's elements become its events and its rows become elements. Each Flink task makes its own
- * with a {@link Factory}, and calls it from one thread, so it need not be serializable.
+ * A query to run on Flink, with the conversions from a stream's elements to its events and from its rows to elements.
+ * Each Flink operator makes its own instance with a {@link Factory}, and calls it only on its task's thread, so it need
+ * be neither serializable nor thread-safe. The client makes one too, to check and lay out the job.
  */
 public interface HostedQuery<I, O> {
     /** Makes the same query each time. Usually a constructor, such as {@code Candles::new}. */
@@ -19,6 +20,7 @@ public interface HostedQuery<I, O> {
         HostedQuery<I, O> create();
     }
 
+    /** The fields of the events that {@link #write} sets. */
     Schema schema();
 
     /** A query of the schema's fields, whose stream has the empty name. It has no lookup table and no latest join. */
@@ -30,7 +32,7 @@ public interface HostedQuery<I, O> {
      */
     void write(I element, Event event) throws Exception;
 
-    /** The row is a view, valid only during this call. */
+    /** Turns a row into any number of output elements. The row is a view, valid only during this call. */
     void emit(Row row, Collector<O> out) throws Exception;
 
     /** In complete mode: the rows that follow, which may be none, replace all earlier ones. */

@@ -3,7 +3,7 @@ package dev.weir.flink;
 import dev.weir.Reject;
 
 /**
- * An event that did not count: what a {@link Reject} says, to keep.
+ * An event that did not count. It is a copy of a {@link Reject} that can be kept, and sent through Flink.
  *
  * @param detail what was wrong, in words
  * @param raw the text given to {@link dev.weir.Event#raw}, or else the event's values in words

@@ -13,12 +13,14 @@ import java.util.TreeMap;
 final class Attributes {
     private Attributes() {}
 
-    /** Those of a resource and of a scope in it. */
+    /** Merges the attributes of a resource with those of one of its scopes. */
     static SortedMap<String, Object> of(Resource resource, InstrumentationScope scope) {
         return plus(plus(new TreeMap<>(), resource.getAttributesList()), scope.getAttributesList());
     }
 
-    /** A copy of the outer ones, in which the inner take the place of those with the same key. */
+    /**
+     * Returns a copy of {@code outer} with {@code inner} added. An inner attribute replaces an outer one of its key.
+     */
     static SortedMap<String, Object> plus(SortedMap<String, Object> outer, List<KeyValue> inner) {
         SortedMap<String, Object> all = new TreeMap<>(outer);
         inner.forEach(attribute -> all.put(attribute.getKey(), plain(attribute.getValue())));

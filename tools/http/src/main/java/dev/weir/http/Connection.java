@@ -98,7 +98,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         }
     }
 
-    /** Bytes have come. If they ended no request they have begun one, though it may be only a part of its first line. */
+    /** Starts the timeout after a read that did not end a request, so that a client cannot stall in its first line. */
     @Override
     public void channelReadComplete(ChannelHandlerContext context) {
         if (!hasJustEnded && !isClosing) {
@@ -213,7 +213,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         }
     }
 
-    /** The client has gone, or speaks no TLS. It has had no answer, so it sends again. */
+    /** Usually the client has gone, or has failed the TLS handshake. It has had no answer, so it will send again. */
     @Override
     @SuppressWarnings("FutureReturnValueIgnored")
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {

@@ -11,7 +11,7 @@ import java.util.Objects;
 final class Drafts {
     private Drafts() {}
 
-    /** With {@code force}, a power cut does so too. */
+    /** Renames the draft to the file. With {@code force}, the replacement is atomic across a power cut too. */
     static void publish(Path draft, Path file, boolean force) throws IOException {
         if (force) {
             force(draft);

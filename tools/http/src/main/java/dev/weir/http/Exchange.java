@@ -31,7 +31,7 @@ record Exchange(
         return HttpUtil.isKeepAlive(request.head());
     }
 
-    /** It takes as long as the journal does. */
+    /** Decompresses, parses and journals the body. It blocks until the journal has it, so it runs on a worker. */
     Answer answer(byte[] packed, Limits limits) {
         return feed == null ? Answer.NO_CONTENT : feed.take(request, protocol, unpack(packed, limits));
     }

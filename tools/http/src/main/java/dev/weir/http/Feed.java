@@ -23,7 +23,7 @@ final class Feed {
         this.keys = keys;
         this.onWarning = onWarning;
         parsers = ThreadLocal.withInitial(newParser);
-        // Wrong options are then refused at the start, and not at each request.
+        // Make one parser now, so that wrong options are refused at the start and not at each request.
         Objects.requireNonNull(newParser.get());
     }
 
@@ -55,7 +55,7 @@ final class Feed {
         }
     }
 
-    /** A cause that lasts is told once. */
+    /** Drops a warning that repeats the last one, so that a lasting failure does not flood the log. */
     void warn(String warning) {
         if (!warning.equals(lastWarning)) {
             lastWarning = warning;

@@ -18,8 +18,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a sink that posts rows in batches, at least once. Each batch has an {@code Idempotency-Key} of an id, the query's name and
- * its first and last row's numbers. A batch is repeated, as it was, until the server has answered it with a success.
+ * Builds a sink that posts rows in batches, at least once. Each batch has an {@code Idempotency-Key} that is made of
+ * the sink's random id, the query's name, and the numbers of the batch's first and last rows. A batch is sent again,
+ * unchanged, until the server answers it with a success. The builder is for one thread.
  *
  * <pre>{@code
  * engine.query("alerts", alerts, HttpOutput.to(uri).keepIn(state.resolve("alerts.posts"), PROCESS).sink("alerts", alerts));
@@ -38,7 +39,10 @@ public final class HttpOutput {
         this.uri = uri;
     }
 
-    /** No message shows more of the address than its host and port, since the rest can be a secret. */
+    /**
+     * Starts a builder for an {@code http} or {@code https} address. Any other is an {@link IllegalArgumentException}.
+     * Warnings and errors show only its scheme, host and port, since the rest can hold a secret.
+     */
     public static HttpOutput to(URI uri) {
         if (uri.getHost() == null || !("http".equals(uri.getScheme()) || "https".equals(uri.getScheme()))) {
             throw new IllegalArgumentException("an address to post to is http://HOST:PORT/PATH or https://HOST/PATH");
@@ -46,7 +50,9 @@ public final class HttpOutput {
         return new HttpOutput(uri);
     }
 
-    /** The default is JSON Lines. Each batch of CSV has the header. */
+    /**
+     * Sets the format of the batches, which cannot be a table. The default is JSON Lines. Each CSV batch has a header.
+     */
     public HttpOutput format(Format chosen) {
         if (chosen == Format.TABLE) {
             throw new IllegalArgumentException("a table is for a terminal; post jsonl, csv or influx");
@@ -55,13 +61,13 @@ public final class HttpOutput {
         return this;
     }
 
-    /** The default is all that the query selects. */
+    /** Sets the columns to post. The default is all that the query selects. */
     public HttpOutput columns(List<Column> chosen) {
         columns = List.copyOf(chosen);
         return this;
     }
 
-    /** The value of the header {@code Authorization}. By default a user and password in the address make it. */
+    /** Sets the {@code Authorization} header. By default, a user and password in the address are sent as Basic. */
     public HttpOutput authorization(String value) {
         if (!value.matches("[ -~]+")) {
             throw new IllegalArgumentException("an authorization is one line of ASCII, such as Bearer TOKEN");
@@ -70,22 +76,32 @@ public final class HttpOutput {
         return this;
     }
 
-    /** The file that keeps the id, the last row's number and the batches under way. An engine with a journal needs one for each such sink. */
+    /**
+     * Names the file that keeps the sink's id, the number of its last row and the batches that are not yet delivered,
+     * so that a restart goes on where it stopped. If the engine has a journal, give each sink a file of its own, and
+     * pass the engine's durability.
+     */
     public HttpOutput keepIn(Path own, Weir.Durability durability) {
         file = own;
         forces = durability == Weir.Durability.POWER;
         return this;
     }
 
-    /** Told when the server goes away, and when it is back. By default that is logged. */
+    /**
+     * Sets the handler that is told when the server goes away, and when it is back. By default that is logged. It is
+     * called on whichever of the engine's threads is posting, which can be the query's thread or its keeper.
+     */
     public HttpOutput onWarning(Consumer<String> handler) {
         onWarning = handler;
         return this;
     }
 
     /**
-     * The sink waits for the server for as long as it takes, unless its thread is interrupted. It fails at an answer that says
-     * that trying again is of no use.
+     * Makes the sink for a query. When the server is away, the sink waits for as long as it takes, unless its thread is
+     * interrupted. It fails at a redirect, at an untrusted certificate, and at a 4xx status other than 408, 425 and
+     * 429.
+     *
+     * @param name the query's name in the idempotency keys, and the measurement in line protocol
      */
     public ExactlyOnceSink<Row> sink(String name, Query query) {
         ByteArrayOutputStream text = new ByteArrayOutputStream();

@@ -3,7 +3,7 @@ package dev.weir.http;
 import dev.weir.formats.read.MessageParser;
 import java.util.concurrent.TimeUnit;
 
-/** InfluxDB's writes, in both versions. The good lines of a request are kept though others are bad, which it calls a partial write. */
+/** The write API of InfluxDB 1 and 2. As in its "partial write", a request's good lines are kept if others are bad. */
 final class InfluxWrite implements Protocol {
     @Override
     public void check(Request request) {
@@ -36,7 +36,7 @@ final class InfluxWrite implements Protocol {
                         request, Refusal.badRequest("partial write: unable to parse " + why + " dropped=" + rejected));
     }
 
-    /** The first version's clients read {@code error}, and the second's {@code code} and {@code message}. */
+    /** Clients of InfluxDB 1 read {@code error}, and those of InfluxDB 2 read {@code code} and {@code message}. */
     @Override
     public Answer refused(Request request, Refusal refusal) {
         String code = switch (refusal.status.code()) {

@@ -3,14 +3,16 @@ package dev.weir.http;
 import dev.weir.formats.read.MessageParser;
 import io.netty.handler.codec.http.HttpResponseStatus;
 
-/** Records as a file would hold them. */
+/**
+ * The protocol of {@code /events}: the body holds records as a file would, in JSON unless the options say otherwise.
+ */
 final class JsonEvents implements Protocol {
     @Override
     public Decoded decode(Request request, byte[] body, MessageParser parser) {
         return new Decoded(parser.records(body));
     }
 
-    /** It is a success, since a sender that tried again would repeat the good records. */
+    /** Answers with a success even if some records were rejected, since a retry would repeat the good ones. */
     @Override
     public Answer accepted(Request request, int rejected, String why) {
         return rejected == 0

@@ -7,10 +7,10 @@ import java.util.concurrent.TimeUnit;
 
 /** How much clients may ask of a listener, and how much they hold now. For any thread. */
 final class Limits {
-    /** A body that comes at this rate or faster is never too slow. */
+    /** Each byte of a body extends the request's deadline by this much, so 16 KB a second is always fast enough. */
     static final long NANOS_PER_BYTE = TimeUnit.SECONDS.toNanos(1) / (16 << 10);
 
-    /** Longer than agents keep a connection that they do not use. */
+    /** An idle connection is closed after this time, which is longer than agents keep one that they do not use. */
     static final long IDLE_NANOS = TimeUnit.MINUTES.toNanos(6);
 
     final int bodyBytes;

@@ -17,8 +17,11 @@ import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An HTTP server that feeds sources. It takes InfluxDB's writes, OTLP, Prometheus remote write and JSON Lines, and answers a request
- * once all of it is in the journal. Close it before the engine.
+ * An HTTP server that feeds sources. It takes InfluxDB's writes, OTLP, Prometheus remote write and JSON Lines, and
+ * answers a request once all of it is in the journal. Close it before the engine.
+ *
+ * <p>Requests are parsed and journaled on the listener's own threads, several at once. Those threads also call the
+ * options' warning handler and a binding's {@link dev.weir.formats.read.Computation}.
  *
  * <pre>{@code
  * try (var listener = Listener.on(8086).feed("metrics", weir.source("agents"), binding, options).start()) {
@@ -33,7 +36,7 @@ public final class Listener implements AutoCloseable {
         this.server = server;
     }
 
-    /** For this machine only. Port 0 takes any that is free. */
+    /** Starts a builder for a port on loopback, which only this machine can reach. Port 0 takes any that is free. */
     public static Builder on(int port) {
         return on(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
     }
@@ -43,7 +46,7 @@ public final class Listener implements AutoCloseable {
         return new Builder(address);
     }
 
-    /** Where it listens. */
+    /** The address at which it listens, with the actual port if 0 was asked for. */
     public URI uri() {
         return server.uri();
     }
@@ -74,8 +77,10 @@ public final class Listener implements AutoCloseable {
         }
 
         /**
-         * Has the requests to {@code /NAME/...} feed a source, which nothing else may then write. A path with no name goes to the source of the
-         * empty name, or else to the only one. The binding needs its schema. One source may have several names.
+         * Routes the requests to {@code /NAME/...} to a source, which nothing else may then write. A path with no name
+         * goes to the only source, or if there are several to the one with the empty name. The binding must have its
+         * {@linkplain Binding.Builder#schema schema}. One source may have several names, which all use the binding and
+         * options of the first.
          */
         public Builder feed(String name, Source source, Binding binding, InputOptions options) {
             if (inputs.putIfAbsent(name, new Input(source, binding, options)) != null) {
@@ -84,7 +89,9 @@ public final class Listener implements AutoCloseable {
             return this;
         }
 
-        /** Every write must then carry it: as a bearer token, as InfluxDB's token, or as the password of any user. */
+        /**
+         * Requires this secret of every write: as a bearer token, as InfluxDB's token, or as the password of any user.
+         */
         public Builder token(String secret) {
             if (secret.isBlank()) {
                 throw new IllegalArgumentException("the token is empty");
@@ -139,7 +146,9 @@ public final class Listener implements AutoCloseable {
             return this;
         }
 
-        /** An address that cannot be bound is a {@link dev.weir.WeirException}. */
+        /**
+         * Binds the address and starts serving. An address that cannot be bound is a {@link dev.weir.WeirException}.
+         */
         public Listener start() {
             if (token == null
                     && !insecure

@@ -21,7 +21,7 @@ enum Otlp implements Protocol {
 
     private static final String PROTOBUF = "application/x-protobuf";
 
-    // All three responses have these numbers, and an error is a google.rpc.Status.
+    // These field numbers are the same in all three kinds of response. An error's body is a google.rpc.Status.
     private static final int RESPONSE_PARTIAL_SUCCESS = 1;
     private static final int PARTIAL_REJECTED = 1;
     private static final int PARTIAL_MESSAGE = 2;

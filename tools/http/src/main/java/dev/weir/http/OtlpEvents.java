@@ -60,7 +60,7 @@ record OtlpEvents(Records records, boolean isJson) {
         return columns;
     }
 
-    /** A span is sent when it ends, so by its end the spans come nearly in order. */
+    /** A span's end is taken as its time. It is sent when it ends, so those times arrive nearly in order. */
     private Map<String, @Nullable Object> columns(Span span) {
         long start = span.getStartTimeUnixNano();
         long end = span.getEndTimeUnixNano();

@@ -17,7 +17,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Makes records of OpenTelemetry's metrics, in the shape that Prometheus gives the same. */
+/** Turns OpenTelemetry's metrics into records, with the names and labels that Prometheus would give them. */
 final class OtlpMetrics {
     private final Records records;
 
@@ -61,7 +61,7 @@ final class OtlpMetrics {
         }
     }
 
-    /** Returns whether the point has values to add. One that only says that its series has ended has none. */
+    /** Starts a point, and returns false if it has no values to add: it is invalid, or only marks its series' end. */
     private boolean begin(List<KeyValue> attributes, long time, int flags, @Nullable String flaw) throws IOException {
         labels = Attributes.plus(outer, attributes);
         timeNanos = time;

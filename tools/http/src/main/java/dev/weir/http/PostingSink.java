@@ -23,9 +23,9 @@ final class PostingSink implements ExactlyOnceSink<Row> {
     private long lastRow;
     private boolean hasResumed;
 
-    /** @param writer writes to the text */
+    /** @param writer formats rows into {@code text} */
     PostingSink(String name, Sink<Row> writer, ByteArrayOutputStream text, Spool spool, Poster poster) {
-        // A query can be named after its address, and that can hold a secret.
+        // A query can be named after its address, which can hold a secret, so only a plain name goes in unhashed.
         nameInKey = name.matches("[\\w.-]{1,100}") ? name : HexFormat.of().formatHex(Gate.sha256(name), 0, Long.BYTES);
         this.writer = writer;
         this.text = text;
@@ -60,7 +60,7 @@ final class PostingSink implements ExactlyOnceSink<Row> {
         firstRow = 0;
     }
 
-    /** What the last run left is posted even if no new row comes. */
+    /** The first flush posts the batches that the last run left in the spool, even if no new row ever comes. */
     @Override
     public void flush() throws IOException {
         if (!hasResumed) {

@@ -20,8 +20,12 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of {@code Idempotency-Key} that a source has had in the last ten minutes. A key's <i>mark</i> is 16 bytes of its digest and
- * the time. It is journaled as the position of its request, and then added to a file, so a crash can leave only that last one out.
+ * Remembers the values of {@code Idempotency-Key} that a source has had in the last ten minutes, so that a repeated
+ * request is not journaled twice.
+ *
+ * <p>A key's <i>mark</i> is 16 bytes of its digest and the time, packed into a {@link Source.Position}. The mark is
+ * journaled as the position of its request, and then appended to a file. A crash between the two steps leaves the file
+ * without its last mark, which is then recovered from the source's position.
  */
 final class RecentKeys {
     static final long KEEP_MILLIS = TimeUnit.MINUTES.toMillis(10);
@@ -79,7 +83,7 @@ final class RecentKeys {
         return isKnown;
     }
 
-    /** Comes before each request is journaled. It forgets the old keys, and has the file hold all others. */
+    /** Forgets expired keys, and rewrites the file if it is behind or mostly stale. Call it before each request. */
     void settle() {
         long oldest = clock.getAsLong() - KEEP_MILLIS;
         for (Iterator<Source.Position> each = marks.values().iterator();

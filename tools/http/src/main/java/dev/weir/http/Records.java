@@ -23,7 +23,7 @@ final class Records {
             .rootValueSeparator("\n")
             .build();
 
-    /** Each record repeats the labels that a request gives once, so a small request can stand for a great deal. */
+    /** Limits the JSON of one request. Each record repeats the shared labels, so a small request can expand hugely. */
     private static final int MOST_BYTES =
             (int) Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 16);
 
@@ -119,7 +119,7 @@ final class Records {
         }
     }
 
-    /** An infinity is a word, as in line protocol, so a query that needs it as a number rejects it. */
+    /** JSON has no infinity, so it is written as text, which a query that needs a number rejects. NaN becomes null. */
     private void writeDouble(double number) throws IOException {
         if (Double.isNaN(number)) {
             out.writeNull();

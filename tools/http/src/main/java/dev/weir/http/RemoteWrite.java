@@ -27,7 +27,7 @@ final class RemoteWrite implements Protocol {
     /** The NaN that says that a series has ended. It is no sample. */
     private static final long STALE_MARKER = 0x7ff0000000000002L;
 
-    /** A sender of version 2 falls back on this answer. */
+    /** Refuses remote write 2.0 with a 415, which tells its sender to fall back to 1.0. */
     @Override
     public void check(Request request) {
         String type = request.header("Content-Type");
@@ -83,7 +83,7 @@ final class RemoteWrite implements Protocol {
         return last(parts(message, field), ByteString.EMPTY).toStringUtf8();
     }
 
-    /** A field's last value counts, and one that has its default is not sent. */
+    /** In protobuf a field's last value wins, and a field that has its default value is not sent. */
     private static <T> T last(List<T> values, T absent) {
         return values.isEmpty() ? absent : values.get(values.size() - 1);
     }

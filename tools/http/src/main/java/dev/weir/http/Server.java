@@ -23,7 +23,10 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 
-/** A listener's socket and threads. One thread reads and writes all connections, and one for each core parses and journals. */
+/**
+ * A listener's socket and threads. One thread reads and writes all connections. A pool with a thread for each core, up
+ * to eight, parses and journals the requests.
+ */
 final class Server {
     private static final long CLOSE_SECONDS = 20;
     private static final int CHUNK_BYTES = 64 << 10;

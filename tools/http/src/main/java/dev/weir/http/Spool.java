@@ -53,7 +53,7 @@ final class Spool {
         out.write(body);
     }
 
-    /** Ends the next file. What is added from now on goes to the one after it. */
+    /** Finishes the file that is being filled, ready for {@link #commit}. Later batches go to a new one. */
     void seal(long number) throws IOException {
         try (DataOutputStream out = filling()) {
             filling = null;
@@ -67,7 +67,7 @@ final class Spool {
         hasFile = true;
     }
 
-    /** Hands over each committed batch with its key, and then keeps only the number. */
+    /** Posts each committed batch with its key, and then rewrites the file with only the id and the row's number. */
     void deliver(BiConsumer<String, byte[]> post) throws IOException {
         if (hasFile) {
             long number = read(post);

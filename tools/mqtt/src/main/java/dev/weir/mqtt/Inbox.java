@@ -10,12 +10,15 @@ import org.eclipse.paho.client.mqttv3.MqttCallback;
 import org.eclipse.paho.client.mqttv3.MqttMessage;
 import org.jspecify.annotations.Nullable;
 
-/** Journals the messages of a session. The client acknowledges one when its call has returned, and hangs up if that throws. */
+/**
+ * Journals the messages of an MQTT session, on the client's callback thread. The client acknowledges a message once
+ * {@link #messageArrived} has returned, and disconnects if that throws.
+ */
 final class Inbox implements MqttCallback {
-    /** The end of a source's context holds the name by which the broker knows its session. */
+    /** The client id is journaled after this mark in the source's context, so that a restart resumes the session. */
     private static final String MARK = "&mqtt=";
 
-    /** With its prefix, the longest that every broker must take. */
+    /** With the prefix "weir" an id has 23 characters, the most that MQTT 3.1.1 requires a broker to accept. */
     private static final int ID_CHARS = 19;
 
     final String clientId;
@@ -40,7 +43,7 @@ final class Inbox implements MqttCallback {
         }
     }
 
-    /** Returns whether the broker has lost a session that messages have come through. */
+    /** Notes a new connection. Returns true if messages may be missing, because the broker lost a session in use. */
     boolean beginConnection(boolean hasSession) {
         boolean hasRead = !source.context().startsWith(MARK);
         skipsRetained = hasSession && hasRead;
@@ -49,7 +52,7 @@ final class Inbox implements MqttCallback {
 
     @Override
     public void messageArrived(String topic, MqttMessage message) {
-        // Each subscription brings the retained messages again, and the session has had them.
+        // The broker resends retained messages at each subscription, and this session has already journaled them.
         if (message.isRetained() && skipsRetained) {
             return;
         }
@@ -77,7 +80,7 @@ final class Inbox implements MqttCallback {
         source.commitWhole(message.events(), null);
     }
 
-    /** If a message could not be journaled. */
+    /** Throws the exception that kept a message from being journaled, if there was one. */
     void throwFailure() {
         RuntimeException thrown = failure;
         if (thrown != null) {

@@ -54,7 +54,10 @@ public final class MqttInput {
         connecting.setConnectionTimeout(PATIENCE_SECONDS);
     }
 
-    /** The address is {@code mqtt://HOST:PORT/FILTER}, or {@code mqtts://} for TLS. A wrong one is an {@link IllegalArgumentException}. */
+    /**
+     * Makes an input, without connecting yet. The address is {@code mqtt://HOST:PORT/FILTER}, or {@code mqtts://} for
+     * TLS. A wrong one is an {@link IllegalArgumentException}. The options say how to parse the messages.
+     */
     public static MqttInput at(String url, InputOptions options) {
         Matcher parts = URL.matcher(url);
         if (!parts.matches()) {
@@ -66,6 +69,7 @@ public final class MqttInput {
                 (parts.group(1).isEmpty() ? "tcp://" : "ssl://") + parts.group(2), parts.group(3), options);
     }
 
+    /** Sets the user and password for the broker. Call it before {@link #feed}. */
     public MqttInput login(String user, String password) {
         connecting.setUserName(user);
         connecting.setPassword(password.toCharArray());
@@ -79,8 +83,12 @@ public final class MqttInput {
     }
 
     /**
-     * Reads until {@link #stop}. It fails with a {@link WeirException} if it cannot connect within 20 seconds; later outages are
-     * waited out. The binding needs its schema.
+     * Connects, and blocks while it feeds the source, until {@link #stop} is called. It fails with a
+     * {@link WeirException} if it cannot connect within 20 seconds; later outages are waited out. The binding must have
+     * its {@linkplain Binding.Builder#schema schema}.
+     *
+     * <p>Messages are parsed and journaled on the MQTT client's thread, so nothing else may write the source. The
+     * options' warning handler is called on the thread that calls this method.
      */
     public void feed(Source source, Binding binding) {
         Inbox inbox = new Inbox(source, MessageParser.create(options, binding, true), changes::release);
@@ -116,7 +124,7 @@ public final class MqttInput {
         changes.release();
     }
 
-    /** It subscribes each time, since a crash may have left a session that has no subscription. */
+    /** Subscribes at every connection, since a crash may have left a session that has no subscription. */
     private boolean connect(MqttClient client, Inbox inbox) throws MqttException {
         if (stopped) {
             return false;

@@ -54,9 +54,9 @@ final class AggregateCalls {
     }
 
     /**
-     * Compiles any but {@code previous}.
+     * Compiles any aggregate except {@code previous}.
      *
-     * @param finish adds to a bare aggregate its filter, and whether it is the previous one
+     * @param finish wraps the bare aggregate in its FILTER, and in any {@code previous} or OVER around it
      */
     Value apply(Term.Call call, Function<Term, Value> compile, UnaryOperator<Expr> finish) {
         String function = call.function();
@@ -172,7 +172,10 @@ final class AggregateCalls {
         return new Value.Untyped(pick.apply(text).toText(), untyped.need(), picked);
     }
 
-    /** Nulls are skipped, so the companion that is picked counts only if it is of the same event as the text. */
+    /**
+     * Picks a JSON value's number or boolean. The aggregate skips nulls, so it could pick the companion from another
+     * event than the text. The result is therefore null unless the event whose text was picked has the companion.
+     */
     private static Expr companion(Expr.OfText text, Expr companion, UnaryOperator<Expr> pick) {
         Expr.OfBoolean present = companion.isNull().not();
         Expr presentInPicked = pick.apply(choose(text.isNull(), nullOf(present), present));

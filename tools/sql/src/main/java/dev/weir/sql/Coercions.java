@@ -23,7 +23,7 @@ import java.util.function.Predicate;
 
 /** Gives a value the type that its context needs, and so tells untyped columns what they are. */
 final class Coercions {
-    /** About what is most likely a mistake, but can be meant. */
+    /** Warnings about what is most likely a mistake, but could be intended. */
     final Set<String> warnings = new LinkedHashSet<>();
 
     private final ZoneId zone;
@@ -94,7 +94,10 @@ final class Coercions {
         throw mismatch(value, "a condition");
     }
 
-    /** A column that is a number elsewhere is still its cell here, so that a word in it is judged only where a number is needed. */
+    /**
+     * Gives a value as text. A column that is a number elsewhere in the query is read here as its original text, so a
+     * value that is no number is bad only where a number is needed.
+     */
     Expr.OfText text(Value value) {
         return (isNumberColumn(value) ? ((Value.Column) value).readAs().apply(Reading.TEXT) : value.expr()).toText();
     }

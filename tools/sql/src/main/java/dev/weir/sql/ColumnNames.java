@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** The names that a SELECT takes for columns, as far as its text shows. */
+/** Collects the column names that a SELECT mentions, from its syntax alone and without knowing the input. */
 final class ColumnNames {
     private final Select select;
     private final Set<String> names = new LinkedHashSet<>();
@@ -30,7 +30,7 @@ final class ColumnNames {
                         : TermText.of(window.time(), column -> withoutQualifier(column, select)));
     }
 
-    /** Over one stream only the alias is surely a qualifier: the label can just as well be the start of a JSON path. */
+    /** Strips a table's qualifier. With one input only an alias is stripped, since its name could begin a JSON path. */
     private static String withoutQualifier(Term.Name name, Select select) {
         return select.from().stream()
                 .map(from -> name.without(select.readsOneInput() ? from.alias() : from.qualifier()))

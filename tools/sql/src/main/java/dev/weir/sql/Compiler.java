@@ -58,14 +58,14 @@ final class Compiler {
         overs = new OverCalls(as, operators, aggregates);
     }
 
-    /** Says what a group's row holds for a key. */
+    /** Declares a key of GROUP BY, so that later uses of the term compile to the group's value for it. */
     void declareKey(Term term, Value perEvent, Value perGroup) {
         keysByTerm.put(term, Value.Column.withoutText(perGroup));
         keysByExpr.put(perEvent.expr(), Value.Column.withoutText(perGroup));
     }
 
     Value compile(Term term, Place place) {
-        // Each WHEN, and each argument of coalesce, nests the rest.
+        // Each WHEN, and each argument of coalesce, compiles to one more level of nesting.
         boolean isCase = term instanceof Term.Operation operation && operation.operator() == Term.Operator.CASE;
         int levels = Math.max(
                 1, isCase ? term.children().size() / 2 : term.children().size() - 1);
@@ -157,7 +157,9 @@ final class Compiler {
         return grouped(column(name), place);
     }
 
-    /** The column of this name, whatever else has the name too, or the time that this term computes. */
+    /**
+     * Compiles a column, even if an alias or a window's bound has its name, or an expression that computes the time.
+     */
     Value column(Term column) {
         return convert(column instanceof Term.Name name ? scope.resolve(name) : column, COLUMN);
     }

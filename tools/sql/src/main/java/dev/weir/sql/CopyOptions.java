@@ -76,7 +76,7 @@ final class CopyOptions {
     }
 
     private <T> void set(BiConsumer<Query.Builder, T> setter, T value) {
-        // The builder checks the value, and here its refusal gets the option's place.
+        // Try the value on a spare builder now, so that an error can point at the option.
         setter.accept(Query.builder(), value);
         settings.add(query -> setter.accept(query, value));
     }

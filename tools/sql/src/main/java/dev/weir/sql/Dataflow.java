@@ -10,7 +10,9 @@ import java.util.function.Consumer;
  * @param selects all of them, each after those that it reads
  */
 record Dataflow(List<Outermost> queries, List<Select> selects, Locator locator, List<String> warnings) {
-    /** A query with an output. It {@code isView} if COPY names it, and {@code settings} applies the options of COPY. */
+    /**
+     * A query with an output. {@code isView} is true if COPY names a view, and {@code settings} applies COPY's options.
+     */
     record Outermost(SqlTarget target, Select select, boolean isView, Consumer<Query.Builder> settings) {}
 
     boolean isSingleSelect() {

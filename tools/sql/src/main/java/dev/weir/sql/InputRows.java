@@ -46,7 +46,9 @@ final class InputRows extends StreamRows {
     private Schema.Builder schema = Schema.builder();
     private final List<SqlPlan.Field> fields = new ArrayList<>();
     private final Set<String> fieldNames = new HashSet<>();
-    /** The number of each field. That of a source's companions is the first one's. */
+    /**
+     * The index of each declared field. For a column's companions it is that of the number, which the boolean follows.
+     */
     private final Map<Use, Integer> declared = new HashMap<>();
 
     private final Map<Source, Integer> companions = new HashMap<>();

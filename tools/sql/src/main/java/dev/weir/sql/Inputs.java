@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** The streams and lookup tables of a script, by the names that it gives them. */
 final class Inputs {
     final List<StreamRows> all = new ArrayList<>();
-    /** The name that the stream without one answers to. */
+    /** The name in FROM that has been taken to mean the unnamed stream, if any. */
     private @Nullable String adopted;
 
     Inputs(List<SqlInput> inputs, SqlOptions options) {

@@ -61,7 +61,8 @@ final class JoinPlanner {
             conditions.add(as.condition(compiler.compile(condition, ON)));
             return;
         }
-        // A key is a plain equality. In these two, the JSON numbers 1.0 and 1 are equal, and so is the text "1".
+        // A join key must be a plain equality, so JSON values are compared by whole part and by fraction. The numbers
+        // 1.0 and 1 and the text "1" then all match.
         conditions.add(wholePart(operands.get(0), left).equalTo(wholePart(operands.get(1), right)));
         conditions.add(fraction(left).equalTo(fraction(right)));
     }
@@ -87,7 +88,7 @@ final class JoinPlanner {
         Duration tolerance = join.tolerance() == null && join.isAsOf() ? options.forgetAfter : join.tolerance();
         builder.join(tolerance == null ? planned : planned.tolerance(tolerance));
         try {
-            // The engine checks a join when a query is built, and here it is known which join is at fault.
+            // The engine checks joins only when a query is built. Build one now, so that an error points at this join.
             builder.select(literal(true));
         } catch (IllegalArgumentException refusal) {
             boolean lacksTime = needsTime(scope) && !(scope.hasTime() && scope.rows.hasTime());

@@ -14,7 +14,7 @@ final class Locator {
         this.text = text;
     }
 
-    /** One that knows no place, and so leaves every refusal as it is. */
+    /** A locator that knows no positions, and so leaves every error as it is. */
     Locator blank() {
         return new Locator(text);
     }

@@ -131,7 +131,7 @@ final class Operators {
         return compare(operator, common.apply(a), common.apply(b));
     }
 
-    /** Whether it is a number whose text as written is at hand, which it is not after GROUP BY. */
+    /** Whether it is a numeric column whose original text can still be read. After GROUP BY it cannot. */
     private static boolean hasCell(Value value) {
         return Coercions.isNumberColumn(value)
                 && ((Value.Column) value).readAs().apply(Value.Reading.TEXT) instanceof Expr.OfText;
@@ -196,7 +196,7 @@ final class Operators {
         return as.time(time).plus(back ? duration.negated() : duration);
     }
 
-    /** Not a plain column, which in arithmetic is the number that the input holds. */
+    /** Whether it is a time that an expression gave. In arithmetic, a plain time column is the number in the input. */
     private static boolean isComputedTime(Value value) {
         return value instanceof Value.Typed && value.expr() instanceof Expr.OfTimestamp;
     }

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 final class Planner {
     /** What the pass is for. */
     enum Stage {
-        /** It only shows what the SELECT needs of its columns. */
+        /** The pass only finds which type each column needs, and builds no query. */
         TYPING,
         BUILDING,
         /** It builds a query that names no stream, and so runs on any engine of one. */
@@ -80,7 +80,7 @@ final class Planner {
         if (query.isView()
                 && !target.options().containsKey(CopyOptions.MODE)
                 && buildView(columns, target.name()).mode() != Query.Mode.APPEND) {
-            // It is grouped by a time column, which closes the groups of a view.
+            // As a view, the query is grouped by a time column and so only appends. COPY must give the same rows.
             builder.mode(Query.Mode.APPEND);
         }
         options.configuration.accept(builder);
@@ -96,7 +96,7 @@ final class Planner {
         return new ScriptPlan.Result(target, built, outputs, built.isAggregated() ? keys : List.of());
     }
 
-    /** The same for a view, or a branch of one. */
+    /** Builds the query of a view, or of one branch of its UNION ALL. */
     Query buildView(List<Expr> columns, String name) {
         return locator.get(select, () -> {
             applyFill();
@@ -173,7 +173,7 @@ final class Planner {
         }
         for (Scope side : scope.sides()) {
             if (side.rows instanceof StreamRows stream) {
-                // A join reads the stream after its dedup, whose columns need their fields all the same.
+                // In a join, the stream's relation does the dedup. A spare builder still declares the fields it needs.
                 stream.addDedup(scope.isOneStream() ? builder : Query.builder());
             }
         }

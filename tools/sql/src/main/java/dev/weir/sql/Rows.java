@@ -27,9 +27,10 @@ sealed interface Rows permits StreamRows, ViewRows {
     int indexOf(String name);
 
     /**
-     * A column for a reader.
+     * Compiles a column for a SELECT that reads these rows.
      *
-     * @param handles the reader's own for the columns of {@link #relation}; null to get handles of the right types
+     * @param handles that SELECT's expressions for the columns of {@link #relation}; null to get stand-ins of the right
+     *     types
      */
     Value value(int index, @Nullable List<Expr> handles);
 

@@ -81,7 +81,7 @@ final class Scope {
         return side != null ? side.own(unqualified(name)) : resolveAmong(sides, name.text());
     }
 
-    /** The same for a name without a qualifier that only some of the sides are asked for. */
+    /** Like {@link #resolve}, for a name without a qualifier, and among only the given sides. */
     Term resolveAmong(List<Scope> asked, String name) {
         Scope holder = holder(asked, name);
         return asked.size() > 1 && holder.uses(name) ? holder.merged(name) : holder.own(name);
@@ -240,7 +240,7 @@ final class Scope {
         if (holders.size() > 1) {
             throw ambiguous(name, holders);
         }
-        // An input with no header has no rows either, so it gets just the names that no other can hold.
+        // An input with no header is empty, and accepts any name. So it is chosen only if no other side has the name.
         return holders.stream()
                 .findFirst()
                 .or(() -> asked.stream().filter(side -> side.rows.isOpenEnded()).findFirst())

@@ -32,7 +32,7 @@ final class ScriptPlanner {
         warnings = new LinkedHashSet<>(script.warnings());
         this.options = options;
         this.inputs = new Inputs(inputs, options);
-        // The fault of a lone SELECT often lies in an option, and its message names the column anyway.
+        // A lone SELECT's errors get no position: their cause is often an option, and they name the column anyway.
         locator = script.isSingleSelect() ? script.locator().blank() : script.locator();
     }
 

@@ -26,7 +26,9 @@ final class Selection {
     final Role role;
     /** Its columns, then those that {@link #passOn} has added. */
     final List<Select.Item> items = new ArrayList<>();
-    /** The sides of which a view passes on any column that a reader asks for. Nothing reads the other columns. */
+    /**
+     * The sides whose columns a view's star passes on. Such a column is read only if a reader of the view asks for it.
+     */
     final List<Scope> passedSides = new ArrayList<>();
 
     private final BitSet passedItems = new BitSet();
@@ -55,7 +57,7 @@ final class Selection {
         }
     }
 
-    /** A name stays its text in a query of one stream, and elsewhere loses its qualifier. */
+    /** The output name of a column. A result over one stream keeps it as written; elsewhere it loses its qualifier. */
     String heading(Term.Name name) {
         return role == Role.RESULT && scope.isOneStream() ? name.text() : scope.unqualified(name);
     }
@@ -110,7 +112,9 @@ final class Selection {
                 .ifPresent(qualify -> nameRoundedTimes(qualify, scope, qualifyAliases(), false));
     }
 
-    /** Tells the streams what the orders of OVER take for their time. It comes after all other clues, to which it yields. */
+    /**
+     * Offers the ORDER BY of each OVER as the streams' time column. Call it last, since any other clue overrides it.
+     */
     void nameOrderTimes() {
         for (int i = 0; i < items.size(); i++) {
             nameOrderTimes(items.get(i).term(), items.subList(0, i), !select.aggregates());
@@ -187,7 +191,7 @@ final class Selection {
         locator.run(column, () -> among.nameTime(column, clue));
     }
 
-    /** The term without what keeps a time column one: a move by a constant, or rounding down. */
+    /** Finds the time column inside a term, by removing any shifts by a constant and any rounding down. */
     private static Term carried(Term term) {
         Term rounded = TimeFunctions.rounded(term);
         if (rounded != null) {

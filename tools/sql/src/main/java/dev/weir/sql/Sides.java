@@ -48,7 +48,7 @@ final class Sides {
                 : relation(scope.sides().indexOf(side)).timeColumns();
     }
 
-    /** The engine has its own name for a stream's time column. */
+    /** Rewrites an error of the engine, replacing its {@code event_time} with the user's name for the time column. */
     SqlException inUsersTerms(IllegalArgumentException refusal) {
         String message = String.valueOf(refusal.getMessage());
         for (Scope side : scope.sides()) {

@@ -22,7 +22,7 @@ public final class Sql {
         this.script = script;
     }
 
-    /** Refuses a syntax error with its position, and whatever is not supported by its name. */
+    /** Parses a query or a script. The error for bad syntax gives its position, and names any unsupported feature. */
     public static Sql parse(String text) {
         return refusing(() -> new Sql(ScriptLowering.lower(Script.parse(text))));
     }
@@ -110,7 +110,7 @@ public final class Sql {
         return plan(List.of(input), options);
     }
 
-    /** The refusals of the parser and of the engine are the query's too. */
+    /** Runs a step, and turns an IllegalArgumentException of the parser or the engine into an {@link SqlException}. */
     private static <T> T refusing(Supplier<T> step) {
         try {
             return step.get();

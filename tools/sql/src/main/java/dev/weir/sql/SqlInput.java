@@ -7,8 +7,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stream or lookup table that a script can read. Immutable. Its settings win over those of {@link SqlOptions}, which
- * are for all streams. The stream with the empty name answers to one name that is otherwise unknown.
+ * A stream or lookup table that a script can read. Immutable, so each setting returns a copy. Its settings override
+ * those of {@link SqlOptions}, which apply to all streams. If a stream has the empty name, the script may call it by
+ * any one name that no other input or view has.
  */
 public final class SqlInput {
     final String name;
@@ -19,7 +20,7 @@ public final class SqlInput {
     final @Nullable Dedup dedup;
     final List<Expr> formerFields;
 
-    /** Whether the former fields are all that this very script may have. */
+    /** Whether {@link #formerFields} were stored for this same script, so that no text field may be added to them. */
     final boolean isFixed;
 
     /** What makes two events the same. The engine refuses both kinds at once. */
@@ -82,12 +83,18 @@ public final class SqlInput {
         return withSettings(timeColumn, new Dedup(other, List.copyOf(identity)));
     }
 
-    /** The schema that an earlier script had. A column that is read in two ways has two fields, and each then keeps its name. */
+    /**
+     * Gives the schema that a state directory has from an earlier, different script, so that fields keep their names.
+     * That matters for a column that is read as two types, and so has two fields.
+     */
     public SqlInput formerly(Schema schema) {
         return new SqlInput(name, lookup, columns, typed, timeColumn, dedup, schema.fields(), false);
     }
 
-    /** The schema that this very script was given before. Format 1 read a number's text from the number, and such a script goes on so. */
+    /**
+     * Gives the schema that a state directory has from this same script, so that the plan stays as it was. In format 1
+     * a numeric column had no text field, and its text was printed from the number; such a script goes on doing that.
+     */
     public SqlInput storedAs(Schema schema) {
         return new SqlInput(name, lookup, columns, typed, timeColumn, dedup, schema.fields(), true);
     }

@@ -10,7 +10,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What a query needs besides its SQL. Each method returns this object. Columns are named as in the SQL, unquoted. */
+/**
+ * What a query needs besides its SQL. Each method changes and returns this object, which is for one thread. Columns are
+ * named as in the SQL, unquoted. The {@code configure} steps run on the thread that plans the query.
+ */
 public final class SqlOptions {
     /** Whether every column stays text, which the query converts where it has to. */
     boolean onlyText;
@@ -30,7 +33,7 @@ public final class SqlOptions {
     /** No time column besides the window's, no dedup, UTC. */
     public SqlOptions() {}
 
-    /** The event's time, where no window names it. It can be {@code processing_time}. */
+    /** Names the column of the event's time, for a query in which no window does. It can be {@code processing_time}. */
     public SqlOptions timeColumn(String column) {
         timeColumn = column;
         return this;
@@ -54,13 +57,13 @@ public final class SqlOptions {
         return this;
     }
 
-    /** The tolerance of each as-of join that has none. */
+    /** Sets {@link Query.Builder#forgetAfter} on every SELECT, and the tolerance of each as-of join that has none. */
     public SqlOptions forgetAfter(Duration limit) {
         forgetAfter = limit;
         return this;
     }
 
-    /** The same as {@link #configure(Consumer)} for the one query with this {@link SqlTarget#name}, and after that. */
+    /** Like {@link #configure(Consumer)}, for the query with this {@link SqlTarget#name}. It runs after those steps. */
     public SqlOptions configure(String query, Consumer<Query.Builder> step) {
         configurationByName.merge(query, step, Consumer::andThen);
         return this;

@@ -98,7 +98,9 @@ sealed interface Term {
             RANGE
         }
 
-        /** The call itself is not among them, since it needs no GROUP BY. */
+        /**
+         * The call's arguments are among the children, but not the call, or it would be taken for a grouped aggregate.
+         */
         @Override
         public List<Term> children() {
             return Stream.of(call.children(), partition, order)

@@ -15,7 +15,9 @@ enum TimeClue {
         this.label = label;
     }
 
-    /** Whether it can be a plain use of another column, where that clue has named the time. */
+    /**
+     * Whether this clue is ignored, and so is no conflict, if the earlier clue has named another column as the time.
+     */
     boolean yieldsTo(TimeClue earlier) {
         return this == ORDER ? earlier != ORDER : (this == BOUND || this == ROUNDING) && earlier == OPTION;
     }

@@ -37,7 +37,7 @@ public final class TimeExpression {
                 Term.Name::text);
     }
 
-    /** Those that it reads. */
+    /** The names of the columns that the expression reads. */
     public List<String> columns() {
         return plan.fields().stream().map(SqlPlan.Field::column).toList();
     }
@@ -47,7 +47,7 @@ public final class TimeExpression {
         event().set((Expr.OfText) plan.fields().get(column).field(), utf8, offset, length);
     }
 
-    /** The text, until the next call. It is empty if the result is null, or if a value does not convert. */
+    /** Evaluates the expression. The text is valid until the next call, and empty for null or for a bad value. */
     public CharSequence compute() {
         result.setLength(0);
         event().add();

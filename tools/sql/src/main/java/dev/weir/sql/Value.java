@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A compiled term. All but {@link Typed} can still take a type from their context. */
 sealed interface Value {
-    /** What a column of text can be read as. Of the readings that its uses need, the last here is its type. */
+    /**
+     * The types that a text column can be read as. If its uses need several, the last in this order becomes its type.
+     */
     enum Reading {
         TEXT,
         NUMBER,
@@ -68,9 +70,12 @@ sealed interface Value {
     /** {@code t::TIME}, as text and as nanoseconds since midnight. */
     record TimeOfDay(Expr.OfText expr, Expr.OfInteger nanos) implements Value {}
 
-    /** An input column that is a number or a time, and can be read in the other ways too. Where its text is gone, that reading gives the value. */
+    /**
+     * An input column whose type is a number or a time. {@code readAs} reads the same cell as another type. Where the
+     * original text is no longer available, reading it as text gives the typed value.
+     */
     record Column(Expr expr, Function<Reading, Expr> readAs) implements Value {
-        /** A group's key has no one spelling. */
+        /** Drops the original text for a group's key, whose events can spell one value in several ways. */
         static Value withoutText(Value value) {
             return value instanceof Column column
                     ? new Column(
@@ -80,7 +85,10 @@ sealed interface Value {
         }
     }
 
-    /** Text from input columns of which no use has so far needed another type. {@code need} tells them of one. */
+    /**
+     * Text from input columns that no use has given another type so far. {@code need} asks them to take one in the next
+     * pass.
+     */
     record Untyped(
             Expr.OfText expr,
             Consumer<Reading> need,

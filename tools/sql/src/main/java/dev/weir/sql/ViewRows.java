@@ -97,7 +97,7 @@ final class ViewRows implements Rows {
     /** Builds the engine's view, after those that it reads. */
     void build(Function<Selection, Planner> planning) {
         plan(planning);
-        // A star passes the time on even if no reader names it, for first and last.
+        // A star passes the time columns on even if no reader names them, since first() and last() need them.
         List<Expr> times = planners.get(0).timesOf(first.passedSides);
         firstSlot = times.size();
         List<Query> parts = new ArrayList<>();
@@ -174,7 +174,7 @@ final class ViewRows implements Rows {
         }
     }
 
-    /** Only the engine can tell, so it is taken on trust until the view is built. */
+    /** Only the engine can tell, so this assumes true until the view is built. */
     @Override
     public boolean hasTime() {
         return relation == null || !relation.timeColumns().isEmpty();

@@ -64,7 +64,7 @@ public final class Console {
         err.println(Words.printable(withoutPasswords(message)));
     }
 
-    /** A URL in the wrong place on the command line is quoted by whatever refuses it. */
+    /** Masks the passwords in URLs, since an error can quote a URL that was given in the wrong place. */
     private static String withoutPasswords(String message) {
         return message.contains("jdbc:") || message.contains("kafka:")
                 ? message.replaceAll("(?i)(jdbc:\\S*?password=)[^\\s']+", "$1***")

@@ -43,7 +43,8 @@ public final class Errors {
         if (thrown instanceof UncheckedIOException unchecked && unchecked.getCause() != null) {
             return describe(unchecked.getCause());
         }
-        // An output's failure names its file. The engine adds which query's sink that was, and a command has only one.
+        // The engine wraps a sink's IOException in a message about the query. The inner message already names the file,
+        // so show only that.
         if (thrown instanceof WeirException
                 && thrown.getCause() instanceof IOException output
                 && String.valueOf(thrown.getMessage()).endsWith(" failed: " + output.getMessage())) {

@@ -37,7 +37,7 @@ final class StandardOutput extends OutputStream {
         }
     }
 
-    /** The error's own words depend on the locale, but no pipe has a position. */
+    /** Tells a pipe by its lack of a position, since the text of the "Broken pipe" error depends on the locale. */
     private boolean isPipe() {
         try {
             return out.getChannel().position() < 0;

@@ -45,7 +45,7 @@ public final class Words {
         return nanos / TIME_NANOS[unit] + TIME_UNITS[unit];
     }
 
-    /** Up to whole milliseconds, since a delay just past a window's end would otherwise need nine digits. */
+    /** Rounds a delay up to whole milliseconds, so that advice such as --delay does not show nine digits. */
     public static Duration roundUp(Duration delay) {
         long nanos = delay.toNanos();
         return nanos % 1_000_000 == 0 || nanos > Long.MAX_VALUE - 1_000_000
@@ -83,7 +83,7 @@ public final class Words {
         return safe.toString();
     }
 
-    /** Stands for any text in a file's name. Outputs store it, so it must not change. */
+    /** A hash of any text that is safe in a file's name. Outputs store it, so the algorithm must not change. */
     public static String digest(String text) {
         return UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8)).toString();
     }

@@ -33,7 +33,7 @@ public final class Retry {
         System.getLogger("dev.weir.connector").log(System.Logger.Level.WARNING, warning);
     }
 
-    /** For the first contact. */
+    /** Gives up after {@link #START_PATIENCE}. It is for the first contact, when the address may be wrong. */
     public <T> T briefly(Callable<T> call) {
         return repeat(call, START_PATIENCE.toNanos());
     }
@@ -43,7 +43,7 @@ public final class Retry {
         return repeat(call, Long.MAX_VALUE);
     }
 
-    /** For tidying up, whose failure loses nothing. */
+    /** Runs a step of closing down. Its failure loses no data, so it is only a warning. */
     void orWarn(AutoCloseable tidying) {
         try {
             tidying.close();

@@ -33,7 +33,7 @@ public final class Secrets {
         return SECRET_NAME.matcher(settingName).find();
     }
 
-    /** The parser of a login line quotes the word at which it stopped, which can be part of a password. */
+    /** Hides each word of a JAAS password, since the JAAS parser's errors quote the word at which it stopped. */
     private void addWordsOf(String login) {
         String[] parts = login.split("(?i)password|secret", 2);
         if (parts.length == 2) {

@@ -1,6 +1,9 @@
 package dev.weir.connector.internal;
 
-/** A place that takes rows and their number in one transaction. After any failure it is disconnected. */
+/**
+ * A database or broker that stores rows, and the number of the last one, in one transaction. {@link StoreSink}
+ * disconnects it after any failure, and connects again.
+ */
 public interface Store {
     /** Connects, waits for the outcome of any earlier transaction of this writer, and reads its number, or 0. */
     long connect() throws Exception;

@@ -28,7 +28,7 @@ public final class StoreSink implements ExactlyOnceSink<Row> {
     private boolean connected;
     private long committed;
 
-    /** @param forgetsNumber whether the writer never comes back, so that its number can go when it closes */
+    /** @param forgetsNumber whether no later run uses this writer's name, so that closing can delete its number */
     public StoreSink(Store store, Function<Row, List<@Nullable String>> cells, Retry retry, boolean forgetsNumber) {
         this.store = store;
         this.cells = cells;

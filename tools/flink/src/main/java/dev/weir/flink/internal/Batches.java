@@ -66,7 +66,7 @@ final class Batches {
         spare = emptied;
     }
 
-    /** Sends the first events, and forgets all. */
+    /** Sends this many of the waiting events, from the first, and then clears the batch. */
     private void send(int events) {
         if (events > 0) {
             sharding.assign(waiting, shardOfEvent);

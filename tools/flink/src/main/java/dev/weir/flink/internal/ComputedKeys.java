@@ -24,7 +24,8 @@ final class ComputedKeys implements Sharding {
         KeyReader keys = new KeyReader(input.keys());
         Weir.Builder builder = Weir.builder(List.of(input.stream()));
         options.accept(builder);
-        // Whether an event is from the future is for its shard to judge, but such a one is not the greatest time.
+        // Each shard rejects events from the future itself. The limit is needed here only to keep such an event from
+        // counting as the greatest time.
         engine = (tellsGreatestTime ? builder : builder.noMaxAhead())
                 .waiting(Weir.Waiting.THREADLESS)
                 .explicitWatermarks()
@@ -32,7 +33,7 @@ final class ComputedKeys implements Sharding {
                         "keys",
                         input.keyQuery(stage.query().zone()),
                         row -> answers[answered++] = KeyHash.shard(keys.hash(row), shards),
-                        // An event without a key counts nowhere, so any shard can be the one to say so.
+                        // An event whose key cannot be computed will be rejected, and any shard can do that.
                         reject -> answers[answered++] = 0)
                 .start();
         source = engine.addSource("events");

@@ -12,7 +12,9 @@ import java.io.Serializable;
 import java.util.List;
 import org.apache.flink.util.Collector;
 
-/** A hosted query as the operators see it. That of the job jar has several streams, and lookup tables. */
+/**
+ * A hosted query as the operators see it. Unlike a {@link HostedQuery}, it can have several streams and lookup tables.
+ */
 public interface HostedDataflow<I, O> {
     /** Makes the same dataflow in every task. */
     @FunctionalInterface

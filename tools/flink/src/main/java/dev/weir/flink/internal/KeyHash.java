@@ -48,7 +48,9 @@ final class KeyHash {
         return hash * GOLDEN_RATIO + part;
     }
 
-    /** Not the multiplicative hash of the engine's tables, which would then see only a corner of their range. */
+    /**
+     * Hashes again with XXH3. With the engine's multiplicative hash, a shard's keys would crowd into part of a table.
+     */
     static int shard(long hash, int shards) {
         return (int) (((XXH3.hashLongToLong(hash) >>> 32) * shards) >>> 32);
     }

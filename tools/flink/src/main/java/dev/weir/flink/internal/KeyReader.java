@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an event's or a row's keys, for their {@link KeyHash}. Like that, it may never change what it gives. */
+/** Computes the {@link KeyHash} of an event's or a row's keys. Savepoints depend on it, so it must never change. */
 final class KeyReader {
     /** A null stands for a key that always hashes as null. */
     private final @Nullable Expr[] keys;

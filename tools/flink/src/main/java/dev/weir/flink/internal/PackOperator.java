@@ -17,8 +17,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns elements into batches of events, one shard to a batch. It is empty at each checkpoint, so it has no state.
  *
- * <p>A watermark cannot overtake the events before it, and sending them for each one would make the batches tiny. So
- * the latest watermark waits with them, unless an event behind it comes, which must find it passed.
+ * <p>A watermark must not overtake the events before it, but flushing at every watermark would make the batches tiny.
+ * So the latest watermark is held until the next flush. If an event arrives that is behind the held watermark, the
+ * watermark is sent first, so that the event is judged as it would be without batching.
  */
 @SuppressWarnings("NullAway.Init") // Flink calls open first.
 final class PackOperator<T, I> extends AbstractStreamOperator<byte[]>
@@ -26,7 +27,10 @@ final class PackOperator<T, I> extends AbstractStreamOperator<byte[]>
     private static final long serialVersionUID = 1;
     private static final long LONGEST_WAIT_MILLIS = 20;
 
-    /** Whose input it packs. Events without keys keep their order: each task sends to one shard, spaced evenly from {@code firstShard}. */
+    /**
+     * Says which input of which stage is packed. If it has no keys, each task sends all its events to one shard, which
+     * keeps their order. Those shards are spaced evenly from {@code firstShard}.
+     */
     record Place(int stage, int input, int shards, int firstShard) implements Serializable {}
 
     private final HostedDataflow.Factory<I, ?> factory;

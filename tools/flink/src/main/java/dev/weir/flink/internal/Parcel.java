@@ -28,12 +28,14 @@ public final class Parcel {
                 .array();
     }
 
-    /** The events are an input's, for a shard. */
+    /** Packs the events of one input for one shard. */
     static byte[] of(int input, int shard, EventBatch events) {
         return of((long) input << Integer.SIZE | shard, events);
     }
 
-    /** The time of its only event is the greatest that a task has read of the input. */
+    /**
+     * Packs a notice of the greatest time that a task has read from an input. The batch holds one event with that time.
+     */
     static byte[] ofGreatestTime(int input, int shard, EventBatch time) {
         return of(~input, shard, time);
     }

@@ -177,7 +177,8 @@ final class ShardOperator<O, T> extends AbstractStreamOperator<T>
 
     @Override
     public void processWatermark(Watermark watermark) throws Exception {
-        // The end of input comes next, and closes the windows without filling empty ones for ever.
+        // Ignore Flink's final watermark. It would make a query with fill give empty windows without end, and endInput,
+        // which comes next, closes the windows.
         if (watermark.getTimestamp() == Long.MAX_VALUE) {
             return;
         }
@@ -195,7 +196,7 @@ final class ShardOperator<O, T> extends AbstractStreamOperator<T>
         }
     }
 
-    /** A stage holds rows back, so the next one's time is behind its own. */
+    /** The watermark to pass on. It is behind the input's watermark while the stage holds rows back. */
     private long watermarkOfRows() {
         long least = Long.MAX_VALUE;
         for (Shard shard : shards) {
@@ -208,7 +209,10 @@ final class ShardOperator<O, T> extends AbstractStreamOperator<T>
         return least == Long.MIN_VALUE ? least : Millis.of(least) - 1;
     }
 
-    /** The next stage would run ahead of an idle task, and find the rows that this one still holds late. */
+    /**
+     * Only the last stage passes idleness on. A later stage would run ahead of an idle task, and the rows that the task
+     * still holds would then be late.
+     */
     @Override
     public void processWatermarkStatus(WatermarkStatus status) throws Exception {
         if (stage.handoff() == null) {
@@ -240,7 +244,7 @@ final class ShardOperator<O, T> extends AbstractStreamOperator<T>
         keepGreatest(Figure.DELAY_TO_KEEP_ALL, delay);
     }
 
-    /** Another query in the same task may have been first. */
+    /** Merges into the task's accumulator, which another query in the same task may have registered already. */
     private void keepGreatest(String name, LongMaximum value) {
         Accumulator<Long, Long> earlier = getRuntimeContext().getAccumulator(name);
         if (earlier == null) {
@@ -250,7 +254,7 @@ final class ShardOperator<O, T> extends AbstractStreamOperator<T>
         }
     }
 
-    /** Before the barrier, since saving can fire a trigger, whose rows the saved state counts as given. */
+    /** Saves before the barrier is sent. Saving can fire a trigger, and the saved state counts those rows as given. */
     @Override
     public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
         ByteArrayOutputStream state = new ByteArrayOutputStream();

@@ -25,7 +25,8 @@ interface Sharding {
         if (keys.isEmpty()) {
             return (events, shardOfEvent) -> Arrays.fill(shardOfEvent, 0, events.size(), ownShard);
         }
-        // The two ways hash a repeated key differently, so the inputs of one stage must all go the same way.
+        // ComputedKeys and KeyReader.ofFields hash a repeated key differently, so a stage with several inputs uses
+        // ComputedKeys for all of them.
         if (!input.stream().schema().fields().containsAll(keys)
                 || stage.needsGreatestTime()
                 || stage.inputs().size() > 1) {

@@ -99,7 +99,7 @@ public final class Binding {
             return this;
         }
 
-        /** Has a time column that holds only dates warned of. */
+        /** Gives a warning if the first time is only a date. Use it when windows are shorter than a day. */
         public Builder needsTimeOfDay() {
             needsTimeOfDay = true;
             return this;

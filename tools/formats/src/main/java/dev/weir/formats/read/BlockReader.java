@@ -71,7 +71,7 @@ final class BlockReader {
         }
     }
 
-    /** Adds the records that follow, as far as they are at hand and leave the facts as they are. */
+    /** Adds the following records that are already in the buffer, up to the first that would change the facts. */
     void readRest(RecordReader reader) {
         facts.isFrozen = true;
         boolean isComplete = addBuffered(reader);

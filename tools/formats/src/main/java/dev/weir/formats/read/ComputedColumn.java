@@ -18,7 +18,7 @@ final class ComputedColumn {
         return computation.columns();
     }
 
-    /** The places say where each of the computation's columns is among the values. */
+    /** {@code places} holds the index in {@code values} of each of the computation's columns. */
     void compute(Extractor values, int[] places) {
         synchronized (computation) {
             for (int column = 0; column < places.length; column++) {

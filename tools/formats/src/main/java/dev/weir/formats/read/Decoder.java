@@ -188,8 +188,8 @@ final class Decoder {
     }
 
     /**
-     * Converts the other records while the facts are frozen. The block is cut short before any record that has something
-     * to teach or to ask, so that it can be the first of the next block.
+     * Converts the other records while the facts are frozen. The block is cut short before any record that is ambiguous
+     * or would change the facts, so that this record can be the first of the next block.
      */
     void convertRest() {
         for (FieldColumn field : fields) {

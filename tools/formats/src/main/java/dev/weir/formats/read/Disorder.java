@@ -13,14 +13,14 @@ final class Disorder {
     private long rises;
     private long falls;
 
-    // Of the record with the greatest time so far: what was the greatest before it, and how many records since have
-    // lain between the two.
+    // These describe the record with the greatest time so far: that time, the greatest time before it, its line, and
+    // how many later records have had a time between the two.
     private long greatest = NO_TIME;
     private long before = NO_TIME;
     private long line;
     private long overtaken;
 
-    // The same of the record that has overtaken the most.
+    // These describe the record that has overtaken the most others.
     private String worstFile = "";
     private long worstLine;
     private long worstLead;
@@ -50,7 +50,7 @@ final class Disorder {
         }
     }
 
-    /** What explains most of so many late events, if anything does. */
+    /** Explains this many late events, if a file that runs backwards or one record far ahead accounts for most. */
     Optional<String> explain(long late) {
         if (falls > 4 * rises) {
             return Optional.of(file + " runs backwards in time. --batch takes events in any order.");

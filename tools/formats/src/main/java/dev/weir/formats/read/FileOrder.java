@@ -39,7 +39,7 @@ final class FileOrder {
     /** The identity of each rotation, and of the base name, when the queue was made. */
     private Map<String, String> identities = Map.of();
 
-    /** Rotations that were queued before any state could say which of them are done with. */
+    /** The rotations that were queued before a restored state could exclude any. {@link #check} tests their order. */
     private List<RotationName> unchecked = List.of();
 
     /** Only a directory keeps its listing. */

@@ -224,7 +224,8 @@ final class FileSeries implements Series {
                     match(rotation.name(), trail, matches);
                 }
             }
-            // Files that differ only after their fingerprints' end look alike, so the file may seem to be passed.
+            // Files that differ only after the fingerprinted bytes look alike, so the file may be among those that
+            // count as already read.
             if (matches.isEmpty() && trail.position.offset() > Fingerprint.BYTES) {
                 for (RotationName rotation : rotations.known()) {
                     match(rotation.name(), trail, matches);
@@ -298,7 +299,10 @@ final class FileSeries implements Series {
         return Turn.NEXT_FILE;
     }
 
-    /** A writer keeps its old file until it opens the new one, so only bytes in the new one say that the old is done. */
+    /**
+     * Checks whether the open file was renamed. A logger writes to its old file until it opens the new one, so the old
+     * one counts as finished only once the new one has bytes or a later file exists.
+     */
     private void noticeRename(Open file, Position head) throws IOException {
         try {
             Path path = order.path(order.base);

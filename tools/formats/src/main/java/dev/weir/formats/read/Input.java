@@ -10,7 +10,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Feeds one source from one series, and journals what a restart needs to find its place again. */
+/**
+ * Feeds one source from one {@link Series} of files or one pipe, and journals what a restart needs to find its place.
+ */
 final class Input {
     enum State {
         READY,
@@ -46,7 +48,10 @@ final class Input {
     private @Nullable BlockReader blocks;
     private boolean resumed;
 
-    /** The end of the file's first record with a time. A greeting alone is the same in every capture of a feed. */
+    /**
+     * The end of the file's first record that has a time. A restart recognises the file by the bytes up to here.
+     * Earlier records would not do, since every capture of a feed can begin with the same greeting.
+     */
     private Position head = Context.START;
 
     // The position after the file's last record that was added.
@@ -200,7 +205,7 @@ final class Input {
         return blocks;
     }
 
-    /** A new context clears the source's position, so it carries the one that it replaces. */
+    /** Journals a context. That clears the source's position, so the context holds the position itself. */
     private void writeContext(Context context) {
         if (options.resumable) {
             context.put("from", new Position(offset, lines, mark));

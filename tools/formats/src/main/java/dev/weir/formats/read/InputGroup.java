@@ -32,17 +32,17 @@ public final class InputGroup implements AutoCloseable {
     }
 
     /**
-     * Lets a stream run ahead of the others: past a file's first 128 KiB, a record takes with it the rest of its block of
-     * that size. That is several times faster, most of all for the right side of an as-of join. It is for queries of
-     * which none {@linkplain dev.weir.Query#dependsOnInterleaving depends on interleaving}, and has no effect on a stream
-     * with several inputs.
+     * Lets a stream run ahead of the others. After a file's first 128 KiB, each block of that size is fed whole as soon
+     * as its first record has its turn. That is several times faster, most of all for the right side of an as-of join.
+     * Use it only if no query {@linkplain dev.weir.Query#dependsOnInterleaving depends on interleaving}. It has no
+     * effect on a stream with several inputs.
      */
     public InputGroup inBlocks(Inputs stream) {
         inBlocks.add(stream);
         return this;
     }
 
-    /** The engine's limit for times from the future. A record past it does not make its stream wait for the others. */
+    /** Gives the engine's limit for times from the future. A record past it is fed at once, so its stream goes on. */
     public InputGroup maxAhead(Duration limit) {
         maxAhead = limit;
         return this;
@@ -62,7 +62,9 @@ public final class InputGroup implements AutoCloseable {
         }
     }
 
-    /** Of several inputs some one is nearly always within a block, and their stream would never give way. */
+    /**
+     * Uses blocks only for a single input. With several, one is nearly always inside a block, so other streams starve.
+     */
     private MergeOrder orderOf(Inputs stream) {
         return new MergeOrder(inBlocks.contains(stream) && stream.sourceNames().size() == 1, maxAhead);
     }

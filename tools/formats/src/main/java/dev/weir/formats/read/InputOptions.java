@@ -87,6 +87,7 @@ public final class InputOptions {
 
         private Builder() {}
 
+        /** Sets the format. By default it is detected from the first bytes of each input. */
         public Builder format(InputFormat format) {
             this.format = format;
             return this;
@@ -160,7 +161,10 @@ public final class InputOptions {
             return this;
         }
 
-        /** Whether events carry their position, as by default. An engine without a journal is faster without. */
+        /**
+         * Whether events carry their position, which a restart needs. The default is true; without a journal, false is
+         * faster.
+         */
         public Builder resumable(boolean resumable) {
             this.resumable = resumable;
             return this;
@@ -172,7 +176,10 @@ public final class InputOptions {
             return this;
         }
 
-        /** Told what deserves a look but stops nothing, such as a truncated file. By default that is logged. */
+        /**
+         * Sets the handler of warnings that stop nothing, such as a truncated file. By default they are logged. It is
+         * called on the thread that opens or reads the input. An HTTP listener calls it from several threads.
+         */
         public Builder onWarning(Consumer<String> handler) {
             onWarning = handler;
             return this;

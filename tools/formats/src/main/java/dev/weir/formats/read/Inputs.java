@@ -25,10 +25,11 @@ import java.util.function.Function;
 
 /**
  * Files, directories and pipes that feed an engine: {@link #open} them, declare their {@link #sourceNames}, then
- * {@link #feed}. For one thread, except {@link #stop} and {@link #progress}. Failures are {@link InputException}s.
+ * {@link #feed}. For one thread, except {@link #stop} and {@link #progress}. That thread parses the records, writes the
+ * sources and calls the options' warning handler. Failures are {@link InputException}s.
  */
 public final class Inputs implements AutoCloseable {
-    /** Bytes as they lie on disk. The total is -1 if it cannot be known, as for a pipe. */
+    /** How far reading has come, in bytes as they lie on disk. The total is -1 if it is unknown, as for a pipe. */
     public record Progress(long bytesDone, long bytesTotal) {}
 
     /** The files share this much for their buffers, as long as each gets the least. */
@@ -97,7 +98,7 @@ public final class Inputs implements AutoCloseable {
         return columns(ChronoUnit.FOREVER.getDuration());
     }
 
-    /** The same, but the list is also empty once it has waited this long. */
+    /** Like {@link #columns()}, but gives up and returns an empty list once it has waited this long. */
     public List<Columns> columns(Duration patience) {
         long start = System.nanoTime();
         while (!signal.isStopped()) {
@@ -122,7 +123,7 @@ public final class Inputs implements AutoCloseable {
         feed(weir::source, binding);
     }
 
-    /** The same, into sources of your own, which the function finds by their names. */
+    /** Like {@link #feed(Weir, Binding)}, but the function gives the source for each of the {@link #sourceNames}. */
     public void feed(Function<String, Source> sources, Binding binding) {
         feed(sources, binding, false);
     }
@@ -157,7 +158,7 @@ public final class Inputs implements AutoCloseable {
         signal.stop();
     }
 
-    /** For any thread. */
+    /** How many of the inputs' bytes have been read. For any thread. */
     public Progress progress() {
         long done = 0;
         long total = 0;
@@ -174,7 +175,10 @@ public final class Inputs implements AutoCloseable {
         return missingFields;
     }
 
-    /** After {@link #feed}: a sentence on what has made so many events late, if that is something that a longer delay does not mend. */
+    /**
+     * After {@link #feed}: explains this many late events in a sentence, if their cause is one that a longer delay does
+     * not mend, such as a file that runs backwards in time.
+     */
     public Optional<String> causeOfLateness(long lateEvents) {
         return disorders.stream()
                 .flatMap(disorder -> disorder.explain(lateEvents).stream())

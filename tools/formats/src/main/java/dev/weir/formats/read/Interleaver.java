@@ -36,7 +36,8 @@ final class Interleaver {
             }
         } catch (InputException e) {
             commit();
-            // A stop cuts a look ahead short, which is no fault of the input's.
+            // A stop can interrupt a look-ahead and make it throw. That is not the input's fault, so it is not
+            // reported.
             if (!signal.isStopped()) {
                 throw e;
             }

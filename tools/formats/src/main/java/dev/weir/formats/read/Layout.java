@@ -32,7 +32,9 @@ record Layout(
         boolean inArray,
         boolean beginsWithValue,
         @Nullable Envelope envelope) {
-    /** What a message says of its records. With {@code timeIsNanos}, the column {@code time} is that whatever the options. */
+    /**
+     * Marks records that came in a message. With {@code timeIsNanos}, the column {@code time} is always nanoseconds.
+     */
     record Envelope(boolean hasTopic, boolean timeIsNanos) {}
 
     Layout(InputFormat format, byte delimiter, List<String> header, boolean inArray, boolean beginsWithValue) {
@@ -64,7 +66,7 @@ record Layout(
         return new Asides(delimiter, header, beginsWithValue);
     }
 
-    /** A message's topic stands in place of the file. */
+    /** For a message with a topic, {@code file} is the topic. */
     Extractor newExtractor(List<String> columns, String file) {
         return hasTopic()
                 ? new TopicExtractor(columns, file, own -> newOwnExtractor(own, file))

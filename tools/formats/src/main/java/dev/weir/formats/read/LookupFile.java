@@ -71,13 +71,18 @@ public final class LookupFile implements AutoCloseable {
         return inputs.missingFields();
     }
 
-    /** Names the queries that read the table. When that changes, {@link #load} journals the file again, for those that are new. */
+    /**
+     * Sets a text that identifies the queries that read the table, such as a hash of their SQL. If it differs from the
+     * last run's, {@link #load} journals the file again, so that new queries get its rows. Call it before that.
+     */
     public LookupFile readBy(String queries) {
         readers = queries;
         return this;
     }
 
-    /** Replaces the table with the file's rows, unless the journal says that it has just those. Call it once. */
+    /**
+     * Replaces the table with the file's rows, unless the journal already has this version of the file. Call it once.
+     */
     public void load(LookupTable table, Binding binding) {
         while (!signal.isStopped() && !tryToReplace(table, binding)) {
             reopen(awaitChange());

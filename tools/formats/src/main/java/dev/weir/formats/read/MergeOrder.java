@@ -28,8 +28,8 @@ final class MergeOrder {
     }
 
     /**
-     * A record that has no time, or will be rejected as from the future, must not hold up those behind it. Nor does one
-     * wait that lies in the same block of its file as the last.
+     * The rank is the record's time, or the least long for one that should go at once. Such a record has no time, will
+     * be rejected as from the future, or lies in the same block of its file as the one before.
      */
     long rank(long time, long offsetBefore, long offsetAfter) {
         boolean continues =

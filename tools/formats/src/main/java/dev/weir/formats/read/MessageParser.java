@@ -53,7 +53,12 @@ public final class MessageParser {
         facts.utf8 = true;
     }
 
-    /** It refuses at once a binding that the options' columns cannot feed. */
+    /**
+     * Makes a parser. The binding must have its {@linkplain Binding.Builder#schema schema}. If the options name the
+     * columns of CSV, a binding that needs any other is refused here.
+     *
+     * @param hasTopics whether the messages will go to {@link #published}, and so have the column {@code topic}
+     */
     public static MessageParser create(InputOptions options, Binding binding, boolean hasTopics) {
         MessageParser parser = new MessageParser(options, binding);
         if (columns(options, hasTopics).isComplete()) {
@@ -68,7 +73,7 @@ public final class MessageParser {
     }
 
     /**
-     * Line protocol, with the column {@code series}. A line that has no time takes the clock.
+     * Parses line protocol, and adds the column {@code series}. A line that has no time gets the clock's.
      *
      * @param unitNanos the unit of the times; 0 for that of the options, or else nanoseconds
      */
@@ -77,17 +82,17 @@ public final class MessageParser {
                 Layout.of(InputFormat.INFLUX, List.of()).in(new Layout.Envelope(false, true)), "", body, unitNanos);
     }
 
-    /** JSON Lines whose column {@code time} counts nanoseconds, whatever the options say. */
+    /** Parses JSON Lines whose column {@code time} counts nanoseconds, whatever the options say. */
     public Message points(byte[] body) {
         return parse(Layout.of(InputFormat.JSONL, List.of()).in(new Layout.Envelope(false, true)), "", body, 0);
     }
 
-    /** Records in the options' format, or else in JSON: lines, an array or indented objects. */
+    /** Parses records in the options' format, or else in JSON: lines, an array or indented objects. */
     public Message records(byte[] body) {
         return parse(declared(options, jsonFormat(body), false), "", body, 0);
     }
 
-    /** The same with the column {@code topic}, where what does not begin as JSON is line protocol. */
+    /** Like {@link #records}, but adds the column {@code topic}, and takes a body that is not JSON as line protocol. */
     public Message published(String topic, byte[] body) {
         int first = Text.skipSpaces(body, 0, body.length);
         boolean isJson = first < body.length && (body[first] == '{' || body[first] == '[');

@@ -5,7 +5,10 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.function.LongConsumer;
 
-/** Reads Parquet, whose libraries this module does without. {@code ParquetInput::jsonLines} in weir-parquet is one. */
+/**
+ * Reads Parquet files, so that this module needs no Parquet library. {@code ParquetInput::jsonLines} in weir-parquet is
+ * an implementation. It is called, and its stream is read, on the thread that reads the input.
+ */
 @FunctionalInterface
 public interface ParquetOpener {
     /**

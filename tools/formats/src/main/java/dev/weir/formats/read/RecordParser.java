@@ -45,7 +45,11 @@ public final class RecordParser {
         return parser;
     }
 
-    /** Reads the raw records that {@link Inputs} journaled, or a parser whose {@link #context} was journaled. A column that a record lacks is null. */
+    /**
+     * Makes a {@link Reparser} for a replay. It reads the raw records that were journaled by {@link Inputs}, or by a
+     * parser whose {@link #context} was journaled too. A column that a record lacks is null. It keeps state for each
+     * source, so it is for one thread at a time.
+     */
     public static Reparser reparser(InputOptions options, Binding binding) {
         Map<String, RecordParser> parsers = new HashMap<>();
         return (source, context, utf8, offset, length, event) -> {
@@ -62,7 +66,7 @@ public final class RecordParser {
         };
     }
 
-    /** The columns of one record, such as a topic's first. */
+    /** The columns of one record, such as a topic's first. The name becomes {@link Columns#file}. */
     public static Columns columns(InputOptions options, String name, byte[] utf8, int offset, int length) {
         Layout layout = detect(options, utf8, offset, length);
         return layout.columns().isComplete()

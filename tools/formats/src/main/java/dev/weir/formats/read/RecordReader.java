@@ -46,7 +46,7 @@ final class RecordReader implements AutoCloseable {
     private final Set<String> noticed = new HashSet<>();
     private boolean isSkipping;
 
-    /** Where the last record ceased to be kept, if it was too long for the buffer. */
+    /** The position at which the last record was cut, if it was too long for the buffer. */
     private @Nullable Position cut;
 
     RecordReader(String name, Bytes bytes, InputOptions options) {
@@ -178,7 +178,7 @@ final class RecordReader implements AutoCloseable {
         return end < 0 ? -1 : start;
     }
 
-    /** Goes back to the end of a record that is still in the buffer, and whose mark is not yet passed. */
+    /** Goes back to the end of a record that is still in the buffer. {@link #markAt} must not have gone past it. */
     void rewind(long offset, long linesBefore, boolean expectedMore) {
         moveTo((int) (offset - in.start), linesBefore);
         framer.rewind(expectedMore);

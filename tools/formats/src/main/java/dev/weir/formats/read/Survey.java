@@ -18,9 +18,9 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Looks through records for a value that shows a column's order of day and month, or its decimal mark. */
+/** Resolves an {@link Ambiguity} by looking ahead for a value that shows the column's date order or decimal mark. */
 final class Survey {
-    /** Dates are surveyed to the end, since the alternative is to stop. Numbers have a likely reading. */
+    /** Limits the look-ahead for a decimal mark, which can be guessed. A date order cannot, so that has no limit. */
     private static final int RECORDS_FOR_NUMBERS = 10_000;
 
     /** What the column itself showed, or 0. */
@@ -43,7 +43,9 @@ final class Survey {
         this.column = column;
     }
 
-    /** Teaches the column at which a decoder has stopped its habit, or refuses. */
+    /**
+     * Finds the convention of the column at which a decoder has stopped and records it, or throws if nothing shows it.
+     */
     static void settle(Ambiguity ambiguity, Decoder decoder, Consumer<Survey> showRecordsAhead, String place) {
         FieldColumn field = decoder.stoppedAt();
         Habits habits = decoder.facts.of(field.name);

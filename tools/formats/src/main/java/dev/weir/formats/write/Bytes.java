@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
-/** A reused buffer, which grows to the most that it ever held. */
+/** A reusable byte buffer that encoders append to. It grows as needed, and never shrinks. */
 final class Bytes {
     private byte[] array = new byte[256];
     private ByteBuffer view = ByteBuffer.wrap(array);

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The cells of a query's rows as plain text, one at a time, before any format quotes them. */
+/** Formats the cells of a query's rows as plain text, one at a time, before any format quotes them. */
 final class Cells {
     /** What a cell holds. */
     enum Kind {
@@ -30,7 +30,7 @@ final class Cells {
     /** The cell last read. */
     final Bytes text = new Bytes();
 
-    /** Null stands for the change. */
+    /** A null entry stands for the column {@code change} of update mode. */
     private final List<@Nullable Column> columns = new ArrayList<>();
 
     private final TimePrinter times;
@@ -68,7 +68,7 @@ final class Cells {
         return column == null ? "change" : column.name();
     }
 
-    /** Null for the change. */
+    /** Null for the column {@code change}. */
     @Nullable
     Expr expr(int index) {
         Column column = columns.get(index);

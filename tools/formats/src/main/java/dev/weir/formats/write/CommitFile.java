@@ -26,17 +26,20 @@ final class CommitFile implements Closeable {
     private static final int FIXED_BYTES = 44;
     private static final int SLOT_DISTANCE = 4096;
 
-    /** So many shares fit into a slot. */
+    /** The most queries whose {@link #shares} fit into a slot. */
     static final int MOST_SHARES = 250;
 
-    /** Of the last item that the output holds. While it is 0, the output can be written from its start. */
+    /** The number of the last item that the output holds. While it is 0, the output can be written from its start. */
     long number;
     /** The output's length in bytes. */
     long length;
     /** The CRC-32C of those bytes. In format 1, that of a growing file covers only its two ends. */
     int checksum;
 
-    /** When the current one of a series of files began, in milliseconds, or 0. The next write stores this and the shares as they are then. */
+    /**
+     * When the current file of a rolling output began, in epoch milliseconds, or 0. The caller sets this and
+     * {@link #shares} before a {@link #write}, which stores them.
+     */
     long began;
 
     /** If several queries write to the output: for each, the hash of its name and then the number of its last item. */
@@ -105,7 +108,7 @@ final class CommitFile implements Closeable {
         return salvaged;
     }
 
-    /** The output agrees with the journal now. If it is ever ahead again, that is refused. */
+    /** Removes the salvage marker once the output agrees with the journal, so that no later start may cut it. */
     void forgetSalvage() throws IOException {
         if (salvaged) {
             Files.deleteIfExists(sibling(".salvaged"));

@@ -21,10 +21,13 @@ final class CommittedFile implements Output.Committing {
     private boolean inspected;
     private long resumesAfter;
 
-    // Of the content, when the last commit began.
+    // The content's length and checksum when the last commit began.
     private long lengthToCommit;
     private int checksumToCommit;
-    /** Not before it is opened, nor after a commit that failed: only the next start can tell whether that is on disk. */
+    /**
+     * Whether closing cuts off uncommitted bytes. It must not before the file is opened, nor after a failed commit,
+     * since only the next start can tell whether that commit reached the disk.
+     */
     private boolean cutsAtClose;
 
     CommittedFile(LockedFile file, CommitFile commits, boolean force) {
@@ -68,7 +71,9 @@ final class CommittedFile implements Output.Committing {
         }
     }
 
-    /** A writer of format 1 went on after its file was truncated, and committed the NUL bytes that this left. */
+    /**
+     * Checks a commit of format 1. Its writer went on after a truncation, so a file that begins with NUL is refused.
+     */
     private boolean endsMatch() throws IOException {
         int count = (int) Math.min(commits.length, END_BYTES);
         ByteBuffer end = ByteBuffer.allocate(count);
@@ -114,7 +119,8 @@ final class CommittedFile implements Output.Committing {
             saveLinesAfterContent();
         }
         if (rolledBack || resumesAfter == 0) {
-            // Before the file is made or cut, or a crash would leave one that seems to have been shortened.
+            // Commit before the file is made or cut. Otherwise a crash would leave a file that is shorter than its
+            // commit, and the next start would refuse it.
             commits.write(resumesAfter, file.contentBytes(), file.checksum());
         }
         commits.forgetSalvage();
@@ -127,7 +133,10 @@ final class CommittedFile implements Output.Committing {
         return file.contentBytes() == 0;
     }
 
-    /** The journal has lost their events, so unless the input gives those again, these lines are all that is left. */
+    /**
+     * Saves the lines that are about to be cut after a salvage. The journal has lost their events, so these may be the
+     * only copy.
+     */
     private void saveLinesAfterContent() throws IOException {
         try (OpenFile saved = new OpenFile(commits.cutLinesPath())) {
             saved.open(CREATE, WRITE, TRUNCATE_EXISTING);

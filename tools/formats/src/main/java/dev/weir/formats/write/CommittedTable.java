@@ -42,7 +42,7 @@ final class CommittedTable implements Output.Committing {
         return draftIsCommitted ? commits.number : 0;
     }
 
-    /** The file keeps its table, which the next one replaces whole. */
+    /** Nothing has to be cut: the file keeps its table until the next one replaces it whole. */
     @Override
     public boolean rollBack(long number, boolean quotesLineEnds) {
         if (commits.isSalvaged()) {
@@ -84,7 +84,7 @@ final class CommittedTable implements Output.Committing {
         table.write(bytes);
     }
 
-    /** Only a commit shows a table. */
+    /** Does nothing, since readers see a table only once it is committed. */
     @Override
     public void flush() {}
 
@@ -97,7 +97,7 @@ final class CommittedTable implements Output.Committing {
                 draft.force();
                 OpenFile.forceDirectoryOf(table.path);
             }
-            // Even a commit that fails can have reached the disk.
+            // Keep the draft even if the commit throws, since the commit may still have reached the disk.
             table.keepDraft();
             commits.write(number, draft.contentBytes(), draft.checksum());
             publish();

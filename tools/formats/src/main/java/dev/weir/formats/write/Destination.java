@@ -98,12 +98,20 @@ public final class Destination {
         return new Destination(null, files, null, false, Turn.FIRST);
     }
 
-    /** The same, with each item in exactly one of the files, whatever dies. See {@link #exactlyOnce(Path, Path, boolean)}. */
+    /**
+     * Like {@link #rolling}, but each item is in exactly one of the files, even after a crash. The other parameters are
+     * those of {@link #exactlyOnce(Path, Path, boolean)}.
+     */
     public static Destination exactlyOnce(Rolling files, Path commitFile, boolean force) {
         return new Destination(null, files, commitFile, force, Turn.FIRST);
     }
 
-    /** The same place, for a sink that goes on after another has closed. A destination that is written exactly once always does that. */
+    /**
+     * The same destination, for a sink that appends after an earlier sink has closed. An exactly-once destination
+     * always appends, and ignores this.
+     *
+     * @param withHeader whether the new sink writes a header again, as when its columns differ
+     */
     public Destination continued(boolean withHeader) {
         return new Destination(opener, rolling, commitFile, force, withHeader ? Turn.NEXT_WITH_HEADER : Turn.NEXT);
     }

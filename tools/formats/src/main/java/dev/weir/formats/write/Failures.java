@@ -41,7 +41,7 @@ final class Failures {
         return new IOException(file + " " + how + ", so it cannot be continued.\n" + WRITE_AGAIN);
     }
 
-    /** Java tells only the system's words for it, in the user's language; so break a pipe, and compare. */
+    /** Java reports EPIPE only by a message in the user's language, so this breaks a pipe and compares the messages. */
     private static boolean isBrokenPipe(IOException failure) {
         try {
             Pipe pipe = Pipe.open();

@@ -15,7 +15,7 @@ public final class JsonRows {
         encoder = new JsonEncoder(cells);
     }
 
-    /** The row as {@link Format#JSONL} has it, without the line end. */
+    /** Makes a formatter that gives a row as {@link Format#JSONL} has it, without the line end. */
     public static JsonRows values(Query query, List<Column> columns) {
         if (columns.isEmpty()) {
             throw new IllegalArgumentException("a writer needs at least one column");
@@ -24,8 +24,8 @@ public final class JsonRows {
     }
 
     /**
-     * What identifies the row: its window's bounds, if it has a window, then its keys. Two rows give the same text if,
-     * and only if, one replaces the other.
+     * Makes a formatter of what identifies a row: its window's bounds, if it has a window, and then its keys. Two rows
+     * give the same text if, and only if, one replaces the other.
      *
      * @param keys between them, these must hold all of {@link Query#keys}
      */
@@ -38,6 +38,7 @@ public final class JsonRows {
         return new JsonRows(Cells.ofIdentity(query, keys));
     }
 
+    /** Formats one row. Call it inside the sink, while the row is valid. */
     public String format(Row row) {
         out.clear();
         encoder.addObject(row, out);

@@ -28,7 +28,7 @@ final class LockedFile implements Closeable {
     private final String remedy;
     private CRC32C crc = new CRC32C();
     private Path path;
-    /** Unlike a Path, it gives the size and the time without allocating. */
+    /** The path as a File, which gives the size and the modification time without allocating. */
     private File name;
 
     private @Nullable WriterLock lock;
@@ -132,7 +132,7 @@ final class LockedFile implements Closeable {
         modifiedMillis = name.lastModified();
     }
 
-    /** A write that meets a full disk or a limit has written all that fitted. */
+    /** Truncates what a failed write has left. A write that meets a full disk or a limit writes all that fits. */
     private IOException withoutHalfRow(IOException failure) {
         try {
             held().writer().truncate(fileBytes);
@@ -174,7 +174,7 @@ final class LockedFile implements Closeable {
         return block.flip();
     }
 
-    /** Whether a check has failed. The file is then no longer this sink's to cut. */
+    /** Whether a check has found that something else changed the file. This sink must then not truncate it. */
     boolean hasChanged() {
         return changed;
     }

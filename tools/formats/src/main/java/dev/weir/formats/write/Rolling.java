@@ -8,11 +8,12 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 
 /**
- * When one of a series of files is finished, and what they are called.
+ * Says when a series of files moves on to its next file, and how they are named. Make one with {@link #at} or
+ * {@link #every}, and pass it to {@link Destination#rolling}.
  *
  * @param pattern a path whose last part holds {@value #TIME}, which stands for when the file began, in UTC
  * @param bytes a file takes no further item once it is this long
- * @param interval nor once the clock has passed a multiple of this
+ * @param interval a file takes no further item once the wall clock has passed a multiple of this
  */
 public record Rolling(Path pattern, long bytes, Duration interval) {
     public static final String TIME = "{time}";
@@ -32,10 +33,12 @@ public record Rolling(Path pattern, long bytes, Duration interval) {
         }
     }
 
+    /** Starts a new file once the current one has this many bytes. */
     public static Rolling at(long bytes, Path pattern) {
         return new Rolling(pattern, bytes, NEVER);
     }
 
+    /** Starts a new file with the first item after each multiple of the interval, counted from the epoch. */
     public static Rolling every(Duration interval, Path pattern) {
         return new Rolling(pattern, Long.MAX_VALUE, interval);
     }

@@ -112,7 +112,7 @@ final class RollingSink<T> implements ExactlyOnceSink<T> {
         current.close();
     }
 
-    /** The names rise even if the clock does not. */
+    /** Starts the next file. Its name sorts after the last one's, even if the clock has gone back. */
     private void begin(long number) throws IOException {
         long now = System.currentTimeMillis();
         began = Math.max(began + 1, now);

@@ -15,18 +15,18 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One destination for the rejects of several queries, each of which numbers its own. A commit holds each query's number. Its own
- * number rises with any of those.
+ * One destination for the rejects of several queries. Each query numbers its own rejects, so a commit stores each
+ * query's last number, its <i>share</i>. The commit's own number is a total that rises whenever a share does.
  */
 final class SharedRejects {
-    /** A commit with no shares is of the one query that a plain SELECT is. */
+    /** A commit with no shares belongs to a plain SELECT, whose query is named "query". */
     private static final long ONLY_QUERY = hash("query");
 
     private final @Nullable CommitFile commits;
     private final Sink<Reject> lines;
     private final List<Part> parts = new ArrayList<>();
 
-    /** As a commit holds them. */
+    /** Pairs of a query's hash and its last number, as in {@link CommitFile#shares}. */
     private final long[] shares;
 
     private long total;
@@ -84,7 +84,7 @@ final class SharedRejects {
     }
 
     private class Part implements Sink<Reject> {
-        /** Of its number among the shares. */
+        /** The index of this query's number in {@link #shares}. */
         final int place;
 
         Part(int place) {
@@ -159,7 +159,7 @@ final class SharedRejects {
         @Override
         public void commit(long number) throws Exception {
             synchronized (SharedRejects.this) {
-                // Opening a file writes a commit of what it holds, so that comes before the numbers move.
+                // Flush before the numbers move, since the first flush opens the file, and that commits what it holds.
                 lines.flush();
                 reach(number);
                 exact.commit(total);

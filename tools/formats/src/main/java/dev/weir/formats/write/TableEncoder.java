@@ -25,7 +25,7 @@ final class TableEncoder implements Encoder<Row> {
     private boolean headerDue;
     private boolean headerShown;
 
-    /** If it {@code adapts} to nothing, the bytes of a row depend on that row alone. */
+    /** @param adapts whether columns widen to fit the rows. If not, a row's bytes depend on that row alone */
     TableEncoder(Cells cells, boolean adapts) {
         this.cells = cells;
         this.adapts = adapts;

@@ -7,7 +7,10 @@ import dev.weir.Sink;
 import java.util.List;
 import java.util.function.Function;
 
-/** Makes sinks that write text. They fail with an {@link java.io.IOException} that names the file and the way out. */
+/**
+ * Makes sinks that write text. The engine calls them as it does any {@link Sink}, and each serves one query. They fail
+ * with an {@link java.io.IOException} whose message names the file and what to do.
+ */
 public final class Writers {
     private Writers() {}
 
@@ -24,7 +27,10 @@ public final class Writers {
         return rows(format, "query", query, columns, destination);
     }
 
-    /** The same with a name, which line protocol takes as its measurement unless a column is named {@code measurement}. */
+    /**
+     * Like {@link #rows(Format, Query, List, Destination)}, with a name. Line protocol takes the name as its
+     * measurement, unless a column is named {@code measurement}.
+     */
     public static Sink<Row> rows(
             Format format, String name, Query query, List<Column> columns, Destination destination) {
         if (columns.isEmpty()) {
@@ -48,7 +54,10 @@ public final class Writers {
         return rejects(destination, Reject::source);
     }
 
-    /** The same, where {@code source} is what the function makes of the reject, such as a file of a directory. */
+    /**
+     * Like {@link #rejects(Destination)}, but the function gives the field {@code source}, such as the file of a
+     * directory that the reject came from. It is called on the thread that runs the query.
+     */
     public static Sink<Reject> rejects(Destination destination, Function<Reject, String> source) {
         return destination.sink(false, continued -> new RejectEncoder(source, false), reject -> reject.number() - 1);
     }

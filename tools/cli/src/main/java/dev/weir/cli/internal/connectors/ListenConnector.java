@@ -24,7 +24,7 @@ public final class ListenConnector implements Network.Connector {
         shared.expectStream();
         List<Columns> columns = List.of(MessageParser.columns(options, false));
         return new RemoteFeed() {
-            /** The address is no part of it, and so may change from run to run. */
+            /** The name leaves out the address, so that the port may change from run to run. */
             @Override
             public String sourceName() {
                 return Network.LISTEN + stream;

@@ -22,7 +22,7 @@ final class SharedListener {
     SharedListener(InetSocketAddress address, Network network) {
         console = network.console;
         ListenOptions options = network.listening;
-        // The address has been checked against the options, in their words.
+        // ListenOptions.address has already refused an open address without a token, in terms of the options.
         builder = Listener.on(address).insecure();
         options.token().ifPresent(builder::token);
         options.tls().ifPresent(builder::tls);
@@ -35,7 +35,7 @@ final class SharedListener {
         missingStreams++;
     }
 
-    /** The stream that comes last serves them all, until the stop. */
+    /** Adds a stream. The call for the last stream starts the listener, and blocks until {@link #stop}. */
     void serve(List<String> names, Source source, Binding binding, InputOptions options) {
         synchronized (this) {
             names.forEach(name -> builder.feed(name, source, binding, options));

@@ -69,7 +69,7 @@ public final class GenerateCommand extends Subcommand {
         Instant first = start != null ? start : live ? Instant.now() : DEFAULT_START;
         check(first);
         SplittableRandom values = new SplittableRandom(seed);
-        // A stream of its own, so that disorder changes the times and nothing else.
+        // The delays have a random generator of their own, so that disorder changes the times and nothing else.
         SplittableRandom delays = values.split();
         Feed feed = switch (kind) {
             case TRADES -> new Feed.Trades(keys, values);

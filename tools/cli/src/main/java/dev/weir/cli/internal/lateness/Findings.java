@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How late a stream's events were.
  *
- * @param dropped the events that a run with no delay drops from this tumbling window or, with none, at worst
+ * @param dropped the events that a run with no delay drops from tumbling windows of this size; with no window, the most
+ *     that any window could drop
  */
 record Findings(
         long events,
@@ -25,7 +26,7 @@ record Findings(
 
     record Choice(Duration delay, long dropped) {}
 
-    /** No delay, then round delays that make a difference, and last the least that drops nothing. */
+    /** The delays to report: zero, the round delays that still drop events, and the least that drops none. */
     List<Choice> choices() {
         List<Choice> choices = new ArrayList<>(List.of(new Choice(Duration.ZERO, dropped.total())));
         for (int rung = dropped.lowestRung(); rung < Tally.LADDER.size() && dropped.droppedAt(rung) > 0; rung++) {

@@ -141,7 +141,7 @@ public final class LatenessCommand extends Subcommand {
                 journal.streamNames());
         String from = chosen.name().isEmpty() ? "" : " FROM \"" + chosen.name().replace("\"", "\"\"") + '"';
         Plan plan = journal.only(chosen).plan(Sql.parse(TIME_ONLY + from), options);
-        // The engine would say the same of each of the survey's queries, under names that mean nothing to the user.
+        // The engine would warn of retention once for each internal query, under names that the user does not know.
         if (!StateDirectory.canReplay(directory)) {
             console.say("Retention has deleted the start of the journal, so this is of the events that are left.");
         }

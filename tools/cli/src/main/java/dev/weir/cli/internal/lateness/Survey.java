@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * only shifts the watermark, and each late event says by how much it was late.
  */
 final class Survey {
-    /** An event is late for this window whenever it is behind the watermark at all. */
+    /** With windows of this size, an event is late whenever it is behind the watermark at all. */
     private static final Duration INSTANT = Duration.ofNanos(1);
 
     private final @Nullable Duration window;

@@ -18,7 +18,7 @@ final class Tally {
     private static final long[] LADDER_NANOS =
             LADDER.stream().mapToLong(Duration::toNanos).toArray();
 
-    /** At each rung, the events that it keeps and the one below does not; last, those that no rung keeps. */
+    /** Counts each event under the least delay of the ladder that keeps it. The extra entry is for all the rest. */
     private final long[] counts = new long[LADDER_NANOS.length + 1];
 
     private long worstNanos;

@@ -43,7 +43,7 @@ final class Differences {
 
     Sink<Row> sink(Side side) {
         return new Sink<>() {
-            /** In complete mode only the last table counts, and the engine holds as much itself. */
+            /** In complete mode only the last table counts. It fits in memory, since the engine holds it too. */
             private final List<Entry> table = new ArrayList<>();
 
             @Override
@@ -100,7 +100,7 @@ final class Differences {
                 .append(spelled);
     }
 
-    /** In the order of their windows, and only among the rows that are final by their window's end. */
+    /** Finds the differences, in the order of their windows. It compares only rows whose window's end is final. */
     List<Difference> among(LongPredicate isFinal) throws IOException {
         List<Difference> found = new ArrayList<>();
         for (int part = 0; part < SpilledRows.PARTS; part++) {
@@ -119,7 +119,7 @@ final class Differences {
         return found;
     }
 
-    /** Rows that the live result has only at its end are still to come, not missing. */
+    /** A batch row that the live run would give once its input ended is still to come, and is no difference. */
     private static void compare(Function<Side, Map<String, Entry>> tables, List<Difference> found) {
         Map<String, Entry> live = tables.apply(Side.LIVE);
         Map<String, Entry> batch = tables.apply(Side.BATCH);

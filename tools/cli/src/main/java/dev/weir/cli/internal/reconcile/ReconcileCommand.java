@@ -78,7 +78,8 @@ public final class ReconcileCommand extends Subcommand {
         Query query = planned.query();
         RowText text = new RowText(planned);
         Differences differences = new Differences(query, text, rows);
-        // In this order: a running engine appends in between, and the batch may know more but never less.
+        // Replay the live result first. A running engine may append between the two replays, and the batch may see more
+        // events than the live result, but never fewer.
         Metrics live = engine(plan, planned, differences.sink(Side.LIVE))
                 .onWarning(console::warn)
                 .replay(directory);
@@ -106,14 +107,17 @@ public final class ReconcileCommand extends Subcommand {
         return found.isEmpty();
     }
 
-    /** A replay warns only of what retention has deleted, which the first one has said. */
+    /** Drops the warnings. A replay warns only of what retention has deleted, and the first replay reports that. */
     private Weir.Builder engine(Plan rules, PlannedQuery query, Sink<Row> rows) {
         return rules.withReparsers(memory.configure(rules.engine()))
                 .onWarning(sameNotice -> {})
                 .query(query.name(), query.query(), rows);
     }
 
-    /** With this delay no event is late, and unlike in a batch the windows close as the replay goes, so that they do not fill the memory. */
+    /**
+     * Measures the delay with which no event is late, or gives null for a script that uses processing time. That delay
+     * gives a batch's rows, but closes windows as the replay goes, so that they do not fill the memory.
+     */
     private @Nullable Duration worstDisorder(StoredRun stored) {
         Plan prompt = stored.planWithNoneLate(Duration.ZERO);
         if (prompt.inputs().stream().anyMatch(ScriptPlan.Input::usesProcessingTime)) {
@@ -133,7 +137,7 @@ public final class ReconcileCommand extends Subcommand {
                 .plusNanos(1);
     }
 
-    /** A row that is only ever appended is final once it is given. */
+    /** Tests whether the rows with a window's end are final. Rows that are never revised always are. */
     private static LongPredicate closed(Query query, OptionalLong watermark) {
         return windowEnd -> !query.isAggregated()
                 || (!query.isWindowed() && query.mode() == Query.Mode.APPEND)

@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Rows in temporary files, spread by their identity, so that those which can be compared are in one part, and a part is small. */
+/**
+ * Spills rows to temporary files, partitioned by a hash of their identity. The rows that must be compared are then in
+ * the same part, and one part at a time fits in memory.
+ */
 final class SpilledRows implements Closeable {
     static final int PARTS = 256;
 

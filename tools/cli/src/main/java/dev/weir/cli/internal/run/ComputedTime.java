@@ -4,7 +4,7 @@ import dev.weir.formats.read.Computation;
 import dev.weir.sql.TimeExpression;
 import java.util.List;
 
-/** Lets a reader run an expression of SQL. */
+/** Adapts a SQL time expression to the file readers, which do not depend on the SQL module. */
 record ComputedTime(TimeExpression expression) implements Computation {
     @Override
     public List<String> columns() {

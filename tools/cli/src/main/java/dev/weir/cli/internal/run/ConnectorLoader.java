@@ -30,7 +30,7 @@ final class ConnectorLoader extends URLClassLoader {
             if (shared == null) {
                 shared = create();
             }
-            // Libraries find their plug-ins through it, and the engine's threads inherit it.
+            // Libraries find their plug-ins through the context class loader, and the engine's threads inherit it.
             Thread.currentThread().setContextClassLoader(shared);
             return shared.loadClass(PACKAGE + name)
                     .asSubclass(type)

@@ -67,7 +67,9 @@ public final class Connectors {
 
     /** Where rows go. Nothing is opened until the plan is known. */
     interface Output {
-        /** Takes what servers know the state directory by, or null if the rows are not to be resumed. */
+        /**
+         * @param state the writer's name, under which a server remembers this state directory; null if there is none
+         */
         Sink<Row> open(PlannedQuery query, @Nullable String state);
     }
 

@@ -29,7 +29,7 @@ public record Header(
         UNKNOWN
     }
 
-    /** Every CSV input must have the columns that the query uses, so the first can speak for all. */
+    /** Combines a stream's inputs. Every CSV input must have the columns that the query uses, so the first serves. */
     public static Header of(Declaration declared, List<Columns> inputs) {
         if (inputs.isEmpty()) {
             return new Header(declared.name(), declared.isLookup(), Kind.UNKNOWN, List.of());
@@ -62,12 +62,12 @@ public record Header(
         return new Header(stream, isLookup, kind, names, schema, true);
     }
 
-    /** For another script than the one that the schema was stored for. */
+    /** This header for planning another script, which may need fields that the stored schema lacks. */
     Header reused() {
         return new Header(stream, isLookup, kind, names, stored, false);
     }
 
-    /** With the columns that its inputs have gained. */
+    /** This header, with the columns of {@code now} that it lacks added at its end. */
     Header plus(Header now) {
         List<String> gained =
                 now.names.stream().filter(name -> !names.contains(name)).toList();

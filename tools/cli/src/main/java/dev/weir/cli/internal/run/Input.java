@@ -109,7 +109,7 @@ public final class Input implements AutoCloseable {
                         Connectors.requireFile(file), options.resumable(false).build()));
     }
 
-    /** The columns of each stream and table. Those of a live stream that has none within the patience are unknown. */
+    /** The columns of each stream and table. They are unknown for a live stream that sends nothing in time. */
     public List<Header> headers(Duration patience) {
         List<Header> headers = new ArrayList<>();
         streams.forEach(stream -> headers.add(stream.header(patience)));
@@ -117,7 +117,7 @@ public final class Input implements AutoCloseable {
         return headers;
     }
 
-    /** The same for a run that goes on, in which a directory's last file speaks for it. */
+    /** Like {@link #headers}, for a resumed run. It takes a directory's columns from its newest file. */
     List<Header> newestHeaders(Duration patience) {
         List<Header> headers = new ArrayList<>();
         streams.forEach(stream -> headers.add(
@@ -145,7 +145,10 @@ public final class Input implements AutoCloseable {
         return remote.sourceName().startsWith(KafkaOption.PREFIX);
     }
 
-    /** A topic whose list of brokers has changed keeps the sources that it has in a stored {@link #describe}. */
+    /**
+     * Lets a topic whose list of brokers has changed keep its journaled sources. The text is an earlier run's
+     * {@link #describe}.
+     */
     void continueTopicsOf(String stored) {
         for (RemoteFeed topic : remotes.stream().filter(Input::isKafka).toList()) {
             String name = topic.sourceName();
@@ -177,7 +180,7 @@ public final class Input implements AutoCloseable {
         return source.replaceFirst("/\\d+$", "");
     }
 
-    /** Has each lookup table journaled again if the queries are not those that have had it. */
+    /** Makes each lookup table be journaled again if the script or its options have changed, for the new queries. */
     void readBy(StoredRun run) {
         lookups.values().forEach(file -> file.readBy(Words.digest(run.sql() + run.settings())));
     }
@@ -301,7 +304,7 @@ public final class Input implements AutoCloseable {
         return missing;
     }
 
-    /** Whether all of it is there already, so that when it is read means nothing. */
+    /** Whether all input already exists and has an end, so that the result must not depend on the clock. */
     boolean isAtRest() {
         return reading.mode == InputOptions.Mode.TO_END
                 && (remotes.isEmpty() || reading.topicMode == InputOptions.Mode.TO_END)

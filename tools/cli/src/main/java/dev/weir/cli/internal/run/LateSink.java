@@ -4,7 +4,10 @@ import dev.weir.ExactlyOnceSink;
 import dev.weir.Sink;
 import java.time.Duration;
 
-/** A sink that may go on without the items that can no longer be given, or that wants only those from now on. */
+/**
+ * Wraps a sink for {@code --output-from}, so that it accepts a gap where retention has deleted the items that it lacks.
+ * With {@code startsNow}, it wants only the items from this run on.
+ */
 record LateSink<T>(ExactlyOnceSink<T> sink, boolean startsNow) implements ExactlyOnceSink<T> {
     /** A sink that stores no number is never behind, and is returned as it is. */
     static <T> Sink<T> of(Sink<T> sink, boolean startsNow) {

@@ -9,7 +9,7 @@ import picocli.CommandLine.Option;
 
 /** What both ends of the link between a primary and its standby are given. */
 public final class LinkOptions {
-    /** Opens an end. Its libraries load only when a command needs one. */
+    /** Opens either end of the link. Its libraries load only when a command needs them. */
     public interface Connector {
         Link toStandby(InetSocketAddress standby);
 

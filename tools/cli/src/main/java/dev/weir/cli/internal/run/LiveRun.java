@@ -45,7 +45,8 @@ final class LiveRun {
                     input.feed(weir, plan);
                 }
                 if (!weir.hasEnded() && plan.hasDefaultTrigger()) {
-                    // Such a query gives rows only by the clock, and a short run would pause without giving any.
+                    // The default trigger fires once a second. Wait for it, or a short run would stop without giving a
+                    // row.
                     Thread.sleep(PAST_DEFAULT_TRIGGER_MILLIS);
                 }
                 weir.drain();
@@ -67,7 +68,10 @@ final class LiveRun {
         }
     }
 
-    /** A connector's last commit can take seconds, but text that is still on its way has a reader that has stalled. */
+    /**
+     * Whether a stop is worth a longer wait. A connector's last commit can take seconds, whereas text output that has
+     * not drained means that its reader has stalled.
+     */
     private boolean isClosing(Weir weir) {
         return drained
                 || (!outputs.areText() && weir.metrics().queries().stream().allMatch(query -> query.lag() == 0));
@@ -81,13 +85,13 @@ final class LiveRun {
                         : "Nothing is lost: the same command goes on from " + state + "."));
     }
 
-    /** The reader may be waiting on a quiet pipe, and would not learn of the failure. */
+    /** Stops the input when the engine fails, since a reader that waits on a quiet pipe would not notice. */
     private void stopReading(WeirException failure) {
         engineFailure = failure;
         input.stop();
     }
 
-    /** The engine works behind the reader, so if both failed, its failure is the earlier in the input. */
+    /** Writes the stats, and picks the failure to report. The engine's is earlier in the input than the reader's. */
     private RuntimeException withStats(Weir weir, RuntimeException thrown) {
         RuntimeException first = Objects.requireNonNullElse(engineFailure, thrown);
         writeStatsOrWarn(weir);

@@ -11,7 +11,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** What the inputs that are pushed to a run share. Their libraries load only when a command names one. */
+/**
+ * The settings shared by the inputs whose senders push data to a run: {@code listen:} and {@code mqtt:}. Their
+ * libraries load only when a command names one.
+ */
 public final class Network {
     public static final String LISTEN = "listen:";
     static final String MQTT = "mqtt:";
@@ -33,7 +36,7 @@ public final class Network {
         this.console = console;
     }
 
-    /** For an input, or for the name of its source. */
+    /** Whether an input, or the name of a source, is of a kind whose senders push their data. */
     static boolean isPushed(String name) {
         return name.startsWith(LISTEN) || name.startsWith(MQTT) || name.startsWith(SECURE_MQTT);
     }

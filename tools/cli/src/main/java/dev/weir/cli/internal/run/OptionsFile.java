@@ -18,7 +18,7 @@ public final class OptionsFile {
 
     private OptionsFile() {}
 
-    /** The arguments, with those of the file that they name, if they do. */
+    /** Adds the contents of the {@code --options} file, if any, to the arguments. An option given directly wins. */
     public static List<String> expand(List<String> arguments, CommandSpec command) {
         int end = arguments.contains("--") ? arguments.indexOf("--") : arguments.size();
         List<String> given = arguments.subList(0, end);

@@ -57,7 +57,7 @@ public final class OutputOptions {
     @Mixin
     public ServerOptions server = new ServerOptions();
 
-    /** Whether the run takes what others push to it, so that no record may stop it. */
+    /** Whether the run has a {@code listen:} or {@code mqtt:} input. A bad record then must not stop it. */
     boolean isOfService;
 
     /** The name of the COPY that these options are for; null for a plain SELECT. */
@@ -84,17 +84,19 @@ public final class OutputOptions {
                         "the format of a COPY is table, csv, jsonl, spreadsheet or influx, not '" + name + "'"));
     }
 
-    /** Tells this output's notes on what it has had from those of the script's other outputs. */
+    /**
+     * A suffix that keeps this output's commit file and writer's name apart from those of the script's other outputs.
+     */
     String suffix() {
         return copy == null ? "" : "-" + Words.digest(copy);
     }
 
-    /** How the user named the target, before the target itself. */
+    /** The words that precede the target in a message. */
     String targetOption() {
         return copy == null ? "--output" : "COPY TO";
     }
 
-    /** How the user gives this output an option, such as its format. */
+    /** The words for one of this output's options, such as its format, in a message. */
     String option(String name) {
         return copy == null ? "--" + name : "the option " + name;
     }
@@ -113,7 +115,7 @@ public final class OutputOptions {
         return isText() && !target.equals(STANDARD_OUTPUT) ? Optional.of(Path.of(target)) : Optional.empty();
     }
 
-    /** The figures are written last, and a long run should not learn only then that they cannot be. */
+    /** Checks at the start that the stats file's directory exists, so that a long run does not fail at its end. */
     void checkStats(@Nullable Path stateToBeMade) {
         Path parent = stats == null ? null : stats.getParent();
         if (parent != null
@@ -123,7 +125,7 @@ public final class OutputOptions {
         }
     }
 
-    /** The file that rows would be written to, if any, under the words for it. */
+    /** The file that rows would be written to, if any, keyed by how a message names it. */
     Map<String, Path> rowFiles() {
         Map<String, Path> files = new LinkedHashMap<>();
         if (target.equals(STANDARD_OUTPUT)) {
@@ -139,7 +141,7 @@ public final class OutputOptions {
         return files;
     }
 
-    /** The same for rejects and figures. */
+    /** Like {@link #rowFiles}, for the rejects and the stats. */
     Map<String, Path> otherFiles() {
         Map<String, Path> files = new LinkedHashMap<>();
         if (rejects != null) {

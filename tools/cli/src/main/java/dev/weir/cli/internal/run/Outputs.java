@@ -32,7 +32,7 @@ final class Outputs {
     private final List<OutputOptions> each = new ArrayList<>();
     private final List<Connectors.Output> openers = new ArrayList<>();
 
-    /** A target that names no place goes to {@code --output}. */
+    /** The rows of a plain SELECT, whose {@link SqlTarget#target} is null, go to {@code --output}. */
     Outputs(List<SqlTarget> targets, OutputOptions common, StateOptions state, Console console) {
         this.common = common;
         names = targets.stream().map(SqlTarget::name).toList();
@@ -66,7 +66,10 @@ final class Outputs {
         each.forEach(options -> openers.add(Connectors.output(options, text, gauges::add, console)));
     }
 
-    /** Two names of one file are found later, with the inputs. No refusal quotes a target, which may hold a password. */
+    /**
+     * Refuses two queries with the same target. {@link Overwrites} later finds two names for one file. The message does
+     * not quote the target, which may hold a password.
+     */
     private void refuseClashes(List<SqlTarget> targets) {
         Map<String, String> queries = new HashMap<>();
         for (int i = 0; i < each.size(); i++) {
@@ -96,7 +99,7 @@ final class Outputs {
         }
     }
 
-    /** Those of the queries that were added. */
+    /** The {@code prometheus:} outputs that {@link #addQueries} has opened. */
     List<Gauges> gauges() {
         return gauges;
     }

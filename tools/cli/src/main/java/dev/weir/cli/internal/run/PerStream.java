@@ -11,9 +11,9 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The values of an option that takes NAME=VALUE for the declared stream NAME, and any other value for all. */
+/** The values of an option that is given as NAME=VALUE for the stream NAME, or as a bare value for all streams. */
 record PerStream(String option, Map<String, String> values) {
-    /** Also the name of the stream that has none, which cannot have values of its own. */
+    /** The key of the value for all streams. It is also the unnamed stream's name, so that has no value of its own. */
     static final String ALL = "";
 
     static PerStream of(String option, List<String> given, Set<String> declared) {
@@ -29,7 +29,7 @@ record PerStream(String option, Map<String, String> values) {
         return new PerStream(option, values);
     }
 
-    /** A sentence on the first value that seems meant for a stream that is not declared, or nothing. */
+    /** A hint for an error message if a value looks like NAME=VALUE but no stream has that name; else empty. */
     static String hint(Collection<String> given, Set<String> declared) {
         return given.stream()
                 .filter(text -> text.indexOf('=') > 0)
@@ -62,7 +62,10 @@ record PerStream(String option, Map<String, String> values) {
         return Parsers.duration(option, text);
     }
 
-    /** Adds its values in one spelling. A stream's own is kept even if it is the default, since it overrides the common one. */
+    /**
+     * Adds the values, each in its canonical spelling. The common value is left out if it is the default. A stream's
+     * own is always kept, since it overrides the common one.
+     */
     Settings addTo(Settings settings, Function<String, Object> parser, Object byDefault) {
         Settings all = settings;
         for (Map.Entry<String, String> entry : values.entrySet()) {

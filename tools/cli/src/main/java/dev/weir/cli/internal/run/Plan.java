@@ -85,7 +85,7 @@ public record Plan(ScriptPlan script, List<PlannedQuery> queries, QueryOptions o
         }
     }
 
-    /** Refuses a query that no input could make right, for when the input's columns may be long in coming. */
+    /** Refuses at once a query that is wrong whatever the columns are, since a live input may be slow to show them. */
     static void checkAhead(Sql sql, QueryOptions options, List<Declaration> declared) {
         if (sql.selectsAll() || !sql.isSingleSelect() || declared.size() > 1) {
             return;
@@ -94,7 +94,7 @@ public record Plan(ScriptPlan script, List<PlannedQuery> queries, QueryOptions o
         try {
             of(sql, options, List.of(new Header(stream, false, Header.Kind.UNKNOWN, List.of())));
         } catch (Failure asJson) {
-            // In CSV, two spellings may yet prove to be one column.
+            // Try it as CSV too, where names that differ only in case are one column.
             List<String> folded = options.mentioned(sql, stream).stream()
                     .map(name -> name.toLowerCase(Locale.ROOT))
                     .distinct()
@@ -172,8 +172,9 @@ public record Plan(ScriptPlan script, List<PlannedQuery> queries, QueryOptions o
     }
 
     /**
-     * Whether a stream may run ahead of the others by a block. A join's left side does not, so that its rows need not wait.
-     * Nor does any if the order matters, or if an idle stream's watermark would follow it.
+     * Whether a stream may be read a block ahead of the others, which is faster. A join's left side may not, or its
+     * rows would wait for the right side. No stream may if a query depends on the interleaving, or if the clock moves
+     * the watermark.
      */
     boolean mayRunAhead(String stream) {
         return !options.isByTheClock()
@@ -220,7 +221,7 @@ public record Plan(ScriptPlan script, List<PlannedQuery> queries, QueryOptions o
         return binding.build();
     }
 
-    /** Whether the events that the other plan journaled are just those that this one would. */
+    /** Whether this plan would parse the raw records into exactly the events that the other plan journaled. */
     boolean readsLike(Plan other) {
         return options.reading.settings().equals(other.options.reading.settings())
                 && inputs().stream().allMatch(input -> {

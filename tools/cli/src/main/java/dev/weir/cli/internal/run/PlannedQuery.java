@@ -15,12 +15,12 @@ public record PlannedQuery(ScriptPlan.Result result) {
         return result.target().name();
     }
 
-    /** The name that other systems see. A COPY that has none of its own goes by its target, which is not for them. */
+    /** The name that other systems see. A COPY with no name is named after its target, which must not be shown. */
     public String publicName() {
         return name().equals(result.target().target()) ? "query" : name();
     }
 
-    /** Every column that is no key is a value, except for the window's bounds and other times. */
+    /** Makes the Prometheus sink. The keys are its labels and the other columns its values; times are left out. */
     Gauges gauges() {
         List<Expr> labels = result.keys().stream()
                 .filter(key -> !(key.value() instanceof Expr.OfTimestamp))
@@ -52,7 +52,7 @@ public record PlannedQuery(ScriptPlan.Result result) {
         return columns(result.outputs());
     }
 
-    /** However they are spaced, quoted or capitalised. */
+    /** The columns' names for comparing: in lower case, and without spaces or quotes. */
     List<String> columnNames() {
         return result.outputs().stream()
                 .map(output -> output.name().replaceAll("[\\s\"]", "").toLowerCase(Locale.ROOT))

@@ -9,7 +9,7 @@ import java.util.OptionalLong;
 import java.util.Timer;
 import java.util.TimerTask;
 
-/** One line on a terminal, from a run's second second: how far it is, its rate and its watermark. */
+/** A status line that appears on a terminal after one second, and shows the run's progress, rate and watermark. */
 final class ProgressBar implements AutoCloseable {
     private static final long SECOND = 1_000_000_000L;
     private static final long FIRST_AFTER_MILLIS = 1_000;

@@ -109,7 +109,10 @@ public final class QueryOptions {
     @Nullable
     Duration forgetAfter;
 
-    /** What a script's state keeps in place of {@code --trigger end}, which would hold for all of its queries. */
+    /**
+     * Stored for a script of several queries in place of {@code --trigger end}, which would apply to all of them. This
+     * applies only to those that would otherwise have the default trigger.
+     */
     @Option(names = DEFAULT_TRIGGERS_AT_END, hidden = true)
     boolean defaultTriggersAtEnd;
 
@@ -120,7 +123,7 @@ public final class QueryOptions {
         return reading;
     }
 
-    /** Says which names a value can begin with, and refuses the values that are wrong. */
+    /** Declares the streams that a NAME=VALUE option can name, and then checks the options' values. */
     public void declare(Set<String> streamNames) {
         reading.streamNames = streamNames;
         settings();
@@ -185,7 +188,7 @@ public final class QueryOptions {
                 : timed.dedup(names(always)).dedupWithinWatermark(names(within));
     }
 
-    /** Makes the result of these queries, where it would come by the clock, come at the end. */
+    /** Replaces the default trigger, which fires once a second, by one that fires at the end of input. */
     public void moveDefaultTriggersToEnd(int queries) {
         if (queries == 1) {
             trigger = AT_END;
@@ -194,7 +197,7 @@ public final class QueryOptions {
         }
     }
 
-    /** Takes over from a stored command that its default triggers come at the end. */
+    /** If the stored command had moved its default triggers to the end of input, does the same here. */
     void keepDefaultTriggersOf(Settings stored, int queries) {
         defaultTriggersAtEnd = stored.values().containsKey(DEFAULT_TRIGGERS_AT_END);
         if (trigger == null && AT_END.equals(stored.values().get("--trigger"))) {

@@ -95,7 +95,9 @@ public final class ReadOptions {
         return values("--columns", columns).addTo(all);
     }
 
-    /** An empty value of a stream's own leaves the matter to detection. */
+    /**
+     * An empty value for one stream, as in {@code --delimiter quotes=}, cancels the common value, so it is detected.
+     */
     private Optional<String> value(String option, List<String> given, String stream) {
         PerStream values = values(option, given);
         return "".equals(values.own(stream)) ? Optional.empty() : Optional.ofNullable(values.of(stream));

@@ -25,7 +25,7 @@ public record Recording(Path directory, @Nullable StoredRun stored, List<EventSt
         return stored == null ? new Settings() : stored.settings();
     }
 
-    /** Those of its lookup tables too. */
+    /** The names of the journal's streams and lookup tables. */
     public Set<String> streamNames() {
         return streams.stream().map(EventStream::name).collect(Collectors.toSet());
     }

@@ -8,7 +8,7 @@ import java.util.List;
 public interface RemoteFeed extends AutoCloseable {
     String sourceName();
 
-    /** Takes the names of the sources that were journaled under this URL, which has other brokers. */
+    /** Keeps the source names that were journaled under this URL, which names the same topic on other brokers. */
     default void formerly(String url) {}
 
     List<Columns> columns();

@@ -46,7 +46,7 @@ import picocli.CommandLine.Spec;
             "      GROUP BY side, tumble(timestamp, '5m')\""
         })
 public final class ReplayCommand extends Subcommand {
-    /** These shape one query's rows, where the others describe the stream. */
+    /** The options that shape one query's rows. A new query does not inherit them, but does inherit the others. */
     private static final List<String> OF_ONE_QUERY = List.of(
             "--mode",
             "--trigger",
@@ -147,10 +147,10 @@ public final class ReplayCommand extends Subcommand {
         return 0;
     }
 
-    /** Queries to replay together: as they ran from a version of the state on, or with null over all of the journal. */
+    /** Queries to replay together, from the version of the state at which they began, or if that is null over all. */
     private record Stage(Plan plan, @Nullable StateVersion version) {}
 
-    /** Every form that the plan's queries have had since each was added, oldest first. */
+    /** Lists each definition that the plan's queries have had, oldest first, back to when each query was last added. */
     private List<Stage> stages(Plan newest) {
         Deque<Stage> stages = new ArrayDeque<>();
         Set<String> unbroken = new HashSet<>(newest.names());
@@ -178,7 +178,7 @@ public final class ReplayCommand extends Subcommand {
                 : stage.plan.withReparsers(engine).replayAsOf(stage.version).replay(directory);
     }
 
-    /** A time that nanoseconds cannot hold is no limit. */
+    /** Converts a bound of the range. It saturates, so a time outside the range of nanoseconds is no limit. */
     private static long nanos(@Nullable Instant time, long otherwise) {
         return time == null ? otherwise : TimeUnit.NANOSECONDS.convert(Duration.between(Instant.EPOCH, time));
     }
@@ -194,7 +194,7 @@ public final class ReplayCommand extends Subcommand {
         }
     }
 
-    /** The run gives its outputs each row once, and could not go on with one that a replay had written to. */
+    /** Refuses to write to an output of the stored run, which could not resume that output afterwards. */
     private static void spareOutputsOfRun(Recording journal, List<SqlTarget> targets) {
         StoredRun stored = journal.stored();
         List<SqlTarget> ofRun =

@@ -19,7 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** The way from the command that a state directory holds to the one that is given now. */
+/** Resumes a state directory: compares the stored command with the given one, and works out what has to change. */
 final class Resumption {
     /** How long a quiet stream keeps a changed command waiting for its columns. */
     private static final Duration PATIENCE = Duration.ofSeconds(2);
@@ -29,16 +29,16 @@ final class Resumption {
     private final Input input;
     private final StoredRun stored;
 
-    /** What the directory is to hold. */
+    /** The command that the directory will store from now on. */
     final StoredRun run;
 
-    /** What servers know the directory by. */
+    /** The name under which databases and brokers remember this directory: the fingerprint of its first command. */
     final String writer;
 
     private final List<String> differences;
     private final List<StateChange> changes = new ArrayList<>();
 
-    /** The sources that are not declared, since their topic finds them as it goes. */
+    /** The journaled sources that are Kafka partitions. The command does not name them, but they are not dropped. */
     private final List<String> partitions = new ArrayList<>();
 
     Resumption(Path directory, String text, QueryOptions options, StateOptions state, Input input) {
@@ -74,7 +74,7 @@ final class Resumption {
         }
     }
 
-    /** The stored columns serve if they can, so that an input which gains one changes no {@code SELECT *} unasked. */
+    /** Prefers the stored columns, so that a new column in an input changes a {@code SELECT *} only with --evolve. */
     private List<Header> headers(Sql sql, QueryOptions options) {
         if (stored.streamNames().equals(input.streamNames()) && !(state.evolve && sql.selectsAll())) {
             try {
@@ -83,7 +83,7 @@ final class Resumption {
                 Plan.of(sql, options, known);
                 return known;
             } catch (SqlException | Failure lacking) {
-                // If the inputs' columns do not help, planning with them fails in the same way.
+                // Try the inputs' current columns. If those do not help, the caller's planning reports the same error.
                 return gained();
             }
         }
@@ -140,7 +140,7 @@ final class Resumption {
         }
     }
 
-    /** A stream can gain a time only for the events to come. */
+    /** Lists the streams whose time column would change. A stream may gain one only if no query reads old events. */
     private List<String> otherTimeColumns(Plan before, Plan plan) {
         boolean readsBack =
                 state.backfill || changes.stream().anyMatch(change -> change.kind() == StateChange.Kind.REBUILT_QUERY);
@@ -165,7 +165,7 @@ final class Resumption {
                 .anyMatch(change -> change.kind() == kind && change.subject().equals(subject));
     }
 
-    /** A script's fields follow from its queries, so they come and go with those. */
+    /** Whether --evolve is needed. Fields follow from the queries, so they need none, and nor does a new stream. */
     private boolean needsConsent() {
         return changes.stream()
                 .map(StateChange::kind)
@@ -210,7 +210,10 @@ final class Resumption {
         }
     }
 
-    /** A run that was killed may owe its outputs some rows, which only the queries as they were can give. */
+    /**
+     * Before queries are changed or dropped, runs the old ones once more. A run that was killed may owe its outputs
+     * some rows, and only the old queries can give those.
+     */
     void settle(OutputOptions output, MemoryOption memory, Console console) {
         Set<StateChange.Kind> replacing =
                 Set.of(StateChange.Kind.CHANGED_QUERY, StateChange.Kind.REBUILT_QUERY, StateChange.Kind.DROPPED_QUERY);
@@ -233,7 +236,10 @@ final class Resumption {
         before.withReparsers(engine).start().close();
     }
 
-    /** A script names its targets, but where a plain SELECT wrote is not stored. A new file for new columns cannot be it. */
+    /**
+     * Whether the old queries' outputs are known. A COPY names its target, but a plain SELECT's {@code --output} is not
+     * stored. The current one is assumed, unless the columns have changed and it seems to be a new place.
+     */
     private static boolean knowsFormerOutput(OutputOptions output, Plan before, Plan after) {
         Optional<PlannedQuery> was = before.plainSelect();
         Optional<PlannedQuery> now = after.plainSelect();

@@ -97,7 +97,7 @@ public sealed class RunCommand extends Subcommand permits ExplainCommand {
 
     private Function<Weir.Builder, Weir> starter = Weir.Builder::start;
 
-    /** Refuses now what can be known to fail, since a failover is a bad time to learn of it. */
+    /** Checks the run that a standby will become when the standby starts, since a failover is a bad time to fail. */
     void prepareToSucceed(Path standbys) {
         if (state.directory != null && !state.directory.equals(standbys)) {
             throw Failure.wrongUse("the run takes the standby's directory, so leave its --state out");
@@ -248,7 +248,9 @@ public sealed class RunCommand extends Subcommand permits ExplainCommand {
                 : availableNow ? InputOptions.Mode.AVAILABLE_NOW : InputOptions.Mode.TO_END;
     }
 
-    /** A topic is followed, unless the run is a batch, which would then never give a row. */
+    /**
+     * A topic is followed unless the run has --available-now or --batch. A batch that never ended would give no row.
+     */
     private Input.Reading reading(Sql sql, Network network) {
         return new Input.Reading(
                 stream -> options.reading

@@ -31,7 +31,7 @@ public record Settings(Map<String, String> values) {
         return new Settings(more);
     }
 
-    /** With its value after another equals sign, a key is an argument of the command line. */
+    /** The key of a setting, such as {@code --delay=quotes}. Adding {@code =VALUE} makes it a command-line argument. */
     static String key(String option, String stream) {
         return stream.equals(PerStream.ALL) ? option : option + "=" + stream;
     }
@@ -49,7 +49,7 @@ public record Settings(Map<String, String> values) {
         return new Settings(more);
     }
 
-    /** An option's name drops it for every stream, and a {@link #key} for one. */
+    /** Drops settings. An option's bare name drops it for every stream, and a {@link #key} drops it for one. */
     public Settings without(Collection<String> options) {
         Map<String, String> fewer = new TreeMap<>(values);
         fewer.keySet().removeIf(key -> options.contains(key) || options.contains(key.split("=", 2)[0]));

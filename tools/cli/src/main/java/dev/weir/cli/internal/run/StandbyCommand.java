@@ -104,7 +104,7 @@ public final class StandbyCommand extends Subcommand {
     /** Returns whether it was promoted. */
     private boolean follow(Standby standby, Console console) throws IOException, InterruptedException {
         Path request = PromoteCommand.request(directory);
-        // One that was left behind must not promote a standby days later.
+        // Delete a request that was left behind, so that it cannot promote a standby days later.
         Files.deleteIfExists(request);
         try (StopSignal signal = new StopSignal(() -> stopping = true);
                 Panel panel = ui.serve(standby, console)) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class StopSignal implements AutoCloseable {
     private static final Duration WAIT_FOR_ROWS = Duration.ofSeconds(3);
     private static final Duration WAIT_FOR_CLOSE = Duration.ofSeconds(27);
-    /** Standard error can be the very pipe that nobody reads. */
+    /** Limits the wait for the last message, since standard error can be a pipe that nobody reads. */
     private static final Duration WAIT_FOR_LAST_WORDS = Duration.ofSeconds(1);
 
     private static final CompletableFuture<@Nullable Integer> STATUS = new CompletableFuture<>();

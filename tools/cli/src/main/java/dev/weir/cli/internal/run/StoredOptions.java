@@ -26,7 +26,10 @@ final class StoredOptions {
 
     private StoredOptions() {}
 
-    /** The readers and the engine advise such options without knowing that the same state would refuse them. */
+    /**
+     * Completes a message that advises changing a stored option, by saying that this needs --evolve or a new state
+     * directory. The readers and the engine, which give such advice, do not know that options are stored.
+     */
     static String completeAdvice(String message, Path state) {
         List<String> named = OPTION.matcher(message)
                 .results()

@@ -90,7 +90,10 @@ public record StoredRun(String sql, Settings settings, String inputs, List<Heade
         settings.values().forEach(engine::property);
     }
 
-    /** Tells this command from others that write to the same table or topic. Outputs store that of the first one, so it must not change. */
+    /**
+     * Tells this command from others that write to the same table or topic. Outputs store the fingerprint of a
+     * directory's first command, so the way that it is computed must not change.
+     */
     String fingerprint() {
         return Words.digest(sql + "\0" + new TreeMap<>(settings.values()) + "\0" + inputs);
     }
@@ -99,7 +102,7 @@ public record StoredRun(String sql, Settings settings, String inputs, List<Heade
         return Plan.of(Sql.parse(sql), settings.parse(streamNames()), headers);
     }
 
-    /** Under which no event is late: a batch, or with this delay on every stream. */
+    /** The stored plan, changed so that no event is late: with this delay on every stream, or if null as a batch. */
     public Plan planWithNoneLate(@Nullable Duration delay) {
         Settings steady = settings.without(QueryOptions.BY_THE_CLOCK);
         return Plan.of(

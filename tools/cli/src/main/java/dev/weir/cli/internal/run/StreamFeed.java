@@ -26,7 +26,7 @@ record StreamFeed(Declaration declared, List<RemoteFeed> remotes, Inputs files) 
                 .toList();
     }
 
-    /** A topic is waited for whatever the patience. */
+    /** Waits up to {@code patience} for the columns of files and pipes. The wait for a topic's columns has no limit. */
     Header header(Duration patience) {
         List<Columns> columns = new ArrayList<>();
         remotes.forEach(topic -> columns.addAll(topic.columns()));
@@ -34,7 +34,7 @@ record StreamFeed(Declaration declared, List<RemoteFeed> remotes, Inputs files) 
         return Header.of(declared, columns);
     }
 
-    /** The columns of all its files, where the last file of a directory speaks for it. It leaves the open inputs alone. */
+    /** The union of its files' columns, taking a directory's from its newest file. It opens the files anew to look. */
     Header newestHeader(InputOptions options) {
         try (Inputs newest = Inputs.open(
                 declared.inputs().stream().flatMap(StreamFeed::lastFile).toList(), options)) {

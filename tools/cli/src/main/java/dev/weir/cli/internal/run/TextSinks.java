@@ -29,7 +29,10 @@ public final class TextSinks {
     private final Console console;
     private final @Nullable String roll;
 
-    /** A replay gives each of a query's versions a sink, and they write in turn. */
+    /**
+     * The columns last written to each target. A replay writes a query's versions in turn, with a sink for each, and
+     * repeats the header only if the columns change.
+     */
     private final Map<String, List<String>> columnsByTarget = new HashMap<>();
 
     private boolean hadRejects;
@@ -77,8 +80,8 @@ public final class TextSinks {
     }
 
     /**
-     * A sink for each query. A new file needs no leave to start late, since the rejects before it were counted and never
-     * meant for a file.
+     * Makes a reject sink for each query. Unlike a file of rows, a new file of rejects may start late without
+     * {@code --output-from}, since earlier runs only counted their rejects.
      */
     List<Sink<Reject>> rejects(@Nullable Path file, List<String> queries, boolean isOfService) {
         if (file == null) {
@@ -100,7 +103,7 @@ public final class TextSinks {
         return state.outputFrom == StateOptions.OutputFrom.NOW;
     }
 
-    /** Applies {@code --output-from} to any output, but never lets a part of the rows replace a file that has more. */
+    /** Applies {@code --output-from}, except to a file that is not empty, whose earlier rows would be lost. */
     Sink<Row> fromChosenRow(OutputOptions options, Sink<Row> rows) {
         boolean mayStartLate = (state.outputFrom == StateOptions.OutputFrom.OLDEST || startsNow())
                 && options.rowsFile().map(TextSinks::isEmpty).orElse(true);

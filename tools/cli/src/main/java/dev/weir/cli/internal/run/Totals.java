@@ -19,7 +19,7 @@ record Totals(long events, List<Metrics.OfQuery> queries, Plan plan) {
         this(metrics.sources().stream().mapToLong(Metrics.OfSource::events).sum(), metrics.queries(), plan);
     }
 
-    /** With the figures of a later version of some of its queries, which count on from the earlier ones'. */
+    /** Adds a later stage of a replay. Its counts continue those of the earlier stage, so they replace them. */
     Totals then(Metrics later) {
         Map<String, Metrics.OfQuery> byName = new LinkedHashMap<>();
         Stream.concat(queries.stream(), later.queries().stream()).forEach(query -> byName.put(query.name(), query));
@@ -30,14 +30,14 @@ record Totals(long events, List<Metrics.OfQuery> queries, Plan plan) {
         return new Totals(query.events(), List.of(query), plan);
     }
 
-    /** For a count of rows or windows, which are each of one query. */
+    /** Adds up a count over the queries. It is for rows and windows, each of which belongs to one query. */
     long sum(ToLongFunction<Metrics.OfQuery> count) {
         return queries.stream().mapToLong(count).sum();
     }
 
     /**
-     * For a count of events, which each query judges for itself. None may count twice, so queries that share a stream
-     * never add up: this takes the greatest count, and adds in turn those of queries over other streams.
+     * Totals a count of events, such as the late ones, without counting an event twice. Queries that share a stream see
+     * the same events, so this takes the greatest count, and adds only those of queries over other streams.
      */
     long once(ToLongFunction<Metrics.OfQuery> count) {
         Set<String> counted = new HashSet<>();

@@ -5,7 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Tasks that cannot take turns, such as the feeds of several topics, each on a thread of its own. */
+/** Runs blocking tasks, such as the feeds of several topics, each on a thread of its own. */
 final class Workers {
     private final Runnable stopAll;
     private final AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();

@@ -57,7 +57,7 @@ record FileFormat(JobSpec spec, String stream) implements BulkFormat<InputEvent,
         private volatile @Nullable Throwable failure;
         private long given;
 
-        // The reading thread's.
+        // Only the reading thread uses these.
         private final InputWriter writer;
         private long toSkip;
         private List<InputEvent> chunk = new ArrayList<>();

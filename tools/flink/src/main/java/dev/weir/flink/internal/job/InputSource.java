@@ -5,7 +5,7 @@ import dev.weir.Source;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** What Weir's file reader takes for an engine's source. */
+/** Stands in for an engine's source, so that Weir's file reader can give its events to Flink. */
 record InputSource(String name, InputWriter writer) implements Source {
     @Override
     public Event event(long epochNanos) {

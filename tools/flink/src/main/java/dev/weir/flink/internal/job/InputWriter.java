@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes an input's events into a batch, and passes each one on as it is added. A shard mixes the events of all inputs,
- * so the raw text starts with the name of the event's own, and then {@link #END_OF_NAME}.
+ * so to let a reject name its input, the raw text is prefixed with that name and {@link #END_OF_NAME}.
  */
 final class InputWriter implements Event {
     static final char END_OF_NAME = '\0';
@@ -46,12 +46,12 @@ final class InputWriter implements Event {
         return home.events().size() >= fullEvents || home.events().textBytes() >= FULL_TEXT;
     }
 
-    /** For when nobody needs the events that were passed on. */
+    /** Empties the batch. Call it only when nothing refers any longer to the events that were passed on. */
     void reuseBatch() {
         home.events().clear();
     }
 
-    /** Leaves the events that were passed on to another thread. */
+    /** Starts a new batch, since another thread will read the events of the old one. */
     void startNewBatch() {
         home = new InputEvent.Home(EventBatch.of(schema), home.scratch());
     }

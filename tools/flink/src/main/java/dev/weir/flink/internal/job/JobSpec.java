@@ -26,7 +26,7 @@ record JobSpec(String sql, Map<String, String> settings, List<StreamSpec> stream
             List<String> columns,
             @Nullable String lookupFile) implements Serializable {}
 
-    /** The clock and idleness move Flink's watermark, so the plan's engine is without them. */
+    /** Plans the script without --idle and --watermark. On Flink those act on Flink's watermark, not the engine's. */
     Plan plan() {
         return Plan.of(
                 Sql.parse(sql),

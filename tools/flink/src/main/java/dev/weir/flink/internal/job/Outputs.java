@@ -62,7 +62,7 @@ final class Outputs {
     @Option(names = "--accept-lost-rows", description = "Go on although Kafka has aborted the rows of a checkpoint.")
     boolean acceptsLostRows;
 
-    /** What tells a COPY's operators from those of the other queries. */
+    /** The suffix that keeps the ids of a COPY's operators apart from those of the other queries. */
     static String suffix(PlannedQuery query) {
         return query.result().target().target() == null ? "" : "-" + query.name();
     }
@@ -95,7 +95,7 @@ final class Outputs {
         return Topic.isNamedBy(target) || name.matches(".*\\.(jsonl|ndjson|json)") ? Format.JSONL : Format.CSV;
     }
 
-    /** The files that would be written, each under the words for it. */
+    /** The files that would be written, each keyed by how a message names it. */
     Map<String, Path> files(Plan plan) {
         Map<String, Path> files = new LinkedHashMap<>();
         for (PlannedQuery query : plan.queries()) {

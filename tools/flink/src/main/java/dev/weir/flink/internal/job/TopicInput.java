@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a topic with Flink's connector: for ever, or if it is {@code bounded} up to what it holds at the start. */
 record TopicInput(Topic topic, boolean bounded) implements Input {
-    /** Only CSV's are known ahead, from {@code --columns}. */
+    /** Only the columns of CSV are known before the job starts, since {@code --columns} gives them. */
     @Override
     public Optional<Columns> columns(InputOptions.Builder reading) {
         byte[] sample = "{}".getBytes(StandardCharsets.UTF_8);
@@ -83,7 +83,10 @@ record TopicInput(Topic topic, boolean bounded) implements Input {
         }
     }
 
-    /** The connector's own {@code earliest()} also makes the consumer skip the offsets that retention deletes before they are read. */
+    /**
+     * Starts at the earliest offsets. The connector's own {@code earliest()} would also make the consumer silently skip
+     * offsets that retention deletes before they are read.
+     */
     @SuppressWarnings("deprecation") // The connector's interface names the old type.
     private static final class FirstOffsets implements OffsetsInitializer {
         private static final long serialVersionUID = 1;

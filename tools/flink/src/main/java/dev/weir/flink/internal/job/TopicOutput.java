@@ -23,7 +23,10 @@ import org.apache.flink.streaming.api.connector.sink2.SupportsPostCommitTopology
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
-/** Flink's Kafka sink, but that a transaction which the broker has aborted stops the job. The connector only logs that. */
+/**
+ * Wraps Flink's Kafka sink so that a transaction which the broker has aborted stops the job. The connector alone would
+ * log it, and lose the rows.
+ */
 record TopicOutput(KafkaSink<byte[]> sink)
         implements Sink<byte[]>,
                 SupportsWriterState<byte[], KafkaWriterState>,

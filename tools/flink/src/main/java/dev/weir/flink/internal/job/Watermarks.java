@@ -48,7 +48,7 @@ final class Watermarks implements WatermarkGenerator<InputEvent> {
         return nanos == InputEvent.NO_TIME ? NO_TIME : Millis.of(nanos);
     }
 
-    /** After each event and not now and then, so that one input finds the same events late on every run. */
+    /** Emits after each event, not periodically, so that the same input has the same late events on every run. */
     @Override
     public void onEvent(InputEvent event, long millis, WatermarkOutput output) {
         if (!byClock && millis > greatest && millis - System.currentTimeMillis() <= maxAheadMillis) {

@@ -25,7 +25,7 @@ public enum Compression {
     static final int MAGIC_BYTES = 2;
     private static final int BUFFER_BYTES = 64 << 10;
 
-    /** A CSV header can begin with PK too, so only then are two more bytes needed. */
+    /** Whether two more bytes are needed to decide. A zip archive begins with PK, but so can a CSV header. */
     static boolean mayBeZip(byte[] head) {
         return head.length >= 2 && head[0] == 'P' && head[1] == 'K';
     }
@@ -42,7 +42,7 @@ public enum Compression {
             case 0x28B5 -> ZSTD;
             case 0xFD37 -> XZ;
             case 0x504B -> head.length >= 4 && head[2] == 3 && head[3] == 4 ? ZIP : NONE;
-            // A parallel compressor begins with a frame to be skipped, whose first bytes could be text.
+            // pzstd begins with a skippable frame, whose first bytes could be text, so the name has to confirm it.
             default -> (magic & 0xF0FF) == 0x502A && name.endsWith(".zst") ? ZSTD : NONE;
         };
     }
@@ -110,7 +110,7 @@ public enum Compression {
                     throw new WrongContent("it is a zip archive of several files. Unpack it, and name those");
                 }
                 ended = true;
-                // A file that is followed would seem to have grown if its list of entries were left unread.
+                // Read the archive's central directory too, or a followed file would seem to have grown.
                 archive.transferTo(OutputStream.nullOutputStream());
             }
             return count;

@@ -154,7 +154,7 @@ public final class FileBytes implements Bytes {
         return count;
     }
 
-    /** A file that was truncated may have grown past our place again, so its length alone does not tell. */
+    /** Detects a rewrite by reading the last bytes again. A truncated file may have grown past our position since. */
     private void checkTail(byte[] read, int offset, int count) throws IOException {
         file.seek(position - count - tailLength);
         rewritten = tailLength > 0

@@ -9,7 +9,7 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import org.jspecify.annotations.Nullable;
 
-/** A stream that blocks, decompressed and read on a thread of its own, so that the feeder can always commit or stop. */
+/** Reads and decompresses a blocking stream on a thread of its own, so that the feeder can always commit or stop. */
 public final class PipeBytes implements Bytes {
     public interface Opener {
         InputStream open() throws IOException;
@@ -99,7 +99,7 @@ public final class PipeBytes implements Bytes {
     }
 
     private static InputStream decompress(InputStream raw, String name) throws IOException {
-        // Not readNBytes(int), in which a FileInputStream tries to seek.
+        // Avoid readNBytes(int), in which a FileInputStream tries to seek, and so fails on a pipe.
         byte[] room = new byte[2 * Compression.MAGIC_BYTES];
         int count = raw.readNBytes(room, 0, Compression.MAGIC_BYTES);
         byte[] magic = Arrays.copyOf(

@@ -6,7 +6,9 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Knows the rows of a CSV file that are about its records: the header again, an annotation, or a last row of totals. */
+/**
+ * Recognises the rows of a CSV file that are not records: a repeated header, an annotation, or a last row of totals.
+ */
 public final class Asides {
     static final String TOTAL = "a last row of totals";
     private static final String[] ANNOTATIONS = {
@@ -36,7 +38,9 @@ public final class Asides {
         plainHeader = String.join(Character.toString(delimiter), cells).getBytes(StandardCharsets.UTF_8);
     }
 
-    /** A quick look at a row that has no quotes. If it ends near the limit, it may be the last. */
+    /**
+     * A quick test of a row that has no quotes, with false positives. A row near the limit may be the last, of totals.
+     */
     boolean mayBe(byte[] bytes, int from, int to, int limit) {
         return bytes[from] == '#'
                 || bytes[from] == BYTE_ORDER_MARK[0]
@@ -46,7 +50,7 @@ public final class Asides {
                         && Arrays.equals(bytes, from, to, plainHeader, 0, plainHeader.length));
     }
 
-    /** What the row is, or null if it is a record. A row of totals is one too unless it is the last. */
+    /** Describes the row, or returns null if it is a record. The caller checks that a row of totals is the last. */
     @Nullable
     String kindOf(byte[] bytes, CsvFramer row) {
         if (bytes[row.start] == '#' && isAnnotation(bytes, row.start, row.end)) {
@@ -66,7 +70,7 @@ public final class Asides {
         return false;
     }
 
-    /** Where files were joined, the header has the next one's byte order mark before it. */
+    /** Skips a byte order mark, since in concatenated files each repeated header can have one. */
     private boolean isHeader(byte[] bytes, CsvFramer row) {
         boolean same = row.cells == header.length;
         for (int cell = 0; same && cell < header.length; cell++) {

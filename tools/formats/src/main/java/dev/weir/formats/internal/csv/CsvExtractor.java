@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Picks cells by their place in the header. A name that fits several columns is good wherever they agree. */
+/** Picks cells by their place in the header. If a name matches several columns, their values must agree. */
 public final class CsvExtractor extends Extractor {
     private final CsvFramer ownFramer;
     private final Header header;
@@ -23,7 +23,7 @@ public final class CsvExtractor extends Extractor {
     private final int leastCells;
     private byte[] unescaped = {};
 
-    /** The header has every one of the columns. */
+    /** Every one of the {@code columns} must be among the header's {@code cells}. */
     public CsvExtractor(byte delimiter, List<String> cells, List<String> columns) {
         super(columns);
         header = new Header(cells);

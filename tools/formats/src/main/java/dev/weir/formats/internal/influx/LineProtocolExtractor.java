@@ -26,12 +26,15 @@ public final class LineProtocolExtractor extends Extractor {
     private int to;
     private int used;
 
-    /** @param hasSeries whether the column {@code series} is made from the tags. One of that name is then {@code label_series} */
+    /**
+     * @param hasSeries whether to build the column {@code series} from the tags. A tag or field that is named
+     *     {@code series} is then read as {@code label_series}
+     */
     public LineProtocolExtractor(List<String> columns, boolean hasSeries) {
         super(columns);
         seriesColumn = hasSeries ? columns.indexOf("series") : -1;
         series = seriesColumn < 0 ? null : new SeriesText();
-        // No key is empty, so none feeds the column that is made.
+        // The built column gets the empty key, which no tag or field can match.
         keys = columns.stream()
                 .map(name ->
                         !hasSeries ? name : name.equals("series") ? "" : name.equals("label_series") ? "series" : name)
@@ -162,7 +165,7 @@ public final class LineProtocolExtractor extends Extractor {
         }
         used -= used - start > 1 && (bytes[used - 1] == 'i' || bytes[used - 1] == 'u') ? 1 : 0;
         int unsigned = bytes[start] == '+' || bytes[start] == '-' ? start + 1 : start;
-        // An infinity is a word, which a query can leave out like any other.
+        // An infinity is kept as text, so that a query can filter it out like any other word.
         boolean isInfinite = Text.equalsIgnoreCase(bytes, unsigned, used, "inf")
                 || Text.equalsIgnoreCase(bytes, unsigned, used, "infinity");
         keep(column, isInfinite ? STRING : NUMBER, start);

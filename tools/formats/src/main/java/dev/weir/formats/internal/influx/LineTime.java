@@ -5,7 +5,10 @@ import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a line of line protocol say its own time in nanoseconds, so that the journal can read it again without the request. */
+/**
+ * Rewrites a line of line protocol to end with its time in nanoseconds. A replay of the journal can then parse the line
+ * without knowing the request's precision or when it arrived.
+ */
 public final class LineTime {
     private static final int MOST_DIGITS = 20;
 
@@ -17,10 +20,10 @@ public final class LineTime {
     private long unitNanos = 1;
     private byte[] clock = {};
 
-    /** Null unless the unit is a power of ten. */
+    /** The zeros to append to a time to get nanoseconds; null unless the unit is a power of ten. */
     private byte @Nullable [] zeros;
 
-    /** Starts a message whose times have this unit, and whose lines without one get this. */
+    /** Starts a message whose times are in this unit. A line that has no time gets {@code nowNanos}. */
     public void begin(long unit, long nowNanos) {
         unitNanos = unit;
         clock = (" " + nowNanos).getBytes(StandardCharsets.US_ASCII);

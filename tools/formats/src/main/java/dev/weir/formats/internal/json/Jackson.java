@@ -20,7 +20,7 @@ public final class Jackson {
 
     private Jackson() {}
 
-    /** Its places count from the first byte. */
+    /** The parser's byte offsets count from {@code from}. */
     static JsonParser parser(byte[] utf8, int from, int to) throws IOException {
         return JSON.createParser(utf8, from, to - from);
     }

@@ -31,7 +31,7 @@ public final class JsonExtractor extends Extractor {
         plain = new PlainJson(root, this);
     }
 
-    /** The names are those of the first elements of a record that is an array. */
+    /** {@code elementNames} names the first elements of a record that is an array. */
     public static Extractor create(List<String> columns, List<String> elementNames) {
         return new JsonExtractor(columns, elementNames);
     }

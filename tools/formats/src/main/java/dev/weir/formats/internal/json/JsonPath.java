@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A beginning of some paths. A dot may be a step or part of a key, so {@code a} has the children b and b.c. */
+/**
+ * A node in the trie of the JSON paths that are read. A dot can separate two keys or be part of one, so for the path
+ * {@code a.b.c} the node {@code a} has both the children {@code b} and {@code b.c}.
+ */
 public final class JsonPath {
     final Map<String, JsonPath> children = new LinkedHashMap<>();
 
@@ -46,7 +49,7 @@ public final class JsonPath {
         return root;
     }
 
-    /** An open table, at most a quarter full. */
+    /** Builds an open-addressing hash table of the children, which is at most a quarter full. */
     private void index() {
         int size = Integer.highestOneBit(8 * children.size() + 1);
         keys = new byte[size][];

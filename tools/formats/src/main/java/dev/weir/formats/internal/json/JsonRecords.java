@@ -19,8 +19,9 @@ import java.util.StringJoiner;
 import java.util.function.Consumer;
 
 /**
- * Turns JSON messages into one record for each element of an array in them. A record is its message with that element in the array's
- * place, and with the element's fields added. So it can be read again alone. It lies on the line on which its message began.
+ * Splits each JSON message into one record for each element of an array in it, for {@code --records}. A record is a
+ * copy of the message with one element in place of the array, and with that element's fields added at the top level, so
+ * a replay can parse it alone. Records keep the number of the line on which their message began.
  */
 public final class JsonRecords implements Bytes {
     /** A part of the message's bytes. */
@@ -119,7 +120,7 @@ public final class JsonRecords implements Bytes {
                 onNotice.accept("a message has nothing at " + path + ", so it gives no record");
             }
         } catch (JsonProcessingException broken) {
-            // It goes on as it is, to be rejected with its text and its line.
+            // Pass the broken message on unchanged, so that it is rejected with its text and its line.
             elements.clear();
             record.write(input, message.from, message.to - message.from);
             linesOwed = 0;

@@ -4,7 +4,10 @@ import dev.weir.formats.internal.text.Text;
 import dev.weir.formats.internal.text.Words;
 import org.jspecify.annotations.Nullable;
 
-/** What stood before each value of an object: its key, with all the punctuation. Most records have just the same as the one before. */
+/**
+ * Remembers the bytes before each value of the last object: the key and its punctuation. Most records have the same
+ * keys in the same order, so comparing these bytes replaces parsing them.
+ */
 final class JsonShape {
     private static final int MOST_FIELDS = 64;
     private static final int WORDS = 4;
@@ -30,7 +33,7 @@ final class JsonShape {
         return true;
     }
 
-    /** A word must follow the field's bytes in the array. */
+    /** Whether the field's key and punctuation are at this place. The array must have eight more bytes after them. */
     boolean isAt(int field, byte[] text, int from) {
         int length = lengths[field];
         int word = field * WORDS;

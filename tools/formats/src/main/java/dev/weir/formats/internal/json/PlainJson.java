@@ -8,8 +8,9 @@ import dev.weir.formats.internal.text.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The short way through a JSON object that is sound and has no escape in what is read. It leaves the values where they lie, and
- * allocates nothing. Each method takes a place and returns the one after what it has read, or {@link #NOT_PLAIN}.
+ * The fast path for a well-formed JSON object that has no escapes in its keys or in the values that are read. It leaves
+ * the values in place, and allocates nothing. Each parsing method takes an index and returns the one after what it has
+ * read, or {@link #NOT_PLAIN} to leave the record to Jackson.
  */
 public final class PlainJson {
     static final int NOT_PLAIN = Integer.MAX_VALUE;

@@ -35,7 +35,7 @@ public abstract class Extractor {
     /** Returns why the record is malformed, or null. */
     public abstract @Nullable String extractAlone(byte[] record, int from, int to);
 
-    /** The same, where the layout's framer has just found the record. */
+    /** Like {@link #extractAlone}, for a record that the framer has just found, whose work a subclass can reuse. */
     @Nullable
     public String extract(byte[] buffer, Framer record) {
         return extractAlone(buffer, record.start, record.end);

@@ -19,11 +19,11 @@ public abstract class Framer {
     /** Whether there was nothing that counts as a record. */
     public boolean blank;
 
-    /** What a blank one was, if that deserves a notice. */
+    /** Describes a skipped line that the user should be told of, such as a repeated header; else null. */
     @Nullable
     public String aside;
 
-    /** False may only mean that a neighbour is not ASCII. */
+    /** True only if the record is ASCII. It can be false for one that is, since the scan may see bytes past its end. */
     public boolean surelyAscii;
 
     /**

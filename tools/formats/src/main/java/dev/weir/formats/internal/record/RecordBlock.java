@@ -31,7 +31,7 @@ public final class RecordBlock {
     private boolean hasSpills;
     private boolean hasFaults;
 
-    /** It has one column more, for a text that is computed. */
+    /** The block has one more column than is extracted, for the text of a computed time. */
     public RecordBlock(int extracted, int capacity) {
         int columns = extracted + 1;
         this.capacity = capacity;

@@ -4,7 +4,10 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Looks at eight bytes at once. A mask has the top bit set in each byte that was found. */
+/**
+ * Tests and parses eight bytes at once in a long (SWAR: SIMD within a register). A mask has the top bit set in each
+ * byte that matched.
+ */
 public final class Words {
     public static final long TOP_BITS = 0x8080808080808080L;
     private static final long LOW_BITS = ~TOP_BITS;
@@ -48,7 +51,7 @@ public final class Words {
         return (mask * 0x0002040810204081L) >>> 56;
     }
 
-    /** The word's first one to eight bytes, moved to its end behind zero digits. */
+    /** Pads the word's first one to eight bytes with leading '0' characters, ready for {@link #digits}. */
     public static long padded(long word, int length) {
         int shift = Byte.SIZE * (Long.BYTES - length);
         return word << shift | (ZEROS & ~(-1L << shift));

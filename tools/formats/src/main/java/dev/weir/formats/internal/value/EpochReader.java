@@ -117,7 +117,7 @@ public final class EpochReader {
         return epochNanos < 10 * YEAR || isFuture(epochNanos);
     }
 
-    /** A day's grace is for clocks that differ. What this decides is journaled, so later runs need not agree. */
+    /** Allows a day for clocks that differ. Using the clock is safe for replays, since the decision is journaled. */
     private static boolean isFuture(long epochNanos) {
         return epochNanos / 1_000_000 > System.currentTimeMillis() + 86_400_000;
     }
@@ -127,7 +127,8 @@ public final class EpochReader {
         if (unit == 0
                 && isLineProtocol
                 && (times(whole, unitBySize(whole)) == TOO_LARGE || isFuture(times(whole, unitBySize(whole))))) {
-            // It is most likely from a clock that was not set, and must not decide for the others.
+            // A time that would lie in the future most likely comes from a clock that was not set. Read it as
+            // nanoseconds, and do not let it decide the column's unit.
             return 1;
         }
         if (unit == 0 || times(whole, unit) == TOO_LARGE) {

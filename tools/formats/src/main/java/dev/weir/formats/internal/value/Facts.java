@@ -6,9 +6,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** What a source's records have shown of how they are written. It is journaled, so every run reads them alike. */
+/**
+ * What has been detected about how a source writes its records: the encoding, and each column's conventions. It is
+ * journaled in the source's context, so that every run reads the records alike.
+ */
 public final class Facts {
-    /** A record would have taught something while the facts were frozen. */
+    /** Thrown when a record would change the facts while they are frozen. */
     public static final class Frozen extends RuntimeException {
         Frozen() {
             super(null, null, false, false);
@@ -23,7 +26,7 @@ public final class Facts {
     /** Whether something was learnt that the journal does not have yet. */
     public boolean changed;
 
-    /** A block's records are journaled under one context, so only the first of them may teach anything. */
+    /** A block's records are journaled under one context, so the facts are frozen after its first record. */
     public boolean isFrozen;
 
     /** Whether the file has had UTF-8 past ASCII, so that other bytes are damage and not Windows-1252. */
@@ -39,7 +42,7 @@ public final class Facts {
 
     private final Set<String> noticed = new HashSet<>();
 
-    /** Says a thing once. */
+    /** Passes a notice on, unless the same one has been given before. */
     public void notice(String text) {
         if (noticed.add(text)) {
             onNotice.accept(text);
@@ -58,7 +61,7 @@ public final class Facts {
         changed = true;
     }
 
-    /** The next file may come from another program. Times are held to the first file's habits. */
+    /** Forgets the encoding and the decimal marks, since the next file may differ. How times are written is kept. */
     public void startFile() {
         utf8 = false;
         columns.values().forEach(habits -> habits.decimalMark = 0);

@@ -1,8 +1,8 @@
 package dev.weir.formats.internal.value;
 
-/** How one column writes its values, as far as they have shown it. Zero means not known yet. */
+/** How one column writes its values, as far as that has been detected. Zero means not known yet. */
 public final class Habits {
-    /** In place of an epoch's unit: the digits spell a date, as in 2024032510. */
+    /** A value of {@link #epochUnitNanos} that says that the digits spell a date, as in 2024032510. */
     static final long DATE_DIGITS = -1;
 
     public static final long NO_TIME = Long.MIN_VALUE;
@@ -11,10 +11,10 @@ public final class Habits {
     public byte dateOrder;
     public byte decimalMark;
 
-    /** The second at which the clocks went back, while the column is in the hour that then comes again. */
+    /** The epoch second at which the clocks went back, once the column has entered the repeated hour; else 0. */
     long repeatsFrom;
 
-    // These two only decide when a habit changes, so the journal needs neither.
+    // These two only decide when a convention changes, so neither is journaled.
     long previousNanos = NO_TIME;
 
     /** The last epoch that was near those before it, and not from an unset clock. */

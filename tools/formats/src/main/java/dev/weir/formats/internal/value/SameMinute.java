@@ -4,8 +4,8 @@ import dev.weir.formats.internal.text.Text;
 import dev.weir.formats.internal.text.Words;
 
 /**
- * The short way through ISO 8601. A time that differs from the last one only in its seconds and their fraction needs
- * only those read: it has the same date, minute and offset.
+ * The fast path for ISO 8601. Most times have the same date, minute and offset as the one before, so only their seconds
+ * and fraction have to be parsed.
  */
 public final class SameMinute {
     static final long UNKNOWN = Long.MIN_VALUE;
@@ -46,7 +46,7 @@ public final class SameMinute {
 
     /** Takes note of a time that was read the long way, if it is of the right form. */
     void remember(byte[] bytes, int from, int to, long nanos) {
-        // Earlier, some zones had offsets that changed in mid-minute.
+        // Times before 1973 are left out, since some zones then had offsets that were not whole minutes.
         if (to - from < SECONDS_AT + 2
                 || bytes[from + 4] != '-'
                 || bytes[from + 7] != '-'

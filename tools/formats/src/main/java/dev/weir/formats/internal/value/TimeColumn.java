@@ -40,7 +40,8 @@ public final class TimeColumn extends FieldColumn {
     @Override
     public void clear() {
         super.clear();
-        // The block may have been cut short of the times that were converted, which will then be read again.
+        // The block may have been cut short after its times were converted. Those times will be read again, so go back
+        // to the last one that stayed in the block.
         int lane = Math.min(block.count, converted) - 1;
         while (lane >= 0 && isNull[lane]) {
             lane--;

@@ -116,7 +116,10 @@ public sealed interface Expression {
         }
     }
 
-    /** {@code CAST}, {@code ::} or {@code TIMESTAMP '...'}; or {@code TRY_CAST}, which is lenient. It is at its type. */
+    /**
+     * {@code CAST}, {@code ::} or {@code TIMESTAMP '...'}; or {@code TRY_CAST}, which is lenient. Its position is that
+     * of the type's name.
+     */
     record Cast(int at, Expression value, SqlType type, boolean lenient) implements Expression {
         @Override
         public List<Expression> children() {
