@@ -66,7 +66,7 @@ final class BlockReader {
                 decoder.convertFirst();
                 return;
             } catch (Ambiguity ambiguity) {
-                Survey.settle(ambiguity, decoder, series::show, reader.name + ", line " + reader.recordLine);
+                AmbiguityResolver.settle(ambiguity, decoder, series::show, reader.name + ", line " + reader.recordLine);
             }
         }
     }

@@ -16,7 +16,7 @@ import dev.weir.formats.internal.value.BooleanColumn;
 import dev.weir.formats.internal.value.Facts;
 import dev.weir.formats.internal.value.FieldColumn;
 import dev.weir.formats.internal.value.FieldKind;
-import dev.weir.formats.internal.value.Habits;
+import dev.weir.formats.internal.value.ColumnConventions;
 import dev.weir.formats.internal.value.NumberColumn;
 import dev.weir.formats.internal.value.TextColumn;
 import dev.weir.formats.internal.value.TimeColumn;
@@ -79,11 +79,11 @@ final class Decoder {
                     values,
                     i == 0 && computedTime != null ? columns.size() : columns.indexOf(entry.column()),
                     name);
-            Habits habits = facts.of(name);
+            ColumnConventions conventions = facts.of(name);
             fields[i] = switch (entry.kind()) {
                 case TEXT -> new TextColumn(entry.field(), origin);
                 case DECIMAL, INTEGER, DOUBLE, JSON_NUMBER ->
-                    new NumberColumn(entry.field(), entry.kind(), origin, habits, mark);
+                    new NumberColumn(entry.field(), entry.kind(), origin, conventions, mark);
                 case BOOLEAN, JSON_BOOLEAN ->
                     new BooleanColumn(entry.field(), origin, entry.kind() == FieldKind.JSON_BOOLEAN);
                 case TIME, TIMESTAMP -> {
@@ -93,7 +93,7 @@ final class Decoder {
                             ? TimeFormat.of("ns")
                             : otherEpoch ? TimeFormat.DETECTED : options.timeFormat;
                     TimeReader reader =
-                            new TimeReader(name, habits, format, options.zone, layout.format() == InputFormat.INFLUX);
+                            new TimeReader(name, conventions, format, options.zone, layout.format() == InputFormat.INFLUX);
                     yield new TimeColumn(entry.field(), origin, reader, entry.kind() == FieldKind.TIME);
                 }
             };

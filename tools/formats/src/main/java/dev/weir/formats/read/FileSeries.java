@@ -137,15 +137,15 @@ final class FileSeries implements Series {
     }
 
     @Override
-    public void show(Survey survey) {
+    public void show(AmbiguityResolver resolver) {
         Open file = open;
         try {
             if (file != null) {
-                survey.look(file.reader.buffered(), signal);
-                show(survey, file.bytes.path);
+                resolver.look(file.reader.buffered(), signal);
+                show(resolver, file.bytes.path);
             }
-            for (Path later : survey.spansFiles() ? order.remaining() : List.<Path>of()) {
-                show(survey, later);
+            for (Path later : resolver.spansFiles() ? order.remaining() : List.<Path>of()) {
+                show(resolver, later);
             }
         } catch (IOException e) {
             throw InputException.reading(name, e);
@@ -169,10 +169,10 @@ final class FileSeries implements Series {
         }
     }
 
-    private void show(Survey survey, Path path) throws IOException {
-        if (survey.wantsMore() && Files.exists(path)) {
+    private void show(AmbiguityResolver resolver, Path path) throws IOException {
+        if (resolver.wantsMore() && Files.exists(path)) {
             try (RecordReader reader = open(path).reader) {
-                survey.look(reader, signal);
+                resolver.look(reader, signal);
             }
         }
     }

@@ -135,18 +135,18 @@ public final class Inputs implements AutoCloseable {
     }
 
     StreamInputs bind(Function<String, Source> sources, Binding binding, boolean isTable, MergeOrder order) {
-        List<Input> inputs = new ArrayList<>();
+        List<SourceFeeder> inputs = new ArrayList<>();
         EventBatch batch = binding.schema == null ? null : EventBatch.of(binding.schema);
         for (String name : sourceNames) {
-            inputs.add(new Input(series.get(inputs.size()), sources.apply(name), options, binding, batch, isTable));
+            inputs.add(new SourceFeeder(series.get(inputs.size()), sources.apply(name), options, binding, batch, isTable));
         }
         return new StreamInputs(inputs, order);
     }
 
     void noteMissingFields(StreamInputs stream, Binding binding) {
-        List<Input> inputs = List.of(stream.inputs);
+        List<SourceFeeder> inputs = List.of(stream.inputs);
         disorders = inputs.stream().map(input -> input.disorder).toList();
-        if (inputs.stream().anyMatch(Input::hasRead)) {
+        if (inputs.stream().anyMatch(SourceFeeder::hasRead)) {
             missingFields = binding.columns().stream()
                     .filter(column -> inputs.stream().noneMatch(input -> input.mayHaveSeen(column)))
                     .toList();

@@ -11,19 +11,19 @@ final class Interleaver {
     private static final int RECORDS_PER_ROUND = 2048;
 
     private final StreamInputs[] streams;
-    private final Input[] inputs;
+    private final SourceFeeder[] inputs;
     private final Signal signal;
-    private @Nullable Input uncommitted;
+    private @Nullable SourceFeeder uncommitted;
 
     Interleaver(List<StreamInputs> streams, Signal signal) {
         this.streams = streams.toArray(StreamInputs[]::new);
         this.signal = signal;
-        inputs = streams.stream().flatMap(stream -> Stream.of(stream.inputs)).toArray(Input[]::new);
+        inputs = streams.stream().flatMap(stream -> Stream.of(stream.inputs)).toArray(SourceFeeder[]::new);
     }
 
     void run() {
         try {
-            for (Input input : inputs) {
+            for (SourceFeeder input : inputs) {
                 input.start();
             }
             while (!signal.isStopped() && wakeDryInputs()) {
@@ -63,11 +63,11 @@ final class Interleaver {
     /** Returns how many records or other steps that took, which is 0 if no input is ready. */
     private int takeTurn(int most) {
         StreamInputs chosen = null;
-        Input first = null;
+        SourceFeeder first = null;
         long least = Long.MAX_VALUE;
         long limit = Long.MAX_VALUE;
         for (StreamInputs stream : streams) {
-            Input next = stream.next();
+            SourceFeeder next = stream.next();
             if (next == null) {
                 continue;
             }
@@ -96,9 +96,9 @@ final class Interleaver {
         return first.feed(first.countUpTo(most, chosen.order, limit), chosen.bound());
     }
 
-    private void readOn(Input input) {
+    private void readOn(SourceFeeder input) {
         input.readOn();
-        if (input.state == Input.State.DONE && input.endsSource() && !signal.isStopped()) {
+        if (input.state == SourceFeeder.State.DONE && input.endsSource() && !signal.isStopped()) {
             commit();
             input.source.end();
         }
@@ -107,9 +107,9 @@ final class Interleaver {
     /** Returns whether any input is not done. */
     private boolean wakeDryInputs() {
         boolean any = false;
-        for (Input input : inputs) {
-            if (input.state != Input.State.DONE) {
-                input.state = Input.State.READY;
+        for (SourceFeeder input : inputs) {
+            if (input.state != SourceFeeder.State.DONE) {
+                input.state = SourceFeeder.State.READY;
                 any = true;
             }
         }
@@ -117,8 +117,8 @@ final class Interleaver {
     }
 
     private boolean hasDryInput() {
-        for (Input input : inputs) {
-            if (input.state == Input.State.DRY) {
+        for (SourceFeeder input : inputs) {
+            if (input.state == SourceFeeder.State.DRY) {
                 return true;
             }
         }

@@ -197,7 +197,7 @@ public final class MessageParser {
         try {
             decoder.convertFirst();
         } catch (Ambiguity ambiguity) {
-            String fault = Survey.describe(ambiguity, decoder);
+            String fault = AmbiguityResolver.describe(ambiguity, decoder);
             noteFault(lines[0], fault);
             events.event()
                     .malformed(fault)

@@ -43,9 +43,9 @@ final class PipeSeries implements Series {
     }
 
     @Override
-    public void show(Survey survey) {
+    public void show(AmbiguityResolver resolver) {
         reader.readAhead();
-        survey.look(reader.buffered(), signal);
+        resolver.look(reader.buffered(), signal);
     }
 
     @Override

@@ -1,12 +1,12 @@
 package dev.weir.formats.read;
 
-import dev.weir.formats.internal.bytes.Bytes;
+import dev.weir.formats.internal.bytes.ByteSource;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
 /** CSV with so many rows a second: the time at which each was due, and a count. */
-final class RateBytes implements Bytes {
+final class RateBytes implements ByteSource {
     private static final int MOST_ROWS_AT_ONCE = 1000;
 
     private final double rowsPerSecond;

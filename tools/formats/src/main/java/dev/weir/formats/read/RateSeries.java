@@ -42,7 +42,7 @@ final class RateSeries implements Series {
     }
 
     @Override
-    public void show(Survey survey) {}
+    public void show(AmbiguityResolver resolver) {}
 
     @Override
     public Inputs.Progress progress() {

@@ -152,10 +152,10 @@ public final class RecordParser {
                 return;
             } catch (Ambiguity ambiguity) {
                 if (facts.isForgetful) {
-                    event.malformed(Survey.describe(ambiguity, current));
+                    event.malformed(AmbiguityResolver.describe(ambiguity, current));
                     return;
                 }
-                Survey.settle(ambiguity, current, survey -> {}, place());
+                AmbiguityResolver.settle(ambiguity, current, resolver -> {}, place());
             }
         }
     }

@@ -1,7 +1,7 @@
 package dev.weir.formats.read;
 
 import dev.weir.Source.Position;
-import dev.weir.formats.internal.bytes.Bytes;
+import dev.weir.formats.internal.bytes.ByteSource;
 import dev.weir.formats.internal.bytes.ReadBuffer;
 import dev.weir.formats.internal.bytes.Signal;
 import dev.weir.formats.internal.bytes.Utf8Bytes;
@@ -49,16 +49,16 @@ final class RecordReader implements AutoCloseable {
     /** The position at which the last record was cut, if it was too long for the buffer. */
     private @Nullable Position cut;
 
-    RecordReader(String name, Bytes bytes, InputOptions options) {
+    RecordReader(String name, ByteSource bytes, InputOptions options) {
         this(name, bytes, options, USUAL_BUFFER_BYTES);
     }
 
     /** @param bufferBytes the buffer's first size, a power of two; it grows for a longer record */
-    RecordReader(String name, Bytes bytes, InputOptions options, int bufferBytes) {
+    RecordReader(String name, ByteSource bytes, InputOptions options, int bufferBytes) {
         this.name = name;
         this.options = options;
         boolean keepsChecksum = options.resumable || options.mode == InputOptions.Mode.FOLLOW;
-        Bytes text = new Utf8Bytes(bytes, bufferBytes);
+        ByteSource text = new Utf8Bytes(bytes, bufferBytes);
         in = new ReadBuffer(
                 options.records == null
                         ? text

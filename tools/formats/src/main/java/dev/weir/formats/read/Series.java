@@ -43,7 +43,7 @@ interface Series extends AutoCloseable {
     default void save(Context context) {}
 
     /** Shows the survey the records that lie ahead, as far as that takes no waiting. */
-    void show(Survey survey);
+    void show(AmbiguityResolver resolver);
 
     /** For any thread. */
     Inputs.Progress progress();

@@ -5,17 +5,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The inputs of one stream. Its next record is that of the input whose greatest time is least, or on a tie the first named. */
 final class StreamInputs {
-    final Input[] inputs;
+    final SourceFeeder[] inputs;
     final MergeOrder order;
 
-    StreamInputs(List<Input> inputs, MergeOrder order) {
+    StreamInputs(List<SourceFeeder> inputs, MergeOrder order) {
         this.order = order;
-        this.inputs = inputs.toArray(Input[]::new);
+        this.inputs = inputs.toArray(SourceFeeder[]::new);
     }
 
     /** Null if no input is ready. */
     @Nullable
-    Input next() {
+    SourceFeeder next() {
         int next = least(-1);
         return next < 0 ? null : inputs[next];
     }
@@ -31,7 +31,7 @@ final class StreamInputs {
         int least = -1;
         for (int i = 0; i < inputs.length; i++) {
             if (i != except
-                    && inputs[i].state == Input.State.READY
+                    && inputs[i].state == SourceFeeder.State.READY
                     && (least < 0 || inputs[i].greatestTime < inputs[least].greatestTime)) {
                 least = i;
             }

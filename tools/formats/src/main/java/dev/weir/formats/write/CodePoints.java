@@ -23,7 +23,7 @@ final class CodePoints {
         return Math.max(1, Integer.numberOfLeadingZeros(~first << 24));
     }
 
-    static int at(Bytes text, int index) {
+    static int at(OutputBuffer text, int index) {
         byte first = text.at(index);
         int length = length(first);
         if (first >= 0) {

@@ -63,7 +63,7 @@ final class CommittedFile implements Output.Committing {
     }
 
     @Override
-    public void checkHeader(Bytes header) throws IOException {
+    public void checkHeader(OutputBuffer header) throws IOException {
         if (committed() > 0 && !file.hasHeader(header)) {
             throw new IOException(
                     file.path()
@@ -150,7 +150,7 @@ final class CommittedFile implements Output.Committing {
     }
 
     @Override
-    public void write(Bytes bytes) throws IOException {
+    public void write(OutputBuffer bytes) throws IOException {
         file.append(bytes);
     }
 

@@ -80,7 +80,7 @@ final class CommittedTable implements Output.Committing {
     }
 
     @Override
-    public void write(Bytes bytes) throws IOException {
+    public void write(OutputBuffer bytes) throws IOException {
         table.write(bytes);
     }
 

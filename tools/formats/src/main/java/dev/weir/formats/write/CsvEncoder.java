@@ -7,11 +7,11 @@ final class CsvEncoder implements Encoder<Row> {
     /** Without it, Excel does not take a file for UTF-8. */
     private static final String BYTE_ORDER_MARK = "\uFEFF";
 
-    private final Cells cells;
+    private final CellFormatter cells;
     private final boolean spreadsheet;
     private boolean afterTable;
 
-    CsvEncoder(Cells cells, boolean spreadsheet) {
+    CsvEncoder(CellFormatter cells, boolean spreadsheet) {
         this.cells = cells;
         this.spreadsheet = spreadsheet;
     }
@@ -22,29 +22,29 @@ final class CsvEncoder implements Encoder<Row> {
     }
 
     @Override
-    public void begin(Bytes out) {
+    public void begin(OutputBuffer out) {
         if (spreadsheet && !afterTable) {
-            out.add(Bytes.of(BYTE_ORDER_MARK));
+            out.add(OutputBuffer.of(BYTE_ORDER_MARK));
         }
         for (int i = 0; i < cells.count(); i++) {
-            text(Bytes.of(cells.name(i)), out);
+            text(OutputBuffer.of(cells.name(i)), out);
             endCell(i, out);
         }
     }
 
     /** The header tells the tables apart. */
     @Override
-    public void separate(Bytes out) {
+    public void separate(OutputBuffer out) {
         afterTable = true;
     }
 
     @Override
-    public void add(Row row, Bytes out) {
+    public void add(Row row, OutputBuffer out) {
         for (int i = 0; i < cells.count(); i++) {
-            Cells.Kind kind = cells.read(row, i);
+            CellFormatter.Kind kind = cells.read(row, i);
             // A lone null is quoted like empty text, since most readers skip an empty line.
-            boolean loneNull = kind == Cells.Kind.NULL && cells.count() == 1;
-            if (kind == Cells.Kind.TEXT || loneNull || (spreadsheet && kind == Cells.Kind.WORD)) {
+            boolean loneNull = kind == CellFormatter.Kind.NULL && cells.count() == 1;
+            if (kind == CellFormatter.Kind.TEXT || loneNull || (spreadsheet && kind == CellFormatter.Kind.WORD)) {
                 text(cells.text, out);
             } else {
                 out.add(cells.text);
@@ -53,11 +53,11 @@ final class CsvEncoder implements Encoder<Row> {
         }
     }
 
-    private void endCell(int index, Bytes out) {
+    private void endCell(int index, OutputBuffer out) {
         out.add(index + 1 < cells.count() ? ',' : '\n');
     }
 
-    private void text(Bytes text, Bytes out) {
+    private void text(OutputBuffer text, OutputBuffer out) {
         boolean marked = spreadsheet && SpreadsheetText.wouldChange(text);
         if (!marked && !needsQuotes(text)) {
             out.add(text);
@@ -73,7 +73,7 @@ final class CsvEncoder implements Encoder<Row> {
         out.add('"');
     }
 
-    private boolean needsQuotes(Bytes text) {
+    private boolean needsQuotes(OutputBuffer text) {
         for (int i = 0; i < text.length(); i++) {
             byte b = text.at(i);
             if (b == ',' || b == '"' || b == '\n' || b == '\r' || (spreadsheet && (b == ';' || b == '\t'))) {

@@ -13,7 +13,7 @@ record DeviceOutput(OpenFile file, Turn turn) implements Output {
     }
 
     @Override
-    public void write(Bytes bytes) throws IOException {
+    public void write(OutputBuffer bytes) throws IOException {
         file.write(bytes.view());
     }
 

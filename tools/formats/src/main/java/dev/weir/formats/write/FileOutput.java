@@ -13,7 +13,7 @@ record FileOutput(LockedFile file, Turn turn) implements Output {
     }
 
     @Override
-    public void write(Bytes bytes) throws IOException {
+    public void write(OutputBuffer bytes) throws IOException {
         file.append(bytes);
     }
 

@@ -6,32 +6,32 @@ import java.util.Set;
 
 /** JSON Lines. A repeated name gets a number, as in {@code price_2}, since a parser would keep only one value. */
 final class JsonEncoder implements Encoder<Row> {
-    private final Cells cells;
+    private final CellFormatter cells;
     /** What goes before each value, such as {@code ,"name":}. */
-    private final Bytes[] prefixes;
+    private final OutputBuffer[] prefixes;
 
-    JsonEncoder(Cells cells) {
+    JsonEncoder(CellFormatter cells) {
         this.cells = cells;
-        prefixes = new Bytes[cells.count()];
+        prefixes = new OutputBuffer[cells.count()];
         Set<String> taken = new HashSet<>();
         for (int i = 0; i < prefixes.length; i++) {
             String name = cells.name(i);
             for (int copy = 2; !taken.add(name); copy++) {
                 name = cells.name(i) + "_" + copy;
             }
-            prefixes[i] = Bytes.of(i == 0 ? "" : ",");
-            string(Bytes.of(name), prefixes[i]);
+            prefixes[i] = OutputBuffer.of(i == 0 ? "" : ",");
+            string(OutputBuffer.of(name), prefixes[i]);
             prefixes[i].add(':');
         }
     }
 
     @Override
-    public void add(Row row, Bytes out) {
+    public void add(Row row, OutputBuffer out) {
         addObject(row, out);
         out.add('\n');
     }
 
-    void addObject(Row row, Bytes out) {
+    void addObject(Row row, OutputBuffer out) {
         out.add('{');
         for (int i = 0; i < prefixes.length; i++) {
             out.add(prefixes[i]);
@@ -44,7 +44,7 @@ final class JsonEncoder implements Encoder<Row> {
         out.add('}');
     }
 
-    static void string(Bytes text, Bytes out) {
+    static void string(OutputBuffer text, OutputBuffer out) {
         out.add('"');
         for (int i = 0; i < text.length(); i++) {
             byte b = text.at(i);
@@ -60,7 +60,7 @@ final class JsonEncoder implements Encoder<Row> {
         out.add('"');
     }
 
-    static void escape(int control, Bytes out) {
+    static void escape(int control, OutputBuffer out) {
         switch (control) {
             case '\n' -> out.addAscii("\\n");
             case '\r' -> out.addAscii("\\r");

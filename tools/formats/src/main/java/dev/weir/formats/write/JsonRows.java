@@ -9,9 +9,9 @@ import java.util.List;
 /** Gives one JSON object for each row, for sinks that send rows one by one. For one thread. */
 public final class JsonRows {
     private final JsonEncoder encoder;
-    private final Bytes out = new Bytes();
+    private final OutputBuffer out = new OutputBuffer();
 
-    private JsonRows(Cells cells) {
+    private JsonRows(CellFormatter cells) {
         encoder = new JsonEncoder(cells);
     }
 
@@ -20,7 +20,7 @@ public final class JsonRows {
         if (columns.isEmpty()) {
             throw new IllegalArgumentException("a writer needs at least one column");
         }
-        return new JsonRows(new Cells(query, columns));
+        return new JsonRows(new CellFormatter(query, columns));
     }
 
     /**
@@ -35,7 +35,7 @@ public final class JsonRows {
                 throw new IllegalArgumentException("the keys lack " + key.name() + ", by which the query groups");
             }
         }
-        return new JsonRows(Cells.ofIdentity(query, keys));
+        return new JsonRows(CellFormatter.ofIdentity(query, keys));
     }
 
     /** Formats one row. Call it inside the sink, while the row is valid. */

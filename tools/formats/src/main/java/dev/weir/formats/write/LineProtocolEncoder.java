@@ -15,21 +15,21 @@ final class LineProtocolEncoder implements Encoder<Row> {
     private static final String IN_QUOTES = "\"\\";
 
     /** A cell, and what goes before its value. */
-    private record Part(int cell, Bytes prefix, Expr value) {}
+    private record Part(int cell, OutputBuffer prefix, Expr value) {}
 
-    private final Bytes name;
-    private final Cells cells;
+    private final OutputBuffer name;
+    private final CellFormatter cells;
     private final boolean isWindowed;
     private final List<Part> tags = new ArrayList<>();
     private final List<Part> fields = new ArrayList<>();
-    private final Bytes line = new Bytes();
+    private final OutputBuffer line = new OutputBuffer();
     private final StringBuilder digits = new StringBuilder();
     private int measurement = -1;
     private Expr.@Nullable OfTimestamp time;
 
     LineProtocolEncoder(String name, Query query, List<Column> columns) {
-        this.name = Bytes.of(name.isEmpty() ? "query" : name);
-        cells = new Cells(query, columns);
+        this.name = OutputBuffer.of(name.isEmpty() ? "query" : name);
+        cells = new CellFormatter(query, columns);
         isWindowed = query.isWindowed();
 
         for (int i = 0; i < columns.size(); i++) {
@@ -48,8 +48,8 @@ final class LineProtocolEncoder implements Encoder<Row> {
 
     private void place(Column column, int cell, boolean isKey) {
         Expr value = column.value();
-        Bytes prefix = new Bytes();
-        escape(Bytes.of(column.name()), IN_TAG, prefix);
+        OutputBuffer prefix = new OutputBuffer();
+        escape(OutputBuffer.of(column.name()), IN_TAG, prefix);
         prefix.add('=');
         if (column.name().equals("measurement") && value instanceof Expr.OfText) {
             measurement = cell;
@@ -63,17 +63,17 @@ final class LineProtocolEncoder implements Encoder<Row> {
     }
 
     @Override
-    public void add(Row row, Bytes out) {
+    public void add(Row row, OutputBuffer out) {
         line.clear();
         boolean isNamed =
-                measurement >= 0 && cells.read(row, measurement) != Cells.Kind.NULL && cells.text.length() > 0;
-        Bytes measured = isNamed ? cells.text : name;
+                measurement >= 0 && cells.read(row, measurement) != CellFormatter.Kind.NULL && cells.text.length() > 0;
+        OutputBuffer measured = isNamed ? cells.text : name;
         if (measured.at(0) == '#') {
             line.add('\\');
         }
         escape(measured, IN_MEASUREMENT, line);
         for (int i = 0; i < tags.size(); i++) {
-            if (cells.read(row, tags.get(i).cell) != Cells.Kind.NULL && cells.text.length() > 0) {
+            if (cells.read(row, tags.get(i).cell) != CellFormatter.Kind.NULL && cells.text.length() > 0) {
                 line.add(',');
                 line.add(tags.get(i).prefix);
                 escape(cells.text, IN_TAG, line);
@@ -91,8 +91,8 @@ final class LineProtocolEncoder implements Encoder<Row> {
     }
 
     private void addField(Row row, Part field, char separator) {
-        Cells.Kind kind = cells.read(row, field.cell);
-        if (kind == Cells.Kind.NULL || (kind == Cells.Kind.WORD && field.value instanceof Expr.OfDouble)) {
+        CellFormatter.Kind kind = cells.read(row, field.cell);
+        if (kind == CellFormatter.Kind.NULL || (kind == CellFormatter.Kind.WORD && field.value instanceof Expr.OfDouble)) {
             return;
         }
         line.add(separator);
@@ -100,7 +100,7 @@ final class LineProtocolEncoder implements Encoder<Row> {
         if (field.value instanceof Expr.OfTimestamp other) {
             addNumber(row.get(other));
             line.add('i');
-        } else if (kind == Cells.Kind.BARE) {
+        } else if (kind == CellFormatter.Kind.BARE) {
             line.add(cells.text);
             line.addAscii(field.value instanceof Expr.OfInteger ? "i" : "");
         } else {
@@ -122,7 +122,7 @@ final class LineProtocolEncoder implements Encoder<Row> {
         line.addAscii(digits.append(number));
     }
 
-    private static void escape(Bytes text, String special, Bytes out) {
+    private static void escape(OutputBuffer text, String special, OutputBuffer out) {
         for (int i = 0; i < text.length(); i++) {
             byte next = text.at(i);
             if (next == '\n' || next == '\r') {

@@ -87,7 +87,7 @@ final class LockedFile implements Closeable {
     }
 
     /** Whether the content begins with this header, however its names are spaced, quoted or capitalised. */
-    boolean hasHeader(Bytes header) throws IOException {
+    boolean hasHeader(OutputBuffer header) throws IOException {
         int count = (int) Math.min(contentBytes, 2L * header.length());
         return plain(read(ByteBuffer.allocate(count), 0, count)).startsWith(plain(header.view()));
     }
@@ -116,7 +116,7 @@ final class LockedFile implements Closeable {
         modifiedMillis = name.lastModified();
     }
 
-    void append(Bytes bytes) throws IOException {
+    void append(OutputBuffer bytes) throws IOException {
         checkUnchanged();
         FileChannel writer = held().writer();
         try {

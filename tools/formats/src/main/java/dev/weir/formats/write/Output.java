@@ -8,7 +8,7 @@ interface Output extends Closeable {
     /** Returns whether it starts empty, and so needs a header. */
     boolean open() throws IOException;
 
-    void write(Bytes bytes) throws IOException;
+    void write(OutputBuffer bytes) throws IOException;
 
     /** Shows what was written to those who read the output. */
     void flush() throws IOException;
@@ -44,6 +44,6 @@ interface Output extends Closeable {
         default void finishCommit(long number) throws IOException {}
 
         /** Refuses to go on under the header of other columns. It changes nothing. */
-        default void checkHeader(Bytes header) throws IOException {}
+        default void checkHeader(OutputBuffer header) throws IOException {}
     }
 }

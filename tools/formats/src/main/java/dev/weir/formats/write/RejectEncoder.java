@@ -7,7 +7,7 @@ import java.util.function.Function;
 /** A reject as a line of JSON. */
 record RejectEncoder(Function<Reject, String> source, boolean namesQuery) implements Encoder<Reject> {
     @Override
-    public void add(Reject reject, Bytes out) {
+    public void add(Reject reject, OutputBuffer out) {
         if (namesQuery) {
             beginLine(reject.query(), out);
             out.addAscii(Long.toString(reject.number()));
@@ -24,13 +24,13 @@ record RejectEncoder(Function<Reject, String> source, boolean namesQuery) implem
     }
 
     /** All that comes before the number, in a line that names its query. */
-    static void beginLine(String query, Bytes out) {
+    static void beginLine(String query, OutputBuffer out) {
         field("{\"query\":", query, out);
         out.addAscii(",\"number\":");
     }
 
-    private static void field(String prefix, String value, Bytes out) {
+    private static void field(String prefix, String value, OutputBuffer out) {
         out.addAscii(prefix);
-        JsonEncoder.string(Bytes.of(value), out);
+        JsonEncoder.string(OutputBuffer.of(value), out);
     }
 }

@@ -23,7 +23,7 @@ final class RollingSink<T> implements ExactlyOnceSink<T> {
     private final boolean force;
     private final Supplier<Encoder<T>> encoders;
     private final ToLongFunction<T> numberBefore;
-    private final Bytes buffer = new Bytes();
+    private final OutputBuffer buffer = new OutputBuffer();
     private Encoder<T> encoder;
     private @Nullable LockedFile file;
     private long began;

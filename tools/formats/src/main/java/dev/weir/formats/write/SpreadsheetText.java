@@ -10,7 +10,7 @@ final class SpreadsheetText {
     private SpreadsheetText() {}
 
     /** Whether it would be run as a formula, or be taken for a number and lose digits, as 007 and 12E3 would. */
-    static boolean wouldChange(Bytes text) {
+    static boolean wouldChange(OutputBuffer text) {
         int start = at(text, 0) == '-' ? 1 : 0;
         int whole = afterDigits(text, start);
         if (whole > start) {
@@ -26,7 +26,7 @@ final class SpreadsheetText {
         return startsFormula(text);
     }
 
-    private static boolean startsFormula(Bytes text) {
+    private static boolean startsFormula(OutputBuffer text) {
         for (int i = 0; i < text.length(); i += CodePoints.length(text.at(i))) {
             int c = CodePoints.at(text, i);
             if (Character.isISOControl(c) || FORMULA_STARTS.indexOf(c) >= 0) {
@@ -39,7 +39,7 @@ final class SpreadsheetText {
         return false;
     }
 
-    private static int afterDigits(Bytes text, int from) {
+    private static int afterDigits(OutputBuffer text, int from) {
         int index = from;
         while (at(text, index) >= '0' && at(text, index) <= '9') {
             index++;
@@ -47,7 +47,7 @@ final class SpreadsheetText {
         return index;
     }
 
-    private static int at(Bytes text, int index) {
+    private static int at(OutputBuffer text, int index) {
         return index < text.length() ? text.at(index) : -1;
     }
 }

@@ -11,7 +11,7 @@ record StreamOutput(OutputStream out, Turn turn) implements Output {
     }
 
     @Override
-    public void write(Bytes bytes) throws IOException {
+    public void write(OutputBuffer bytes) throws IOException {
         try {
             out.write(bytes.array(), 0, bytes.length());
         } catch (IOException e) {

@@ -16,7 +16,7 @@ final class TableEncoder implements Encoder<Row> {
 
     private static final int GAP = 2;
 
-    private final Cells cells;
+    private final CellFormatter cells;
     private final boolean adapts;
     private final int[] leastWidths;
     private final int[] widths;
@@ -26,20 +26,20 @@ final class TableEncoder implements Encoder<Row> {
     private boolean headerShown;
 
     /** @param adapts whether columns widen to fit the rows. If not, a row's bytes depend on that row alone */
-    TableEncoder(Cells cells, boolean adapts) {
+    TableEncoder(CellFormatter cells, boolean adapts) {
         this.cells = cells;
         this.adapts = adapts;
         widths = new int[cells.count()];
         header = new Held(widths.length);
         rows = new Held(MOST_HELD_CELLS + widths.length);
         for (int i = 0; i < widths.length; i++) {
-            widths[i] = Math.max(header.add(Bytes.of(cells.name(i))), usualWidth(cells.expr(i)));
+            widths[i] = Math.max(header.add(OutputBuffer.of(cells.name(i))), usualWidth(cells.expr(i)));
         }
         leastWidths = widths.clone();
     }
 
     @Override
-    public void begin(Bytes out) {
+    public void begin(OutputBuffer out) {
         // A table looks the same whether or not this run wrote the ones before it.
         System.arraycopy(leastWidths, 0, widths, 0, widths.length);
         headerDue = true;
@@ -48,7 +48,7 @@ final class TableEncoder implements Encoder<Row> {
     }
 
     @Override
-    public void add(Row row, Bytes out) {
+    public void add(Row row, OutputBuffer out) {
         for (int i = 0; i < widths.length; i++) {
             cells.read(row, i);
             int width = rows.add(cells.text);
@@ -63,7 +63,7 @@ final class TableEncoder implements Encoder<Row> {
     }
 
     @Override
-    public void release(Bytes out, boolean last) {
+    public void release(OutputBuffer out, boolean last) {
         if (headerDue && (last || rows.count > 0)) {
             out.repeat('\n', headerShown ? 1 : 0);
             layOut(header, out);
@@ -80,7 +80,7 @@ final class TableEncoder implements Encoder<Row> {
         rows.text.clear();
     }
 
-    private void layOut(Held held, Bytes out) {
+    private void layOut(Held held, OutputBuffer out) {
         int start = 0;
         int spaces = 0;
         for (int cell = 0; cell < held.count; cell++) {
@@ -108,7 +108,7 @@ final class TableEncoder implements Encoder<Row> {
 
     /** Cells as a terminal can safely show them. */
     private static final class Held {
-        final Bytes text = new Bytes();
+        final OutputBuffer text = new OutputBuffer();
         final int[] ends;
         final int[] widths;
         int count;
@@ -119,7 +119,7 @@ final class TableEncoder implements Encoder<Row> {
         }
 
         /** Returns the cell's width. */
-        int add(Bytes cell) {
+        int add(OutputBuffer cell) {
             int width = 0;
             for (int i = 0; i < cell.length(); ) {
                 int c = CodePoints.at(cell, i);

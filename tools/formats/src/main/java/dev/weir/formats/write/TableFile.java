@@ -80,7 +80,7 @@ final class TableFile implements Output {
     }
 
     @Override
-    public void write(Bytes bytes) throws IOException {
+    public void write(OutputBuffer bytes) throws IOException {
         draft.append(bytes);
     }
 

@@ -11,7 +11,7 @@ class TextSink<T> implements Sink<T> {
 
     private final Encoder<T> encoder;
     private final Output output;
-    private final Bytes buffer = new Bytes();
+    private final OutputBuffer buffer = new OutputBuffer();
     private boolean started;
     private boolean inBatch;
     private boolean hadTable;
@@ -110,9 +110,9 @@ class TextSink<T> implements Sink<T> {
         private final Output.Committing output;
         private final Duration commitInterval;
         private final boolean quotesLineEnds;
-        private final Bytes header;
+        private final OutputBuffer header;
 
-        ExactlyOnce(Encoder<T> encoder, Output.Committing output, Duration commitInterval, Bytes header) {
+        ExactlyOnce(Encoder<T> encoder, Output.Committing output, Duration commitInterval, OutputBuffer header) {
             super(encoder, output);
             this.header = header;
             this.output = output;

@@ -36,7 +36,7 @@ public final class Writers {
         if (columns.isEmpty()) {
             throw new IllegalArgumentException("a writer needs at least one column");
         }
-        Cells cells = new Cells(query, columns);
+        CellFormatter cells = new CellFormatter(query, columns);
         return destination.sink(
                 query.mode() == Query.Mode.COMPLETE,
                 continued -> switch (format) {

@@ -8,7 +8,7 @@ import dev.weir.formats.internal.record.Extractor;
 import dev.weir.formats.internal.record.RecordBlock;
 import dev.weir.formats.internal.text.Text;
 import dev.weir.formats.internal.value.Facts;
-import dev.weir.formats.internal.value.Habits;
+import dev.weir.formats.internal.value.ColumnConventions;
 import dev.weir.formats.internal.value.NumberReader;
 import dev.weir.formats.internal.value.TimeFormat;
 import dev.weir.formats.internal.value.TimeReader;
@@ -121,9 +121,9 @@ class DifferentialTest {
         for (String zoneName : List.of("UTC", "America/New_York", "Australia/Lord_Howe")) {
             ZoneId zone = ZoneId.of(zoneName);
             DateTimeFormatter format = DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH);
-            Habits habits = new Facts().of("t");
-            habits.dateOrder = TimeParser.DAY_FIRST;
-            TimeReader reader = new TimeReader("t", habits, TimeFormat.DETECTED, new ZoneOffsets(zone), false);
+            ColumnConventions conventions = new Facts().of("t");
+            conventions.dateOrder = TimeParser.DAY_FIRST;
+            TimeReader reader = new TimeReader("t", conventions, TimeFormat.DETECTED, new ZoneOffsets(zone), false);
             Instant time = Instant.EPOCH;
             for (int round = 0; round < 2000; round++) {
                 time = round % 40 == 0

@@ -1,10 +1,10 @@
 package dev.weir.formats.read;
 
-import dev.weir.formats.internal.bytes.Bytes;
+import dev.weir.formats.internal.bytes.ByteSource;
 import java.util.Random;
 
 /** Gives its bytes a few at a time, with a pause after each few, as a slow pipe does. */
-final class Trickle implements Bytes {
+final class Trickle implements ByteSource {
     private final byte[] data;
     private final Random random;
     private final int most;

@@ -23,12 +23,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DestinationTest {
     private static final Encoder<String> LINES = new Encoder<>() {
         @Override
-        public void begin(Bytes out) {
+        public void begin(OutputBuffer out) {
             out.addAscii("head\n");
         }
 
         @Override
-        public void add(String item, Bytes out) {
+        public void add(String item, OutputBuffer out) {
             out.addAscii(item + "\n");
         }
     };

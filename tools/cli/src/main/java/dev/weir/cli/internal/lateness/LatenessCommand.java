@@ -9,7 +9,7 @@ import dev.weir.cli.internal.Failure;
 import dev.weir.cli.internal.Subcommand;
 import dev.weir.cli.internal.Words;
 import dev.weir.cli.internal.run.Declaration;
-import dev.weir.cli.internal.run.Input;
+import dev.weir.cli.internal.run.CommandInputs;
 import dev.weir.cli.internal.run.KafkaOption;
 import dev.weir.cli.internal.run.Plan;
 import dev.weir.cli.internal.run.QueryOptions;
@@ -98,30 +98,30 @@ public final class LatenessCommand extends Subcommand {
         if (state == null && stream != null) {
             throw Failure.wrongUse("--stream chooses a stream of --state DIR. Without that, name the stream's inputs.");
         }
-        Survey survey = new Survey(window);
-        Findings findings = survey.findings(state != null ? replay(state, survey, console) : read(survey, console));
+        LatenessMeter meter = new LatenessMeter(window);
+        Findings findings = meter.findings(state != null ? replay(state, meter, console) : read(meter, console));
         try (Writer out = text(console)) {
             out.write(json ? JsonReport.of(findings) : TextReport.of(findings));
         }
         if (findings.withoutTime() > 0) {
             console.warn(Words.count(findings.withoutTime(), "record") + " had no usable time. The first is "
-                    + survey.firstWithoutTime());
+                    + meter.firstWithoutTime());
         }
         return 0;
     }
 
-    private Metrics read(Survey survey, Console console) {
+    private Metrics read(LatenessMeter meter, Console console) {
         QueryOptions options = options(new Settings(), time, Set.of());
         Sql sql = Sql.parse(TIME_ONLY);
-        Input.Reading how = new Input.Reading(
+        CommandInputs.Reading how = new CommandInputs.Reading(
                 name -> reading.builder(name, options.mentioned(sql, name)).resumable(false),
                 InputOptions.Mode.TO_END,
                 kafka,
                 InputOptions.Mode.TO_END,
                 null);
-        try (Input input = Input.open(List.of(Declaration.stream("", names)), how, console)) {
+        try (CommandInputs input = CommandInputs.open(List.of(Declaration.stream("", names)), how, console)) {
             Plan plan = Plan.of(sql, options, input.headers(ChronoUnit.FOREVER.getDuration()));
-            Weir.Builder engine = engine(plan, survey, console).onFailure(failure -> input.stop());
+            Weir.Builder engine = engine(plan, meter, console).onFailure(failure -> input.stop());
             input.declareSources(engine, plan);
             Weir weir = engine.start();
             try (StopSignal signal = new StopSignal(input);
@@ -132,7 +132,7 @@ public final class LatenessCommand extends Subcommand {
         }
     }
 
-    private Metrics replay(Path directory, Survey survey, Console console) {
+    private Metrics replay(Path directory, LatenessMeter meter, Console console) {
         Recording journal = Recording.open(directory);
         EventStream chosen = choose(journal);
         QueryOptions options = options(
@@ -145,7 +145,7 @@ public final class LatenessCommand extends Subcommand {
         if (!StateDirectory.canReplay(directory)) {
             console.say("Retention has deleted the start of the journal, so this is of the events that are left.");
         }
-        return journal.replay(plan, engine(plan, survey, console).onWarning(sameNotice -> {}));
+        return journal.replay(plan, engine(plan, meter, console).onWarning(sameNotice -> {}));
     }
 
     private EventStream choose(Recording journal) {
@@ -168,7 +168,7 @@ public final class LatenessCommand extends Subcommand {
         return inherited.with(reading.settings()).with("--time", column).parse(streamNames);
     }
 
-    private static Weir.Builder engine(Plan plan, Survey survey, Console console) {
-        return survey.addTo(plan.engine().onWarning(console::warn), plan.zone());
+    private static Weir.Builder engine(Plan plan, LatenessMeter meter, Console console) {
+        return meter.addTo(plan.engine().onWarning(console::warn), plan.zone());
     }
 }

@@ -31,7 +31,7 @@ public final class Connectors {
         return prefix(input).equals(KafkaOption.PREFIX) || Network.isPushed(prefix(input));
     }
 
-    static RemoteFeed remote(String input, String stream, Input.Reading reading, InputOptions options) {
+    static RemoteFeed remote(String input, String stream, CommandInputs.Reading reading, InputOptions options) {
         Network network = reading.network();
         if (!Network.isPushed(input)) {
             return ConnectorLoader.load("KafkaConnector", TopicConnector.class).open(input, reading.kafka(), options);

@@ -16,13 +16,13 @@ final class LiveRun {
 
     private final Console console;
     private final Plan plan;
-    private final Input input;
+    private final CommandInputs input;
     private final Outputs outputs;
     private final @Nullable Path state;
     private volatile @Nullable WeirException engineFailure;
     private volatile boolean drained;
 
-    LiveRun(Console console, Plan plan, Input input, Outputs outputs, @Nullable Path state) {
+    LiveRun(Console console, Plan plan, CommandInputs input, Outputs outputs, @Nullable Path state) {
         this.console = console;
         this.plan = plan;
         this.input = input;

@@ -21,13 +21,13 @@ final class ProgressBar implements AutoCloseable {
     private final Timer timer = new Timer("weir-progress", true);
     private final Console console;
     private final Weir weir;
-    private final Input input;
+    private final CommandInputs input;
     private final Plan plan;
     private long lastEvents;
     private long lastNanos = System.nanoTime();
     private boolean closed;
 
-    ProgressBar(Console console, Weir weir, Input input, Plan plan) {
+    ProgressBar(Console console, Weir weir, CommandInputs input, Plan plan) {
         this.console = console;
         this.weir = weir;
         this.input = input;

@@ -26,7 +26,7 @@ final class Resumption {
 
     private final Path directory;
     private final StateOptions state;
-    private final Input input;
+    private final CommandInputs input;
     private final StoredRun stored;
 
     /** The command that the directory will store from now on. */
@@ -41,7 +41,7 @@ final class Resumption {
     /** The journaled sources that are Kafka partitions. The command does not name them, but they are not dropped. */
     private final List<String> partitions = new ArrayList<>();
 
-    Resumption(Path directory, String text, QueryOptions options, StateOptions state, Input input) {
+    Resumption(Path directory, String text, QueryOptions options, StateOptions state, CommandInputs input) {
         this.directory = directory;
         this.state = state;
         this.input = input;

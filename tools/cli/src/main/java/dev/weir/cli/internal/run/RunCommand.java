@@ -136,7 +136,7 @@ public sealed class RunCommand extends Subcommand permits ExplainCommand {
         outputs.refuseOverwriting(filesRead(declared));
         Network network = new Network(listening, state, console);
         output.isOfService = network.prepare(declared, options);
-        try (Input input = Input.open(declared, reading(sql, network), console)) {
+        try (CommandInputs input = CommandInputs.open(declared, reading(sql, network), console)) {
             Resumption resumed = directory != null && StateDirectory.exists(directory)
                     ? new Resumption(directory, text, options, state, input)
                     : null;
@@ -173,7 +173,7 @@ public sealed class RunCommand extends Subcommand permits ExplainCommand {
         Sql sql = Sql.parse(text);
         Network network = new Network(listening, state, console);
         network.prepare(declared, options);
-        try (Input input = Input.open(declared, reading(sql, network), console)) {
+        try (CommandInputs input = CommandInputs.open(declared, reading(sql, network), console)) {
             return Plan.of(
                     sql,
                     options,
@@ -182,7 +182,7 @@ public sealed class RunCommand extends Subcommand permits ExplainCommand {
         }
     }
 
-    private void run(StoredRun run, Plan plan, @Nullable Resumption resumed, Input input, Console console)
+    private void run(StoredRun run, Plan plan, @Nullable Resumption resumed, CommandInputs input, Console console)
             throws InterruptedException {
         Outputs outputs = new Outputs(Sql.parse(run.sql()).targets(), output, state, console);
         Weir.Builder engine = plan.engine();
@@ -206,7 +206,7 @@ public sealed class RunCommand extends Subcommand permits ExplainCommand {
     }
 
     /** One of several live streams may never send, so the run starts without its columns if the script can. */
-    private List<Header> headers(Sql sql, List<Declaration> declared, Input input, Console console) {
+    private List<Header> headers(Sql sql, List<Declaration> declared, CommandInputs input, Console console) {
         if (input.isAtRest()) {
             return input.headers(FOR_EVER);
         }
@@ -228,7 +228,7 @@ public sealed class RunCommand extends Subcommand permits ExplainCommand {
         }
     }
 
-    private StoredRun begin(String text, Sql sql, Input input, List<Header> headers) {
+    private StoredRun begin(String text, Sql sql, CommandInputs input, List<Header> headers) {
         // A trigger by the clock would make a file's result depend on the speed of the machine.
         if (input.isAtRest() && Plan.of(sql, options, headers).hasDefaultTrigger()) {
             options.moveDefaultTriggersToEnd(sql.targets().size());
@@ -251,8 +251,8 @@ public sealed class RunCommand extends Subcommand permits ExplainCommand {
     /**
      * A topic is followed unless the run has --available-now or --batch. A batch that never ended would give no row.
      */
-    private Input.Reading reading(Sql sql, Network network) {
-        return new Input.Reading(
+    private CommandInputs.Reading reading(Sql sql, Network network) {
+        return new CommandInputs.Reading(
                 stream -> options.reading
                         .builder(stream, options.mentioned(sql, stream))
                         .resumable(state.directory != null)

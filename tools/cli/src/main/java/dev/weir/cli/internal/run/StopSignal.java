@@ -29,7 +29,7 @@ public final class StopSignal implements AutoCloseable {
     private volatile boolean received;
 
     /** For a command that gives no rows while it runs. */
-    public StopSignal(Input input) {
+    public StopSignal(CommandInputs input) {
         this(input, () -> true, () -> {});
     }
 
@@ -39,7 +39,7 @@ public final class StopSignal implements AutoCloseable {
     }
 
     /** @param isClosing whether all that is left is a last commit or snapshot, which is worth a longer wait */
-    StopSignal(Input input, BooleanSupplier isClosing, Runnable onGivingUp) {
+    StopSignal(CommandInputs input, BooleanSupplier isClosing, Runnable onGivingUp) {
         this(input::stop, input::isEndless, isClosing, onGivingUp);
     }
 

@@ -25,7 +25,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 
 /** A file or a directory. One task reads it, whole files in name order, so that its events keep their order. */
-record FileInput(String name, boolean follow) implements Input {
+record FileInput(String name, boolean follow) implements JobInput {
     private static final Duration LOOK_FOR_FILES = Duration.ofSeconds(1);
 
     /** Tasks have another working directory than the client. */

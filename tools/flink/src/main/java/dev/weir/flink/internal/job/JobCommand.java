@@ -104,7 +104,7 @@ final class JobCommand extends Subcommand {
         StreamExecutionEnvironment flink;
         Results results;
         try {
-            Map<String, List<Input>> inputs = new LinkedHashMap<>();
+            Map<String, List<JobInput>> inputs = new LinkedHashMap<>();
             declared.forEach(stream -> inputs.put(
                     stream.name(),
                     stream.inputs().stream().map(name -> input(name, stream)).toList()));
@@ -120,7 +120,7 @@ final class JobCommand extends Subcommand {
         return 0;
     }
 
-    private Input input(String name, Declaration stream) {
+    private JobInput input(String name, Declaration stream) {
         if (name.equals("-") || name.startsWith("rate:")) {
             throw Failure.wrongUse("Flink cannot read " + (name.equals("-") ? "standard input" : name)
                     + "; name a file, a directory or a Kafka topic.");
@@ -146,7 +146,7 @@ final class JobCommand extends Subcommand {
         return files;
     }
 
-    private JobSpec spec(String text, List<Declaration> declared, Map<String, List<Input>> inputs, Console console) {
+    private JobSpec spec(String text, List<Declaration> declared, Map<String, List<JobInput>> inputs, Console console) {
         Sql sql = Sql.parse(text);
         List<Header> headers = new ArrayList<>();
         List<JobSpec.StreamSpec> streams = new ArrayList<>();
@@ -177,7 +177,7 @@ final class JobCommand extends Subcommand {
         plan.engine();
         // A trigger by the clock would make a file's result depend on the speed of the machine.
         if (plan.hasDefaultTrigger()
-                && inputs.values().stream().flatMap(List::stream).allMatch(Input::isAtRest)) {
+                && inputs.values().stream().flatMap(List::stream).allMatch(JobInput::isAtRest)) {
             options.moveDefaultTriggersToEnd(plan.queries().size());
         }
         long memory = maxMemory == null ? JobSpec.NO_LIMIT : Parsers.size("--max-memory", maxMemory);
@@ -185,13 +185,13 @@ final class JobCommand extends Subcommand {
     }
 
     private static Map<String, List<DataStream<InputEvent>>> read(
-            StreamExecutionEnvironment flink, JobSpec spec, Map<String, List<Input>> inputs) {
+            StreamExecutionEnvironment flink, JobSpec spec, Map<String, List<JobInput>> inputs) {
         Map<String, List<DataStream<InputEvent>>> streams = new LinkedHashMap<>();
         for (ScriptPlan.Input stream : spec.plan().inputs()) {
             String name = stream.stream().name();
             if (!stream.stream().isLookupTable()) {
                 List<DataStream<InputEvent>> events = new ArrayList<>();
-                for (Input input : Objects.requireNonNull(inputs.get(name))) {
+                for (JobInput input : Objects.requireNonNull(inputs.get(name))) {
                     events.add(input.read(flink, spec, name)
                             .uid("weir-input-" + name + (name.isEmpty() ? "" : "-") + events.size()));
                 }

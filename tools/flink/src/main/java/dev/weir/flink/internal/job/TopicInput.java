@@ -31,7 +31,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a topic with Flink's connector: for ever, or if it is {@code bounded} up to what it holds at the start. */
-record TopicInput(Topic topic, boolean bounded) implements Input {
+record TopicInput(Topic topic, boolean bounded) implements JobInput {
     /** Only the columns of CSV are known before the job starts, since {@code --columns} gives them. */
     @Override
     public Optional<Columns> columns(InputOptions.Builder reading) {

@@ -104,8 +104,8 @@ public enum Compression {
 
         @Override
         public int read(byte[] into, int offset, int length) throws IOException {
-            int count = ended ? Bytes.END : in.read(into, offset, length);
-            if (count == Bytes.END && !ended) {
+            int count = ended ? ByteSource.END : in.read(into, offset, length);
+            if (count == ByteSource.END && !ended) {
                 if (nextFile() != null) {
                     throw new WrongContent("it is a zip archive of several files. Unpack it, and name those");
                 }

@@ -11,7 +11,7 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A regular file, decompressed, that may still be growing. */
-public final class FileBytes implements Bytes {
+public final class FileBytes implements ByteSource {
     /** Gives a Parquet file's rows as JSON Lines, and tells how many of its bytes it has read. */
     public interface AsJson {
         InputStream jsonLines(Path file, LongConsumer progress) throws IOException;

@@ -10,7 +10,7 @@ import java.util.concurrent.BlockingQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and decompresses a blocking stream on a thread of its own, so that the feeder can always commit or stop. */
-public final class PipeBytes implements Bytes {
+public final class PipeBytes implements ByteSource {
     public interface Opener {
         InputStream open() throws IOException;
     }

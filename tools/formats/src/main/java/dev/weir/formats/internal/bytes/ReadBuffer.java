@@ -22,11 +22,11 @@ public final class ReadBuffer {
     /** Whether the stream has no bytes beyond the limit. */
     public boolean isComplete;
 
-    private final Bytes stream;
+    private final ByteSource stream;
     private final @Nullable CRC32C checksum;
     private int checksummed;
 
-    public ReadBuffer(Bytes stream, int firstSize, boolean keepsChecksum) {
+    public ReadBuffer(ByteSource stream, int firstSize, boolean keepsChecksum) {
         this.stream = stream;
         bytes = new byte[firstSize];
         checksum = keepsChecksum ? new CRC32C() : null;
@@ -87,7 +87,7 @@ public final class ReadBuffer {
             bytes = Arrays.copyOf(bytes, 2 * limit);
         }
         int count = stream.read(bytes, limit, bytes.length - limit);
-        isComplete = count == Bytes.END;
+        isComplete = count == ByteSource.END;
         limit += Math.max(count, 0);
         return count > 0;
     }

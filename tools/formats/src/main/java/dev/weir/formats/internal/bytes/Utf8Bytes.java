@@ -9,17 +9,17 @@ import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** Turns UTF-16, known by its byte order mark or by a zero in its first character, into UTF-8. Passes on all else. */
-public final class Utf8Bytes implements Bytes {
+public final class Utf8Bytes implements ByteSource {
     private static final int CHUNK_BYTES = 16 << 10;
 
-    private final Bytes source;
+    private final ByteSource source;
     private final ByteBuffer input;
     private ByteBuffer output = ByteBuffer.allocate(0);
     private @Nullable CharsetDecoder utf16;
     private boolean decided;
     private boolean ended;
 
-    public Utf8Bytes(Bytes source, int mostBufferBytes) {
+    public Utf8Bytes(ByteSource source, int mostBufferBytes) {
         input = ByteBuffer.allocate(Math.min(CHUNK_BYTES, mostBufferBytes));
         this.source = source;
     }

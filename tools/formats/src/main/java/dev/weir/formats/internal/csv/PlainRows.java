@@ -3,7 +3,7 @@ package dev.weir.formats.internal.csv;
 import dev.weir.formats.internal.text.Limits;
 import dev.weir.formats.internal.text.Text;
 import dev.weir.formats.internal.text.Utf8Check;
-import dev.weir.formats.internal.text.Words;
+import dev.weir.formats.internal.text.Swar;
 
 /**
  * Finds a run of plain CSV rows and their cells, 64 bytes at a time. A plain row has no quote, has as many cells as the
@@ -27,7 +27,7 @@ public final class PlainRows {
         this.asides = asides;
         this.delimiter = delimiter;
         this.width = width;
-        delimiters = Words.repeat(delimiter);
+        delimiters = Swar.repeat(delimiter);
         int rows = Math.min(mostRows, 1 + MOST_CELLS / width);
         rowStarts = new int[rows + 1];
         cellEnds = new int[rows * width];
@@ -100,8 +100,8 @@ public final class PlainRows {
     private long notable(byte[] bytes, int from) {
         long bits = 0;
         for (int at = 0; at < STEP; at += Long.BYTES) {
-            long word = Words.at(bytes, from + at);
-            bits |= Words.pack(Words.maybeEqualBelowOrWide(word, delimiters, '"' + 1)) << at;
+            long word = Swar.at(bytes, from + at);
+            bits |= Swar.pack(Swar.maybeEqualBelowOrWide(word, delimiters, '"' + 1)) << at;
         }
         return bits;
     }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.weir.formats.internal.bytes.Bytes;
+import dev.weir.formats.internal.bytes.ByteSource;
 import dev.weir.formats.internal.record.Framer;
 import dev.weir.formats.internal.text.Text;
 import java.io.ByteArrayOutputStream;
@@ -23,13 +23,13 @@ import java.util.function.Consumer;
  * copy of the message with one element in place of the array, and with that element's fields added at the top level, so
  * a replay can parse it alone. Records keep the number of the line on which their message began.
  */
-public final class JsonRecords implements Bytes {
+public final class JsonRecords implements ByteSource {
     /** A part of the message's bytes. */
     private record Span(int from, int to) {}
 
     private static final int MOST_MESSAGE_BYTES = 1 << 30;
 
-    private final Bytes source;
+    private final ByteSource source;
     private final String path;
     private final List<String> elementNames;
     private final Consumer<String> onNotice;
@@ -46,7 +46,7 @@ public final class JsonRecords implements Bytes {
     private Span array = message;
     private int linesOwed;
 
-    public JsonRecords(Bytes source, String path, List<String> elementNames, Consumer<String> onNotice) {
+    public JsonRecords(ByteSource source, String path, List<String> elementNames, Consumer<String> onNotice) {
         this.source = source;
         this.path = path;
         this.elementNames = elementNames;

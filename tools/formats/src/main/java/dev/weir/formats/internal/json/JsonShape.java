@@ -1,7 +1,7 @@
 package dev.weir.formats.internal.json;
 
 import dev.weir.formats.internal.text.Text;
-import dev.weir.formats.internal.text.Words;
+import dev.weir.formats.internal.text.Swar;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +26,7 @@ final class JsonShape {
             return false;
         }
         for (int at = from; at < to; at += Long.BYTES) {
-            words[fields * WORDS + (at - from) / Long.BYTES] = first(Words.at(text, at), to - at);
+            words[fields * WORDS + (at - from) / Long.BYTES] = first(Swar.at(text, at), to - at);
         }
         lengths[fields] = to - from;
         paths[fields++] = path;
@@ -37,9 +37,9 @@ final class JsonShape {
     boolean isAt(int field, byte[] text, int from) {
         int length = lengths[field];
         int word = field * WORDS;
-        long difference = first(Words.at(text, from), length) ^ words[word];
+        long difference = first(Swar.at(text, from), length) ^ words[word];
         for (int done = Long.BYTES; done < length; done += Long.BYTES) {
-            difference |= first(Words.at(text, from + done), length - done) ^ words[++word];
+            difference |= first(Swar.at(text, from + done), length - done) ^ words[++word];
         }
         return difference == 0;
     }

@@ -4,7 +4,7 @@ import dev.weir.formats.internal.record.Extractor;
 import dev.weir.formats.internal.record.RecordBlock;
 import dev.weir.formats.internal.text.Limits;
 import dev.weir.formats.internal.text.Text;
-import dev.weir.formats.internal.text.Words;
+import dev.weir.formats.internal.text.Swar;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +19,8 @@ public final class PlainJson {
     /** Jackson has limits of its own for longer numbers and keys. */
     private static final int LONGEST_WORD = 500;
 
-    private static final long QUOTES = Words.repeat('"');
-    private static final long BACKSLASHES = Words.repeat('\\');
+    private static final long QUOTES = Swar.repeat('"');
+    private static final long BACKSLASHES = Swar.repeat('\\');
 
     private final JsonPath root;
     private final Extractor values;
@@ -78,10 +78,10 @@ public final class PlainJson {
 
     private static int asciiString(byte[] text, int from, int to) {
         for (int at = from; at < to; at += Long.BYTES) {
-            long word = Words.at(text, at);
-            long notable = Words.maybeEqualBelowOrWide(word, QUOTES, ' ') | Words.equalTo(word, BACKSLASHES);
+            long word = Swar.at(text, at);
+            long notable = Swar.maybeEqualBelowOrWide(word, QUOTES, ' ') | Swar.equalTo(word, BACKSLASHES);
             if (notable != 0) {
-                int end = at + Words.first(notable);
+                int end = at + Swar.first(notable);
                 return end < to && text[end] == '"' ? end + 1 : NOT_PLAIN;
             }
         }
@@ -166,9 +166,9 @@ public final class PlainJson {
         int at = from;
         while (at < to) {
             if (at + Long.BYTES <= text.length) {
-                long word = Words.at(text, at);
-                long notable = Words.equalTo(word, QUOTES) | Words.equalTo(word, BACKSLASHES) | Words.below(word, ' ');
-                at += notable == 0 ? Long.BYTES : Words.first(notable);
+                long word = Swar.at(text, at);
+                long notable = Swar.equalTo(word, QUOTES) | Swar.equalTo(word, BACKSLASHES) | Swar.below(word, ' ');
+                at += notable == 0 ? Long.BYTES : Swar.first(notable);
                 if (notable == 0 || at >= to) {
                     continue;
                 }

@@ -1,7 +1,7 @@
 package dev.weir.formats.internal.record;
 
 import dev.weir.formats.internal.text.Text;
-import dev.weir.formats.internal.text.Words;
+import dev.weir.formats.internal.text.Swar;
 
 /** A record is a line. */
 public final class LineFramer extends Framer {
@@ -17,14 +17,14 @@ public final class LineFramer extends Framer {
         int at = from;
         while (at < limit) {
             if (at + Long.BYTES <= limit) {
-                long word = Words.at(bytes, at);
+                long word = Swar.at(bytes, at);
                 seen |= word;
-                long controls = Words.below(word, '\r' + 1);
+                long controls = Swar.below(word, '\r' + 1);
                 if (controls == 0) {
                     at += Long.BYTES;
                     continue;
                 }
-                at += Words.first(controls);
+                at += Swar.first(controls);
             }
             if (bytes[at] == '\n' || bytes[at] == '\r') {
                 break;
@@ -37,7 +37,7 @@ public final class LineFramer extends Framer {
         }
         start = from;
         end = at;
-        surelyAscii = (seen & Words.TOP_BITS) == 0;
+        surelyAscii = (seen & Swar.TOP_BITS) == 0;
         int first = Text.skipSpaces(bytes, from, at);
         blank = first == at || (hasComments && bytes[first] == '#');
         return at + lines;

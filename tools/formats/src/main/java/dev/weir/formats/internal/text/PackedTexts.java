@@ -21,7 +21,7 @@ public final class PackedTexts {
         }
         if (length <= Long.BYTES && from + Long.BYTES <= utf8.length) {
             // Most keys are short, and moving one word costs less than a call.
-            Words.put(bytes, at, Words.at(utf8, from));
+            Swar.put(bytes, at, Swar.at(utf8, from));
         } else {
             System.arraycopy(utf8, from, bytes, at, length);
         }

@@ -1,7 +1,7 @@
 package dev.weir.formats.internal.value;
 
 import dev.weir.formats.internal.text.Text;
-import dev.weir.formats.internal.text.Words;
+import dev.weir.formats.internal.text.Swar;
 import dev.weir.internal.codec.TimeParser;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -35,14 +35,14 @@ public final class EpochReader {
     /** In the form yyyyMMdd HHmmss. */
     final byte[] dateText = new byte[15];
 
-    private final Habits habits;
+    private final ColumnConventions conventions;
     private final long givenUnit;
     private final boolean isLineProtocol;
     private final TimeParser dates;
 
     /** @param givenUnit in nanoseconds, or 0 if the values have to show it */
-    EpochReader(Habits habits, long givenUnit, boolean isLineProtocol, TimeParser dates) {
-        this.habits = habits;
+    EpochReader(ColumnConventions conventions, long givenUnit, boolean isLineProtocol, TimeParser dates) {
+        this.conventions = conventions;
         this.givenUnit = givenUnit;
         this.isLineProtocol = isLineProtocol;
         this.dates = dates;
@@ -52,8 +52,8 @@ public final class EpochReader {
         int first = from < to && bytes[from] == '-' ? from + 1 : from;
         int at = first;
         long whole = 0;
-        for (; at + Long.BYTES <= to && Words.digits(Words.at(bytes, at)) >= 0; at += Long.BYTES) {
-            whole = whole * 100_000_000 + Words.digits(Words.at(bytes, at));
+        for (; at + Long.BYTES <= to && Swar.digits(Swar.at(bytes, at)) >= 0; at += Long.BYTES) {
+            whole = whole * 100_000_000 + Swar.digits(Swar.at(bytes, at));
         }
         for (; at < to && Text.isDigit(bytes[at]); at++) {
             whole = whole * 10 + (bytes[at] - '0');
@@ -64,7 +64,7 @@ public final class EpochReader {
         if (at - first > 19 || whole < 0) {
             return Outcome.OUT_OF_RANGE;
         }
-        if (givenUnit == 0 && habits.epochUnitNanos <= 0 && isDate(whole, bytes, from, to, first == from && at == to)) {
+        if (givenUnit == 0 && conventions.epochUnitNanos <= 0 && isDate(whole, bytes, from, to, first == from && at == to)) {
             return Outcome.DATE;
         }
         long unit = givenUnit != 0 ? givenUnit : chooseUnit(whole);
@@ -103,14 +103,14 @@ public final class EpochReader {
             System.arraycopy(bytes, from + 8, dateText, 9, length - 8);
         }
         if (fits
-                && habits.epochUnitNanos == 0
+                && conventions.epochUnitNanos == 0
                 && !isLineProtocol
                 && isUnlikely(times(whole, unitBySize(whole)))
                 && dates.parse(dateText, 0, dateText.length, (byte) 0) == TimeParser.Outcome.READ) {
-            habits.learnEpochUnit(Habits.DATE_DIGITS);
+            conventions.learnEpochUnit(ColumnConventions.DATE_DIGITS);
             return true;
         }
-        return habits.epochUnitNanos == Habits.DATE_DIGITS;
+        return conventions.epochUnitNanos == ColumnConventions.DATE_DIGITS;
     }
 
     private static boolean isUnlikely(long epochNanos) {
@@ -123,7 +123,7 @@ public final class EpochReader {
     }
 
     private long chooseUnit(long whole) {
-        long unit = habits.epochUnitNanos;
+        long unit = conventions.epochUnitNanos;
         if (unit == 0
                 && isLineProtocol
                 && (times(whole, unitBySize(whole)) == TOO_LARGE || isFuture(times(whole, unitBySize(whole))))) {
@@ -139,21 +139,21 @@ public final class EpochReader {
             }
         }
         long time = times(whole, unit);
-        if (time != TOO_LARGE && unit != habits.epochUnitNanos) {
-            habits.learnEpochUnit(unit);
+        if (time != TOO_LARGE && unit != conventions.epochUnitNanos) {
+            conventions.learnEpochUnit(unit);
         }
         if (time > YEAR && !isFarFromUsual(time, 20 * YEAR)) {
-            habits.usualNanos = time;
+            conventions.usualNanos = time;
         }
         return unit;
     }
 
     static long usual(long time) {
-        return time > YEAR ? time : Habits.NO_TIME;
+        return time > YEAR ? time : ColumnConventions.NO_TIME;
     }
 
     private boolean isFarFromUsual(long time, long far) {
-        return habits.usualNanos != Habits.NO_TIME && Math.abs(time - habits.usualNanos) > far;
+        return conventions.usualNanos != ColumnConventions.NO_TIME && Math.abs(time - conventions.usualNanos) > far;
     }
 
     private static long unitBySize(long whole) {

@@ -35,7 +35,7 @@ public final class Facts {
     /** Whether each record is read as if it were the first, since the next may come from another sender. */
     public boolean isForgetful;
 
-    private final Map<String, Habits> columns = new TreeMap<>();
+    private final Map<String, ColumnConventions> columns = new TreeMap<>();
 
     /** Told what deserves a look. */
     public Consumer<String> onNotice = notice -> {};
@@ -49,8 +49,8 @@ public final class Facts {
         }
     }
 
-    public Habits of(String column) {
-        return columns.computeIfAbsent(column, name -> new Habits(this));
+    public ColumnConventions of(String column) {
+        return columns.computeIfAbsent(column, name -> new ColumnConventions(this));
     }
 
     /** Must be called before a record changes a fact. */
@@ -64,7 +64,7 @@ public final class Facts {
     /** Forgets the encoding and the decimal marks, since the next file may differ. How times are written is kept. */
     public void startFile() {
         utf8 = false;
-        columns.values().forEach(habits -> habits.decimalMark = 0);
+        columns.values().forEach(conventions -> conventions.decimalMark = 0);
         changed = true;
     }
 
@@ -72,25 +72,25 @@ public final class Facts {
         if (utf8) {
             entries.put("encoding", "utf-8");
         }
-        columns.forEach((column, habits) -> {
-            if (habits.epochUnitNanos != 0) {
-                entries.put(UNIT + column, Long.toString(habits.epochUnitNanos));
+        columns.forEach((column, conventions) -> {
+            if (conventions.epochUnitNanos != 0) {
+                entries.put(UNIT + column, Long.toString(conventions.epochUnitNanos));
             }
-            if (habits.repeatsFrom != 0) {
-                entries.put(REPEAT + column, Long.toString(habits.repeatsFrom));
+            if (conventions.repeatsFrom != 0) {
+                entries.put(REPEAT + column, Long.toString(conventions.repeatsFrom));
             }
-            if (habits.dateOrder != 0) {
-                entries.put(ORDER + column, Character.toString(habits.dateOrder));
+            if (conventions.dateOrder != 0) {
+                entries.put(ORDER + column, Character.toString(conventions.dateOrder));
             }
-            if (habits.decimalMark != 0) {
-                entries.put(MARK + column, Character.toString(habits.decimalMark));
+            if (conventions.decimalMark != 0) {
+                entries.put(MARK + column, Character.toString(conventions.decimalMark));
             }
         });
     }
 
     public void restore(Map<String, String> entries) {
         utf8 = entries.containsKey("encoding");
-        columns.values().forEach(habits -> habits.repeatsFrom = 0);
+        columns.values().forEach(conventions -> conventions.repeatsFrom = 0);
         entries.forEach((key, value) -> {
             String column = key.substring(key.indexOf(':') + 1);
             if (key.startsWith(UNIT)) {

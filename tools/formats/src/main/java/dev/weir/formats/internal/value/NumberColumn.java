@@ -9,7 +9,7 @@ import dev.weir.formats.internal.text.Text;
 /** Reads a decimal, an integer or a double, and learns the column's decimal mark. */
 public final class NumberColumn extends FieldColumn {
     private final FieldKind kind;
-    private final Habits habits;
+    private final ColumnConventions conventions;
     private final byte fixedMark;
     private final NumberReader numbers = new NumberReader();
     private final long[] mantissas;
@@ -17,10 +17,10 @@ public final class NumberColumn extends FieldColumn {
     private final double[] doubles;
 
     /** @param fixedMark the decimal mark, or 0 if the values have to show it */
-    public NumberColumn(Expr field, FieldKind kind, Origin origin, Habits habits, byte fixedMark) {
+    public NumberColumn(Expr field, FieldKind kind, Origin origin, ColumnConventions conventions, byte fixedMark) {
         super(field, origin);
         this.kind = kind;
-        this.habits = habits;
+        this.conventions = conventions;
         this.fixedMark = fixedMark;
         mantissas = new long[block.capacity];
         scales = new int[block.capacity];
@@ -36,7 +36,7 @@ public final class NumberColumn extends FieldColumn {
     }
 
     private boolean read(int lane) {
-        byte mark = types[lane] == Extractor.NUMBER ? (byte) '.' : fixedMark != 0 ? fixedMark : habits.decimalMark;
+        byte mark = types[lane] == Extractor.NUMBER ? (byte) '.' : fixedMark != 0 ? fixedMark : conventions.decimalMark;
         return (numbers.read(block.bytes(lane), starts[lane], ends[lane], mark) || readTrimmed(lane, mark))
                 && keep(lane);
     }
@@ -90,8 +90,8 @@ public final class NumberColumn extends FieldColumn {
         if (!point && !comma) {
             return false;
         }
-        habits.learnDecimalMark((byte) (point ? '.' : ','));
-        return numbers.read(bytes, from, to, habits.decimalMark);
+        conventions.learnDecimalMark((byte) (point ? '.' : ','));
+        return numbers.read(bytes, from, to, conventions.decimalMark);
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.weir.formats.internal.value;
 
 import dev.weir.Decimal;
 import dev.weir.formats.internal.text.Text;
-import dev.weir.formats.internal.text.Words;
+import dev.weir.formats.internal.text.Swar;
 
 /** Reads a number into {@link #mantissa} and {@link #scale}: exact to 18 digits, or to 64 bits for an integer. */
 public final class NumberReader {
@@ -26,21 +26,21 @@ public final class NumberReader {
     public boolean read(byte[] bytes, int from, int to, byte mark) {
         int length = to - from;
         boolean fitsWord = length > 0 && length <= Long.BYTES && from + Long.BYTES <= bytes.length;
-        return (fitsWord && readWord(Words.at(bytes, from), length, mark)) || readPlain(bytes, from, to, mark);
+        return (fitsWord && readWord(Swar.at(bytes, from), length, mark)) || readPlain(bytes, from, to, mark);
     }
 
     /** Reads a short number with no sign, and no branch that depends on its length. */
     private boolean readWord(long word, int length, byte mark) {
-        long digits = Words.padded(word, length);
-        long marks = mark == NO_MARK || length == 1 ? 0 : Words.equalTo(digits, Words.repeat(mark));
+        long digits = Swar.padded(word, length);
+        long marks = mark == NO_MARK || length == 1 ? 0 : Swar.equalTo(digits, Swar.repeat(mark));
         scale = 0;
         if (marks != 0) {
-            int place = Words.first(marks);
+            int place = Swar.first(marks);
             long before = ~(-1L << (Byte.SIZE * place));
             digits = (digits & ~before << Byte.SIZE) | (digits & before) << Byte.SIZE | '0';
             scale = Long.BYTES - 1 - place;
         }
-        mantissa = Words.digits(digits);
+        mantissa = Swar.digits(digits);
         return mantissa >= 0;
     }
 

@@ -1,7 +1,7 @@
 package dev.weir.formats.internal.value;
 
 import dev.weir.formats.internal.text.Text;
-import dev.weir.formats.internal.text.Words;
+import dev.weir.formats.internal.text.Swar;
 
 /**
  * The fast path for ISO 8601. Most times have the same date, minute and offset as the one before, so only their seconds
@@ -34,9 +34,9 @@ public final class SameMinute {
     long read(byte[] bytes, int from, int to) {
         int end = to - offsetLength;
         if (end - from < SECONDS_AT + 2
-                || Words.at(bytes, from) != dateWord
-                || Words.at(bytes, from + Long.BYTES) != clockWord
-                || (Words.at(bytes, to - Long.BYTES) & offsetMask) != offsetWord
+                || Swar.at(bytes, from) != dateWord
+                || Swar.at(bytes, from + Long.BYTES) != clockWord
+                || (Swar.at(bytes, to - Long.BYTES) & offsetMask) != offsetWord
                 || minuteNanos == UNKNOWN) {
             return UNKNOWN;
         }
@@ -63,9 +63,9 @@ public final class SameMinute {
         if (inMinute >= 0) {
             offsetLength = to - end;
             offsetMask = ~(-1L >>> (Byte.SIZE * offsetLength));
-            offsetWord = Words.at(bytes, to - Long.BYTES) & offsetMask;
-            dateWord = Words.at(bytes, from);
-            clockWord = Words.at(bytes, from + Long.BYTES);
+            offsetWord = Swar.at(bytes, to - Long.BYTES) & offsetMask;
+            dateWord = Swar.at(bytes, from);
+            clockWord = Swar.at(bytes, from + Long.BYTES);
             minuteNanos = nanos - inMinute;
         }
     }
@@ -86,8 +86,8 @@ public final class SameMinute {
             return -1;
         }
         int inWord = Math.min(width, Long.BYTES);
-        int last = Words.digits(
-                Words.padded(Words.at(bytes, end - Long.BYTES) >>> (Byte.SIZE * (Long.BYTES - inWord)), inWord));
+        int last = Swar.digits(
+                Swar.padded(Swar.at(bytes, end - Long.BYTES) >>> (Byte.SIZE * (Long.BYTES - inWord)), inWord));
         int first = width > inWord ? bytes[from + FRACTION_AT] - '0' : 0;
         if (last < 0 || first < 0 || first > 9) {
             return -1;

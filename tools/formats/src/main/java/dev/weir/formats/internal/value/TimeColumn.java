@@ -22,13 +22,13 @@ public final class TimeColumn extends FieldColumn {
         this.reader = reader;
         this.isEventTime = isEventTime;
         nanos = new long[block.capacity];
-        settledNanos = reader.habits.previousNanos;
+        settledNanos = reader.conventions.previousNanos;
     }
 
     public void resumeAfter(long greatestTime) {
-        if (settledNanos == Habits.NO_TIME) {
+        if (settledNanos == ColumnConventions.NO_TIME) {
             settledNanos = greatestTime;
-            reader.habits.usualNanos = EpochReader.usual(greatestTime);
+            reader.conventions.usualNanos = EpochReader.usual(greatestTime);
         }
     }
 
@@ -47,7 +47,7 @@ public final class TimeColumn extends FieldColumn {
             lane--;
         }
         settledNanos = lane < 0 ? settledNanos : nanos[lane];
-        reader.habits.previousNanos = settledNanos;
+        reader.conventions.previousNanos = settledNanos;
         converted = 0;
     }
 
@@ -69,7 +69,7 @@ public final class TimeColumn extends FieldColumn {
             return refuse(fault);
         }
         nanos[lane] = reader.nanos;
-        reader.habits.previousNanos = reader.nanos;
+        reader.conventions.previousNanos = reader.nanos;
         return true;
     }
 

@@ -20,7 +20,7 @@ public final class TimeReader {
     private static final long LONGEST_REPEAT = 3 * 3600 * SECOND;
 
     public long nanos;
-    public final Habits habits;
+    public final ColumnConventions conventions;
 
     private final String column;
     private final TimeFormat format;
@@ -34,13 +34,13 @@ public final class TimeReader {
     private boolean hasTime = true;
     private long noticedRepeat;
 
-    public TimeReader(String column, Habits habits, TimeFormat format, ZoneOffsets offsets, boolean isLineProtocol) {
+    public TimeReader(String column, ColumnConventions conventions, TimeFormat format, ZoneOffsets offsets, boolean isLineProtocol) {
         this.column = column;
-        this.habits = habits;
+        this.conventions = conventions;
         this.format = format;
         zone = new TimeZoneText(offsets);
         dates = new TimeParser(zone);
-        epochs = new EpochReader(habits, format.unitNanos(), isLineProtocol, dates);
+        epochs = new EpochReader(conventions, format.unitNanos(), isLineProtocol, dates);
         isExcel = format.isExcel();
     }
 
@@ -78,14 +78,14 @@ public final class TimeReader {
     }
 
     private @Nullable String readDate(byte[] bytes, int from, int to) {
-        TimeParser.Outcome outcome = dates.parse(bytes, from, to, habits.dateOrder);
+        TimeParser.Outcome outcome = dates.parse(bytes, from, to, conventions.dateOrder);
         if (outcome == TimeParser.Outcome.AMBIGUOUS_ORDER || outcome == TimeParser.Outcome.AMBIGUOUS_ZONE) {
             throw new Ambiguity(
                     outcome == TimeParser.Outcome.AMBIGUOUS_ZONE ? Ambiguity.Kind.ZONE : Ambiguity.Kind.DATE_ORDER,
                     Text.decode(bytes, from, to));
         } else if (outcome == TimeParser.Outcome.UNREADABLE) {
             boolean otherOrder =
-                    habits.dateOrder != 0 && dates.parse(bytes, from, to, (byte) 0) == TimeParser.Outcome.READ;
+                    conventions.dateOrder != 0 && dates.parse(bytes, from, to, (byte) 0) == TimeParser.Outcome.READ;
             return otherOrder
                     ? "has day and month in another order than the column's other dates"
                     : take(epochs.readRewritten(Text.decode(bytes, from, to)));
@@ -93,7 +93,7 @@ public final class TimeReader {
             return OUT_OF_RANGE;
         }
         if (dates.orderShown != 0) {
-            habits.learnDateOrder(dates.orderShown);
+            conventions.learnDateOrder(dates.orderShown);
         }
         hasDate = dates.hasDate;
         hasTime = dates.hasTime;
@@ -115,27 +115,27 @@ public final class TimeReader {
         long back = offsets.offsetNanosAt(first) - offsets.offsetNanosAt(first + LONGEST_REPEAT);
         if (back > 0 && offsets.offsetNanosAt(first + back) != offsets.offsetNanosAt(first)) {
             inRepeatedHour(first, back);
-        } else if (habits.repeatsFrom != 0 && first < habits.repeatsFrom * SECOND) {
+        } else if (conventions.repeatsFrom != 0 && first < conventions.repeatsFrom * SECOND) {
             // The file has gone on to another series, which will pass through that hour itself.
-            habits.learnRepeat(0);
+            conventions.learnRepeat(0);
         }
         return null;
     }
 
     private void inRepeatedHour(long first, long back) {
-        boolean isKnown = habits.repeatsFrom != 0 && Math.abs(habits.repeatsFrom * SECOND - first) <= back;
-        boolean stepsBack = !habits.facts.isForgetful
-                && habits.previousNanos != Habits.NO_TIME
-                && habits.previousNanos > first + QUARTER_HOUR
-                && habits.previousNanos < first + 2 * LONGEST_REPEAT;
+        boolean isKnown = conventions.repeatsFrom != 0 && Math.abs(conventions.repeatsFrom * SECOND - first) <= back;
+        boolean stepsBack = !conventions.facts.isForgetful
+                && conventions.previousNanos != ColumnConventions.NO_TIME
+                && conventions.previousNanos > first + QUARTER_HOUR
+                && conventions.previousNanos < first + 2 * LONGEST_REPEAT;
         if (noticedRepeat == 0 || Math.abs(noticedRepeat - first) > back) {
             noticedRepeat = first;
-            habits.facts.notice("column " + column + " has times in the hour that " + zone.offsets.id + " has twice on "
+            conventions.facts.notice("column " + column + " has times in the hour that " + zone.offsets.id + " has twice on "
                     + LocalDate.ofInstant(Instant.EPOCH.plusNanos(first), zone.offsets.id)
                     + ". They take the earlier offset until they step back, and then the later.");
         }
         if (!isKnown && stepsBack) {
-            habits.learnRepeat(zone.offsets
+            conventions.learnRepeat(zone.offsets
                     .id
                     .getRules()
                     .nextTransition(Instant.EPOCH.plusNanos(first))
@@ -155,11 +155,11 @@ public final class TimeReader {
         if (!hasTime && needsTimeOfDay) {
             return subject + " holds only a date, so every event falls on a midnight." + together;
         }
-        if (habits.epochUnitNanos == Habits.DATE_DIGITS) {
+        if (conventions.epochUnitNanos == ColumnConventions.DATE_DIGITS) {
             return subject + " is read as the digits of a date and a time, the first being "
                     + Instant.EPOCH.plusNanos(timeNanos) + ". If it holds an epoch, give --time-format s or ms.";
         }
-        if (!format.text().isEmpty() || habits.epochUnitNanos != SECOND) {
+        if (!format.text().isEmpty() || conventions.epochUnitNanos != SECOND) {
             return null;
         }
         long seconds = timeNanos / SECOND;

@@ -13,7 +13,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Formats the cells of a query's rows as plain text, one at a time, before any format quotes them. */
-final class Cells {
+final class CellFormatter {
     /** What a cell holds. */
     enum Kind {
         NULL,
@@ -28,7 +28,7 @@ final class Cells {
     private static final Column END = new Column("window_end", Expressions.windowEnd(), null, null);
 
     /** The cell last read. */
-    final Bytes text = new Bytes();
+    final OutputBuffer text = new OutputBuffer();
 
     /** A null entry stands for the column {@code change} of update mode. */
     private final List<@Nullable Column> columns = new ArrayList<>();
@@ -38,11 +38,11 @@ final class Cells {
 
     private final boolean identity;
 
-    Cells(Query query, List<Column> visible) {
+    CellFormatter(Query query, List<Column> visible) {
         this(query, visible, false);
     }
 
-    private Cells(Query query, List<Column> visible, boolean identity) {
+    private CellFormatter(Query query, List<Column> visible, boolean identity) {
         this.identity = identity;
         if (identity && query.isWindowed()) {
             columns.add(START);
@@ -55,8 +55,8 @@ final class Cells {
     }
 
     /** A row's window and keys, where equal numbers have one spelling. */
-    static Cells ofIdentity(Query query, List<Column> keys) {
-        return new Cells(query, keys, true);
+    static CellFormatter ofIdentity(Query query, List<Column> keys) {
+        return new CellFormatter(query, keys, true);
     }
 
     int count() {

@@ -8,14 +8,14 @@ import java.nio.ByteOrder;
  * Tests and parses eight bytes at once in a long (SWAR: SIMD within a register). A mask has the top bit set in each
  * byte that matched.
  */
-public final class Words {
+public final class Swar {
     public static final long TOP_BITS = 0x8080808080808080L;
     private static final long LOW_BITS = ~TOP_BITS;
     private static final long ONES = 0x0101010101010101L;
     private static final long ZEROS = ONES * '0';
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-    private Words() {}
+    private Swar() {}
 
     public static long at(byte[] bytes, int index) {
         return (long) LONGS.get(bytes, index);

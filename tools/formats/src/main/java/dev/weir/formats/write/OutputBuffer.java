@@ -7,13 +7,13 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** A reusable byte buffer that encoders append to. It grows as needed, and never shrinks. */
-final class Bytes {
+final class OutputBuffer {
     private byte[] array = new byte[256];
     private ByteBuffer view = ByteBuffer.wrap(array);
     private int length;
 
-    static Bytes of(String text) {
-        Bytes bytes = new Bytes();
+    static OutputBuffer of(String text) {
+        OutputBuffer bytes = new OutputBuffer();
         byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
         bytes.add(utf8, 0, utf8.length);
         return bytes;
@@ -44,7 +44,7 @@ final class Bytes {
         array[length++] = (byte) oneByte;
     }
 
-    void add(Bytes other) {
+    void add(OutputBuffer other) {
         add(other.array, 0, other.length);
     }
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Measures lateness with the engine itself, run with no delay, so that what it predicts is what a run does: a delay
  * only shifts the watermark, and each late event says by how much it was late.
  */
-final class Survey {
+final class LatenessMeter {
     /** With windows of this size, an event is late whenever it is behind the watermark at all. */
     private static final Duration INSTANT = Duration.ofNanos(1);
 
@@ -28,7 +28,7 @@ final class Survey {
     private final Tally dropped = new Tally();
     private @Nullable String firstWithoutTime;
 
-    Survey(@Nullable Duration window) {
+    LatenessMeter(@Nullable Duration window) {
         this.window = window;
     }
 

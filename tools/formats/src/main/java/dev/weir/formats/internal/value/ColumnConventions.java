@@ -1,7 +1,7 @@
 package dev.weir.formats.internal.value;
 
 /** How one column writes its values, as far as that has been detected. Zero means not known yet. */
-public final class Habits {
+public final class ColumnConventions {
     /** A value of {@link #epochUnitNanos} that says that the digits spell a date, as in 2024032510. */
     static final long DATE_DIGITS = -1;
 
@@ -22,7 +22,7 @@ public final class Habits {
 
     public final Facts facts;
 
-    public Habits(Facts facts) {
+    public ColumnConventions(Facts facts) {
         this.facts = facts;
     }
 

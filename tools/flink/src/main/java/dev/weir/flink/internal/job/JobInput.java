@@ -8,7 +8,7 @@ import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** One input of the job, with a watermark of its own. */
-interface Input {
+interface JobInput {
     /** Its columns, if they can be known before the job starts. */
     Optional<Columns> columns(InputOptions.Builder reading);
 

@@ -4,7 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 
 /** A source of bytes whose reads never block. */
-public interface Bytes extends Closeable {
+public interface ByteSource extends Closeable {
     int END = -1;
 
     /** Returns how many bytes it read: 0 if there are none now, {@link #END} if there will be none. */

@@ -6,7 +6,7 @@ import dev.weir.formats.internal.record.Framer;
 import dev.weir.formats.internal.text.Text;
 import dev.weir.formats.internal.value.Ambiguity;
 import dev.weir.formats.internal.value.FieldColumn;
-import dev.weir.formats.internal.value.Habits;
+import dev.weir.formats.internal.value.ColumnConventions;
 import dev.weir.formats.internal.value.NumberReader;
 import dev.weir.formats.internal.value.TimePattern;
 import dev.weir.internal.codec.TimeParser;
@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves an {@link Ambiguity} by looking ahead for a value that shows the column's date order or decimal mark. */
-final class Survey {
+final class AmbiguityResolver {
     /** Limits the look-ahead for a decimal mark, which can be guessed. A date order cannot, so that has no limit. */
     private static final int RECORDS_FOR_NUMBERS = 10_000;
 
@@ -37,7 +37,7 @@ final class Survey {
 
     private final @Nullable ComputedColumn computed;
 
-    private Survey(boolean ofDates, String column, @Nullable ComputedColumn computed) {
+    private AmbiguityResolver(boolean ofDates, String column, @Nullable ComputedColumn computed) {
         this.computed = computed;
         this.ofDates = ofDates;
         this.column = column;
@@ -46,33 +46,33 @@ final class Survey {
     /**
      * Finds the convention of the column at which a decoder has stopped and records it, or throws if nothing shows it.
      */
-    static void settle(Ambiguity ambiguity, Decoder decoder, Consumer<Survey> showRecordsAhead, String place) {
+    static void settle(Ambiguity ambiguity, Decoder decoder, Consumer<AmbiguityResolver> showRecordsAhead, String place) {
         FieldColumn field = decoder.stoppedAt();
-        Habits habits = decoder.facts.of(field.name);
+        ColumnConventions conventions = decoder.facts.of(field.name);
         String found = found(ambiguity, decoder);
         if (ambiguity.kind == Ambiguity.Kind.ZONE) {
             throw new InputException(place + ": " + describe(ambiguity, decoder));
         }
-        Survey survey =
-                new Survey(ambiguity.kind == Ambiguity.Kind.DATE_ORDER, field.name, decoder.computationOf(field));
-        showRecordsAhead.accept(survey);
-        if (survey.ofDates && survey.verdict == 0) {
+        AmbiguityResolver resolver =
+                new AmbiguityResolver(ambiguity.kind == Ambiguity.Kind.DATE_ORDER, field.name, decoder.computationOf(field));
+        showRecordsAhead.accept(resolver);
+        if (resolver.ofDates && resolver.verdict == 0) {
             throw new InputException(place + ": " + describe(ambiguity, decoder));
-        } else if (survey.ofDates) {
-            habits.learnDateOrder(survey.verdict);
+        } else if (resolver.ofDates) {
+            conventions.learnDateOrder(resolver.verdict);
             return;
         }
         byte delimiter = decoder.layout.delimiter();
-        byte mark = survey.verdict != 0 ? survey.verdict : survey.likelyMark(ambiguity.kind, delimiter);
+        byte mark = resolver.verdict != 0 ? resolver.verdict : resolver.likelyMark(ambiguity.kind, delimiter);
         if (mark == 0) {
             throw new InputException(place + ": " + found
                     + ", which could be a fraction or thousands. Say which with --decimal-mark . or --decimal-mark ,");
         }
-        if (survey.verdict == 0 && ambiguity.kind == Ambiguity.Kind.POINT && delimiter == ';') {
+        if (resolver.verdict == 0 && ambiguity.kind == Ambiguity.Kind.POINT && delimiter == ';') {
             decoder.facts.notice(
                     found + ", which is read as a fraction. If the point groups thousands, give --decimal-mark ,");
         }
-        habits.learnDecimalMark(mark);
+        conventions.learnDecimalMark(mark);
     }
 
     /** Why the time at which a decoder has stopped cannot be read, and the way out. */

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Feeds one source from one {@link Series} of files or one pipe, and journals what a restart needs to find its place.
  */
-final class Input {
+final class SourceFeeder {
     enum State {
         READY,
         /** It has nothing now, but may have later. */
@@ -59,7 +59,7 @@ final class Input {
     private long lines;
     private long mark;
 
-    Input(
+    SourceFeeder(
             Series series,
             Source source,
             InputOptions options,

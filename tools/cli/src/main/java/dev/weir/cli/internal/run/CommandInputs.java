@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that a command reads. Files and pipes are merged by time on one thread, and each input on the network has a thread of its own. */
-public final class Input implements AutoCloseable {
+public final class CommandInputs implements AutoCloseable {
     /**
      * How to read.
      *
@@ -49,12 +49,12 @@ public final class Input implements AutoCloseable {
     private final Map<Declaration, LookupFile> lookups = new LinkedHashMap<>();
     private volatile boolean stopped;
 
-    private Input(Reading reading) {
+    private CommandInputs(Reading reading) {
         this.reading = reading;
     }
 
-    public static Input open(List<Declaration> declared, Reading reading, Console console) {
-        Input input = new Input(reading);
+    public static CommandInputs open(List<Declaration> declared, Reading reading, Console console) {
+        CommandInputs input = new CommandInputs(reading);
         try {
             for (Declaration each : declared) {
                 InputOptions.Builder options = Connectors.reading(reading.options.apply(each.name()), console);
@@ -138,7 +138,7 @@ public final class Input implements AutoCloseable {
     }
 
     boolean hasTopics() {
-        return remotes.stream().anyMatch(Input::isKafka);
+        return remotes.stream().anyMatch(CommandInputs::isKafka);
     }
 
     private static boolean isKafka(RemoteFeed remote) {
@@ -150,7 +150,7 @@ public final class Input implements AutoCloseable {
      * {@link #describe}.
      */
     void continueTopicsOf(String stored) {
-        for (RemoteFeed topic : remotes.stream().filter(Input::isKafka).toList()) {
+        for (RemoteFeed topic : remotes.stream().filter(CommandInputs::isKafka).toList()) {
             String name = topic.sourceName();
             Pattern same = Pattern.compile("kafka://[^/ ]+"
                     + Pattern.quote(name.substring(name.indexOf('/', "kafka://".length()))) + "(?= |$)");
@@ -170,7 +170,7 @@ public final class Input implements AutoCloseable {
     Optional<String> streamOfPartition(String source) {
         return streams.stream()
                 .filter(stream -> stream.remotes().stream()
-                        .filter(Input::isKafka)
+                        .filter(CommandInputs::isKafka)
                         .anyMatch(topic -> topicOf(topic.sourceName()).equals(topicOf(source))))
                 .map(StreamFeed::name)
                 .findFirst();
