@@ -5,8 +5,8 @@ import dev.weir.formats.internal.record.Extractor;
 import dev.weir.formats.internal.record.Framer;
 import dev.weir.formats.internal.text.Text;
 import dev.weir.formats.internal.value.Ambiguity;
-import dev.weir.formats.internal.value.FieldColumn;
 import dev.weir.formats.internal.value.ColumnConventions;
+import dev.weir.formats.internal.value.FieldColumn;
 import dev.weir.formats.internal.value.NumberReader;
 import dev.weir.formats.internal.value.TimePattern;
 import dev.weir.internal.codec.TimeParser;
@@ -46,15 +46,16 @@ final class AmbiguityResolver {
     /**
      * Finds the convention of the column at which a decoder has stopped and records it, or throws if nothing shows it.
      */
-    static void settle(Ambiguity ambiguity, Decoder decoder, Consumer<AmbiguityResolver> showRecordsAhead, String place) {
+    static void settle(
+            Ambiguity ambiguity, Decoder decoder, Consumer<AmbiguityResolver> showRecordsAhead, String place) {
         FieldColumn field = decoder.stoppedAt();
         ColumnConventions conventions = decoder.facts.of(field.name);
         String found = found(ambiguity, decoder);
         if (ambiguity.kind == Ambiguity.Kind.ZONE) {
             throw new InputException(place + ": " + describe(ambiguity, decoder));
         }
-        AmbiguityResolver resolver =
-                new AmbiguityResolver(ambiguity.kind == Ambiguity.Kind.DATE_ORDER, field.name, decoder.computationOf(field));
+        AmbiguityResolver resolver = new AmbiguityResolver(
+                ambiguity.kind == Ambiguity.Kind.DATE_ORDER, field.name, decoder.computationOf(field));
         showRecordsAhead.accept(resolver);
         if (resolver.ofDates && resolver.verdict == 0) {
             throw new InputException(place + ": " + describe(ambiguity, decoder));

@@ -13,10 +13,10 @@ import dev.weir.formats.internal.text.Text;
 import dev.weir.formats.internal.text.Utf8Check;
 import dev.weir.formats.internal.value.Ambiguity;
 import dev.weir.formats.internal.value.BooleanColumn;
+import dev.weir.formats.internal.value.ColumnConventions;
 import dev.weir.formats.internal.value.Facts;
 import dev.weir.formats.internal.value.FieldColumn;
 import dev.weir.formats.internal.value.FieldKind;
-import dev.weir.formats.internal.value.ColumnConventions;
 import dev.weir.formats.internal.value.NumberColumn;
 import dev.weir.formats.internal.value.TextColumn;
 import dev.weir.formats.internal.value.TimeColumn;
@@ -92,8 +92,8 @@ final class Decoder {
                     TimeFormat format = envelope != null && envelope.timeIsNanos() && name.equals("time")
                             ? TimeFormat.of("ns")
                             : otherEpoch ? TimeFormat.DETECTED : options.timeFormat;
-                    TimeReader reader =
-                            new TimeReader(name, conventions, format, options.zone, layout.format() == InputFormat.INFLUX);
+                    TimeReader reader = new TimeReader(
+                            name, conventions, format, options.zone, layout.format() == InputFormat.INFLUX);
                     yield new TimeColumn(entry.field(), origin, reader, entry.kind() == FieldKind.TIME);
                 }
             };

@@ -138,7 +138,8 @@ public final class Inputs implements AutoCloseable {
         List<SourceFeeder> inputs = new ArrayList<>();
         EventBatch batch = binding.schema == null ? null : EventBatch.of(binding.schema);
         for (String name : sourceNames) {
-            inputs.add(new SourceFeeder(series.get(inputs.size()), sources.apply(name), options, binding, batch, isTable));
+            inputs.add(
+                    new SourceFeeder(series.get(inputs.size()), sources.apply(name), options, binding, batch, isTable));
         }
         return new StreamInputs(inputs, order);
     }

@@ -92,7 +92,8 @@ final class LineProtocolEncoder implements Encoder<Row> {
 
     private void addField(Row row, Part field, char separator) {
         CellFormatter.Kind kind = cells.read(row, field.cell);
-        if (kind == CellFormatter.Kind.NULL || (kind == CellFormatter.Kind.WORD && field.value instanceof Expr.OfDouble)) {
+        if (kind == CellFormatter.Kind.NULL
+                || (kind == CellFormatter.Kind.WORD && field.value instanceof Expr.OfDouble)) {
             return;
         }
         line.add(separator);

@@ -67,17 +67,6 @@ final class OutputBuffer {
         length += values.utf8(column, array, length);
     }
 
-    /** The last {@code count} digits of a number that is not negative, with leading zeros. */
-    void addDigits(int number, int count) {
-        reserve(count);
-        int rest = number;
-        for (int i = length + count - 1; i >= length; i--) {
-            array[i] = (byte) ('0' + rest % 10);
-            rest /= 10;
-        }
-        length += count;
-    }
-
     /** A backslash, a u and four hexadecimal digits. */
     void addUnicodeEscape(int character) {
         addAscii("\\u");

@@ -1,7 +1,6 @@
 package dev.weir.cli.internal.run;
 
 import dev.weir.Metrics;
-import dev.weir.NamedQuery;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Console;
 import dev.weir.cli.internal.Failure;
@@ -29,7 +28,7 @@ public final class ExplainCommand extends RunCommand {
                 ? StoredRun.read(directory).plan()
                 : plan(console);
         Weir.Builder engine = plan.engine().waiting(Weir.Waiting.THREADLESS).onWarning(console::warn);
-        plan.queries().forEach(query -> engine.query(NamedQuery.of(query.name(), query.query())));
+        plan.addQueriesWithoutSinks(engine);
         try (Weir weir = engine.start();
                 Writer out = text(console)) {
             for (Metrics.OfQuery query : weir.metrics().queries()) {

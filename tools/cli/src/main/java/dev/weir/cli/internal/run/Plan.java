@@ -2,6 +2,7 @@ package dev.weir.cli.internal.run;
 
 import dev.weir.EventStream;
 import dev.weir.Expr;
+import dev.weir.NamedQuery;
 import dev.weir.Reparser;
 import dev.weir.Weir;
 import dev.weir.cli.internal.Failure;
@@ -154,6 +155,11 @@ public record Plan(ScriptPlan script, List<PlannedQuery> queries, QueryOptions o
     public Weir.Builder withReparsers(Weir.Builder engine) {
         reparsers().forEach(engine::reparser);
         return engine;
+    }
+
+    /** Adds the queries to an engine whose rows nobody takes, such as a standby's or one that is only inspected. */
+    void addQueriesWithoutSinks(Weir.Builder engine) {
+        queries.forEach(query -> engine.query(NamedQuery.of(query.name(), query.query())));
     }
 
     List<String> names() {

@@ -1,6 +1,5 @@
 package dev.weir.cli.internal.run;
 
-import dev.weir.NamedQuery;
 import dev.weir.StateChange;
 import dev.weir.StateDirectory;
 import dev.weir.Weir;
@@ -106,7 +105,7 @@ final class Resumption {
         Plan plan = wanted.plan();
         input.check(plan);
         Weir.Builder engine = plan.engine().journal(directory).evolve();
-        plan.queries().forEach(query -> engine.query(NamedQuery.of(query.name(), query.query())));
+        plan.addQueriesWithoutSinks(engine);
         input.declareSources(engine, plan);
         for (StateChange change : engine.changes()) {
             if (change.kind() == StateChange.Kind.DROPPED_SOURCE

@@ -1,7 +1,6 @@
 package dev.weir.cli.internal.run;
 
 import dev.weir.Metrics;
-import dev.weir.NamedQuery;
 import dev.weir.Standby;
 import dev.weir.Weir;
 import dev.weir.WeirException;
@@ -97,7 +96,7 @@ public final class StandbyCommand extends Subcommand {
     private Weir.Builder warmEngine(MemoryOption memory) {
         Plan plan = StoredRun.read(directory).plan();
         Weir.Builder engine = plan.withReparsers(memory.configure(plan.engine()));
-        plan.queries().forEach(query -> engine.query(NamedQuery.of(query.name(), query.query())));
+        plan.addQueriesWithoutSinks(engine);
         return engine;
     }
 

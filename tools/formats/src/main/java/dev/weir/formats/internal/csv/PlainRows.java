@@ -1,9 +1,9 @@
 package dev.weir.formats.internal.csv;
 
 import dev.weir.formats.internal.text.Limits;
+import dev.weir.formats.internal.text.Swar;
 import dev.weir.formats.internal.text.Text;
 import dev.weir.formats.internal.text.Utf8Check;
-import dev.weir.formats.internal.text.Swar;
 
 /**
  * Finds a run of plain CSV rows and their cells, 64 bytes at a time. A plain row has no quote, has as many cells as the

@@ -1,7 +1,7 @@
 package dev.weir.formats.internal.json;
 
-import dev.weir.formats.internal.text.Text;
 import dev.weir.formats.internal.text.Swar;
+import dev.weir.formats.internal.text.Text;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,8 +3,8 @@ package dev.weir.formats.internal.json;
 import dev.weir.formats.internal.record.Extractor;
 import dev.weir.formats.internal.record.RecordBlock;
 import dev.weir.formats.internal.text.Limits;
-import dev.weir.formats.internal.text.Text;
 import dev.weir.formats.internal.text.Swar;
+import dev.weir.formats.internal.text.Text;
 import org.jspecify.annotations.Nullable;
 
 /**

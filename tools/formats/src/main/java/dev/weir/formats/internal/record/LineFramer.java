@@ -1,7 +1,7 @@
 package dev.weir.formats.internal.record;
 
-import dev.weir.formats.internal.text.Text;
 import dev.weir.formats.internal.text.Swar;
+import dev.weir.formats.internal.text.Text;
 
 /** A record is a line. */
 public final class LineFramer extends Framer {

@@ -1,7 +1,7 @@
 package dev.weir.formats.internal.value;
 
-import dev.weir.formats.internal.text.Text;
 import dev.weir.formats.internal.text.Swar;
+import dev.weir.formats.internal.text.Text;
 import dev.weir.internal.codec.TimeParser;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -64,7 +64,9 @@ public final class EpochReader {
         if (at - first > 19 || whole < 0) {
             return Outcome.OUT_OF_RANGE;
         }
-        if (givenUnit == 0 && conventions.epochUnitNanos <= 0 && isDate(whole, bytes, from, to, first == from && at == to)) {
+        if (givenUnit == 0
+                && conventions.epochUnitNanos <= 0
+                && isDate(whole, bytes, from, to, first == from && at == to)) {
             return Outcome.DATE;
         }
         long unit = givenUnit != 0 ? givenUnit : chooseUnit(whole);

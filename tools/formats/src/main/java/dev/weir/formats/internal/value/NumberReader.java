@@ -1,8 +1,8 @@
 package dev.weir.formats.internal.value;
 
 import dev.weir.Decimal;
-import dev.weir.formats.internal.text.Text;
 import dev.weir.formats.internal.text.Swar;
+import dev.weir.formats.internal.text.Text;
 
 /** Reads a number into {@link #mantissa} and {@link #scale}: exact to 18 digits, or to 64 bits for an integer. */
 public final class NumberReader {

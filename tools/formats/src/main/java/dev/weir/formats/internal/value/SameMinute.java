@@ -1,7 +1,7 @@
 package dev.weir.formats.internal.value;
 
-import dev.weir.formats.internal.text.Text;
 import dev.weir.formats.internal.text.Swar;
+import dev.weir.formats.internal.text.Text;
 
 /**
  * The fast path for ISO 8601. Most times have the same date, minute and offset as the one before, so only their seconds

@@ -34,7 +34,12 @@ public final class TimeReader {
     private boolean hasTime = true;
     private long noticedRepeat;
 
-    public TimeReader(String column, ColumnConventions conventions, TimeFormat format, ZoneOffsets offsets, boolean isLineProtocol) {
+    public TimeReader(
+            String column,
+            ColumnConventions conventions,
+            TimeFormat format,
+            ZoneOffsets offsets,
+            boolean isLineProtocol) {
         this.column = column;
         this.conventions = conventions;
         this.format = format;
@@ -130,9 +135,10 @@ public final class TimeReader {
                 && conventions.previousNanos < first + 2 * LONGEST_REPEAT;
         if (noticedRepeat == 0 || Math.abs(noticedRepeat - first) > back) {
             noticedRepeat = first;
-            conventions.facts.notice("column " + column + " has times in the hour that " + zone.offsets.id + " has twice on "
-                    + LocalDate.ofInstant(Instant.EPOCH.plusNanos(first), zone.offsets.id)
-                    + ". They take the earlier offset until they step back, and then the later.");
+            conventions.facts.notice(
+                    "column " + column + " has times in the hour that " + zone.offsets.id + " has twice on "
+                            + LocalDate.ofInstant(Instant.EPOCH.plusNanos(first), zone.offsets.id)
+                            + ". They take the earlier offset until they step back, and then the later.");
         }
         if (!isKnown && stepsBack) {
             conventions.learnRepeat(zone.offsets
