@@ -25,7 +25,10 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One client's requests: reads each within the limits, and answers them in their order. It runs on the network's thread. */
+/**
+ * One client's requests: reads each within the limits, and answers them in their order. It runs on the network's
+ * thread.
+ */
 final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     // These are what a request, and each piece of its body, cost besides their bytes.
     private static final int HEAD_BYTES = 1024;

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * An HTTP server that feeds sources. It takes InfluxDB's writes, OTLP, Prometheus remote write and JSON Lines, and
  * answers a request once all of it is in the journal. Close it before the engine.
  *
- * <p>Requests are parsed and journaled on the listener's own threads, several at once. Those threads also call the
+ * <p>The listener's own threads parse several requests at once, and journal them. Those threads also call the
  * options' warning handler and a binding's {@link dev.weir.formats.read.Computation}.
  *
  * <pre>{@code
@@ -130,7 +130,10 @@ public final class Listener implements AutoCloseable {
             return this;
         }
 
-        /** How long a request may take to arrive, besides a second for each 16 KB of its body. The default is 10 seconds. */
+        /**
+         * How long a request may take to arrive, besides a second for each 16 KB of its body. The default is 10
+         * seconds.
+         */
         public Builder patience(Duration limit) {
             if (limit.isNegative() || limit.isZero()) {
                 throw new IllegalArgumentException("the patience must be positive");
@@ -139,7 +142,10 @@ public final class Listener implements AutoCloseable {
             return this;
         }
 
-        /** Keeps the recent values of {@code Idempotency-Key} in the engine's state directory, so that they outlive a restart. */
+        /**
+         * Keeps the recent values of {@code Idempotency-Key} in the engine's state directory, so that they outlive a
+         * restart.
+         */
         public Builder rememberKeysIn(Path directory, Weir.Durability durability) {
             stateDirectory = directory;
             forces = durability == Weir.Durability.POWER;

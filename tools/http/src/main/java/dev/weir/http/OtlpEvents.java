@@ -85,7 +85,10 @@ record OtlpEvents(Records records, boolean isJson) {
         return constant.name().substring(constant.name().lastIndexOf('_') + 1).toLowerCase(Locale.ROOT);
     }
 
-    /** OTLP's JSON has ids in hexadecimal, which protobuf's parser has taken for Base64. Encoding them again gives the digits back. */
+    /**
+     * OTLP's JSON has ids in hexadecimal, which protobuf's parser has taken for Base64. Encoding them again gives the
+     * digits back.
+     */
     private @Nullable String hex(ByteString id) {
         if (id.isEmpty()) {
             return null;

@@ -16,7 +16,10 @@ import java.util.SortedMap;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Collects the records of a binary protocol as JSON Lines, which is how the journal, a reject and a replay then see them. */
+/**
+ * Collects the records of a binary protocol as JSON Lines, which is how the journal, a reject and a replay then see
+ * them.
+ */
 final class Records {
     private static final JsonFactory JSON = new JsonFactoryBuilder()
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)

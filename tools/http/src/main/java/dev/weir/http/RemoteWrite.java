@@ -12,7 +12,8 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Prometheus remote write 1.0. Prometheus publishes no Java classes for its four small messages, so their fields are read by number.
+ * Prometheus remote write 1.0. Prometheus publishes no Java classes for its four small messages, so their fields are
+ * read by number.
  */
 final class RemoteWrite implements Protocol {
     private static final int REQUEST_SERIES = 1;

@@ -16,8 +16,8 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The file in which batches wait until they are posted. The query's thread fills the next one beside it, while another thread commits and
- * delivers the last.
+ * The file in which batches wait until they are posted. The query's thread fills the next one beside it, while another
+ * thread commits and delivers the last.
  *
  * <pre>
  * | id: text | for each batch, its key: text, a length: 4, its body | an empty text | the last row's number: 8 |

@@ -20,8 +20,9 @@ import org.eclipse.paho.client.mqttv3.MqttTopic;
 import org.eclipse.paho.client.mqttv3.persist.MemoryPersistence;
 
 /**
- * Feeds a source from an MQTT broker, at QoS 1 and in a session that outlives the process. A message is acknowledged once all of
- * it is in the journal. If that acknowledgement is lost, the broker sends the message again, and it is counted again.
+ * Feeds a source from an MQTT broker, at QoS 1 and in a session that outlives the process. A message is acknowledged
+ * once all of it is in the journal. If that acknowledgement is lost, the broker sends the message again, and it is
+ * counted again.
  *
  * <pre>{@code
  * MqttInput.at("mqtt://localhost:1883/sensors/#", options).feed(weir.source("sensors"), binding);

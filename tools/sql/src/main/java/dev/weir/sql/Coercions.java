@@ -129,7 +129,9 @@ final class Coercions {
         return type.base() == SqlType.Base.TIME ? TimesOfDay.cast(value, this) : new Value.Typed(convert(value, type));
     }
 
-    /** It reads a column's text without giving the column a type, so that other uses still see what does not convert. */
+    /**
+     * It reads a column's text without giving the column a type, so that other uses still see what does not convert.
+     */
     Value tryCast(Value value, SqlType type) {
         boolean isText = value instanceof Value.Untyped || value instanceof Value.Quoted;
         Value cast = cast(isText ? new Value.Typed(value.expr()) : value, type);

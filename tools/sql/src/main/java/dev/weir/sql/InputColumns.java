@@ -16,7 +16,9 @@ public final class InputColumns {
         this.selfTyped = selfTyped;
     }
 
-    /** A CSV header. A name matches exactly if it can, else ignoring case and surrounding spaces; others are refused. */
+    /**
+     * A CSV header. A name matches exactly if it can, else ignoring case and surrounding spaces; others are refused.
+     */
     public static InputColumns csv(List<String> header) {
         return new InputColumns(header, false, false);
     }

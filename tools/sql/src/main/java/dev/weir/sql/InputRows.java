@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns of text input. Each pass over the script declares a field for each column that is asked for, with the type
- * that earlier passes found, and notes which columns need another.
+ * The columns of text input. Each pass over the script declares a field for each column that is asked for, with the
+ * type that earlier passes found, and notes which columns need another.
  */
 final class InputRows extends StreamRows {
     /** An input column. The index is its place in a header, or -1. */

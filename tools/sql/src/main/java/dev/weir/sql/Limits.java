@@ -5,7 +5,9 @@ import dev.weir.sql.internal.syntax.SyntaxLimits;
 
 /** How large a query can be, so that neither planning nor running it can exhaust a stack or the heap. */
 final class Limits {
-    /** Operators on the way from an expression's root to a leaf. Each WHEN counts; lists of AND, OR and IN hardly do. */
+    /**
+     * Operators on the way from an expression's root to a leaf. Each WHEN counts; lists of AND, OR and IN hardly do.
+     */
     static final int DEPTH = SyntaxLimits.DEPTH;
     /** Operators and operands, counting each as often as it is evaluated. */
     static final int TERMS = 200_000;

@@ -23,7 +23,9 @@ sealed interface Rows permits StreamRows, ViewRows {
     /** Whether the name is known to be a column. */
     boolean knows(String name);
 
-    /** The column's number, which is past {@link #columns} if {@code *} does not list it. Refuses what cannot be one. */
+    /**
+     * The column's number, which is past {@link #columns} if {@code *} does not list it. Refuses what cannot be one.
+     */
     int indexOf(String name);
 
     /**
@@ -34,7 +36,9 @@ sealed interface Rows permits StreamRows, ViewRows {
      */
     Value value(int index, @Nullable List<Expr> handles);
 
-    /** Says that this column carries the time of the streams behind it. All such calls come before any {@link #value}. */
+    /**
+     * Says that this column carries the time of the streams behind it. All such calls come before any {@link #value}.
+     */
     void nameTime(String name, TimeClue clue);
 
     boolean hasTime();

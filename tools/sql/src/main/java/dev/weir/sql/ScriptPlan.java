@@ -28,7 +28,8 @@ public record ScriptPlan(
     }
 
     /**
-     * A stream or lookup table. Its fields, time column and clock are as in {@link SqlPlan}; a typed stream has no such fields.
+     * A stream or lookup table. Its fields, time column and clock are as in {@link SqlPlan}; a typed stream has no such
+     * fields.
      *
      * @param timeExpression what computes the time, if the time column is an expression of other columns
      * @param isRead whether any query reads it

@@ -11,9 +11,9 @@ import java.util.Objects;
 import java.util.Set;
 
 /**
- * Plans a script in four steps. It finds what each SELECT reads. It lets windows and joins name the streams' time columns.
- * It goes over all SELECTs until each input column has the type that its uses need. Then it builds the engine's queries.
- * A view that no query reads takes no part.
+ * Plans a script in four steps. It finds what each SELECT reads. It lets windows and joins name the streams' time
+ * columns. It goes over all SELECTs until each input column has the type that its uses need. Then it builds the
+ * engine's queries. A view that no query reads takes no part.
  */
 final class ScriptPlanner {
     private final Dataflow script;

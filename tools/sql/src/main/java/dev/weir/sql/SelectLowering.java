@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Turns queries into {@link Select}s. Each is lowered with the views that it can see, of which a later hides an earlier. */
+/**
+ * Turns queries into {@link Select}s. Each is lowered with the views that it can see, of which a later hides an
+ * earlier.
+ */
 final class SelectLowering {
     private final SqlText text;
     private final Locator locator;

@@ -70,8 +70,8 @@ public final class SqlOptions {
     }
 
     /**
-     * Sets the mode, trigger, fill or allowed lateness on the builder of each outermost query, after any such step given
-     * before. What the SQL itself says wins.
+     * Sets the mode, trigger, fill or allowed lateness on the builder of each outermost query, after any such step
+     * given before. What the SQL itself says wins.
      */
     public SqlOptions configure(Consumer<Query.Builder> step) {
         configuration = configuration.andThen(step);

@@ -9,8 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Computes the text of a record's time from its other columns. It runs the expression as a query of its own, so that every function
- * means what it does elsewhere. For one thread at a time.
+ * Computes the text of a record's time from its other columns. It runs the expression as a query of its own, so that
+ * every function means what it does elsewhere. For one thread at a time.
  */
 public final class TimeExpression {
     private final SqlPlan plan;

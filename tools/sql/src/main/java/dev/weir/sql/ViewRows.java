@@ -19,8 +19,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns of a view. A reader gets each as the view has it, so what the reader needs of an untyped column reaches the
- * input. The engine's view selects just the forms of the columns that were asked for in the last pass.
+ * The columns of a view. A reader gets each as the view has it, so what the reader needs of an untyped column reaches
+ * the input. The engine's view selects just the forms of the columns that were asked for in the last pass.
  */
 final class ViewRows implements Rows {
     private record Slot(int column, ViewColumn.Form form) {}

@@ -11,8 +11,8 @@ import org.apache.flink.types.CopyableValue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One event, as an input or a stage gives it to Flink. The next operator is normally in the same task, so the event stays in its
- * reader's batch. Only if Flink copies or sends it does it become a {@link Parcel} of its own.
+ * One event, as an input or a stage gives it to Flink. The next operator is normally in the same task, so the event
+ * stays in its reader's batch. Only if Flink copies or sends it does it become a {@link Parcel} of its own.
  */
 public final class InputEvent implements CopyableValue<InputEvent> {
     public static final TypeInformation<InputEvent> TYPE = new ValueTypeInfo<>(InputEvent.class);

@@ -37,8 +37,9 @@ import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.util.OutputTag;
 
 /**
- * Runs one engine of a stage for each key group of its task. An engine's whole state is the value of its key group's one key, so
- * Flink moves it when the job rescales. The engines have no thread and no file, so there is nothing to close.
+ * Runs one engine of a stage for each key group of its task. An engine's whole state is the value of its key group's
+ * one key, so Flink moves it when the job rescales. The engines have no thread and no file, so there is nothing to
+ * close.
  */
 @SuppressWarnings("NullAway.Init") // Flink calls open first.
 final class ShardOperator<O, T> extends AbstractStreamOperator<T>

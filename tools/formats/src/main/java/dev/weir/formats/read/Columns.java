@@ -31,7 +31,10 @@ public record Columns(String file, InputFormat format, List<String> names) {
         return format == InputFormat.CSV || format == InputFormat.LINES;
     }
 
-    /** The name in {@link #names} that a {@link Binding} would take for this one. A name that fits several columns stays as it is: its value is theirs where they agree, and bad elsewhere. */
+    /**
+     * The name in {@link #names} that a {@link Binding} would take for this one. A name that fits several columns stays
+     * as it is: its value is theirs where they agree, and bad elsewhere.
+     */
     public Optional<String> resolve(String name) {
         if (!isComplete()) {
             return names.contains(name) ? Optional.of(name) : Optional.empty();

@@ -94,8 +94,8 @@ public final class InputOptions {
         }
 
         /**
-         * Whether each event carries its record as it came, which is the default. Without that, reading is faster, but a
-         * reject has only its line, and a journal cannot be parsed again.
+         * Whether each event carries its record as it came, which is the default. Without that, reading is faster, but
+         * a reject has only its line, and a journal cannot be parsed again.
          */
         public Builder keepRaw(boolean keepsRaw) {
             this.keepsRaw = keepsRaw;
@@ -122,7 +122,9 @@ public final class InputOptions {
             return this;
         }
 
-        /** Makes a record of each element of the JSON array at this path, with the fields of the message around it too. */
+        /**
+         * Makes a record of each element of the JSON array at this path, with the fields of the message around it too.
+         */
         public Builder records(String path) {
             records = path;
             return this;
@@ -143,7 +145,10 @@ public final class InputOptions {
             return this;
         }
 
-        /** An epoch's unit (s, ms, us or ns), {@code excel} for a spreadsheet's serial days, or a pattern of {@link java.time.format.DateTimeFormatter}. */
+        /**
+         * An epoch's unit (s, ms, us or ns), {@code excel} for a spreadsheet's serial days, or a pattern of
+         * {@link java.time.format.DateTimeFormatter}.
+         */
         public Builder timeFormat(String format) {
             timeFormat = TimeFormat.of(format);
             return this;

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param header the cells of a CSV header as they are written, or the names of the elements of JSON arrays
  * @param inArray whether JSON records are the elements of an array
- * @param beginsWithValue whether a CSV row begins with a number or a time, so that one which begins with "Total" is no record
+ * @param beginsWithValue whether a CSV row begins with a number or a time, so that one which begins with "Total" is no
+ *     record
  * @param envelope null for a file or a pipe
  */
 record Layout(

@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Learns a file's layout from its first bytes. It decides at the first line that allows it. */
 final class LayoutDetector {
-    /** The layout, and the bytes and lines that come before the records, of which some may be captions under the header. */
+    /**
+     * The layout, and the bytes and lines that come before the records, of which some may be captions under the header.
+     */
     record Found(Layout layout, int offset, int lines, int captions) {
         Found(Layout layout, int offset, int lines) {
             this(layout, offset, lines, 0);

@@ -5,8 +5,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ranks one stream's next record against those of other streams: the least goes first. A rank depends only on the record
- * and the one before it, so a restart goes on in the order of an unbroken run.
+ * Ranks one stream's next record against those of other streams: the least goes first. A rank depends only on the
+ * record and the one before it, so a restart goes on in the order of an unbroken run.
  */
 final class MergeOrder {
     private static final int BLOCK_BYTES = 128 << 10;

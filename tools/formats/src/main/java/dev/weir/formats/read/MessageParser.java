@@ -18,8 +18,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Parses messages that hold any number of records, such as the bodies of requests. Senders differ, so no record bears on how another
- * is read, and one that is ambiguous is malformed. For one thread. A message of more than {@link #MAX_RECORDS} is an {@link InputException}.
+ * Parses messages that hold any number of records, such as the bodies of requests. Senders differ, so no record bears
+ * on how another is read, and one that is ambiguous is malformed. For one thread. A message of more than
+ * {@link #MAX_RECORDS} is an {@link InputException}.
  */
 public final class MessageParser {
     public static final int MAX_RECORDS = 500_000;

@@ -79,7 +79,10 @@ public final class RecordParser {
                                 .toList());
     }
 
-    /** The records of a message, as views of its array. Senders of line protocol batch lines; any other message is one record. */
+    /**
+     * The records of a message, as views of its array. Senders of line protocol batch lines; any other message is one
+     * record.
+     */
     public static List<ByteBuffer> split(InputOptions options, byte[] utf8, int length) {
         if ((!options.columns.isEmpty() && options.format != InputFormat.INFLUX)
                 || detect(options, utf8, 0, length).format() != InputFormat.INFLUX) {

@@ -134,7 +134,9 @@ final class RecordReader implements AutoCloseable {
         return true;
     }
 
-    /** Finds the next record if the buffer has it whole. It leaves the buffer as it is, so earlier records stay valid. */
+    /**
+     * Finds the next record if the buffer has it whole. It leaves the buffer as it is, so earlier records stay valid.
+     */
     boolean nextInBuffer() {
         overlong = null;
         cut = null;
@@ -167,7 +169,10 @@ final class RecordReader implements AutoCloseable {
         return count;
     }
 
-    /** Passes over the next line if the extractor can add that to the block by itself, and returns where it began; or else -1. */
+    /**
+     * Passes over the next line if the extractor can add that to the block by itself, and returns where it began; or
+     * else -1.
+     */
     int nextJsonLine(JsonExtractor json, RecordBlock block) {
         skipLineFeed();
         int start = in.at;

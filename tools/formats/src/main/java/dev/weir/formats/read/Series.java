@@ -42,7 +42,7 @@ interface Series extends AutoCloseable {
     /** Adds what {@link #resume} will need. */
     default void save(Context context) {}
 
-    /** Shows the survey the records that lie ahead, as far as that takes no waiting. */
+    /** Shows the resolver the records that lie ahead, as far as that takes no waiting. */
     void show(AmbiguityResolver resolver);
 
     /** For any thread. */

@@ -3,7 +3,10 @@ package dev.weir.formats.read;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The inputs of one stream. Its next record is that of the input whose greatest time is least, or on a tie the first named. */
+/**
+ * The inputs of one stream. Its next record is that of the input whose greatest time is least, or on a tie the first
+ * named.
+ */
 final class StreamInputs {
     final SourceFeeder[] inputs;
     final MergeOrder order;

@@ -14,8 +14,8 @@ public enum Format {
      */
     SPREADSHEET,
     /**
-     * InfluxDB line protocol: the keys as tags, the first timestamp as the time, and the other columns as fields. It cannot
-     * hold a null, a number that is not finite or a deleted row, and leaves those out.
+     * InfluxDB line protocol: the keys as tags, the first timestamp as the time, and the other columns as fields. It
+     * cannot hold a null, a number that is not finite or a deleted row, and leaves those out.
      */
     INFLUX
 }

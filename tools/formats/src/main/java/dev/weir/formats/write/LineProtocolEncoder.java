@@ -8,7 +8,10 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** InfluxDB line protocol. A line end has no escape there, so it is written as the clients write it: a backslash and a letter. */
+/**
+ * InfluxDB line protocol. A line end has no escape there, so it is written as the clients write it: a backslash and a
+ * letter.
+ */
 final class LineProtocolEncoder implements Encoder<Row> {
     private static final String IN_MEASUREMENT = ", \\";
     private static final String IN_TAG = ",= \\";

@@ -10,8 +10,8 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes items to a series of files. A commit names the current file before that is made, and holds the number of the last item, so
- * no earlier file is ever needed again. Without a commit file, each run begins at its first item.
+ * Writes items to a series of files. A commit names the current file before that is made, and holds the number of the
+ * last item, so no earlier file is ever needed again. Without a commit file, each run begins at its first item.
  */
 final class RollingSink<T> implements ExactlyOnceSink<T> {
     private static final int BUFFER_BYTES = 64 << 10;
@@ -173,7 +173,10 @@ final class RollingSink<T> implements ExactlyOnceSink<T> {
         return commitInterval;
     }
 
-    /** What is not committed stays for the next start to cut off, since only that can tell whether a failed commit is on disk. */
+    /**
+     * What is not committed stays for the next start to cut off, since only that can tell whether a failed commit is on
+     * disk.
+     */
     @Override
     public void close() throws IOException {
         try (commits;

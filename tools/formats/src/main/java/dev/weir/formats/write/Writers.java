@@ -63,8 +63,9 @@ public final class Writers {
     }
 
     /**
-     * A sink for each of these queries, in their order, which all write to one destination. If there are several, each line begins with {@code
-     * query} and the reject's {@code number} there. The lines of different queries come in no fixed order. Queries may come and go between runs.
+     * A sink for each of these queries, in their order, which all write to one destination. If there are several, each
+     * line begins with {@code query} and the reject's {@code number} there. The lines of different queries come in no
+     * fixed order. Queries may come and go between runs.
      */
     public static List<Sink<Reject>> rejects(
             List<String> queries, Destination destination, Function<Reject, String> source) {

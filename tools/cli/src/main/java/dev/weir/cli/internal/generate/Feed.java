@@ -20,7 +20,9 @@ sealed interface Feed {
         return Math.min(random.nextInt(count), random.nextInt(count));
     }
 
-    /** Deals at prices that walk at random. Trades and quotes show the same deals, so one seed gives a matching pair. */
+    /**
+     * Deals at prices that walk at random. Trades and quotes show the same deals, so one seed gives a matching pair.
+     */
     abstract sealed class Market implements Feed {
         private static final String[] SYMBOLS = {"ALDER", "BIRCH", "CEDAR", "ELM", "HAZEL", "LARCH", "OAK", "ROWAN"};
 
@@ -63,7 +65,9 @@ sealed interface Feed {
         }
     }
 
-    /** The quote before each trade. A buyer pays the ask and a seller gets the bid, and large trades meet wide spreads. */
+    /**
+     * The quote before each trade. A buyer pays the ask and a seller gets the bid, and large trades meet wide spreads.
+     */
     final class Quotes extends Market {
         Quotes(int symbols, SplittableRandom random) {
             super(symbols, random);

@@ -146,7 +146,10 @@ final class Differences {
         return Double.compare(x, y) == 0 || Math.abs(x - y) <= TOLERANCE * Math.min(Math.abs(x), Math.abs(y));
     }
 
-    /** Applies rows, in any mode, to a table. Equal rows of a query that does not aggregate are told apart by which repeat each is. */
+    /**
+     * Applies rows, in any mode, to a table. Equal rows of a query that does not aggregate are told apart by which
+     * repeat each is.
+     */
     private final class Table {
         final Map<String, Entry> rows = new HashMap<>();
         private final Map<String, Long> repeats = new HashMap<>();

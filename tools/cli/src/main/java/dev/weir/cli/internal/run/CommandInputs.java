@@ -26,7 +26,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All that a command reads. Files and pipes are merged by time on one thread, and each input on the network has a thread of its own. */
+/**
+ * All that a command reads. Files and pipes are merged by time on one thread, and each input on the network has a
+ * thread of its own.
+ */
 public final class CommandInputs implements AutoCloseable {
     /**
      * How to read.
@@ -228,7 +231,9 @@ public final class CommandInputs implements AutoCloseable {
         }
     }
 
-    /** Brings the lookup tables up to date, and then reads until the streams are exhausted or {@link #stop} is called. */
+    /**
+     * Brings the lookup tables up to date, and then reads until the streams are exhausted or {@link #stop} is called.
+     */
     public void feed(Weir weir, Plan plan) {
         List<Runnable> watchers = new ArrayList<>();
         lookups.forEach((declared, file) -> {

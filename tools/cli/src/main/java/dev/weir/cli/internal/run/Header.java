@@ -10,7 +10,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The columns of a stream or lookup table, which a script is planned against. A state directory keeps them, so that every run has the same plan. */
+/**
+ * The columns of a stream or lookup table, which a script is planned against. A state directory keeps them, so that
+ * every run has the same plan.
+ */
 public record Header(
         String stream,
         boolean isLookup,

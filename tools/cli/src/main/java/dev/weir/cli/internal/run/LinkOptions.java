@@ -23,7 +23,10 @@ public final class LinkOptions {
     @Nullable
     Path secretFile;
 
-    /** Anybody who can reach a standby without a secret can feed it, and anybody who can answer a primary gets its journal. */
+    /**
+     * Anybody who can reach a standby without a secret can feed it, and anybody who can answer a primary gets its
+     * journal.
+     */
     String secret(InetSocketAddress standby) {
         if (secretFile == null && !standby.getAddress().isLoopbackAddress()) {
             throw Failure.wrongUse(

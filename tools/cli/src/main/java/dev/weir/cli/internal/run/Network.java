@@ -41,7 +41,10 @@ public final class Network {
         return name.startsWith(LISTEN) || name.startsWith(MQTT) || name.startsWith(SECURE_MQTT);
     }
 
-    /** Refuses the options that do not go with these inputs, and sets the defaults that they have. Returns whether any is pushed. */
+    /**
+     * Refuses the options that do not go with these inputs, and sets the defaults that they have. Returns whether any
+     * is pushed.
+     */
     boolean prepare(List<Declaration> declared, QueryOptions options) {
         List<String> pushed = declared.stream()
                 .flatMap(each -> each.inputs().stream())

@@ -21,7 +21,9 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Where each query of a script sends its rows. All is checked at once, and nothing is opened until the plan is known. */
+/**
+ * Where each query of a script sends its rows. All is checked at once, and nothing is opened until the plan is known.
+ */
 final class Outputs {
     private static final Pattern PASSWORD = Pattern.compile("(?i)password=|://[^/@]*:[^/@]*@");
 

@@ -23,7 +23,9 @@ public final class PromoteCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "DIR", description = "The directory of `weir standby`, which may be running.")
     Path directory = Path.of("");
 
-    /** A running standby holds its directory, so it is asked through this file, which it deletes once it has answered. */
+    /**
+     * A running standby holds its directory, so it is asked through this file, which it deletes once it has answered.
+     */
     static Path request(Path directory) {
         return directory.resolve("promote");
     }

@@ -4,7 +4,10 @@ import dev.weir.Weir;
 import dev.weir.formats.read.Columns;
 import java.util.List;
 
-/** An input on the network that feeds a stream: a Kafka topic, a listener or an MQTT subscription. Each method means what it does in {@link Inputs}. */
+/**
+ * An input on the network that feeds a stream: a Kafka topic, a listener or an MQTT subscription. Each method means
+ * what it does in {@link Inputs}.
+ */
 public interface RemoteFeed extends AutoCloseable {
     String sourceName();
 

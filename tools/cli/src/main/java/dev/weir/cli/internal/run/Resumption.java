@@ -99,7 +99,10 @@ final class Resumption {
                 .toList();
     }
 
-    /** Finds the changes. If only the spelling differs, the stored script goes on, with the names that it gave its columns. */
+    /**
+     * Finds the changes. If only the spelling differs, the stored script goes on, with the names that it gave its
+     * columns.
+     */
     private StoredRun compare(StoredRun wanted) {
         Plan before = stored.plan();
         Plan plan = wanted.plan();

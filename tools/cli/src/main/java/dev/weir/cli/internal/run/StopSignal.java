@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * Turns SIGTERM and Ctrl-C into a clean stop. That is the proper end of an endless input, with status 0; any other run
  * was cut short, and exits as the signal would have it, so that a script does not go on with half a result.
  *
- * <p>One record can give rows for hours, and a sink can block for ever, so the wait has an end. To give up is as safe as
- * a crash, and the process then also exits as the signal would have it.
+ * <p>One record can give rows for hours, and a sink can block for ever, so the wait has an end. To give up is as safe
+ * as a crash, and the process then also exits as the signal would have it.
  */
 public final class StopSignal implements AutoCloseable {
     private static final Duration WAIT_FOR_ROWS = Duration.ofSeconds(3);

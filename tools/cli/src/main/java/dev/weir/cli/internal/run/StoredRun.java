@@ -114,7 +114,10 @@ public record StoredRun(String sql, Settings settings, String inputs, List<Heade
                 headers);
     }
 
-    /** Whether a delay that is long enough gives the rows of a batch. It does not if the watermark decides more than what is late. */
+    /**
+     * Whether a delay that is long enough gives the rows of a batch. It does not if the watermark decides more than
+     * what is late.
+     */
     public boolean canDelayLikeBatch() {
         return !settings.hasAny(List.of("--batch", "--dedup-within-watermark"));
     }

@@ -135,7 +135,10 @@ record TopicOutput(KafkaSink<byte[]> sink)
         }
     }
 
-    /** A message for each pair of lines, its key and its value. Without a key, a task keeps to one partition, so that its rows stay in order. */
+    /**
+     * A message for each pair of lines, its key and its value. Without a key, a task keeps to one partition, so that
+     * its rows stay in order.
+     */
     private record Messages(String topic) implements KafkaRecordSerializationSchema<byte[]> {
         @Override
         public ProducerRecord<byte[], byte[]> serialize(byte[] lines, KafkaSinkContext context, Long timestamp) {

@@ -49,7 +49,9 @@ public final class ReadBuffer {
         return stream.isPipe();
     }
 
-    /** The checksum of the stream up to an offset in the array, which may not be before one that was asked for earlier. */
+    /**
+     * The checksum of the stream up to an offset in the array, which may not be before one that was asked for earlier.
+     */
     public long checksumAt(long offset) {
         if (checksum == null) {
             return 0;

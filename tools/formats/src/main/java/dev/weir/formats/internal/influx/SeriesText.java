@@ -2,7 +2,9 @@ package dev.weir.formats.internal.influx;
 
 import java.util.Arrays;
 
-/** Spells a line's series as Prometheus would: {@code cpu{host="a",region="eu"}}, with the tags in order of their keys. */
+/**
+ * Spells a line's series as Prometheus would: {@code cpu{host="a",region="eu"}}, with the tags in order of their keys.
+ */
 final class SeriesText {
     static final int MOST_TAGS = 1024;
 

@@ -15,7 +15,9 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Picks values out of a JSON object or array by their paths. Jackson takes the records that {@link PlainJson} does not. */
+/**
+ * Picks values out of a JSON object or array by their paths. Jackson takes the records that {@link PlainJson} does not.
+ */
 public final class JsonExtractor extends Extractor {
 
     private final JsonPath root;
@@ -40,7 +42,10 @@ public final class JsonExtractor extends Extractor {
         return index < names.size() ? names.get(index) : "column" + (index + 1);
     }
 
-    /** Adds the line that begins here to a block if it has the shape of the last record, and returns where it ends; or else -1. */
+    /**
+     * Adds the line that begins here to a block if it has the shape of the last record, and returns where it ends; or
+     * else -1.
+     */
     public int addLine(byte[] buffer, int from, int limit, RecordBlock block) {
         int end = plain.addLine(buffer, from, limit, block);
         return end == PlainJson.NOT_PLAIN ? -1 : end;

@@ -45,8 +45,8 @@ public final class PlainJson {
     }
 
     /**
-     * Adds a line to the block if it is ASCII and has the shape of the last record that was extracted, with only strings and numbers as its
-     * values. It needs no framer, and returns where the line ends.
+     * Adds a line to the block if it is ASCII and has the shape of the last record that was extracted, with only
+     * strings and numbers as its values. It needs no framer, and returns where the line ends.
      */
     int addLine(byte[] text, int from, int limit, RecordBlock block) {
         int to = Math.min(Math.min(limit, from + Limits.RECORD_BYTES), text.length - Long.BYTES);

@@ -39,8 +39,8 @@ public final class Swar {
     }
 
     /**
-     * Finds every byte that equals the repeated one, is below the bound or is past ASCII. A borrow may add a byte that is
-     * none of these, so the caller has to look at each.
+     * Finds every byte that equals the repeated one, is below the bound or is past ASCII. A borrow may add a byte that
+     * is none of these, so the caller has to look at each.
      */
     public static long maybeEqualBelowOrWide(long word, long repeated, int bound) {
         return (((word ^ repeated) - ONES) | (word - repeat(bound)) | word) & TOP_BITS;

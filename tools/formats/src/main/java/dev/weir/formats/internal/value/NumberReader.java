@@ -139,7 +139,10 @@ public final class NumberReader {
         return hasDigits && finish(negative, places);
     }
 
-    /** Passes over a currency sign and a space after it: a dollar, pound, yen or cent, or one of Unicode's block of them, such as the euro. */
+    /**
+     * Passes over a currency sign and a space after it: a dollar, pound, yen or cent, or one of Unicode's block of
+     * them, such as the euro.
+     */
     private static int afterCurrency(byte[] bytes, int at, int to) {
         int width = at < to && bytes[at] == '$'
                 ? 1

@@ -25,8 +25,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A pattern of {@link DateTimeFormatter}, read as people mean it: dd takes one digit too, yy reaches from 1969 to 2068, 24:00 is the
- * next midnight, and a zone's abbreviation is a fixed offset. Immutable.
+ * A pattern of {@link DateTimeFormatter}, read as people mean it: dd takes one digit too, yy reaches from 1969 to 2068,
+ * 24:00 is the next midnight, and a zone's abbreviation is a fixed offset. Immutable.
  */
 public final class TimePattern {
     /** The text has no time under the pattern. */

@@ -46,7 +46,9 @@ final class Tokens {
         }
     }
 
-    /** Takes a name and the steps that follow it: {@code .name}, and an array's element as {@code [0]} or {@code .0}. */
+    /**
+     * Takes a name and the steps that follow it: {@code .name}, and an array's element as {@code [0]} or {@code .0}.
+     */
     List<String> takePath() {
         List<String> parts = new ArrayList<>(List.of(take().text()));
         while (true) {
