@@ -10,7 +10,9 @@ import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -21,12 +23,18 @@ import org.jspecify.annotations.Nullable;
  * the store on another thread than the receiver's holds this object's lock.
  */
 public final class Copy {
+    /** The list of snapshots that the standby has must fit into one message. */
+    private static final int MOST_HELD = 1000;
+
     private final Shelf shelf;
     private final Consumer<String> warnings;
     private volatile Store store;
     private volatile @Nullable Terms terms;
     private volatile boolean hasStates;
     private final AtomicInteger definitions = new AtomicInteger();
+
+    /** The last snapshot of each series that the primary has sent since it last started. */
+    private final Map<String, FileId> received = new ConcurrentHashMap<>();
 
     public Copy(Shelf shelf, Consumer<String> warnings) {
         this.shelf = shelf;
@@ -100,8 +108,10 @@ public final class Copy {
     /** The records after which a query can start, newest first. */
     public static List<Long> starts(Store store, Catalog.Query query) {
         Snapshots snapshots = store.snapshots();
-        List<Long> first = query.since() == 0 ? List.of(0L) : snapshots.list(QuerySnapshot.firstSeries(query.id()));
-        return Stream.concat(snapshots.list(QuerySnapshot.series(query.id())).stream(), first.stream())
+        Stream<Long> first = Stream.of(query.since())
+                .filter(since -> since == 0
+                        || snapshots.list(QuerySnapshot.firstSeries(query.id())).contains(since));
+        return Stream.concat(snapshots.list(QuerySnapshot.series(query.id())).stream(), first)
                 .filter(sequence -> sequence + 1 >= store.journal().firstSequence())
                 .toList();
     }
@@ -129,7 +139,11 @@ public final class Copy {
         } else if (ownLast + 1 < first) {
             startOver(first, "the primary's retention has passed it");
         }
-        Terms followed = primary.ofStandby(own == null || definitions() != before ? last : own.wholeAt());
+        boolean isNewCopy = definitions() != before;
+        if (own == null || isNewCopy || !own.reigns().equals(primary.reigns())) {
+            received.clear();
+        }
+        Terms followed = primary.ofStandby(own == null || isNewCopy ? last : own.wholeAt());
         followed.store(store.snapshots());
         terms = followed;
         return Optional.empty();
@@ -145,11 +159,18 @@ public final class Copy {
                 + "; what it had is in " + place + ", a state directory that you can replay or delete"));
     }
 
-    /** The snapshots that need not be sent again. A first state may be left from a change that never took effect, so those are. */
+    /**
+     * The snapshots that need not be sent again. A first state counts only if this run of the primary has sent it, since any other may be
+     * left from a change that never took effect.
+     */
     List<FileId> held() {
-        return StoredCatalog.existsIn(store.snapshots())
-                ? FileId.newest(store.snapshots(), StoredCatalog.read(store).catalog(), Long.MAX_VALUE)
+        List<FileId> newest = StoredCatalog.existsIn(store.snapshots())
+                ? FileId.newest(store.snapshots(), StoredCatalog.read(store).catalog(), id -> true)
                 : List.of();
+        return Stream.concat(newest.stream(), received.values().stream())
+                .distinct()
+                .limit(MOST_HELD)
+                .toList();
     }
 
     /** Stores a snapshot, and deletes what that makes needless. No file is added beside it, nor is the store replaced. */
@@ -163,6 +184,8 @@ public final class Copy {
         snapshots.write(id.series(), id.sequence(), true, content::writeTo);
         if (isDefinition) {
             definitions.incrementAndGet();
+        } else {
+            received.put(id.series(), id);
         }
         if (StoredCatalog.existsIn(snapshots)) {
             tidy(StoredCatalog.read(store), primarysFirst);

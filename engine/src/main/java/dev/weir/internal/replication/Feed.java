@@ -17,6 +17,7 @@ final class Feed {
 
     private final JournalReader reader;
     private long sent;
+    private long appendable;
 
     /** How much of the reader's record has been sent. */
     private int offset = NO_RECORD;
@@ -25,11 +26,17 @@ final class Feed {
         files = new FileFeed(store, surroundings, held, last);
         reader = store.journal().readFrom(last + 1);
         sent = last;
+        appendable = last;
     }
 
     /** The last record that has been put into a message whole. */
     long sent() {
         return sent;
+    }
+
+    /** The last record sent that is not continued. The standby appends no further, so it must get no snapshot of a later one. */
+    long appendable() {
+        return appendable;
     }
 
     /** Records go first, since a commit may be waiting for them. Snapshots get a message of their own when there are none. */
@@ -46,6 +53,7 @@ final class Feed {
             files.noteRecordBytes(length);
             offset = ends ? NO_RECORD : offset + length;
             sent += ends ? 1 : 0;
+            appendable = item == Item.RECORD ? sent : appendable;
         }
         if (message.length == empty) {
             files.fill(message, FULL_BYTES - empty);

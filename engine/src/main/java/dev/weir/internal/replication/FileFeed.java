@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -27,6 +28,7 @@ final class FileFeed {
     private final Store store;
     private final Surroundings surroundings;
     private final Set<FileId> held;
+    private final Set<FileId> unreadable = new HashSet<>();
     private final Deque<Shipment> queue = new ArrayDeque<>();
     private final byte[] part = new byte[Channel.MAX_MESSAGE_BYTES];
     private Catalog catalog;
@@ -74,7 +76,7 @@ final class FileFeed {
         try {
             return Optional.of(store.snapshots().read(id.series(), id.sequence()));
         } catch (JournalException e) {
-            // A newer one replaces a snapshot that is gone, and the query itself warns of one that is damaged.
+            // A snapshot that is gone or damaged is skipped. The query itself warns of damage.
             if (store.snapshots().isSound(id.series(), id.sequence())) {
                 throw e;
             }
@@ -96,8 +98,9 @@ final class FileFeed {
             return;
         }
         lookedAt = now;
-        List<FileId> due = FileId.newest(store.snapshots(), catalog, sent);
-        if (due.equals(FileId.newest(store.snapshots(), catalog, Long.MAX_VALUE))) {
+        List<FileId> due =
+                FileId.newest(store.snapshots(), catalog, id -> id.sequence() <= sent && !unreadable.contains(id));
+        if (due.equals(FileId.newest(store.snapshots(), catalog, id -> !unreadable.contains(id)))) {
             takenBefore = taken;
         }
         for (FileId id : due) {
@@ -132,6 +135,10 @@ final class FileFeed {
                 ByteOutput name = new ByteOutput();
                 first.id.write(name);
                 Item.FILE_END.write(message, name.bytes, 0, name.length);
+            } else {
+                // Another snapshot of its series must serve, or the standby might never finish its first copy.
+                unreadable.add(first.id);
+                takenBefore = -1;
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

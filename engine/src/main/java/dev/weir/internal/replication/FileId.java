@@ -6,6 +6,7 @@ import dev.weir.internal.value.ByteInput;
 import dev.weir.internal.value.ByteOutput;
 import dev.weir.journal.Snapshots;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Names a snapshot. */
@@ -14,13 +15,13 @@ record FileId(String series, long sequence) {
         return new FileId(in.getText(), in.getWord());
     }
 
-    /** The newest snapshot of each series that changes as the queries run: the index of times, and each query's state. */
-    static List<FileId> newest(Snapshots snapshots, Catalog catalog, long upTo) {
+    /** The newest wanted snapshot of each series that changes as the queries run: the index of times, and each query's state. */
+    static List<FileId> newest(Snapshots snapshots, Catalog catalog, Predicate<FileId> isWanted) {
         return changingSeries(catalog).stream()
                 .flatMap(series -> snapshots.list(series).stream()
-                        .filter(sequence -> sequence <= upTo)
-                        .limit(1)
-                        .map(sequence -> new FileId(series, sequence)))
+                        .map(sequence -> new FileId(series, sequence))
+                        .filter(isWanted)
+                        .limit(1))
                 .toList();
     }
 

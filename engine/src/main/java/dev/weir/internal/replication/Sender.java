@@ -189,7 +189,7 @@ public final class Sender {
     }
 
     private boolean sendData(Feed from, long now) {
-        from.files.look(now, from.sent(), primary.snapshotsTaken(), !isWhole || now - sentRecordAt > LULL_NANOS);
+        from.files.look(now, from.appendable(), primary.snapshotsTaken(), !isWhole || now - sentRecordAt > LULL_NANOS);
         for (int count = 0; count < MESSAGES_PER_STEP; count++) {
             if (!(isUnsent || tryToCompose(from, now))) {
                 return count > 0;

@@ -2,7 +2,10 @@ package dev.weir.internal.runtime;
 
 import java.util.List;
 
-/** Follows a record whose items the sinks of all queries have for good. It samples, so the queries do nothing for it. */
+/**
+ * Finds a record whose rows and rejects every sink has flushed or committed. A query that has detached counts too, since its sinks still
+ * lack the later ones. It samples the queries' counters, so it costs them nothing.
+ */
 final class DeliveredPosition {
     /** What a query had given by the record that is awaited. */
     private static final class Owed {
@@ -26,11 +29,12 @@ final class DeliveredPosition {
             queries = now;
             owed = now.stream().map(Owed::new).toArray(Owed[]::new);
             awaited = 0;
+            // A query that backfills has not given the rows of the earlier records yet.
+            delivered = 0;
         }
         for (Owed each : owed) {
             QuerySetup setup = each.query.setup;
-            if (!each.query.isStopped()
-                    && (setup.rows().safe() < each.rows || setup.rejects().safe() < each.rejects)) {
+            if (setup.rows().safe() < each.rows || setup.rejects().safe() < each.rejects) {
                 return delivered;
             }
         }
@@ -38,11 +42,11 @@ final class DeliveredPosition {
         long least = Long.MAX_VALUE;
         for (Owed each : owed) {
             // The position is read first, so the numbers cover at least that record.
-            least = each.query.isStopped() ? least : Math.min(least, each.query.position());
+            least = Math.min(least, each.query.position());
             each.rows = each.query.setup.rows().batched();
             each.rejects = each.query.setup.rejects().batched();
         }
-        awaited = least == Long.MAX_VALUE ? 0 : least;
+        awaited = least;
         return delivered;
     }
 }

@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ public final class Engine {
     private final Recorder recorder;
     private final Handlers handlers;
     private final boolean hasThreads;
-    private final List<Worker> workers = new ArrayList<>();
+    private final List<Worker> workers = new CopyOnWriteArrayList<>();
     private @Nullable Worker forcer;
     private @Nullable Scans recoveredTimes;
     private final AtomicReference<@Nullable Thread> closer = new AtomicReference<>();
@@ -65,25 +66,32 @@ public final class Engine {
         replicator = store == null || terms == null || replication == null
                 ? null
                 : new Replicator(replication, store, terms, roster, failure);
-        if (replicator != null) {
-            roster.retainFor(replicator::firstNeeded);
-            replicator.greet();
+        try {
+            if (replicator != null) {
+                roster.retainFor(replicator::firstNeeded);
+                replicator.greet();
+            }
+            if (saved != null) {
+                queries().forEach(query -> query.openSinks(settings.clock().getAsLong()));
+                SavedState.read(settings, queries(), saved);
+            }
+            recorder = new Recorder(
+                    settings,
+                    store == null ? null : store.journal(),
+                    replicator,
+                    queries().get(0).position(),
+                    failure,
+                    new Waker());
+            if (replicator != null) {
+                replicator.sendOnlyThrough(recorder::released);
+            }
+            roster.restore(recorder, saved != null, warm);
+        } catch (RuntimeException | Error e) {
+            if (replicator != null) {
+                Cleanup.run(replicator::close, failure);
+            }
+            throw e;
         }
-        if (saved != null) {
-            queries().forEach(query -> query.openSinks(settings.clock().getAsLong()));
-            SavedState.read(settings, queries(), saved);
-        }
-        recorder = new Recorder(
-                settings,
-                store == null ? null : store.journal(),
-                replicator,
-                queries().get(0).position(),
-                failure,
-                new Waker());
-        if (replicator != null) {
-            replicator.sendOnlyThrough(recorder::released);
-        }
-        roster.restore(recorder, saved != null, warm);
     }
 
     private final class Waker implements Recorder.Listener {
@@ -288,6 +296,7 @@ public final class Engine {
                 workers.add(forcer);
             }
             if (replicator != null) {
+                replicator.leaveWarningsToOwnThread();
                 workers.add(new ReplicatorThread(replicator, recorder, failure));
             }
         }
@@ -460,7 +469,7 @@ public final class Engine {
         checkNotInSink();
         if (closer.compareAndSet(null, Thread.currentThread())) {
             closeOnce(lastWrites);
-        } else if (!handlers.isReporting() && !Thread.currentThread().equals(closer.get())) {
+        } else if (!isAwaitedByCloser()) {
             long waited = InterruptGrace.UNTRIED;
             while (!closeIsOver && !InterruptGrace.hasRunOut(waited)) {
                 waited = InterruptGrace.pause(waited);
@@ -469,6 +478,13 @@ public final class Engine {
         if (!failure.isReporting()) {
             failure.checkUnlessThrown();
         }
+    }
+
+    /** Whether the thread that is closing the engine waits for the caller, which therefore must not wait for it. */
+    private boolean isAwaitedByCloser() {
+        return Thread.currentThread().equals(closer.get())
+                || handlers.isReporting()
+                || workers.stream().anyMatch(Worker::isCaller);
     }
 
     private void closeOnce(Runnable lastWrites) {

@@ -276,8 +276,9 @@ final class Recorder {
                 // A record that is in the journal may not be in the rings yet, and a query must not read it twice.
                 long handedOver = lastSequence.get();
                 if (released < sequence && !failure.hasHappened()) {
-                    released = Math.max(
-                            released, Math.min(handedOver, standby == null ? journal.force() : standby.secured()));
+                    // If the wait ended because the primary went on alone, the standby may have come back since.
+                    long durable = standby == null ? journal.force() : Math.max(sequence, standby.secured());
+                    released = Math.max(released, Math.min(handedOver, durable));
                 }
             } catch (RuntimeException | Error e) {
                 failure.note(e);

@@ -22,7 +22,7 @@ final class Replicator implements Sender.Primary {
     private final Store store;
     private final Roster roster;
     private final Failure failure;
-    private final Host host;
+    private final WarningQueue warnings;
     private final boolean forced;
     private final Sender sender;
     private final DeliveredPosition delivered = new DeliveredPosition();
@@ -37,13 +37,14 @@ final class Replicator implements Sender.Primary {
     private volatile boolean waitsLong;
     private volatile boolean alone;
     private volatile boolean closing;
+    private volatile boolean hasOwnThread;
 
     Replicator(Replication options, Store store, Terms terms, Roster roster, Failure failure) {
         this.options = options;
         this.store = store;
         this.roster = roster;
         this.failure = failure;
-        host = roster.settings().host();
+        warnings = new WarningQueue(roster.settings().host());
         forced = roster.settings().forced();
         sender = new Sender(store, terms, options.channel(), options.surroundings(), this);
         progressAt = now();
@@ -86,8 +87,25 @@ final class Replicator implements Sender.Primary {
         }
     }
 
-    /** Returns whether there was anything to do. */
-    synchronized boolean step() {
+    /** From now on only its own thread delivers the warnings, since a commit that waits may hold locks that a handler needs. */
+    void leaveWarningsToOwnThread() {
+        hasOwnThread = true;
+    }
+
+    void deliverWarnings() {
+        warnings.deliver();
+    }
+
+    /** Sends and receives what it can without waiting, and returns whether there was anything to do. */
+    boolean step() {
+        boolean worked = stepSender();
+        if (!hasOwnThread) {
+            warnings.deliver();
+        }
+        return worked;
+    }
+
+    private synchronized boolean stepSender() {
         if (finished) {
             return false;
         }
@@ -169,9 +187,12 @@ final class Replicator implements Sender.Primary {
         }
     }
 
-    synchronized void close() {
-        finished = true;
-        sender.close();
+    void close() {
+        synchronized (this) {
+            finished = true;
+            sender.close();
+        }
+        warnings.deliver();
     }
 
     /** The oldest record that retention must leave for the standby. */
@@ -206,6 +227,6 @@ final class Replicator implements Sender.Primary {
 
     @Override
     public void warn(String message) {
-        host.warn(message);
+        warnings.add(message);
     }
 }

@@ -17,6 +17,7 @@ final class ReplicatorThread extends Worker {
         if (replicator.commitsWait()) {
             recorder.tryRelease(Math.min(recorder.lastSequence(), replicator.secured()));
         }
+        replicator.deliverWarnings();
         if (!worked) {
             sleep(Patience.NAP_NANOS);
         }

@@ -70,7 +70,11 @@ final class SnapshotSeries {
         Counters latest = countersAt(newest);
         rows.assumeDelivered(latest.lastRowNumber());
         rejects.assumeDelivered(latest.lastRejectNumber());
-        if (warm != null && warm.position + 1 >= store.journal().firstSequence() && query.tryToAdopt(warm)) {
+        // A warm state that is behind both snapshots, as while another query was detached, would only slow the start.
+        if (warm != null
+                && warm.position >= older
+                && warm.position + 1 >= store.journal().firstSequence()
+                && query.tryToAdopt(warm)) {
             return;
         }
         for (long start : rows.wantsHistory() ? starts.subList(starts.size() - 1, starts.size()) : starts) {

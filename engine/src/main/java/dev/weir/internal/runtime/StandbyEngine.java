@@ -10,47 +10,62 @@ import dev.weir.journal.Store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
-/** Runs a standby: one thread takes the primary's messages, and another keeps the states warm. */
+/**
+ * Runs a standby: one thread takes the primary's messages, and another keeps the states warm. They call the user's handlers only
+ * between two steps and with no lock held, so a handler may promote or close the standby.
+ */
 public final class StandbyEngine {
     private final Channel channel;
     private final Failure failure;
+    private final WarningQueue warnings;
     private final Copy copy;
     private final Receiver receiver;
     private final WarmStates warm;
+    private final LongSupplier delivered;
     private final List<Worker> workers = new ArrayList<>();
+
+    /** Held for each step of the receiver, and to stop it. It is fair, so that a busy receiver cannot keep a promotion waiting. */
+    private final Lock receiving = new ReentrantLock(true);
+
     private volatile boolean stopped;
-    private boolean promoted;
+    private volatile boolean promoted;
 
     /** If it cannot open its directory, it closes the channel. */
     public StandbyEngine(Shelf shelf, Channel channel, Surroundings surroundings, Host host) {
         this.channel = channel;
         failure = new Failure(host);
+        warnings = new WarningQueue(host);
         try {
-            copy = new Copy(shelf, host::warn);
+            copy = new Copy(shelf, warnings::add);
         } catch (RuntimeException e) {
             channel.close();
             throw Failure.explain(e, host);
         }
-        receiver = new Receiver(copy, channel, surroundings, host::warn);
-        warm = new WarmStates(copy, host::warn);
+        receiver = new Receiver(copy, channel, surroundings, warnings::add);
+        delivered = receiver::delivered;
+        warm = new WarmStates(copy, warnings::add);
     }
 
     public void start(ThreadFactory threads) {
         failure.startReporting();
-        workers.add(new Duty("weir-standby", failure, receiver::step, true));
-        workers.add(new Duty("weir-standby-warm", failure, this::doChores, false));
+        workers.add(new StandbyThread("weir-standby", this::receive, true));
+        workers.add(new StandbyThread("weir-standby-warm", this::doChores, false));
         workers.forEach(worker -> worker.start(threads));
     }
 
-    private static final class Duty extends Worker {
+    /** Repeats one kind of step. If the primary's commits wait for that step, it spins before it sleeps. */
+    private final class StandbyThread extends Worker {
         private final BooleanSupplier step;
         private final boolean isAwaited;
         private int idle;
 
-        Duty(String name, Failure failure, BooleanSupplier step, boolean isAwaited) {
+        StandbyThread(String name, BooleanSupplier step, boolean isAwaited) {
             super(name, failure);
             this.step = step;
             this.isAwaited = isAwaited;
@@ -58,7 +73,13 @@ public final class StandbyEngine {
 
         @Override
         void cycle() {
-            if (step.getAsBoolean()) {
+            boolean worked;
+            try {
+                worked = step.getAsBoolean();
+            } finally {
+                warnings.deliver();
+            }
+            if (worked) {
                 idle = 0;
             } else if (isAwaited) {
                 idle = Patience.idle(idle);
@@ -73,16 +94,33 @@ public final class StandbyEngine {
         }
     }
 
-    /** In place of {@link #start}, for simulations. */
+    /** Does one step of each thread's work. Simulations call it instead of {@link #start}. */
     public boolean poll() {
-        boolean received = receiver.step();
-        return doChores() || received;
+        boolean received = receive();
+        boolean worked = doChores();
+        warnings.deliver();
+        return received || worked;
+    }
+
+    private boolean receive() {
+        receiving.lock();
+        try {
+            return !stopped && receiver.step();
+        } finally {
+            receiving.unlock();
+        }
     }
 
     private boolean doChores() {
+        if (stopped) {
+            return false;
+        }
         synchronized (copy) {
+            if (stopped) {
+                return false;
+            }
             boolean prepared = !workers.isEmpty() && copy.store().journal().prepareAhead();
-            return warm.step(receiver.delivered()) || prepared;
+            return warm.step(delivered) || prepared;
         }
     }
 
@@ -100,45 +138,73 @@ public final class StandbyEngine {
         return !stopped && !failure.hasHappened();
     }
 
-    /** A refusal leaves it following. */
-    public synchronized long promote() {
-        failure.check();
-        if (stopped) {
-            throw new IllegalStateException("the standby has been " + (promoted ? "promoted" : "closed"));
-        }
-        synchronized (copy) {
-            Copy.checkPromotable(copy.store());
-        }
-        stopFollowing();
-        try (Store store = copy.store()) {
+    /** Returns the new term. If the copy cannot be promoted yet, this throws and the standby goes on following. */
+    public long promote() {
+        receiving.lock();
+        try {
+            attempt(receiver::finishStoring);
             failure.check();
-            long term = Copy.promote(store);
-            promoted = true;
-            return term;
+            if (stopped) {
+                throw new IllegalStateException("the standby has been " + (promoted ? "promoted" : "closed"));
+            }
+            Copy.checkPromotable(copy.store());
+            stopFollowing();
+            try (Store store = copy.store()) {
+                failure.check();
+                long term = Copy.promote(store);
+                promoted = true;
+                return term;
+            }
+        } finally {
+            receiving.unlock();
+            failure.report();
         }
     }
 
-    /** What the engine that succeeds it may go on from. */
-    public synchronized WarmStates states() {
+    /** The warm states, for the engine that starts on the promoted directory. */
+    public WarmStates states() {
         if (!promoted) {
             throw new IllegalStateException("promote the standby before an engine starts from it");
         }
         return warm;
     }
 
+    /** After this neither thread uses the link or the store. The caller holds {@link #receiving}. */
     private void stopFollowing() {
         stopped = true;
-        workers.forEach(Worker::stop);
-        Cleanup.run(receiver::finishStoring, failure);
-        Cleanup.run(channel::close, failure);
+        workers.forEach(Worker::askToStop);
+        // Taking the lock waits for a step of the warm thread that is under way.
+        synchronized (copy) {
+            attempt(receiver::finishStoring);
+            attempt(channel::close);
+        }
     }
 
-    public synchronized void close() {
-        if (!stopped) {
-            stopFollowing();
-            Cleanup.run(copy.store()::close, failure);
+    /** Notes a failure, which the caller reports once it has released its locks. */
+    private void attempt(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException | Error e) {
+            failure.note(e);
         }
-        warm.clear();
+    }
+
+    public void close() {
+        receiving.lock();
+        try {
+            if (!stopped) {
+                stopFollowing();
+                attempt(copy.store()::close);
+            }
+            warm.clear();
+        } finally {
+            receiving.unlock();
+        }
+        failure.report();
+        // If both threads were in a handler that closes the standby, they would wait for each other.
+        if (workers.stream().noneMatch(Worker::isCaller)) {
+            workers.forEach(Worker::stop);
+        }
         if (!failure.isReporting()) {
             failure.checkUnlessThrown();
         }

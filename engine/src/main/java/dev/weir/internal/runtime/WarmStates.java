@@ -12,6 +12,7 @@ import dev.weir.journal.Store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -70,9 +71,9 @@ public final class WarmStates {
     }
 
     /** Takes some of the records up to {@code delivered}, and returns whether there were any. */
-    boolean step(long delivered) {
+    boolean step(LongSupplier delivered) {
         // Read before the count of definitions, so that no record of an unknown catalog is among them.
-        long target = Math.min(delivered, copy.store().journal().lastSequence());
+        long last = copy.store().journal().lastSequence();
         int definitions = copy.definitions();
         if (engine == null || !copy.isWhole()) {
             return false;
@@ -81,6 +82,8 @@ public final class WarmStates {
             plannedFor = definitions;
             plan(engine);
         }
+        // Read after planning, since the message that brings a new query also lowers this position.
+        long target = Math.min(delivered.getAsLong(), last);
         boolean worked = false;
         for (int i = states.size() - 1; i >= 0; i--) {
             worked |= tryToAdvance(states.get(i), target);

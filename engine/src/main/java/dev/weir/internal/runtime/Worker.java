@@ -44,6 +44,11 @@ abstract class Worker implements Runnable {
         }
     }
 
+    /** Has the thread end after its cycle, and does not wait for that. */
+    final void askToStop() {
+        stopping = true;
+    }
+
     final boolean isStopping() {
         return stopping;
     }
@@ -65,6 +70,11 @@ abstract class Worker implements Runnable {
         }
     }
 
+    /** Whether the caller is this worker's thread, as in a handler of warnings or failures that it has called. */
+    final boolean isCaller() {
+        return Thread.currentThread().equals(thread);
+    }
+
     /** Lets the thread finish its cycle. If the caller's patience runs out, a sink that keeps it waiting is interrupted. */
     final void stop() {
         stop(this);
@@ -74,7 +84,7 @@ abstract class Worker implements Runnable {
     final void stop(Worker awaited) {
         stopping = true;
         Thread running = thread;
-        if (running == null || running.equals(Thread.currentThread())) {
+        if (running == null || isCaller()) {
             return;
         }
         LockSupport.unpark(running);

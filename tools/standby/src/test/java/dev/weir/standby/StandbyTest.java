@@ -18,21 +18,31 @@ import dev.weir.Standby;
 import dev.weir.StateDirectory;
 import dev.weir.Weir;
 import dev.weir.WeirException;
+import io.aeron.CommonContext;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,6 +52,7 @@ import org.junit.jupiter.api.io.TempDir;
 class StandbyTest {
     private static final String SECRET = "secret";
     private static final long SECOND = 1_000_000_000L;
+    private static final long SOME_HEARTBEATS_MILLIS = 700;
 
     private final Schema.Builder fields = Schema.builder();
     private final Expr.OfInteger key = fields.integer("key");
@@ -52,6 +63,7 @@ class StandbyTest {
     private final List<String> warnings = new CopyOnWriteArrayList<>();
     private final InetSocketAddress address = freeAddress();
     private final Table table = new Table();
+    private final CompletableFuture<@Nullable Void> released = new CompletableFuture<>();
 
     @TempDir
     Path dir;
@@ -302,6 +314,28 @@ class StandbyTest {
     }
 
     @Test
+    void aFirstCopyStartsFromTheOlderSnapshotIfTheNewestIsDamaged() throws Exception {
+        for (long end : new long[] {400, 405, 406}) {
+            try (Weir weir = engine("a", table).retainBytes(1).start()) {
+                sendUpTo(weir, end, "x".repeat(10_000));
+            }
+        }
+        assertThat(StateDirectory.canReplay(dir.resolve("a"))).isFalse();
+        try (Stream<Path> files = Files.list(dir.resolve("a/snapshots"))) {
+            Path newest = files.filter(file -> file.getFileName().toString().startsWith("query-"))
+                    .max(Comparator.naturalOrder())
+                    .orElseThrow();
+            Files.writeString(newest, "damaged");
+        }
+        try (Standby standby = standby("b")) {
+            run(waiting("a"), 415);
+            standby.promote();
+        }
+        run(engine("b", table), 430);
+        assertThat(table.rows).isEqualTo(unbroken(430));
+    }
+
+    @Test
     void itFollowsQueriesThatAreAddedDroppedAndChanged() throws Exception {
         Query counts = Query.builder().tumbling(Duration.ofSeconds(10)).select(count());
         Table added = new Table();
@@ -330,6 +364,131 @@ class StandbyTest {
         }
         assertThat(added.rows).containsExactly("30 count()=10", "40 count()=10", "50 count()=10", "60 count()=10");
         assertThat(table.rows).isEqualTo(unbroken(75));
+    }
+
+    @Test
+    void aFailoverGivesTheRowsThatADetachedQueryStillOwes() throws Exception {
+        failOverWhileASinkLacksItsRows(
+                weir -> {},
+                NamedQuery.of("owing", sums).detachOnFailure(failure -> {}).rowsTo(row -> {
+                    throw new IllegalStateException("the sink is down");
+                }));
+    }
+
+    @Test
+    void aFailoverGivesTheRowsThatABackfillStillOwes() throws Exception {
+        failOverWhileASinkLacksItsRows(
+                weir -> weir.addQuery(NamedQuery.of("owing", sums).backfill().rowsTo(row -> released.join())));
+    }
+
+    private void failOverWhileASinkLacksItsRows(Consumer<Weir> afterEvents, NamedQuery... others) throws Exception {
+        List<String> rows = new CopyOnWriteArrayList<>();
+        Supplier<Weir.Builder> successor =
+                () -> engine("b", table).query("owing", sums, row -> rows.add(row.windowStart() / SECOND + " " + row));
+        Weir.Builder primary = waiting("a").snapshotEvery(Duration.ofDays(1));
+        List.of(others).forEach(primary::query);
+        try (Standby standby = standby("b");
+                Weir weir = primary.start()) {
+            try {
+                standby.keepWarm(successor);
+                sendUpTo(weir, 45, "");
+                weir.drain();
+                Thread.sleep(SOME_HEARTBEATS_MILLIS);
+                afterEvents.accept(weir);
+                Thread.sleep(SOME_HEARTBEATS_MILLIS);
+                standby.promote();
+                successor.get().startFrom(standby).close();
+            } finally {
+                released.complete(null);
+            }
+        }
+        assertThat(rows).isEqualTo(unbroken(45));
+    }
+
+    @Test
+    void aPrimarysWarningHandlerMayCloseItWhileACommitWaits() throws Exception {
+        CompletableFuture<Weir> started = new CompletableFuture<>();
+        try (Standby standby = standby("b")) {
+            started.complete(waiting("a")
+                    .onWarning(warning -> {
+                        if (started.isDone() && warning.contains("commits are waiting")) {
+                            try {
+                                started.join().close();
+                            } finally {
+                                released.complete(null);
+                            }
+                        }
+                    })
+                    .start());
+        }
+        CompletableFuture<?> commits = CompletableFuture.allOf(
+                onNewThread(() -> sendUpTo(started.join(), 1, "")),
+                onNewThread(() -> started.join().addSource("second")),
+                onNewThread(() -> started.join().addQuery(NamedQuery.of("more", sums))));
+        released.get(20, TimeUnit.SECONDS);
+        assertThat(commits).failsWithin(Duration.ofSeconds(20)).withThrowableOfType(ExecutionException.class);
+        assertThat(started.get().isRunning()).isFalse();
+    }
+
+    @Test
+    void aStandbysWarningHandlerMayCloseItWhileAnotherThreadDoes() throws Exception {
+        CompletableFuture<Standby> started = new CompletableFuture<>();
+        CompletableFuture<@Nullable Void> warned = new CompletableFuture<>();
+        started.complete(Standby.start(dir.resolve("b"), AeronLink.listen(address), SECRET, warning -> {
+            warned.complete(null);
+            released.join();
+            started.join().close();
+        }));
+        Standby standby = started.get();
+        run(engine("a", table).replicate(AeronLink.toStandby(address), SECRET), 5);
+        warned.get();
+        CompletableFuture<?> closing = onNewThread(standby::close);
+        await(() -> !standby.isRunning());
+        released.complete(null);
+        closing.get(20, TimeUnit.SECONDS);
+    }
+
+    @Test
+    void aStandbysWarningHandlerMayPromoteIt() throws Exception {
+        CompletableFuture<Standby> started = new CompletableFuture<>();
+        CompletableFuture<Long> term = new CompletableFuture<>();
+        try (Standby standby = Standby.start(dir.resolve("b"), AeronLink.listen(address), SECRET, warning -> {
+            warnings.add(warning);
+            if (warning.contains("refuses a primary")) {
+                term.complete(started.join().promote());
+            }
+        })) {
+            started.complete(standby);
+            run(waiting("a"), 15);
+            run(engine("c", new Table()).replicate(AeronLink.toStandby(address), SECRET), 1);
+            assertThat(term.get()).isEqualTo(2);
+        }
+        assertThat(warnings).noneMatch(warning -> warning.contains("Aeron"));
+    }
+
+    private static CompletableFuture<?> onNewThread(Runnable work) {
+        return CompletableFuture.runAsync(work, task -> {
+            Thread thread = new Thread(task);
+            thread.setDaemon(true);
+            thread.start();
+        });
+    }
+
+    @Test
+    void theDirectoryOfAKilledDriverIsDeletedEvenIfItsProcessIdIsInUseAgain() throws Exception {
+        Path parent =
+                Path.of(CommonContext.getAeronDirectoryName()).toAbsolutePath().resolveSibling("");
+        String name = "weir-aeron-" + ProcessHandle.current().pid() + "-" + UUID.randomUUID();
+        Path leftover = Files.createDirectory(parent.resolve(name));
+        Path lock = Files.createFile(parent.resolve(name + ".lock"));
+        try {
+            AeronLink.listen(address).close();
+            assertThat(leftover).doesNotExist();
+            assertThat(lock).doesNotExist();
+        } finally {
+            Files.deleteIfExists(leftover);
+            Files.deleteIfExists(lock);
+        }
     }
 
     @Test
