@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.internal.api.EngineBuilder;
 import dev.weir.internal.api.LinkTransport;
 import dev.weir.internal.failure.Refusal;
-import dev.weir.internal.replication.Shelf;
-import dev.weir.internal.replication.Surroundings;
+import dev.weir.internal.replication.LinkEnvironment;
+import dev.weir.internal.replication.StandbyStorage;
 import dev.weir.internal.replication.Terms;
 import dev.weir.internal.runtime.Host;
 import dev.weir.internal.runtime.StandbyEngine;
@@ -25,7 +25,7 @@ import java.util.function.Supplier;
  * A second machine, and a network that loses, repeats, delays and damages messages. Time passes and the standby works whenever the
  * primary looks for a message. The seed decides whether commits wait, and when the standby crashes.
  */
-final class SimulatedStandby implements Shelf, Host {
+final class SimulatedStandby implements StandbyStorage, Host {
     private static final String SECRET = "secret";
     private static final long MOST_LOOKS = 2_000_000;
 
@@ -36,7 +36,7 @@ final class SimulatedStandby implements Shelf, Host {
     private final int fileBytes;
     private final Supplier<Weir.Builder> queries;
     final boolean commitsWait;
-    private final Surroundings surroundings;
+    private final LinkEnvironment environment;
     private final Wire toStandby = new Wire();
     private final Wire toPrimary = new Wire();
     private SimulatedDisk disk;
@@ -54,7 +54,7 @@ final class SimulatedStandby implements Shelf, Host {
         this.queries = queries;
         random = new Random(seed * 0x2545_F491_4F6C_DD1DL);
         commitsWait = random.nextInt(4) != 0;
-        surroundings = new Surroundings(() -> now, random, Runnable::run);
+        environment = new LinkEnvironment(() -> now, random, Runnable::run);
         disk = new SimulatedDisk(~seed);
     }
 
@@ -114,7 +114,7 @@ final class SimulatedStandby implements Shelf, Host {
 
     Weir startPrimary(EngineBuilder builder) {
         builder.replicate(link(toStandby, toPrimary, this::work), SECRET).retainForStandby(4L * fileBytes);
-        builder.simulateLink(surroundings);
+        builder.simulateLink(environment);
         if (commitsWait) {
             builder.durability(Weir.Durability.REPLICATED);
         }
@@ -148,7 +148,7 @@ final class SimulatedStandby implements Shelf, Host {
 
     private void start() {
         engine = new StandbyEngine(
-                this, LinkTransport.channel(link(toPrimary, toStandby, () -> {}), SECRET), surroundings, this);
+                this, LinkTransport.channel(link(toPrimary, toStandby, () -> {}), SECRET), environment, this);
         engine.keepWarm(() -> ((EngineBuilder) queries.get()).settings());
     }
 

@@ -40,7 +40,7 @@ public final class Declaration {
         backfills = other.backfills;
     }
 
-    /** The same for a warm-up, in which none of the user's sinks or handlers takes part. */
+    /** Returns a copy for a warm-up, which calls none of the user's sinks or handlers. */
     Declaration rehearsedWith(Sink<Row> sink) {
         Declaration copy = new Declaration(this);
         copy.rows = rows == null ? null : sink;

@@ -24,12 +24,12 @@ import dev.weir.internal.ingest.SourceWriter;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.plan.StreamPlan.Driver;
-import dev.weir.internal.replication.Surroundings;
+import dev.weir.internal.replication.LinkEnvironment;
 import dev.weir.internal.runtime.Engine;
 import dev.weir.internal.runtime.Evolution;
 import dev.weir.internal.runtime.Replay;
 import dev.weir.internal.runtime.ReplayScope;
-import dev.weir.internal.runtime.Replication;
+import dev.weir.internal.runtime.ReplicationSettings;
 import dev.weir.internal.runtime.Settings;
 import dev.weir.internal.runtime.WarmStates;
 import dev.weir.internal.value.Times;
@@ -104,7 +104,7 @@ public abstract class EngineBuilder {
         return self();
     }
 
-    /** In place of a directory, for simulations. */
+    /** Uses this store instead of a directory. It is for simulations. */
     public Weir.Builder store(Store store) {
         opener = fileBytes -> store;
         return self();
@@ -229,8 +229,8 @@ public abstract class EngineBuilder {
         return self();
     }
 
-    public Weir.Builder simulateLink(Surroundings surroundings) {
-        standby.simulated = surroundings;
+    public Weir.Builder simulateLink(LinkEnvironment environment) {
+        standby.simulated = environment;
         return self();
     }
 
@@ -359,7 +359,7 @@ public abstract class EngineBuilder {
         return SEALED.newWeir(streams, engine).start(sources, defaults, declared);
     }
 
-    /** A failure of this engine is thrown to the feed, and none of the user's sinks or handlers hears of it. */
+    /** Starts an engine for the warm-up. Its failure is thrown to the feed, and none of the user's sinks or handlers hears of it. */
     private Weir startRehearsal(Sink<Row> sink, Path scratch) {
         QueryDefaults silent = new QueryDefaults(
                 streams, QueryOutput.COUNTED, waiting, threads, new Callbacks(failure -> {}, warning -> {}));
@@ -391,7 +391,7 @@ public abstract class EngineBuilder {
         return replay(() -> Stores.read(directory));
     }
 
-    /** Of any store, for simulations. */
+    /** Replays any store. It is for simulations. */
     public Metrics replay(Supplier<Store> store) {
         return replay(store, reparsers, false);
     }
@@ -432,7 +432,7 @@ public abstract class EngineBuilder {
         return MetricsView.of(replay.queries(), replay.streams(), 0, replay.journalBytes(), Optional.empty());
     }
 
-    /** For whoever only looks at the queries, and starts no engine. */
+    /** Returns the settings without a standby, for a caller that looks at the queries and starts no engine. */
     public Settings settings() {
         return settings(queries, defaults(), Map.copyOf(reparsers), null);
     }
@@ -445,7 +445,7 @@ public abstract class EngineBuilder {
             List<Declaration> declared,
             QueryDefaults defaults,
             Map<String, Reparser> parsers,
-            @Nullable Replication replication) {
+            @Nullable ReplicationSettings replication) {
         refuseIf(declared.isEmpty(), "an engine needs at least one query");
         StreamPlan rules = new StreamPlan(
                 0,

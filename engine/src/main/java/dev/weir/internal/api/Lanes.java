@@ -13,7 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A view of one lane across some vectors. */
+/** Reads the values of one row: those at one index, its <i>lane</i>, of some column vectors. */
 public abstract class Lanes {
     final List<Expr> columns;
     int lane;

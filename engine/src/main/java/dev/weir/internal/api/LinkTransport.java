@@ -4,7 +4,7 @@ import dev.weir.Link;
 import dev.weir.internal.replication.Channel;
 import java.util.Objects;
 
-/** A user's link, as the protocol knows it. */
+/** Adapts the API's {@link Link} to the protocol's transport. */
 public record LinkTransport(Link link) implements Channel.Transport {
     public static Channel channel(Link link, String secret) {
         return new Channel(

@@ -27,7 +27,7 @@ public abstract class QueryLookup {
     private final Node[] keyNodes;
     private final CurrentRow current;
 
-    /** A key that has not been set is bad. */
+    /** The values of the key to look up. One that has not been set is marked as bad. */
     private final Vector[] keyValues;
 
     private final RowView view;

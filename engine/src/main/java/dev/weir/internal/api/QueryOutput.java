@@ -19,7 +19,7 @@ import dev.weir.internal.value.Vector;
 import java.util.IdentityHashMap;
 import java.util.List;
 
-/** Shows a query's rows and rejects to the user's sinks, but for those that they already have. */
+/** Passes a query's rows and rejects to the user's sinks, except those that the sinks already have. */
 final class QueryOutput implements SinkOutput {
     /** For rejects that are only counted. */
     static final Sink<Reject> COUNTED = reject -> {};
@@ -37,7 +37,7 @@ final class QueryOutput implements SinkOutput {
     private final SinkDelivery<Reject> rejects;
     private final boolean showsRejects;
     private final RowView row;
-    /** The same object, as the sink knows it. */
+    /** The row view again, under the API's type. */
     private final Row shown;
 
     private final IdentityHashMap<Origin, RejectView> rejectViews = new IdentityHashMap<>();

@@ -21,7 +21,7 @@ public abstract class ReadableBatch extends BatchWriter {
     private final ColumnWriter columns = SEALED.newColumns(this);
     private final Lanes view;
     private final int[] decimals;
-    /** A batch that grows replaces all its vectors, so one of them tells. */
+    /** The vector of times that the views last showed. A batch that grows replaces all its vectors, so comparing this one detects that. */
     private Vector shownTimes;
 
     protected ReadableBatch(Schema schema) {

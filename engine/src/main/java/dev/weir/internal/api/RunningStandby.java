@@ -5,8 +5,8 @@ import dev.weir.Metrics;
 import dev.weir.Weir;
 import dev.weir.WeirException;
 import dev.weir.internal.failure.Refusal;
-import dev.weir.internal.replication.Shelf;
-import dev.weir.internal.replication.Surroundings;
+import dev.weir.internal.replication.LinkEnvironment;
+import dev.weir.internal.replication.StandbyStorage;
 import dev.weir.internal.runtime.StandbyEngine;
 import dev.weir.journal.JournalException;
 import java.nio.file.Path;
@@ -21,9 +21,9 @@ public abstract class RunningStandby {
     protected RunningStandby(Path directory, Link link, String secret, Consumer<String> warnings) {
         Objects.requireNonNull(warnings, "the handler of warnings is null");
         engine = new StandbyEngine(
-                Shelf.in(Objects.requireNonNull(directory, "the state directory is null")),
+                StandbyStorage.in(Objects.requireNonNull(directory, "the state directory is null")),
                 LinkTransport.channel(link, secret),
-                Surroundings.real(),
+                LinkEnvironment.real(),
                 new Callbacks(
                         failure -> warnings.accept(String.valueOf(failure.getMessage())), warnings, "the standby"));
         engine.start(QueryDefaults.PLAIN_THREADS);

@@ -31,7 +31,7 @@ public abstract class RunningWeir {
     private final Engine engine;
     private final SourceRegistry sources;
 
-    /** Its own lock. */
+    /** The running queries. The list is also the lock that guards it. */
     private final List<Declaration> queries = new ArrayList<>();
 
     private @Nullable QueryDefaults defaults;

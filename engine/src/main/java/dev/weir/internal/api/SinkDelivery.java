@@ -9,7 +9,7 @@ import dev.weir.internal.delivery.Delivery;
 import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.value.Times;
 
-/** Calls a user's sink, and says whose it was if it throws. */
+/** Calls a user's sink. If that throws, the failure names the query that the sink belongs to. */
 final class SinkDelivery<T> extends Delivery {
     private final Sink<T> sink;
     private final String name;

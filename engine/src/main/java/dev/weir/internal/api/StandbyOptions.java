@@ -2,25 +2,25 @@ package dev.weir.internal.api;
 
 import dev.weir.Weir;
 import dev.weir.internal.replication.Channel;
-import dev.weir.internal.replication.Surroundings;
-import dev.weir.internal.runtime.Replication;
+import dev.weir.internal.replication.LinkEnvironment;
+import dev.weir.internal.runtime.ReplicationSettings;
 import dev.weir.internal.runtime.Settings;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What a builder is told of its standby. */
+/** The builder's options for replication to a standby. */
 final class StandbyOptions {
     @Nullable
     Channel channel;
 
     @Nullable
-    Surroundings simulated;
+    LinkEnvironment simulated;
 
     long timeoutNanos = Settings.NEVER;
     long retainBytes = 4L << 30;
 
     @Nullable
-    Replication replication(Weir.Durability durability, boolean hasJournal) {
+    ReplicationSettings replication(Weir.Durability durability, boolean hasJournal) {
         boolean commitsWait = durability == Weir.Durability.REPLICATED;
         if (timeoutNanos != Settings.NEVER && !commitsWait) {
             throw new IllegalArgumentException(
@@ -34,9 +34,9 @@ final class StandbyOptions {
         }
         return channel == null
                 ? null
-                : new Replication(
+                : new ReplicationSettings(
                         channel,
-                        Objects.requireNonNullElseGet(simulated, Surroundings::real),
+                        Objects.requireNonNullElseGet(simulated, LinkEnvironment::real),
                         commitsWait,
                         timeoutNanos,
                         retainBytes);

@@ -41,7 +41,7 @@ public final class Streams {
                         + "', only " + all.stream().map(EventStream::name).toList()));
     }
 
-    /** The declared one with that name, which must be a lookup table, or must not. */
+    /** Returns the declared stream with the same name. {@code table} says whether it must be a lookup table, or must not be one. */
     EventStream like(EventStream stream, boolean table) {
         EventStream declared = named(stream.name());
         if (declared.isLookupTable() != table) {
@@ -53,7 +53,7 @@ public final class Streams {
         return declared;
     }
 
-    /** The stream that is meant where none is named. The advice is for an engine with several. */
+    /** Returns the only stream, for a call that names none. If there are several, it refuses with the advice. */
     EventStream only(String advice) {
         List<EventStream> streams =
                 all.stream().filter(stream -> !stream.isLookupTable()).toList();

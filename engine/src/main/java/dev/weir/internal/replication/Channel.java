@@ -49,7 +49,7 @@ public final class Channel {
         }
     }
 
-    /** What {@link #receive} has found. */
+    /** The outcome of {@link #receive}. */
     enum Arrival {
         NOTHING,
         SOUND,
@@ -96,7 +96,7 @@ public final class Channel {
         return message;
     }
 
-    /** Ends a message, which can then be sent any number of times. */
+    /** Appends the signature, if the kind has one, and the checksum. The message can then be sent any number of times. */
     ByteOutput seal(ByteOutput message) {
         if (KINDS[message.bytes[1]].isSigned) {
             message.putBytes(signature(message.bytes, message.length), 0, SIGNATURE_BYTES);

@@ -26,7 +26,7 @@ public final class Copy {
     /** The list of snapshots that the standby has must fit into one message. */
     private static final int MOST_HELD = 1000;
 
-    private final Shelf shelf;
+    private final StandbyStorage storage;
     private final Consumer<String> warnings;
     private volatile Store store;
     private volatile @Nullable Terms terms;
@@ -34,12 +34,12 @@ public final class Copy {
     private final AtomicInteger definitions = new AtomicInteger();
 
     /** The last snapshot of each series that the primary has sent since it last started. */
-    private final Map<String, FileId> received = new ConcurrentHashMap<>();
+    private final Map<String, SnapshotId> received = new ConcurrentHashMap<>();
 
-    public Copy(Shelf shelf, Consumer<String> warnings) {
-        this.shelf = shelf;
+    public Copy(StandbyStorage storage, Consumer<String> warnings) {
+        this.storage = storage;
         this.warnings = warnings;
-        store = shelf.open();
+        store = storage.open();
         try {
             terms = Terms.find(store.snapshots()).orElse(null);
             if (terms == null && StoredCatalog.existsIn(store.snapshots())) {
@@ -58,7 +58,7 @@ public final class Copy {
 
     private void deleteDamagedSnapshots() {
         Snapshots snapshots = store.snapshots();
-        for (String series : FileId.changingSeries(StoredCatalog.read(store).catalog())) {
+        for (String series : SnapshotId.changingSeries(StoredCatalog.read(store).catalog())) {
             for (long sequence : snapshots.list(series)) {
                 if (!snapshots.isSound(series, sequence)) {
                     warnings.accept("the snapshot " + series + " at record " + sequence
@@ -73,7 +73,7 @@ public final class Copy {
         return store;
     }
 
-    /** Changes before the first record of another catalog is appended, and when the store is replaced. */
+    /** A counter that rises when a new catalog is stored, which is before its first record is appended, and when the store is replaced. */
     public int definitions() {
         return definitions.get();
     }
@@ -83,19 +83,19 @@ public final class Copy {
         return own == null ? 0 : own.term();
     }
 
-    /** Its term, or 0 if it is the copy of another directory. */
+    /** Returns its term, or 0 if it is the copy of a directory with another origin. */
     long termOf(long origin) {
         Terms own = terms;
         return own != null && own.origin() == origin ? own.term() : 0;
     }
 
-    /** Whether it could be promoted. */
+    /** Whether it has finished its first copy, and so could be promoted. */
     public boolean isWhole() {
         Terms own = terms;
         return hasStates && own != null && store.journal().lastSequence() >= own.wholeAt();
     }
 
-    /** Whether every query has a state from which the journal goes on. */
+    /** Whether every query has a state to start from, and the journal has all the records after that. */
     private static boolean hasStates(Store store) {
         if (!StoredCatalog.existsIn(store.snapshots())) {
             return false;
@@ -116,7 +116,7 @@ public final class Copy {
                 .toList();
     }
 
-    /** Becomes the copy of a primary that has these records, or returns why it must not. */
+    /** Prepares to follow a primary whose journal runs from {@code first} to {@code last}, or returns the reason to refuse it. */
     Optional<String> tryToFollow(Terms primary, long first, long last) {
         Terms own = terms;
         long ownLast = store.journal().lastSequence();
@@ -153,8 +153,8 @@ public final class Copy {
         hasStates = false;
         definitions.incrementAndGet();
         store.close();
-        Optional<Path> kept = shelf.startOver(first);
-        store = shelf.open();
+        Optional<Path> kept = storage.startOver(first);
+        store = storage.open();
         kept.ifPresent(place -> warnings.accept("the standby copies the primary anew, since " + reason
                 + "; what it had is in " + place + ", a state directory that you can replay or delete"));
     }
@@ -163,9 +163,9 @@ public final class Copy {
      * The snapshots that need not be sent again. A first state counts only if this run of the primary has sent it, since any other may be
      * left from a change that never took effect.
      */
-    List<FileId> held() {
-        List<FileId> newest = StoredCatalog.existsIn(store.snapshots())
-                ? FileId.newest(store.snapshots(), StoredCatalog.read(store).catalog(), id -> true)
+    List<SnapshotId> held() {
+        List<SnapshotId> newest = StoredCatalog.existsIn(store.snapshots())
+                ? SnapshotId.newest(store.snapshots(), StoredCatalog.read(store).catalog(), id -> true)
                 : List.of();
         return Stream.concat(newest.stream(), received.values().stream())
                 .distinct()
@@ -173,8 +173,8 @@ public final class Copy {
                 .toList();
     }
 
-    /** Stores a snapshot, and deletes what that makes needless. No file is added beside it, nor is the store replaced. */
-    void add(FileId id, ByteArrayOutputStream content, long primarysFirst) {
+    /** Stores a snapshot, and deletes what that makes needless. Meanwhile the caller must not add another, or replace the store. */
+    void add(SnapshotId id, ByteArrayOutputStream content, long primarysFirst) {
         Snapshots snapshots = store.snapshots();
         boolean isDefinition = id.series().equals(StoredCatalog.SERIES);
         if (isDefinition && hasDefinition(content)) {
@@ -200,7 +200,7 @@ public final class Copy {
     /** Keeps two snapshots of each series, the records that they need, and those that the primary keeps. */
     private void tidy(StoredCatalog catalogs, long primarysFirst) {
         Snapshots snapshots = store.snapshots();
-        for (String series : FileId.changingSeries(catalogs.catalog())) {
+        for (String series : SnapshotId.changingSeries(catalogs.catalog())) {
             snapshots.list(series).stream().skip(2).forEach(sequence -> snapshots.delete(series, sequence));
         }
         long keepFrom = primarysFirst;

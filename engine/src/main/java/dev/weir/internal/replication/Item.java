@@ -4,7 +4,7 @@ import dev.weir.internal.value.ByteInput;
 import dev.weir.internal.value.ByteOutput;
 
 /**
- * What a data message is a run of. The order of the constants is part of the protocol.
+ * The kinds of item that make up the body of a data message. The order of the constants is part of the protocol.
  *
  * <pre>
  * | item: 1 | length: varint | bytes |
@@ -19,7 +19,7 @@ enum Item {
     RECORD,
     /** Some bytes of a snapshot. */
     FILE_PART,
-    /** The {@link FileId} of the snapshot whose bytes have all come. */
+    /** The {@link SnapshotId} of the snapshot whose bytes have all come. */
     FILE_END;
 
     private static final Item[] ALL = values();

@@ -14,19 +14,22 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The standby's side of the protocol. It appends only what comes sound, in order and in a session. For one thread at a time. */
+/**
+ * The standby's side of the protocol. It appends only records that arrive undamaged, in order and within a session. For one thread at a
+ * time.
+ */
 public final class Receiver {
     private static final int MESSAGES_PER_STEP = 16;
     private static final String SILENT = "no primary sends to it";
 
     private final Copy copy;
     private final Channel channel;
-    private final Surroundings surroundings;
+    private final LinkEnvironment environment;
     private final Consumer<String> warnings;
     private final ByteOutput reply = new ByteOutput();
     private final ByteOutput acceptance = new ByteOutput();
 
-    /** A hello must repeat it, so one that was recorded earlier opens no session. */
+    /** A random number that a hello must repeat, so that a hello which somebody has recorded cannot open a session later. */
     private long challenge;
 
     private boolean inSession;
@@ -49,15 +52,15 @@ public final class Receiver {
     private volatile long primarysLast;
     private volatile long delivered;
 
-    public Receiver(Copy copy, Channel channel, Surroundings surroundings, Consumer<String> warnings) {
+    public Receiver(Copy copy, Channel channel, LinkEnvironment environment, Consumer<String> warnings) {
         this.copy = copy;
         this.channel = channel;
-        this.surroundings = surroundings;
+        this.environment = environment;
         this.warnings = warnings;
-        challenge = surroundings.random().nextLong();
+        challenge = environment.random().nextLong();
     }
 
-    /** From any thread. */
+    /** Any thread may call this. */
     public LinkStatus status() {
         long position = copy.store().journal().lastSequence();
         String reason = trouble;
@@ -69,7 +72,7 @@ public final class Receiver {
                 false);
     }
 
-    /** See {@link Sender.Primary#delivered}. From any thread. */
+    /** The last {@link Sender.Primary#delivered} that the primary has sent. Any thread may call this. */
     public long delivered() {
         return delivered;
     }
@@ -93,7 +96,7 @@ public final class Receiver {
             acknowledge();
         }
         acknowledge();
-        if (trouble == null && surroundings.nanoTime().getAsLong() - heardAt > Sender.SILENCE_NANOS) {
+        if (trouble == null && environment.nanoTime().getAsLong() - heardAt > Sender.SILENCE_NANOS) {
             trouble = SILENT;
             warn("the standby has lost its primary, at record "
                     + copy.store().journal().lastSequence());
@@ -140,7 +143,7 @@ public final class Receiver {
         channel.send(channel.seal(reply));
     }
 
-    /** A stranger does not disturb a session that is going on. */
+    /** Warns of a refusal. If another primary's session is healthy, the status stays healthy too. */
     private void noteRefusal(String reason) {
         trouble = trouble == null ? null : reason;
         warn("the standby refuses a primary, as " + reason);
@@ -149,7 +152,7 @@ public final class Receiver {
     private void accept(long last) {
         inSession = true;
         session = channel.session;
-        challenge = surroundings.random().nextLong();
+        challenge = environment.random().nextLong();
         messageNumber = 0;
         group.length = 0;
         ends.clear();
@@ -158,7 +161,7 @@ public final class Receiver {
         delivered = 0;
         warnedOf = null;
         noteLife();
-        List<FileId> held = copy.held();
+        List<SnapshotId> held = copy.held();
         Channel.begin(acceptance, Channel.Kind.ACCEPT, session)
                 .putWord(copy.store().journal().lastSequence());
         acceptance.putVarint(held.size());
@@ -167,7 +170,7 @@ public final class Receiver {
     }
 
     private void noteLife() {
-        heardAt = surroundings.nanoTime().getAsLong();
+        heardAt = environment.nanoTime().getAsLong();
         trouble = null;
     }
 
@@ -196,7 +199,7 @@ public final class Receiver {
         int end = body.at + length;
         switch (item) {
             case FILE_PART -> file.write(body.bytes, body.at, length);
-            case FILE_END -> store(FileId.read(body));
+            case FILE_END -> store(SnapshotId.read(body));
             case RECORD_PART, CONTINUED_RECORD, RECORD -> {
                 group.putBytes(body.bytes, body.at, length);
                 if (item != Item.RECORD_PART) {
@@ -220,8 +223,8 @@ public final class Receiver {
         ends.clear();
     }
 
-    /** The records that follow a definition depend on it, so they wait for that. */
-    private void store(FileId id) {
+    /** Stores a snapshot in the background. A definition is stored at once, since the records that follow depend on it. */
+    private void store(SnapshotId id) {
         finishStoring();
         ByteArrayOutputStream content = file;
         long first = primarysFirst;
@@ -229,7 +232,7 @@ public final class Receiver {
         if (id.series().equals(StoredCatalog.SERIES)) {
             copy.add(id, content, first);
         } else {
-            storing = CompletableFuture.runAsync(() -> copy.add(id, content, first), surroundings.background());
+            storing = CompletableFuture.runAsync(() -> copy.add(id, content, first), environment.background());
         }
     }
 

@@ -11,15 +11,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The primary's side of the protocol. It opens a session, feeds it, and opens another when that breaks. For one thread at a time. */
 public final class Sender {
-    /** Where the primary's engine stands. */
+    /** What the sender needs from the primary's engine. */
     public interface Primary {
         /** The last record that may be sent. */
         long available();
 
-        /** A record whose rows all sinks are known to have, so that no successor needs a state from before it. */
+        /** A record whose rows every sink is known to have. A promoted standby need not give the rows up to it again. */
         long delivered();
 
-        /** Changes with each snapshot that is stored. */
+        /** How many snapshots the engine has stored since it started. */
         long snapshotsTaken();
 
         void warn(String message);
@@ -36,13 +36,13 @@ public final class Sender {
     private final Store store;
     private final Terms terms;
     private final Channel channel;
-    private final Surroundings surroundings;
+    private final LinkEnvironment environment;
     private final Primary primary;
     private final ByteOutput message = new ByteOutput(Channel.MAX_MESSAGE_BYTES);
 
     private long session;
     private long challenge;
-    private @Nullable Feed feed;
+    private @Nullable SessionFeed feed;
     private long messageNumber;
 
     /** Whether {@link #message} is a data message for which the link has had no room. */
@@ -60,23 +60,23 @@ public final class Sender {
     private volatile long position;
     private volatile long secured;
 
-    public Sender(Store store, Terms terms, Channel channel, Surroundings surroundings, Primary primary) {
+    public Sender(Store store, Terms terms, Channel channel, LinkEnvironment environment, Primary primary) {
         this.store = store;
         this.terms = terms;
         this.channel = channel;
-        this.surroundings = surroundings;
+        this.environment = environment;
         this.primary = primary;
-        steppedAt = surroundings.nanoTime().getAsLong();
+        steppedAt = environment.nanoTime().getAsLong();
         heardAt = steppedAt;
         endSession();
     }
 
-    /** The last record that the standby has, as far as is known. From any thread, as the next three. */
+    /** The last record that the standby is known to have. Any thread may call this and the next three methods. */
     public long position() {
         return position;
     }
 
-    /** The last record that the standby has had while it could have been promoted. */
+    /** The last record that the standby has acknowledged after finishing its first copy. A failover keeps the records up to it. */
     public long secured() {
         return secured;
     }
@@ -101,12 +101,12 @@ public final class Sender {
 
     /** Does what can be done without waiting, and returns whether there was anything. */
     public boolean step() {
-        long now = surroundings.nanoTime().getAsLong();
-        // If this side has paused, the silence says nothing of the other.
+        long now = environment.nanoTime().getAsLong();
+        // If this side has not been listening for a while, the silence does not show that the standby is lost.
         heardAt = now - steppedAt > SILENCE_NANOS / 2 ? now : heardAt;
         steppedAt = now;
         boolean worked = false;
-        Feed current = feed;
+        SessionFeed current = feed;
         if (current != null) {
             worked = sendData(current, now);
         } else if (now - sentAt >= HELLO_NANOS) {
@@ -167,15 +167,15 @@ public final class Sender {
     private void beginSession(ByteInput body) {
         long last = body.getWord();
         if (feed != null || isGone(last + 1)) {
-            session = feed == null ? surroundings.random().nextLong() : session;
+            session = feed == null ? environment.random().nextLong() : session;
             return;
         }
-        Set<FileId> held = new HashSet<>();
+        Set<SnapshotId> held = new HashSet<>();
         for (int left = body.getCount(); left > 0; left--) {
-            held.add(FileId.read(body));
+            held.add(SnapshotId.read(body));
         }
         position = last;
-        feed = new Feed(store, surroundings, held, last);
+        feed = new SessionFeed(store, environment, held, last);
         hasAnswer = true;
         trouble = null;
         if (warnedOf != null) {
@@ -188,7 +188,7 @@ public final class Sender {
         return sequence < store.journal().firstSequence();
     }
 
-    private boolean sendData(Feed from, long now) {
+    private boolean sendData(SessionFeed from, long now) {
         from.files.look(now, from.appendable(), primary.snapshotsTaken(), !isWhole || now - sentRecordAt > LULL_NANOS);
         for (int count = 0; count < MESSAGES_PER_STEP; count++) {
             if (!(isUnsent || tryToCompose(from, now))) {
@@ -203,8 +203,8 @@ public final class Sender {
         return true;
     }
 
-    /** A message with no item is a heartbeat. */
-    private boolean tryToCompose(Feed from, long now) {
+    /** Builds the next data message, and returns false if there is nothing to send. A message with no item is a heartbeat. */
+    private boolean tryToCompose(SessionFeed from, long now) {
         long available = primary.available();
         boolean isBeatDue = now - sentAt >= HEARTBEAT_NANOS;
         if (from.sent() >= available && from.files.isEmpty() && !isBeatDue) {
@@ -217,7 +217,7 @@ public final class Sender {
         int empty = message.length;
         long before = from.sent();
         try {
-            // A standby that never catches up still needs snapshots.
+            // Snapshots get a turn now and then, since a standby that never catches up still needs them.
             from.fill(message, available, messageNumber % MESSAGES_PER_STEP == 0 && available - before > 1);
         } catch (JournalException e) {
             if (!isGone(from.sent() + 1)) {
@@ -245,7 +245,7 @@ public final class Sender {
 
     private void endSession() {
         close();
-        session = surroundings.random().nextLong();
+        session = environment.random().nextLong();
         messageNumber = 0;
         isUnsent = false;
         isWhole = false;
@@ -253,7 +253,7 @@ public final class Sender {
     }
 
     public void close() {
-        Feed last = feed;
+        SessionFeed last = feed;
         feed = null;
         if (last != null) {
             last.close();

@@ -12,22 +12,22 @@ import java.util.Optional;
 import java.util.random.RandomGenerator;
 
 /**
- * Who has written a journal. Each start of a primary begins a <i>reign</i> with a random id. Two journals that have the same reign at
+ * The history of the primaries that have written a journal. Each start of a primary begins a <i>reign</i> with a random id. Two journals that have the same reign at
  * a record are the same up to that record.
  *
  * @param origin random, and shared by all copies of one state directory
  * @param term how many promotions there have been, plus 1
- * @param wholeAt the record that the primary had when this copy was begun, short of which it must not be promoted
+ * @param wholeAt the primary's last record when this copy was begun. The copy must not be promoted until it has that record
  * @param reigns oldest first
  */
 public record Terms(long origin, long term, boolean isStandby, long wholeAt, List<Reign> reigns) {
-    /** Its primary wrote the records that follow {@code after}, up to the next reign. */
+    /** One run of a primary, which wrote the records from {@code after + 1} until the next reign began. */
     record Reign(long id, long after) {}
 
     private static final String SERIES = "terms";
     private static final int MOST_REIGNS = 1000;
 
-    /** For a directory that nobody has a copy of yet. */
+    /** Returns the terms of a directory that is replicated for the first time. */
     public static Terms first(RandomGenerator random) {
         return new Terms(random.nextLong(), 1, false, 0, List.of(new Reign(random.nextLong(), 0)));
     }
@@ -74,7 +74,7 @@ public record Terms(long origin, long term, boolean isStandby, long wholeAt, Lis
         snapshots.write(SERIES, 0, true, out -> out.write(bytes.bytes, 0, bytes.length));
     }
 
-    /** For a primary that starts with this last record. A power cut may have taken later ones that a standby has. */
+    /** Begins a new reign after the primary's last record. Later reigns are dropped, since a power cut has taken their records. */
     public Terms withReignAfter(long last, RandomGenerator random) {
         List<Reign> kept = new ArrayList<>(
                 reigns.stream().filter(reign -> reign.after < last).toList());

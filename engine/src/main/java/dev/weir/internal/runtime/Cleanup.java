@@ -4,7 +4,7 @@ import dev.weir.journal.Store;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Steps that must all be tried, whatever became of the ones before. */
+/** Runs the steps of a shutdown. Each is tried even if an earlier one has failed. */
 final class Cleanup {
     /** Something that may fail. */
     interface Step {
@@ -21,7 +21,7 @@ final class Cleanup {
         }
     }
 
-    /** The sinks of a query that detaches cannot fail the engine, even as they close. */
+    /** Closes the sinks and then the store. If a query detaches on failure, an error from closing its sinks does not fail the engine. */
     static void closeAll(List<RunningQuery> queries, @Nullable Store store, Failure failure) {
         for (RunningQuery query : queries) {
             closeSinks(query.setup, query.failure);
@@ -44,7 +44,7 @@ final class Cleanup {
     }
 
     static void closeLink(Settings settings, Failure failure) {
-        Replication replication = settings.replication();
+        ReplicationSettings replication = settings.replication();
         if (replication != null) {
             run(replication.channel()::close, failure);
         }

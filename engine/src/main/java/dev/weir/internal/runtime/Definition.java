@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An engine's catalog, and the steps by which a state directory comes to hold it. */
 final class Definition {
-    /** As the engine started, with each stream under the id that the journal knows it by. */
+    /** The settings at the engine's start, with each stream under the id that the journal knows it by. */
     final Settings settings;
 
     final StreamHistory history;
@@ -61,7 +61,10 @@ final class Definition {
         return isPending() && catalogs.versions().size() > 1;
     }
 
-    /** Stores the catalog, as nobody else writes, and returns the record to be written next. That also upgrades format 1. */
+    /**
+     * Stores the catalog, and returns its record, which the caller must journal next. No other thread writes yet, so that record's sequence
+     * is known. This also upgrades a directory of format 1.
+     */
     ByteOutput storeForStart() {
         Store to = Objects.requireNonNull(store);
         StoredCatalog next = new StoredCatalog(catalogs.versions(), to.journal().lastSequence() + 1);

@@ -7,19 +7,19 @@ import java.util.List;
  * lack the later ones. It samples the queries' counters, so it costs them nothing.
  */
 final class DeliveredPosition {
-    /** What a query had given by the record that is awaited. */
-    private static final class Owed {
+    /** The numbers of the last row and reject that a query had given when the awaited record was sampled. */
+    private static final class GivenItems {
         private final RunningQuery query;
         private long rows;
         private long rejects;
 
-        Owed(RunningQuery query) {
+        GivenItems(RunningQuery query) {
             this.query = query;
         }
     }
 
     private List<RunningQuery> queries = List.of();
-    private Owed[] owed = new Owed[0];
+    private GivenItems[] owed = new GivenItems[0];
     private long awaited;
     private long delivered;
 
@@ -27,12 +27,12 @@ final class DeliveredPosition {
     long update(List<RunningQuery> now) {
         if (now != queries) {
             queries = now;
-            owed = now.stream().map(Owed::new).toArray(Owed[]::new);
+            owed = now.stream().map(GivenItems::new).toArray(GivenItems[]::new);
             awaited = 0;
             // A query that backfills has not given the rows of the earlier records yet.
             delivered = 0;
         }
-        for (Owed each : owed) {
+        for (GivenItems each : owed) {
             QuerySetup setup = each.query.setup;
             if (setup.rows().safe() < each.rows || setup.rejects().safe() < each.rejects) {
                 return delivered;
@@ -40,7 +40,7 @@ final class DeliveredPosition {
         }
         delivered = Math.max(delivered, awaited);
         long least = Long.MAX_VALUE;
-        for (Owed each : owed) {
+        for (GivenItems each : owed) {
             // The position is read first, so the numbers cover at least that record.
             least = Math.min(least, each.query.position());
             each.rows = each.query.setup.rows().batched();

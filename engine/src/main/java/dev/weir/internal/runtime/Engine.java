@@ -34,7 +34,7 @@ public final class Engine {
     private final @Nullable Store store;
     private final Failure failure;
     private final Definition definition;
-    private final Roster roster;
+    private final QueryRegistry registry;
 
     private final @Nullable Replicator replicator;
     private final Recorder recorder;
@@ -53,7 +53,7 @@ public final class Engine {
     private volatile long finalJournalBytes;
 
     private Engine(Settings wanted, @Nullable Store store, @Nullable InputStream saved, @Nullable WarmStates warm) {
-        Replication replication = wanted.replication();
+        ReplicationSettings replication = wanted.replication();
         Terms terms =
                 store == null ? null : Replicator.beginReign(store, replication).orElse(null);
         definition = new Definition(wanted, store);
@@ -62,13 +62,13 @@ public final class Engine {
         failure = new Failure(settings.host());
         hasThreads = settings.hasThreads();
         handlers = new Handlers(settings, failure);
-        roster = new Roster(definition, store, failure, handlers, terms != null && terms.term() > 1);
+        registry = new QueryRegistry(definition, store, failure, handlers, terms != null && terms.term() > 1);
         replicator = store == null || terms == null || replication == null
                 ? null
-                : new Replicator(replication, store, terms, roster, failure);
+                : new Replicator(replication, store, terms, registry, failure);
         try {
             if (replicator != null) {
-                roster.retainFor(replicator::firstNeeded);
+                registry.retainFor(replicator::firstNeeded);
                 replicator.greet();
             }
             if (saved != null) {
@@ -85,7 +85,7 @@ public final class Engine {
             if (replicator != null) {
                 replicator.sendOnlyThrough(recorder::released);
             }
-            roster.restore(recorder, saved != null, warm);
+            registry.restore(recorder, saved != null, warm);
         } catch (RuntimeException | Error e) {
             if (replicator != null) {
                 Cleanup.run(replicator::close, failure);
@@ -108,7 +108,10 @@ public final class Engine {
         }
     }
 
-    /** Journals that the engine has started, with the catalog if the journal lacks it. A finished state gets only a change. */
+    /**
+     * Journals that the engine has started, with the catalog if the journal lacks it. If the input has ended, it writes only when the
+     * catalog changes.
+     */
     public void writeStart() {
         if (recoveredAnEnd() && !definition.isChanging()) {
             return;
@@ -117,10 +120,10 @@ public final class Engine {
                 definition.isPending()
                         ? definition.storeForStart()
                         : RecordKind.START.begin(new ByteOutput(), RecordKind.ALL_SOURCES));
-        roster.setChanging(false);
+        registry.setChanging(false);
     }
 
-    /** The sources that this start leaves out, and may. */
+    /** The sources that the journal has and this start drops. */
     public List<String> droppedSources() {
         return definition.droppedSources;
     }
@@ -137,9 +140,9 @@ public final class Engine {
             if (store == null && setup.options().backfills()) {
                 throw new IllegalArgumentException("a backfill needs a journal");
             }
-            Roster.Newcomer newcomer;
+            QueryRegistry.Newcomer newcomer;
             try {
-                newcomer = roster.prepare(setup, recorder, this::now);
+                newcomer = registry.prepare(setup, recorder, this::now);
             } catch (RuntimeException e) {
                 Failure refusal = new Failure(settings.host());
                 refusal.note(e);
@@ -147,14 +150,17 @@ public final class Engine {
                 refusal.check();
                 throw e;
             }
-            change(() -> roster.admit(newcomer, recorder, this::write));
+            change(() -> registry.admit(newcomer, recorder, this::write));
         }
         failure.report();
         failure.check();
     }
 
-    /** Every query has the streams' time, so this takes it from the first that reaches the newest record. */
-    private Roster.Moment now() {
+    /**
+     * Returns the streams' sources and watermarks as of the newest record. Every query tracks those, so it asks the first to reach that
+     * record.
+     */
+    private QueryRegistry.Moment now() {
         long newest = recorder.lastSequence();
         recorder.release(newest);
         for (long waited = InterruptGrace.UNTRIED; ; waited = awaitQueries(waited)) {
@@ -165,15 +171,15 @@ public final class Engine {
                     .orElseThrow(
                             () -> new Refusal("every query has detached, so none can be added until the next start"));
             if (furthest.position() >= newest) {
-                List<Roster.Moment> read = new ArrayList<>();
-                furthest.inspect(
-                        graph -> read.add(new Roster.Moment(furthest.position(), FirstStates.timesOf(graph.scans))));
+                List<QueryRegistry.Moment> read = new ArrayList<>();
+                furthest.inspect(graph ->
+                        read.add(new QueryRegistry.Moment(furthest.position(), FirstStates.timesOf(graph.scans))));
                 return read.get(0);
             }
         }
     }
 
-    /** Lets a query give what it has of the records so far, and then closes its sinks and deletes its state. */
+    /** Waits for a query to give the rows of all records so far, and then closes its sinks and deletes its state. */
     public void drop(String name) {
         checkNotInSink();
         synchronized (changing) {
@@ -190,7 +196,7 @@ public final class Engine {
             for (long waited = InterruptGrace.UNTRIED; !handler.hasSettled(target); ) {
                 waited = awaitQueries(waited);
             }
-            change(() -> roster.drop(handler, recorder, this::write));
+            change(() -> registry.drop(handler, recorder, this::write));
         }
         failure.report();
         failure.check();
@@ -243,8 +249,8 @@ public final class Engine {
     }
 
     private void catchUp() {
-        // A backfill is left for later, so that the others go on, and so that it gives no row before the change is
-        // stored.
+        // A backfill runs later, so that it does not hold up the other queries.
+        // It must also give no row before the change is stored.
         List<Handler> all =
                 handlers.all().stream().filter(handler -> !isDeferred(handler)).toList();
         for (int taken = -1; taken != 0; ) {
@@ -332,7 +338,7 @@ public final class Engine {
         handlers.runInline(sequence);
     }
 
-    /** The same for the records that are durable already. */
+    /** Runs the inline queries as {@link #commit} does, but only through the records that are durable already. */
     public void commitWithoutWaiting(long sequence) {
         handlers.runInline(Math.min(sequence, recorder.released()));
     }
@@ -341,7 +347,7 @@ public final class Engine {
         recorder.release(sequence);
     }
 
-    /** Waits for room, where there is no journal. Returns the record's sequence. */
+    /** Writes and commits a record, and returns its sequence. Without a journal it waits for room in the rings. */
     public long write(ByteOutput record) {
         long sequence = recorder.tryWrite(record);
         for (long waited = InterruptGrace.UNTRIED; sequence == Recorder.REFUSED; sequence = recorder.tryWrite(record)) {
@@ -398,10 +404,13 @@ public final class Engine {
         }
         drain();
         queries().forEach(query -> query.failure.check());
-        SavedState.write(roster.settings(), queries(), out);
+        SavedState.write(registry.settings(), queries(), out);
     }
 
-    /** Lets the queries go on a little. It takes and returns what {@link InterruptGrace#pause} does. */
+    /**
+     * One round of a wait for the queries: it runs those that the caller may run, and pauses. The argument and the result are those of
+     * {@link InterruptGrace#pause}.
+     */
     public long awaitQueries(long waited) {
         if (handlers.hasThreadless()) {
             poll();
@@ -418,7 +427,7 @@ public final class Engine {
         return InterruptGrace.pause(waited);
     }
 
-    /** A sink that waited for the queries would wait for itself. */
+    /** Refuses a call from a sink, which would wait for its own query. */
     public void checkNotInSink() {
         if (handlers.isInSink()) {
             throw new IllegalStateException(IN_SINK);
@@ -445,7 +454,7 @@ public final class Engine {
     }
 
     public List<RunningQuery> queries() {
-        return roster.queries();
+        return registry.queries();
     }
 
     /** The last record that is as durable as was asked for. */
@@ -517,8 +526,8 @@ public final class Engine {
     private void stopThreads() {
         Cleanup.run(() -> finalJournalBytes = journalBytes(), failure);
         closed = true;
-        // A change that is under way sees that, and gives up or ends. A handler of failures may be called from inside
-        // one.
+        // A change that is under way sees the flag, and gives up or finishes. This waits for it.
+        // A failure handler must not wait, since the change may be what has called it.
         if (!handlers.isReporting()) {
             synchronized (changing) {
                 recorder.close();

@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The way from what a state directory was made for to what a start wants. Until its catalog is stored, nothing has changed. */
+/**
+ * Works out the changes from a state directory's catalog to the one that a start wants. They take effect only when the new catalog is
+ * stored.
+ */
 public final class Evolution {
     private static final String DROPS_SOURCE = "the source '";
 
@@ -31,7 +34,7 @@ public final class Evolution {
     private final List<String> droppedSources = new ArrayList<>();
     private @Nullable Scans timesAtEnd;
 
-    /** With each stream under the id that the journal knows it by. */
+    /** The wanted settings, with each stream under the id that the journal knows it by. */
     final Settings settings;
 
     Evolution(Settings wanted, Store store) {
@@ -91,7 +94,10 @@ public final class Evolution {
         }
     }
 
-    /** The last change, if a crash may have come before the records that drop its sources. Those follow its own at once. */
+    /**
+     * Returns the lines that describe the last change, if a crash may have come before its sources were dropped. The records that drop them
+     * directly follow the change's own.
+     */
     private List<String> unfinishedChanges() {
         if (stored.versions().size() == 1 || stored.record() < store.journal().firstSequence()) {
             return List.of();
@@ -149,7 +155,7 @@ public final class Evolution {
                     + String.join("\n", settings.catalog().differencesFrom(comparison.before))
                     + "\nUse what it was made for, or allow the change (evolve, --evolve).");
         }
-        // Fields that only move are no difference to tell of, but the records that follow have them in their new order.
+        // A new order of the fields is not reported as a difference, but later records need a catalog that has it.
         if (differences.isEmpty() && comparison.after.equals(comparison.before)) {
             return stored;
         }

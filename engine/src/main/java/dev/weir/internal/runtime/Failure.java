@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** The first thing that went wrong in an engine, after which all its parts stop; or in one query that detaches. */
+/** The first thing that went wrong in an engine, after which all its parts stop. A query that detaches has one of its own. */
 final class Failure {
     private final Host host;
     private final AtomicReference<@Nullable RuntimeException> first = new AtomicReference<>();
@@ -19,7 +19,7 @@ final class Failure {
         this.host = host;
     }
 
-    /** For a query that detaches, whose failure no caller of start gets. */
+    /** Makes the failure of a query that detaches. It is always reported to the host, and never thrown by the start. */
     static Failure reportingTo(Host host) {
         Failure failure = new Failure(host);
         failure.startReporting();

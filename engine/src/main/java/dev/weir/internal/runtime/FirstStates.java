@@ -41,7 +41,7 @@ final class FirstStates {
         this.before = before;
     }
 
-    /** Nothing but the streams' time, as another graph had it at a record. */
+    /** Starts a query with no state except the streams' sources and watermarks, which {@code times} holds. */
     static void startAt(RunningQuery query, byte[] times, Host host) {
         query.load(graph -> {
             graph.scans.readTimes(new StateReader(new ByteArrayInputStream(times)));
@@ -72,7 +72,7 @@ final class FirstStates {
         }
     }
 
-    /** As the three below, it returns the query with the record of its first state. */
+    /** Stores an empty state as of a record. Like the other ways to make a first state, it returns the query with that state's record. */
     Catalog.Query fromNow(QuerySetup setup, Catalog.Query stored, byte[] times, long sequence) {
         RunningQuery query = muted(setup);
         startAt(query, times, settings.host());
@@ -93,14 +93,17 @@ final class FirstStates {
         return query;
     }
 
-    /** The former query's state. If that does not fit after all, as when a join has to keep another column, it is rebuilt. */
+    /**
+     * Carries over the former query's state. If that does not fit after all, as when a join has to keep another column, the state is
+     * rebuilt.
+     */
     Catalog.Query kept(QuerySetup setup, Catalog.Query former, Catalog.Query stored, List<String> keptSteps) {
         TimeIndex.Start last = lastOf(former);
         RunningQuery query = muted(setup);
         QueryGraph graph = query.graph();
         graph.expectAggregates(former.aggregates());
-        // The rows that update mode has kept are of the former columns, and without them it only gives each open row
-        // once more.
+        // Update mode's remembered rows have the former columns, so they are dropped if the columns change.
+        // The only cost is that each open row is given once more.
         boolean sameRows = CatalogDiff.hasSame(former, stored, "columns")
                 && graph.sections().containsKey(SectionIds.CHANGELOG);
         boolean fits = tryToRead(
@@ -118,7 +121,10 @@ final class FirstStates {
         return fits ? save(query, stored, last.sequence()) : rebuilt(setup, former, stored, keptSteps);
     }
 
-    /** What the query would hold had it always run, as far as the journal tells. It numbers its items on from the former's. */
+    /**
+     * Builds the state that the query would have if it had always run, as far as the journal reaches back. Its rows and rejects are
+     * numbered on from the former query's.
+     */
     Catalog.Query rebuilt(QuerySetup setup, Catalog.Query former, Catalog.Query stored, List<String> keptSteps) {
         TimeIndex.Start last = lastOf(former);
         QueryPlan plan = setup.plan();
@@ -196,7 +202,10 @@ final class FirstStates {
         }
     }
 
-    /** Only the former query knows what it gave since its last snapshot, so that must be of the last record. */
+    /**
+     * Returns the former query's snapshot of the last record. An older one will not do, since only the former query could give the rows
+     * after it.
+     */
     private TimeIndex.Start lastOf(Catalog.Query former) {
         long last = store.journal().lastSequence();
         String series =
@@ -218,7 +227,7 @@ final class FirstStates {
                 new Failure(settings.host()));
     }
 
-    /** A change that never took effect may have left snapshots under this id. */
+    /** Stores a first state. It first deletes any snapshots that a change which never took effect has left under this id. */
     private Catalog.Query save(RunningQuery query, Catalog.Query stored, long sequence) {
         for (String series : List.of(QuerySnapshot.series(stored.id()), QuerySnapshot.firstSeries(stored.id()))) {
             store.snapshots().list(series).forEach(left -> store.snapshots().delete(series, left));

@@ -18,7 +18,7 @@ final class Follower {
     private final RunningQuery query;
     private final JournalReader reader;
     private final boolean callsUserCode;
-    private Replica replica;
+    private StateCopy replica;
     private long position;
 
     /** Starts from the newest snapshot. Throws {@link MemoryBudget.Exceeded} if that does not fit. */

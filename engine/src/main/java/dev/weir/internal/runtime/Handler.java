@@ -15,7 +15,7 @@ final class Handler {
 
     private static final int RECORDS_PER_CYCLE = 32;
 
-    /** About what the journal adds to a record, which outweighs a small one. */
+    /** About how many bytes the journal adds to each record. That is most of the size of a small one. */
     private static final int FRAME_BYTES = 24;
 
     /** Reading the timer costs as much as a small record, so while cycles are this small only a few are timed. */
@@ -54,12 +54,12 @@ final class Handler {
         recoveredThrough = recorder.released();
     }
 
-    /** The items up to this record count as recovered. Before the first cycle. */
+    /** Marks the rows and rejects up to this record as recovered rather than live. Call it before the first cycle. */
     void recoverThrough(long sequence) {
         recoveredThrough = sequence;
     }
 
-    /** With a journal, before the first cycle. */
+    /** Only a query with a journal has a keeper. Call this before the first cycle. */
     void setKeeper(Keeper own) {
         keeper = own;
     }
@@ -87,7 +87,9 @@ final class Handler {
         return cycle(Chores.NONE);
     }
 
-    /** For a thread that has just committed. It leaves the slower chores to the query's own. */
+    /**
+     * Runs an inline query through a record, on the thread that has committed it. Commits and snapshots are left to the query's own thread.
+     */
     void runThrough(long sequence) {
         while (query.position() < sequence && !isRecovering() && !isStopped()) {
             cycle(Chores.FLUSH);
@@ -168,7 +170,7 @@ final class Handler {
     /** Returns the record's length. */
     private int take(long sequence) {
         if (sequence == recoveredThrough + 1) {
-            // A start does not wait for a backfill, so this may be the first chance.
+            // A start does not wait for a backfill, so its sinks may not have been checked yet.
             query.checkSinksAreNotAhead();
             query.setup.output().onLive();
         }
@@ -227,7 +229,7 @@ final class Handler {
         taps.stop();
     }
 
-    /** From any thread. */
+    /** Opens a watch. Any thread may call this. */
     Watcher watch(Vector @Nullable [] key, Runnable wake) {
         Tap tap = new Tap(query.graph(), query.setup.plan(), clock, key);
         return new Watcher(taps, tap, () -> {
@@ -257,7 +259,7 @@ final class Handler {
         settleThrough.accumulateAndGet(sequence, Math::max);
     }
 
-    /** A query that has detached has done all that it will. */
+    /** Whether the sinks have flushed and committed through this record. A detached query counts as settled, since it will do no more. */
     boolean hasSettled(long sequence) {
         return settledThrough >= sequence || query.detachedBy().isPresent();
     }

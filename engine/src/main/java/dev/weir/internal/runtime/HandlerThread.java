@@ -6,10 +6,13 @@ import org.agrona.concurrent.IdleStrategy;
 
 /** Runs a handler, and waits in the query's chosen way while there is nothing to do. For an inline query it does the chores. */
 final class HandlerThread extends Worker {
-    /** If batches this large keep coming the writer is at full tilt, and waking this thread for each would slow it. */
+    /** While batches this large keep coming, the writer is at full speed, and waking this thread for each would slow it. */
     private static final int BUSY_BATCH = 256;
 
-    /** So the thread then sleeps this long at a time, and is not woken. The ring holds far more than arrives meanwhile. */
+    /**
+     * While the writer is that busy, the thread sleeps this long at a time and is not woken. The ring holds far more than arrives
+     * meanwhile.
+     */
     private static final long NAP_NANOS = 100_000;
 
     private static final long BUSY_WAIT_NANOS = 5 * NAP_NANOS;

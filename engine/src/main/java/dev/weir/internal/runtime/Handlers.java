@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** An engine's handlers, and the threads that run them. */
 final class Handlers {
     /** A handler with the threads that it has. */
-    private record Crew(
+    private record HandlerEntry(
             Handler handler,
             @Nullable Worker runner,
             @Nullable Worker keeper) {}
@@ -18,10 +18,10 @@ final class Handlers {
     private final boolean hasThreads;
 
     // Replaced and never changed, so that a commit reads them without a lock.
-    private volatile Crew[] crews = new Crew[0];
+    private volatile HandlerEntry[] entries = new HandlerEntry[0];
     private volatile Handler[] inline = new Handler[0];
 
-    /** Until then the caller of start runs every query. */
+    /** Until this is set, the thread that starts the engine runs every query. */
     private boolean started;
 
     private int running;
@@ -36,60 +36,60 @@ final class Handlers {
     /** Takes over a handler, which nobody runs until {@link #start}. */
     void add(Handler handler, Recorder recorder) {
         Keeper keeper = handler.keeper();
-        Crew crew = new Crew(
+        HandlerEntry entry = new HandlerEntry(
                 handler,
                 handler.threading() == Threading.THREADLESS ? null : new HandlerThread(handler, recorder, failure),
                 keeper == null || !hasThreads ? null : new KeeperThread(keeper, handler, failure));
-        crews = Stream.concat(Stream.of(crews), Stream.of(crew)).toArray(Crew[]::new);
+        entries = Stream.concat(Stream.of(entries), Stream.of(entry)).toArray(HandlerEntry[]::new);
     }
 
-    /** Starts those that have not been. */
+    /** Starts the threads of the handlers that have been added since the last call. */
     void start() {
         started = true;
-        for (Crew crew : Stream.of(crews).skip(running).toList()) {
-            Keeper keeper = crew.handler.keeper();
-            if (keeper != null && crew.keeper != null) {
-                keeper.start(crew.keeper::wake);
-                crew.keeper.start(settings.threads());
+        for (HandlerEntry entry : Stream.of(entries).skip(running).toList()) {
+            Keeper keeper = entry.handler.keeper();
+            if (keeper != null && entry.keeper != null) {
+                keeper.start(entry.keeper::wake);
+                entry.keeper.start(settings.threads());
             } else if (keeper != null && settings.simulatesKeepers()) {
                 keeper.start(() -> {});
             }
-            if (crew.runner != null) {
-                crew.runner.start(crew.handler.query.setup.options().threads());
+            if (entry.runner != null) {
+                entry.runner.start(entry.handler.query.setup.options().threads());
             }
         }
-        onNewCrews();
+        onNewEntries();
     }
 
-    private void onNewCrews() {
-        running = crews.length;
+    private void onNewEntries() {
+        running = entries.length;
         inline = all().stream()
                 .filter(handler -> handler.threading() == Threading.INLINE)
                 .toArray(Handler[]::new);
     }
 
-    /** Stops a handler for good, once all have started. */
+    /** Stops a handler for good. Call it only after {@link #start}. */
     void remove(Handler handler) {
-        Crew leaving = Stream.of(crews)
-                .filter(crew -> crew.handler.equals(handler))
+        HandlerEntry leaving = Stream.of(entries)
+                .filter(entry -> entry.handler.equals(handler))
                 .findFirst()
                 .orElseThrow();
         stop(leaving);
-        crews = Stream.of(crews).filter(crew -> !crew.equals(leaving)).toArray(Crew[]::new);
-        onNewCrews();
+        entries = Stream.of(entries).filter(entry -> !entry.equals(leaving)).toArray(HandlerEntry[]::new);
+        onNewEntries();
         release(handler);
         handler.taps.stop();
     }
 
     List<Handler> all() {
-        return Stream.of(crews).map(Crew::handler).toList();
+        return Stream.of(entries).map(HandlerEntry::handler).toList();
     }
 
-    /** If {@code attended}, the caller will run the inline queries. */
+    /** Wakes the queries' threads. If {@code attended}, the caller runs the inline queries itself, so theirs are left asleep. */
     void wake(boolean attended) {
-        for (Crew crew : crews) {
-            if (crew.runner != null && !(attended && crew.handler.threading() == Threading.INLINE)) {
-                crew.runner.wake();
+        for (HandlerEntry entry : entries) {
+            if (entry.runner != null && !(attended && entry.handler.threading() == Threading.INLINE)) {
+                entry.runner.wake();
             }
         }
     }
@@ -106,8 +106,8 @@ final class Handlers {
     }
 
     boolean hasThreadless() {
-        for (Crew crew : crews) {
-            if (crew.runner == null || !started) {
+        for (HandlerEntry entry : entries) {
+            if (entry.runner == null || !started) {
                 return true;
             }
         }
@@ -119,8 +119,8 @@ final class Handlers {
         int total = 0;
         for (int taken = -1; taken != 0; total += taken) {
             taken = 0;
-            for (Crew crew : crews) {
-                taken += crew.runner == null || !started ? crew.handler.work() : 0;
+            for (HandlerEntry entry : entries) {
+                taken += entry.runner == null || !started ? entry.handler.work() : 0;
             }
         }
         // Simulated keepers get less time than they need, so that a query goes on while its snapshot is under way.
@@ -131,17 +131,17 @@ final class Handlers {
     }
 
     void askToSettle(long sequence) {
-        for (Crew crew : crews) {
-            crew.handler.askToSettle(sequence);
-            if (crew.runner != null && !crew.handler.hasSettled(sequence)) {
-                crew.runner.wake();
+        for (HandlerEntry entry : entries) {
+            entry.handler.askToSettle(sequence);
+            if (entry.runner != null && !entry.handler.hasSettled(sequence)) {
+                entry.runner.wake();
             }
         }
     }
 
     boolean haveSettled(long sequence) {
-        for (Crew crew : crews) {
-            if (!crew.handler.hasSettled(sequence)) {
+        for (HandlerEntry entry : entries) {
+            if (!entry.handler.hasSettled(sequence)) {
                 return false;
             }
         }
@@ -149,8 +149,8 @@ final class Handlers {
     }
 
     boolean isInSink() {
-        for (Crew crew : crews) {
-            if (crew.handler.query.lock.isRunByCaller()) {
+        for (HandlerEntry entry : entries) {
+            if (entry.handler.query.lock.isRunByCaller()) {
                 return true;
             }
         }
@@ -164,16 +164,16 @@ final class Handlers {
 
     /** After this no thread runs a query or its keeper. */
     void stop() {
-        Stream.of(crews).forEach(Handlers::stop);
+        Stream.of(entries).forEach(Handlers::stop);
     }
 
-    private static void stop(Crew crew) {
-        if (crew.runner != null) {
-            crew.runner.stop(Objects.requireNonNullElse(crew.keeper, crew.runner));
+    private static void stop(HandlerEntry entry) {
+        if (entry.runner != null) {
+            entry.runner.stop(Objects.requireNonNullElse(entry.keeper, entry.runner));
         }
-        crew.handler.query.close();
-        if (crew.keeper != null) {
-            crew.keeper.stop();
+        entry.handler.query.close();
+        if (entry.keeper != null) {
+            entry.keeper.stop();
         }
     }
 

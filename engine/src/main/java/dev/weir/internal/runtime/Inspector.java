@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
-/** Puts a store into words. Text from the data is quoted, with its control characters escaped. */
+/** Describes a store's contents as text. Text from the data is quoted, with its control characters escaped. */
 public final class Inspector {
     private Inspector() {}
 

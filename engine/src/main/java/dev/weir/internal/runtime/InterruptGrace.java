@@ -4,11 +4,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * How a caller waits for the queries. An interrupt is how many a gateway is told to stop, and its last commit and its
+ * How a caller waits for the queries. Many gateways are stopped by an interrupt, and their last commit and their
  * close should still succeed, so an interrupted thread gives up only after a grace period. It stays interrupted.
  */
 public final class InterruptGrace {
-    /** What a wait starts with. */
+    /** The value to pass to the first {@link #pause} of a wait. */
     public static final long UNTRIED = Long.MIN_VALUE;
 
     private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -16,7 +16,9 @@ public final class InterruptGrace {
 
     private InterruptGrace() {}
 
-    /** Pauses briefly. Takes and returns when this wait first found its thread interrupted. */
+    /**
+     * Pauses briefly. Returns the time at which this wait first found its thread interrupted, which the caller passes to the next pause.
+     */
     @SuppressWarnings("ThreadPriorityCheck") // An interrupted thread cannot park.
     static long pause(long interruptedAt) {
         if (!Thread.currentThread().isInterrupted()) {

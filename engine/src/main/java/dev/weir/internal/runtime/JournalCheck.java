@@ -50,7 +50,10 @@ public final class JournalCheck implements PayloadCheck {
         }
     }
 
-    /** Tells of a lost definition instead, if there is any record that needs it, and lets the checksums be checked. */
+    /**
+     * Makes a check that does not refuse a directory without a definition. It reports that as a problem at each record, so that the
+     * checksums can still be verified.
+     */
     public static PayloadCheck reporting(Snapshots snapshots, Consumer<String> problems) {
         try {
             return new JournalCheck(snapshots);

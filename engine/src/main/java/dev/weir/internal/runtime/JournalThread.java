@@ -15,7 +15,7 @@ final class JournalThread extends Worker {
         this.journal = journal;
     }
 
-    /** Waking it would cost a writer a system call, so it looks the more often the more it finds to do. */
+    /** Waking this thread would cost a writer a system call, so it polls, and polls faster while it finds work. */
     @Override
     void cycle() {
         boolean worked = false;

@@ -42,10 +42,10 @@ final class Keeper {
     private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
     private final BooleanSupplier isIdle = this::isIdle;
 
-    /** Null while the query does everything itself. */
+    /** Wakes the keeper's thread. It is null while there is none, and the query then does this work itself. */
     private @Nullable Runnable wake;
 
-    /** The record at which the snapshot in hand is taken. Setting it passes the fields below from one thread to the other. */
+    /** The record of the snapshot that is under way, or {@link #NONE}. Setting it passes the fields below from one thread to the other. */
     private volatile long wanted = NONE;
 
     private boolean buffered;
@@ -82,12 +82,12 @@ final class Keeper {
                         >= 2 + 2 * settings.queries().size();
     }
 
-    /** From now on somebody calls {@link #work}, and can be woken to. */
+    /** Hands the slow work to a thread that calls {@link #work}, and that {@code wakeWorker} wakes. */
     void start(Runnable wakeWorker) {
         wake = wakeWorker;
     }
 
-    // The query's side, under its lock.
+    // The query's thread calls the following methods, under its lock.
 
     void noteWork(long nanos, long bytes) {
         schedule.noteWork(nanos, bytes);
@@ -146,7 +146,7 @@ final class Keeper {
         }
     }
 
-    /** Takes a snapshot on this thread, unless there is one of this state. The keeper's thread has none in hand, or has ended. */
+    /** Takes a snapshot on this thread, unless this state already has one. The keeper's thread must be idle or have ended. */
     void snapshotNow() {
         if (query.position() > snapshots.newest()) {
             begin();
@@ -155,7 +155,7 @@ final class Keeper {
         }
     }
 
-    // Either side.
+    // Either thread calls the following methods.
 
     /** The sinks have committed by now, since a recovery from the snapshot skips their items. */
     private void store(long sequence, SnapshotSeries.Content content) {
@@ -183,7 +183,7 @@ final class Keeper {
         return settings.simulatesKeepers() ? query.position() % 4 != 0 : query.stateBytes() > SMALL_STATE_BYTES;
     }
 
-    // The keeper's side.
+    // The keeper's thread calls the following methods.
 
     boolean isAsked() {
         return !isIdle() || isCommitting();
@@ -195,7 +195,7 @@ final class Keeper {
 
     /** Returns whether there is more to do at once. */
     boolean work() {
-        // In this order, so that the follower never passes a snapshot that is asked for meanwhile.
+        // These are read in this order, so that the follower never passes a snapshot that is asked for meanwhile.
         long reached = query.position();
         long sequence = wanted;
         query.setup.rows().finishCommit();
@@ -279,7 +279,7 @@ final class Keeper {
         }
     }
 
-    /** Also the last call, once its thread has ended. */
+    /** Frees the follower, if there is one. A close calls this too, after the keeper's thread has ended. */
     void dropFollower() {
         if (follower != null) {
             follower.close();

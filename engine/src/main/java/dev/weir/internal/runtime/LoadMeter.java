@@ -9,7 +9,7 @@ final class LoadMeter {
     /** A busy query works for more than this part of the time. */
     private static final int BUSY_SHARE = 4;
 
-    /** One such period can be a hiccup of the machine. */
+    /** How many periods in a row it takes to be sure, since a single one may be a hiccup of the machine. */
     private static final int PERIODS_TO_BE_SURE = 2;
 
     private final AtomicLong workNanos = new AtomicLong();
@@ -17,12 +17,12 @@ final class LoadMeter {
     private long workBefore;
     private volatile int busyPeriods = 1;
 
-    /** From the query's thread. */
+    /** The query's thread calls this. */
     void noteWork(long nanos) {
         workNanos.lazySet(workNanos.get() + nanos);
     }
 
-    /** From the keeper's thread, now and then. */
+    /** The keeper's thread calls this now and then. */
     void measure() {
         long now = System.nanoTime();
         if (now - periodBegan >= PERIOD_NANOS) {

@@ -2,7 +2,7 @@ package dev.weir.internal.runtime;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The one limit on the state of all queries. Followers get only what the live copies leave, and never take from those. */
+/** The memory limit that the state of all queries shares. Followers get only what the live copies leave, and never crowd those out. */
 final class MemoryLimit {
     final long maxBytes;
     private final AtomicLong liveBytes = new AtomicLong();

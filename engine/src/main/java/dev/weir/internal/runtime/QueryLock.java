@@ -17,12 +17,12 @@ final class QueryLock {
     @Nullable
     Thread runner;
 
-    /** Comes before a visitor takes the monitor. */
+    /** Another thread calls this before it takes the monitor, to ask the query for a turn. */
     void announce() {
         waiting.incrementAndGet();
     }
 
-    /** Comes as soon as it has the monitor. */
+    /** That thread calls this as soon as it has the monitor. */
     void arrive() {
         waiting.decrementAndGet();
     }
@@ -31,7 +31,7 @@ final class QueryLock {
         return waiting.get() > 0;
     }
 
-    /** Comes before the query takes the monitor again. */
+    /** The query calls this before it takes the monitor again, to let the waiting threads go first. */
     void giveWay() {
         if (isWanted()) {
             for (long began = System.nanoTime(); isWanted() && System.nanoTime() - began < GIVE_WAY_NANOS; ) {

@@ -15,16 +15,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts the records of all sources, and the clock's ticks, in one order: stamps, journals and releases each. */
 final class Recorder {
-    /** Told outside all locks that there are new records. */
+    /** Is told that there are new records. The recorder holds no lock during these calls. */
     interface Listener {
-        /** The queries may have them. If {@code attended}, the caller runs the inline ones itself. */
+        /** The queries may now read the new records. If {@code attended}, the caller runs the inline queries itself. */
         void onRelease(boolean attended);
 
-        /** They wait to be forced, or for the standby. */
+        /** The new records are not released yet: they wait to be forced, or for the standby. */
         void onUnforced();
     }
 
-    /** In place of a sequence: there is no journal, and a ring is full. */
+    /** Returned instead of a sequence when there is no journal and a ring is full. */
     static final long REFUSED = -1;
 
     private static final long SHORTEST_TICK_NANOS = 1_000_000;
@@ -39,7 +39,7 @@ final class Recorder {
     /** Whether a record is released only once it is forced, or the standby has it. */
     private final boolean deferred;
 
-    /** Null unless commits wait for it. */
+    /** The standby's replicator, or null if commits do not wait for a standby. */
     private final @Nullable Replicator standby;
 
     private final Failure failure;
@@ -132,7 +132,7 @@ final class Recorder {
         ticking = on;
     }
 
-    /** The queries have changed. */
+    /** Works out the interval between ticks again, after a query has been added or dropped. */
     void tickFor(Settings settings) {
         tickNanos = tickNanos(settings);
     }
@@ -240,7 +240,10 @@ final class Recorder {
         return true;
     }
 
-    /** Outside the locks, since the host's failure handler may close the engine. */
+    /**
+     * Tells the listener of a new record, or reports a failure. Call it outside the locks, since the host's failure handler may close the
+     * engine.
+     */
     private void announce(long sequence, boolean attended) {
         if (sequence == FAILED) {
             failure.report();
@@ -259,7 +262,10 @@ final class Recorder {
         }
     }
 
-    /** False if the engine has failed. It is a group commit: one force serves every record that was appended before it began. */
+    /**
+     * Waits as {@link #release} does, but returns false if the engine has failed. It is a group commit: one force serves every record that
+     * was appended before it began.
+     */
     boolean tryRelease(long sequence) {
         if (released >= sequence || !deferred || journal == null) {
             return true;

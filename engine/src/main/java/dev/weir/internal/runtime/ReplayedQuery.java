@@ -25,7 +25,7 @@ final class ReplayedQuery {
     private final Host host;
     private final RangeOutput output;
 
-    /** It reads the records after the first, and through the second. */
+    /** The query reads the records that follow this one, up to and including {@link #through}. */
     private long after;
 
     private long through = Long.MAX_VALUE;
@@ -129,7 +129,7 @@ final class ReplayedQuery {
         }
     }
 
-    /** The newest of these before which nothing bears on a row in the range. */
+    /** Returns the newest of these starts that skips no record which could affect a row in the range. */
     private Optional<TimeIndex.Start> lastBeforeRange(List<TimeIndex.Start> starts) {
         long unneeded = Times.minus(scope.from(), Lookback.nanos(plan));
         for (int i = starts.size() - 1; i >= 0 && scope.from() != Times.MINUS_INFINITY; i--) {

@@ -1,9 +1,9 @@
 package dev.weir.internal.runtime;
 
 import dev.weir.internal.failure.Refusal;
+import dev.weir.internal.replication.LinkEnvironment;
 import dev.weir.internal.replication.LinkStatus;
 import dev.weir.internal.replication.Sender;
-import dev.weir.internal.replication.Surroundings;
 import dev.weir.internal.replication.Terms;
 import dev.weir.journal.Store;
 import java.util.Optional;
@@ -11,16 +11,19 @@ import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** Joins a primary's engine to its standby. A commit that waits does the sending itself, and its own thread does the rest. */
+/**
+ * Joins a primary's engine to its standby. A commit that waits for the standby does the sending itself, and {@link ReplicatorThread} sends
+ * the rest.
+ */
 final class Replicator implements Sender.Primary {
-    /** So long a start waits to learn whether it has been replaced, and a close for the standby to catch up. */
+    /** How long a start waits to hear whether another primary has replaced it, and a close waits for a standby that makes no progress. */
     private static final long COURTESY_NANOS = 2_000_000_000L;
 
     private static final long WARNING_NANOS = 1_000_000_000;
 
-    private final Replication options;
+    private final ReplicationSettings options;
     private final Store store;
-    private final Roster roster;
+    private final QueryRegistry registry;
     private final Failure failure;
     private final WarningQueue warnings;
     private final boolean forced;
@@ -39,19 +42,22 @@ final class Replicator implements Sender.Primary {
     private volatile boolean closing;
     private volatile boolean hasOwnThread;
 
-    Replicator(Replication options, Store store, Terms terms, Roster roster, Failure failure) {
+    Replicator(ReplicationSettings options, Store store, Terms terms, QueryRegistry registry, Failure failure) {
         this.options = options;
         this.store = store;
-        this.roster = roster;
+        this.registry = registry;
         this.failure = failure;
-        warnings = new WarningQueue(roster.settings().host());
-        forced = roster.settings().forced();
-        sender = new Sender(store, terms, options.channel(), options.surroundings(), this);
+        warnings = new WarningQueue(registry.settings().host());
+        forced = registry.settings().forced();
+        sender = new Sender(store, terms, options.channel(), options.environment(), this);
         progressAt = now();
     }
 
-    /** Returns the terms of a directory that this engine is about to write, if it has or needs any. */
-    static Optional<Terms> beginReign(Store store, @Nullable Replication options) {
+    /**
+     * Records that a new run of a primary begins, and returns the directory's terms. They are empty if it has never been replicated and is
+     * not now.
+     */
+    static Optional<Terms> beginReign(Store store, @Nullable ReplicationSettings options) {
         Optional<Terms> stored = Terms.find(store.snapshots());
         if (stored.isEmpty() && options == null) {
             return stored;
@@ -60,7 +66,7 @@ final class Replicator implements Sender.Primary {
             throw new Refusal(
                     "this state directory is a standby's; promote it first (Standby.promote, `weir promote DIR`)");
         }
-        RandomGenerator random = (options == null ? Surroundings.real() : options.surroundings()).random();
+        RandomGenerator random = (options == null ? LinkEnvironment.real() : options.environment()).random();
         Terms terms = stored.orElseGet(() -> Terms.first(random))
                 .withReignAfter(store.journal().lastSequence(), random);
         terms.store(store.snapshots());
@@ -68,7 +74,7 @@ final class Replicator implements Sender.Primary {
     }
 
     private long now() {
-        return options.surroundings().nanoTime().getAsLong();
+        return options.environment().nanoTime().getAsLong();
     }
 
     boolean commitsWait() {
@@ -79,10 +85,10 @@ final class Replicator implements Sender.Primary {
         forcedThrough = released;
     }
 
-    /** Gives the standby the chance to refuse this primary before that gives a row. */
+    /** Waits briefly for the standby's answer, so that a primary which has been replaced stops before it gives a row. */
     void greet() {
         long began = now();
-        for (int idle = 0; !sender.hasAnswer() && now() - began < COURTESY_NANOS; idle = Patience.idle(idle)) {
+        for (int idle = 0; !sender.hasAnswer() && now() - began < COURTESY_NANOS; idle = LinkIdleStrategy.idle(idle)) {
             step();
         }
     }
@@ -144,7 +150,7 @@ final class Replicator implements Sender.Primary {
         }
     }
 
-    /** The last record that need wait no longer. */
+    /** The last record whose commit may return: the standby has it, or the primary has gone on alone. */
     long secured() {
         return alone ? Long.MAX_VALUE : sender.secured();
     }
@@ -153,7 +159,7 @@ final class Replicator implements Sender.Primary {
     void await(long sequence) {
         long interrupted = InterruptGrace.UNTRIED;
         for (int idle = 0; secured() < sequence && !failure.hasHappened(); ) {
-            idle = step() || secured() >= sequence ? 0 : Patience.idle(idle);
+            idle = step() || secured() >= sequence ? 0 : LinkIdleStrategy.idle(idle);
             if (Thread.currentThread().isInterrupted()) {
                 interrupted = InterruptGrace.pause(interrupted);
             }
@@ -180,7 +186,7 @@ final class Replicator implements Sender.Primary {
             } else if (now() - reachedAt > COURTESY_NANOS) {
                 break;
             }
-            idle = step() ? 0 : Patience.idle(idle);
+            idle = step() ? 0 : LinkIdleStrategy.idle(idle);
         }
         if (sender.secured() < available()) {
             warn("the standby may lack the records after " + sender.secured() + ", and gets them at the next start");
@@ -217,12 +223,12 @@ final class Replicator implements Sender.Primary {
 
     @Override
     public long delivered() {
-        return delivered.update(roster.queries());
+        return delivered.update(registry.queries());
     }
 
     @Override
     public long snapshotsTaken() {
-        return roster.snapshotsTaken();
+        return registry.snapshotsTaken();
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.weir.internal.runtime;
 
-/** Sends the records that no commit waits for. Waking it would cost a writer a system call, so it naps and looks. */
+/**
+ * Sends the records that no commit waits for, and delivers the link's warnings. Waking it would cost a writer a system call, so it polls.
+ */
 final class ReplicatorThread extends Worker {
     private final Replicator replicator;
     private final Recorder recorder;
@@ -19,7 +21,7 @@ final class ReplicatorThread extends Worker {
         }
         replicator.deliverWarnings();
         if (!worked) {
-            sleep(Patience.NAP_NANOS);
+            sleep(LinkIdleStrategy.NAP_NANOS);
         }
     }
 

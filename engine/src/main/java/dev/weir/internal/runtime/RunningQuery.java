@@ -31,7 +31,7 @@ public final class RunningQuery {
     public final QuerySetup setup;
     final QueryLock lock = new QueryLock();
 
-    /** The engine's, unless the query detaches when it fails. */
+    /** Where this query's failure is noted. That is the engine's own, unless the query detaches when it fails. */
     final Failure failure;
 
     /** Whether the directory was once promoted, so that a sink may have items from records that only a former primary had. */
@@ -43,7 +43,7 @@ public final class RunningQuery {
     private final Settings settings;
     private final AtomicLong position = new AtomicLong();
 
-    private volatile Replica live;
+    private volatile StateCopy live;
     private volatile boolean closed;
 
     RunningQuery(Settings settings, StreamHistory history, QuerySetup setup, MemoryLimit limit, Failure engineFailure) {
@@ -55,7 +55,7 @@ public final class RunningQuery {
         Host told = setup.options().detachesTo();
         failure = told == null ? engineFailure : Failure.reportingTo(told);
         try {
-            live = new Replica(history, setup, limit, true);
+            live = new StateCopy(history, setup, limit, true);
         } catch (MemoryBudget.Exceeded e) {
             throw overLimit(0, "");
         }
@@ -108,7 +108,7 @@ public final class RunningQuery {
         return failure.equals(engineFailure) ? Optional.empty() : failure.message();
     }
 
-    /** Waits for whoever is running it. */
+    /** Stops the query, after waiting for any thread that is running it. */
     void close() {
         synchronized (lock) {
             closed = true;
@@ -120,8 +120,8 @@ public final class RunningQuery {
         live.discard();
     }
 
-    Replica newFollower() {
-        return new Replica(history, setup, limit, false);
+    StateCopy newFollower() {
+        return new StateCopy(history, setup, limit, false);
     }
 
     boolean mustMakeRoom() {
@@ -134,8 +134,8 @@ public final class RunningQuery {
     }
 
     /** Makes a follower that has had the same records the live copy, and returns the one that was. Under the lock. */
-    Replica swapFor(Replica follower) {
-        Replica former = live;
+    StateCopy swapFor(StateCopy follower) {
+        StateCopy former = live;
         follower.graph.countOnFrom(former.graph);
         former.setLive(false);
         follower.setLive(true);
@@ -144,7 +144,7 @@ public final class RunningQuery {
         return former;
     }
 
-    /** Goes on from a standby's state, unless a sink needs items from before that. For a query that has had no record. */
+    /** Takes over a standby's warm state, unless a sink needs items from before that. The query must have had no record. */
     boolean tryToAdopt(WarmStates.State warm) {
         Counters counters = warm.replica.graph.counters();
         Delivery rows = setup.rows();
@@ -205,7 +205,7 @@ public final class RunningQuery {
         }
     }
 
-    /** Decoding trusts a record whose checksum is sound, and doubts it only once it has gone wrong. */
+    /** Explains a failure to decode a record, if the record is malformed. For speed, records are checked only after such a failure. */
     private void refuseIfFlawed(long sequence, byte[] record, int length, RuntimeException symptom) {
         try {
             new StreamChecks(history.columnsAt(sequence)).check(record, length, this::sourcesOf);
@@ -253,7 +253,10 @@ public final class RunningQuery {
         reach(sequence);
     }
 
-    /** Giving rows changes a graph's counters and partial merges, so a copy of it gives them. */
+    /**
+     * Gives the state's rows again to a sink that forgets them at a restart. That changes a graph's counters and partial merges, so it uses
+     * a copy.
+     */
     private void recallRows() {
         ByteArrayOutputStream state = new ByteArrayOutputStream();
         QueryGraph copy =

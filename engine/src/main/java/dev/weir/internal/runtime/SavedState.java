@@ -33,7 +33,7 @@ final class SavedState {
 
     private SavedState() {}
 
-    /** All queries are at the same record. */
+    /** Writes the state. All queries must be at the same record. */
     static void write(Settings settings, List<RunningQuery> queries, OutputStream stream) throws IOException {
         stream.write(MAGIC);
         stream.write(QuerySnapshot.FORMAT);

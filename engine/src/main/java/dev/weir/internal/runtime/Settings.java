@@ -33,7 +33,7 @@ public record Settings(
         LongSupplier clock,
         ThreadFactory threads,
         boolean forced,
-        @Nullable Replication replication,
+        @Nullable ReplicationSettings replication,
         long snapshotEveryNanos,
         long retainNanos,
         long retainBytes,
@@ -94,7 +94,9 @@ public record Settings(
                 host);
     }
 
-    /** The stored catalog, as these settings complete it. One that was made for anything else is refused, with the advice. */
+    /**
+     * Returns the stored catalog, completed from these settings. If it was made for other settings, this refuses it and gives the advice.
+     */
     Catalog agreedWith(Catalog stored, String holder, String advice) {
         Catalog wanted = catalog();
         Catalog completed = stored.assumingAggregatorsOf(wanted);
@@ -124,7 +126,10 @@ public record Settings(
         return retainNanos != NEVER || retainBytes != NEVER;
     }
 
-    /** Large, since each new file makes some garbage; but retention deletes whole files, so small beside what it keeps. */
+    /**
+     * The size of a journal file. It is large, since each new file makes some garbage, but small beside what is retained, since retention
+     * deletes whole files.
+     */
     public long journalFileBytes() {
         return Math.max(64 << 10, Math.min(retainNanos == NEVER ? 128 << 20 : 16 << 20, retainBytes / 8));
     }

@@ -2,10 +2,10 @@ package dev.weir.internal.runtime;
 
 import dev.weir.internal.replication.Channel;
 import dev.weir.internal.replication.Copy;
+import dev.weir.internal.replication.LinkEnvironment;
 import dev.weir.internal.replication.LinkStatus;
 import dev.weir.internal.replication.Receiver;
-import dev.weir.internal.replication.Shelf;
-import dev.weir.internal.replication.Surroundings;
+import dev.weir.internal.replication.StandbyStorage;
 import dev.weir.journal.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,17 +37,17 @@ public final class StandbyEngine {
     private volatile boolean promoted;
 
     /** If it cannot open its directory, it closes the channel. */
-    public StandbyEngine(Shelf shelf, Channel channel, Surroundings surroundings, Host host) {
+    public StandbyEngine(StandbyStorage storage, Channel channel, LinkEnvironment environment, Host host) {
         this.channel = channel;
         failure = new Failure(host);
         warnings = new WarningQueue(host);
         try {
-            copy = new Copy(shelf, warnings::add);
+            copy = new Copy(storage, warnings::add);
         } catch (RuntimeException e) {
             channel.close();
             throw Failure.explain(e, host);
         }
-        receiver = new Receiver(copy, channel, surroundings, warnings::add);
+        receiver = new Receiver(copy, channel, environment, warnings::add);
         delivered = receiver::delivered;
         warm = new WarmStates(copy, warnings::add);
     }
@@ -82,9 +82,9 @@ public final class StandbyEngine {
             if (worked) {
                 idle = 0;
             } else if (isAwaited) {
-                idle = Patience.idle(idle);
+                idle = LinkIdleStrategy.idle(idle);
             } else {
-                sleep(5 * Patience.NAP_NANOS);
+                sleep(5 * LinkIdleStrategy.NAP_NANOS);
             }
         }
 

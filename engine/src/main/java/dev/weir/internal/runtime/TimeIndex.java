@@ -69,13 +69,13 @@ final class TimeIndex {
 
     private static final String SERIES = QuerySnapshot.TIME_SERIES;
     private static final long LEAST_STRIDE_BYTES = 256 << 10;
-    private static final int STRIDES = Marks.MOST / 2;
+    private static final int STRIDES = TimeMarks.MOST / 2;
 
     private final Store store;
     private final Settings settings;
 
-    /** Also the lock on the fields below it, which is never held for I/O. */
-    private final Marks marks;
+    /** The marks. This is also the lock on the fields below it, and is never held for I/O. */
+    private final TimeMarks marks;
 
     private final StateWriter writer = new StateWriter();
     private volatile long newest;
@@ -91,9 +91,9 @@ final class TimeIndex {
         stored = newest;
     }
 
-    /** Without a sound index, a replay only has further to read. */
-    private static Marks readMarks(Store store) {
-        Marks marks = new Marks();
+    /** Reads the stored marks. A damaged index is ignored, since a replay then only has more to read. */
+    private static TimeMarks readMarks(Store store) {
+        TimeMarks marks = new TimeMarks();
         Optional<Long> sound = store.snapshots().list(SERIES).stream()
                 .filter(sequence -> store.snapshots().isSound(SERIES, sequence))
                 .findFirst();
@@ -114,7 +114,7 @@ final class TimeIndex {
                 .flatMap(query -> Stream.of(QuerySnapshot.series(query.id()), QuerySnapshot.firstSeries(query.id())));
         Stream<Start> snapshots = ofQueries.flatMap(
                 series -> store.snapshots().list(series).stream().map(sequence -> new Start(series, sequence)));
-        Marks marks = readMarks(store);
+        TimeMarks marks = readMarks(store);
         Stream<Start> marked = IntStream.range(0, marks.count())
                 .mapToObj(mark -> new Start(SERIES, marks.sequence(mark), marks.content(mark)));
         return Stream.of(Stream.of(Start.FIRST), marked, snapshots)
@@ -179,7 +179,10 @@ final class TimeIndex {
         }
     }
 
-    /** A file makes garbage, so the marks are stored only along with a snapshot. The one before stays for those who are reading it. */
+    /**
+     * Stores the marks. Writing a file makes garbage, so this is done only along with a snapshot. The previous file stays, since somebody
+     * may be reading it.
+     */
     synchronized void store() {
         long sequence;
         synchronized (marks) {

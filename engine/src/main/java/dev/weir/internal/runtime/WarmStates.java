@@ -18,19 +18,19 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A standby's copies of the queries' state. They stop at a record whose rows the primary's sinks have, so the engine that succeeds it
- * can go on from there. They only save time: a query without one recovers from its snapshot. Its user holds the copy's lock.
+ * can go on from there. They only save time: a query without one recovers from its snapshot. The caller holds the lock of the {@link Copy}.
  */
 public final class WarmStates {
     /** One query's state. */
     static final class State {
-        final Replica replica;
+        final StateCopy replica;
         long position;
 
         private final Catalog.Query query;
         private final List<StreamPlan> streams;
         private @Nullable JournalReader reader;
 
-        private State(Catalog.Query query, List<StreamPlan> streams, Replica replica) {
+        private State(Catalog.Query query, List<StreamPlan> streams, StateCopy replica) {
             this.query = query;
             this.streams = streams;
             this.replica = replica;
@@ -135,7 +135,7 @@ public final class WarmStates {
                 .orElseThrow();
         State state = null;
         try {
-            state = new State(query, history.streams(), new Replica(history, setup.muted(), limit, true));
+            state = new State(query, history.streams(), new StateCopy(history, setup.muted(), limit, true));
             states.add(state);
             state.position = Copy.starts(copy.store(), query).get(0);
             SnapshotSeries.read(copy.store(), query, state.position, state.replica.graph);
@@ -193,7 +193,7 @@ public final class WarmStates {
         List.copyOf(states).forEach(this::drop);
     }
 
-    /** Gives up the state of a query, if it has one that fits. */
+    /** Removes and returns the warm state of a query, or returns null if there is none that fits. */
     @Nullable
     State take(Catalog.Query query, StreamHistory history) {
         State found = states.stream()

@@ -75,12 +75,15 @@ abstract class Worker implements Runnable {
         return Thread.currentThread().equals(thread);
     }
 
-    /** Lets the thread finish its cycle. If the caller's patience runs out, a sink that keeps it waiting is interrupted. */
+    /**
+     * Waits for the thread to finish its cycle and end. If the caller is interrupted and its grace period runs out, the thread is
+     * interrupted too, in case a sink is stuck.
+     */
     final void stop() {
         stop(this);
     }
 
-    /** The same for a thread that may in turn be waiting for a sink on another. */
+    /** Stops the thread as {@link #stop()} does, and also interrupts {@code awaited}, whose sink this thread may be waiting for. */
     final void stop(Worker awaited) {
         stopping = true;
         Thread running = thread;

@@ -11,9 +11,9 @@ import java.util.random.RandomGenerator;
  * @param nanoTime a clock that never goes back
  * @param background runs the work on whole snapshots, which would hold up the records
  */
-public record Surroundings(LongSupplier nanoTime, RandomGenerator random, Executor background) {
-    public static Surroundings real() {
-        return new Surroundings(System::nanoTime, new SecureRandom(), task -> {
+public record LinkEnvironment(LongSupplier nanoTime, RandomGenerator random, Executor background) {
+    public static LinkEnvironment real() {
+        return new LinkEnvironment(System::nanoTime, new SecureRandom(), task -> {
             Thread thread = new Thread(task, "weir-shipping");
             thread.setDaemon(true);
             thread.start();

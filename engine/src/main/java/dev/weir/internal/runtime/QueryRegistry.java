@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The queries that an engine has: those that it recovers at its start, and those that come and go while it runs. */
-final class Roster {
+final class QueryRegistry {
     private static final int RING_SLOTS = 256;
     private static final int THREADLESS_RING_SLOTS = 32;
 
@@ -29,13 +29,14 @@ final class Roster {
     private volatile Settings settings;
     private volatile List<RunningQuery> queries;
 
-    /** Guards the flag, and is held while retention deletes. */
+    /** Guards {@link #changing}, and is held while retention deletes. */
     private final Object retention = new Object();
 
     /** Until a change has taken effect, the journal must keep what the catalogs before and after it both need. */
     private boolean changing;
 
-    Roster(Definition definition, @Nullable Store store, Failure failure, Handlers handlers, boolean wasPromoted) {
+    QueryRegistry(
+            Definition definition, @Nullable Store store, Failure failure, Handlers handlers, boolean wasPromoted) {
         this.wasPromoted = wasPromoted;
         this.definition = definition;
         this.store = store;
@@ -98,7 +99,7 @@ final class Roster {
         return handler;
     }
 
-    /** Without a journal, the query goes on after this record. */
+    /** Opens a query's sinks and restores its state. {@code position} is used only without a journal, as the record to go on after. */
     private void open(Handler handler, long position, WarmStates.@Nullable State warm) {
         handler.query.openSinks(settings.clock().getAsLong());
         Keeper keeper = handler.keeper();
@@ -113,7 +114,9 @@ final class Roster {
         }
     }
 
-    /** A new query numbers its items from 1, so such a sink would pass over as many as it holds. */
+    /**
+     * Refuses a new query's sink that already holds items. The query numbers its items from 1, so the sink would skip as many as it holds.
+     */
     private static void refuseUsedSinks(RunningQuery query) {
         if (query.hasSinkAhead()) {
             throw new Refusal("a sink of the new query '" + query.setup.name()
@@ -206,12 +209,12 @@ final class Roster {
         }
     }
 
-    /** Before the first snapshot. */
+    /** Makes retention keep the records that the standby lacks. Call it before the first snapshot. */
     void retainFor(LongSupplier firstNeededByStandby) {
         standbyNeeds = firstNeededByStandby;
     }
 
-    /** Changes with each snapshot that is stored. */
+    /** How many snapshots have been stored since the start. */
     long snapshotsTaken() {
         return snapshotsTaken.get();
     }

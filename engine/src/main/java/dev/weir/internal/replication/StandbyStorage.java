@@ -6,18 +6,21 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** Where a standby keeps its copy. */
-public interface Shelf {
+public interface StandbyStorage {
     Store open();
 
-    /** While no store is open, makes the journal an empty one that begins at this record. Returns where its records went, if it had any. */
+    /**
+     * Replaces the journal with an empty one that begins at this record, and returns where the old records went, if there were any. No
+     * store may be open.
+     */
     Optional<Path> startOver(long firstSequence);
 
-    static Shelf in(Path directory) {
-        return new Shelf() {
-            /** These say what the outputs have had of the journal's rows, so they go where it goes. */
+    static StandbyStorage in(Path directory) {
+        return new StandbyStorage() {
+            /** These files record which of the journal's rows the outputs have, so they are set aside with the journal. */
             private static final String NOTES_OF_OUTPUTS = "*.{commit,posts,keys}";
 
-            /** A standby is not told what the primary retains, and retention deletes whole files. */
+            /** The files are small because retention deletes whole ones, and a standby does not know how much its primary retains. */
             private static final int FILE_BYTES = 16 << 20;
 
             @Override

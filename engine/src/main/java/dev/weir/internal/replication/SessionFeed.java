@@ -7,23 +7,23 @@ import dev.weir.journal.Store;
 import java.util.Set;
 
 /** Cuts a primary's records and snapshots into the data messages of one session. */
-final class Feed {
+final class SessionFeed {
     /** Leaves room for the header of an item, the name of a snapshot and the checksum. */
     private static final int FULL_BYTES = Channel.MAX_MESSAGE_BYTES - 256;
 
     private static final int NO_RECORD = -1;
 
-    final FileFeed files;
+    final SnapshotFeed files;
 
     private final JournalReader reader;
     private long sent;
     private long appendable;
 
-    /** How much of the reader's record has been sent. */
+    /** How many bytes of the reader's current record have been sent, or {@link #NO_RECORD}. */
     private int offset = NO_RECORD;
 
-    Feed(Store store, Surroundings surroundings, Set<FileId> held, long last) {
-        files = new FileFeed(store, surroundings, held, last);
+    SessionFeed(Store store, LinkEnvironment environment, Set<SnapshotId> held, long last) {
+        files = new SnapshotFeed(store, environment, held, last);
         reader = store.journal().readFrom(last + 1);
         sent = last;
         appendable = last;
@@ -39,7 +39,10 @@ final class Feed {
         return appendable;
     }
 
-    /** Records go first, since a commit may be waiting for them. Snapshots get a message of their own when there are none. */
+    /**
+     * Fills a data message. Records go first, since a commit may be waiting for them. A snapshot is sent when there is no record, or when
+     * it is the snapshots' turn.
+     */
     void fill(ByteOutput message, long available, boolean isSnapshotsTurn) {
         int empty = message.length;
         if (isSnapshotsTurn) {

@@ -1,7 +1,7 @@
 package dev.weir.internal.runtime;
 
 import dev.weir.internal.replication.Channel;
-import dev.weir.internal.replication.Surroundings;
+import dev.weir.internal.replication.LinkEnvironment;
 
 /**
  * How a primary treats its standby.
@@ -10,5 +10,5 @@ import dev.weir.internal.replication.Surroundings;
  * @param timeoutNanos how long commits wait for a standby that makes no progress, or {@link Settings#NEVER}
  * @param retainBytes the size of the journal up to which retention waits for the standby
  */
-public record Replication(
-        Channel channel, Surroundings surroundings, boolean commitsWait, long timeoutNanos, long retainBytes) {}
+public record ReplicationSettings(
+        Channel channel, LinkEnvironment environment, boolean commitsWait, long timeoutNanos, long retainBytes) {}

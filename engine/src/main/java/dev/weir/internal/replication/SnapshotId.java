@@ -10,16 +10,16 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Names a snapshot. */
-record FileId(String series, long sequence) {
-    static FileId read(ByteInput in) {
-        return new FileId(in.getText(), in.getWord());
+record SnapshotId(String series, long sequence) {
+    static SnapshotId read(ByteInput in) {
+        return new SnapshotId(in.getText(), in.getWord());
     }
 
     /** The newest wanted snapshot of each series that changes as the queries run: the index of times, and each query's state. */
-    static List<FileId> newest(Snapshots snapshots, Catalog catalog, Predicate<FileId> isWanted) {
+    static List<SnapshotId> newest(Snapshots snapshots, Catalog catalog, Predicate<SnapshotId> isWanted) {
         return changingSeries(catalog).stream()
                 .flatMap(series -> snapshots.list(series).stream()
-                        .map(sequence -> new FileId(series, sequence))
+                        .map(sequence -> new SnapshotId(series, sequence))
                         .filter(isWanted)
                         .limit(1))
                 .toList();

@@ -9,7 +9,7 @@ import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.value.Vector;
 
 /** One copy of a query's state. The live one gives the rows. A follower has the same records a little later, and gives none. */
-final class Replica implements Output {
+final class StateCopy implements Output {
     final QueryGraph graph;
     final MemoryBudget budget;
     private HistoryCursor cursor;
@@ -18,7 +18,7 @@ final class Replica implements Output {
     private boolean live;
 
     /** Throws {@link MemoryBudget.Exceeded} if even an empty one does not fit. */
-    Replica(StreamHistory history, QuerySetup setup, MemoryLimit limit, boolean live) {
+    StateCopy(StreamHistory history, QuerySetup setup, MemoryLimit limit, boolean live) {
         this.limit = limit;
         this.live = live;
         output = setup.output();
@@ -44,7 +44,7 @@ final class Replica implements Output {
         budget.growEarly(!live);
     }
 
-    /** Hands a standby's replica to the engine that succeeds it. */
+    /** Hands a standby's warm copy to the engine that starts after the promotion. */
     void moveTo(StreamHistory history, Output newOutput, MemoryLimit newLimit) {
         follow(history);
         output = newOutput;
@@ -52,7 +52,7 @@ final class Replica implements Output {
         limit.add(budget.bytes(), live);
     }
 
-    /** The catalogs have changed, but not the streams. */
+    /** Switches to a newer history of catalogs, which must have the same streams. */
     void follow(StreamHistory history) {
         cursor = new HistoryCursor(history, graph.scans, graph::apply);
     }

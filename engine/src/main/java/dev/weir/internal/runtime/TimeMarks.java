@@ -7,7 +7,7 @@ import java.io.OutputStream;
 import java.util.Arrays;
 
 /** Some snapshots of the streams' time, oldest first, in one array that is used again. For one thread at a time. */
-final class Marks {
+final class TimeMarks {
     static final int MOST = 128;
     private static final int MOST_BYTES = 1 << 20;
 
@@ -19,7 +19,7 @@ final class Marks {
     private byte[] bytes = new byte[MOST * 256];
     private int count;
 
-    /** Adds to the newest mark. */
+    /** What is written here is appended to the newest mark. */
     final OutputStream newest = new OutputStream() {
         @Override
         public void write(int one) {

@@ -19,35 +19,43 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** Chooses the snapshots that a standby lacks, and cuts them into items. It serves one session. */
-final class FileFeed {
+final class SnapshotFeed {
     private static final long LOOK_NANOS = 250_000_000;
 
     /** A snapshot to send. Its content is missing if it has been deleted since it was chosen. */
-    private record Shipment(FileId id, CompletableFuture<Optional<InputStream>> content) {}
+    private record Shipment(SnapshotId id, CompletableFuture<Optional<InputStream>> content) {}
 
     private final Store store;
-    private final Surroundings surroundings;
-    private final Set<FileId> held;
-    private final Set<FileId> unreadable = new HashSet<>();
+    private final LinkEnvironment environment;
+    private final Set<SnapshotId> held;
+    private final Set<SnapshotId> unreadable = new HashSet<>();
     private final Deque<Shipment> queue = new ArrayDeque<>();
     private final byte[] part = new byte[Channel.MAX_MESSAGE_BYTES];
     private Catalog catalog;
     private boolean holdsRecordsBack;
     private long lookedAt;
+
+    /** The count of stored snapshots when all were last queued, or -1 if they must be listed again. */
     private long takenBefore = -1;
 
-    /** The bytes of snapshots that were sent, less those of records. Above 0, further snapshots wait for a lull. */
+    /**
+     * The bytes of snapshots sent, less the bytes of records sent since. While it is above 0, further snapshots wait for a pause in the
+     * records, so that they take at most half of a busy link.
+     */
     private long debt;
 
-    FileFeed(Store store, Surroundings surroundings, Set<FileId> held, long last) {
+    SnapshotFeed(Store store, LinkEnvironment environment, Set<SnapshotId> held, long last) {
         this.store = store;
-        this.surroundings = surroundings;
+        this.environment = environment;
         this.held = held;
-        lookedAt = surroundings.nanoTime().getAsLong() - LOOK_NANOS;
+        lookedAt = environment.nanoTime().getAsLong() - LOOK_NANOS;
         catalog = queueDefinition(last);
     }
 
-    /** A standby must have a change's first states, and then its definition, before it has the record that follows this one. */
+    /**
+     * Called when the record after {@code last} holds a catalog. The standby must get the change's first states, and then its definition,
+     * before that record.
+     */
     void beforeChangeAfter(long last) {
         catalog = queueDefinition(last);
     }
@@ -55,24 +63,24 @@ final class FileFeed {
     private Catalog queueDefinition(long last) {
         StoredCatalog catalogs = StoredCatalog.read(store.snapshots()).within(last);
         for (Catalog.Query query : catalogs.allQueries()) {
-            FileId first = new FileId(QuerySnapshot.firstSeries(query.id()), query.since());
+            SnapshotId first = new SnapshotId(QuerySnapshot.firstSeries(query.id()), query.since());
             if (query.since() > 0 && held.add(first)) {
                 queue(first);
             }
         }
         queue.add(new Shipment(
-                new FileId(StoredCatalog.SERIES, 0),
+                new SnapshotId(StoredCatalog.SERIES, 0),
                 CompletableFuture.completedFuture(Optional.of(new ByteArrayInputStream(catalogs.toBytes())))));
         holdsRecordsBack = true;
         takenBefore = -1;
         return catalogs.catalog();
     }
 
-    private void queue(FileId id) {
-        queue.add(new Shipment(id, CompletableFuture.supplyAsync(() -> open(id), surroundings.background())));
+    private void queue(SnapshotId id) {
+        queue.add(new Shipment(id, CompletableFuture.supplyAsync(() -> open(id), environment.background())));
     }
 
-    private Optional<InputStream> open(FileId id) {
+    private Optional<InputStream> open(SnapshotId id) {
         try {
             return Optional.of(store.snapshots().read(id.series(), id.sequence()));
         } catch (JournalException e) {
@@ -92,18 +100,21 @@ final class FileFeed {
         debt = Math.max(0, debt - bytes);
     }
 
-    /** Queues the new snapshots of records that were sent. Listing them makes garbage, so it waits until {@code taken} changes. */
+    /**
+     * Queues the new snapshots that cover no record after {@code sent}. Listing them makes garbage, so it does that only when {@code
+     * taken}, the count of stored snapshots, has changed.
+     */
     void look(long now, long sent, long taken, boolean isUrgent) {
         if (!queue.isEmpty() || taken == takenBefore || now - lookedAt < LOOK_NANOS || (debt > 0 && !isUrgent)) {
             return;
         }
         lookedAt = now;
-        List<FileId> due =
-                FileId.newest(store.snapshots(), catalog, id -> id.sequence() <= sent && !unreadable.contains(id));
-        if (due.equals(FileId.newest(store.snapshots(), catalog, id -> !unreadable.contains(id)))) {
+        List<SnapshotId> due =
+                SnapshotId.newest(store.snapshots(), catalog, id -> id.sequence() <= sent && !unreadable.contains(id));
+        if (due.equals(SnapshotId.newest(store.snapshots(), catalog, id -> !unreadable.contains(id)))) {
             takenBefore = taken;
         }
-        for (FileId id : due) {
+        for (SnapshotId id : due) {
             if (!held.contains(id)) {
                 held.removeIf(older -> older.series().equals(id.series()));
                 held.add(id);
@@ -116,7 +127,7 @@ final class FileFeed {
         return queue.isEmpty();
     }
 
-    /** Adds an item of at most so many bytes of content, if one is ready. */
+    /** Adds one item with at most {@code room} bytes of content, if a snapshot is ready to be read. */
     void fill(ByteOutput message, int room) {
         Shipment first = queue.peek();
         if (first == null || !first.content.isDone()) {
