@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 public sealed interface Standby extends AutoCloseable permits Bridge.SealedStandby {
     /**
      * Follows the primary that has the same secret. The directory is new, a standby's, or a former primary's. The standby closes the
-     * link, and its own threads call {@code warnings}, also with the failure that stops it.
+     * link, and its own threads call {@code warnings}, also with the failure that stops it. That handler may promote or close it.
      */
     static Standby start(Path directory, Link link, String secret, Consumer<String> warnings) {
         return new Bridge.SealedStandby(directory, link, secret, warnings);

@@ -70,7 +70,10 @@ final class Salvage {
                 switch (step) {
                     case RECORD ->
                         to.journal()
-                                .append(cursor.frame().bytes(), cursor.frame().payloadLength());
+                                .append(
+                                        cursor.frame().bytes(),
+                                        cursor.frame().payloadLength(),
+                                        cursor.frame().isContinued());
                     case END -> cursor.enter(cursor.segment() + 1, cursor.expected());
                     default -> throw cursor.damage(step);
                 }

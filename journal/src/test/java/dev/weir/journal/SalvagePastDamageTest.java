@@ -36,7 +36,7 @@ class SalvagePastDamageTest {
         try (Store store = Stores.open(state)) {
             for (int i = 1; i <= RECORDS; i++) {
                 byte[] payload = ("record " + i).getBytes(ISO_8859_1);
-                store.journal().append(payload, payload.length);
+                store.journal().append(payload, payload.length, i == 4);
             }
         }
         Path segment = Layout.of(state).segment(0);
@@ -52,6 +52,7 @@ class SalvagePastDamageTest {
                 assertThat(reader.next()).isTrue();
                 assertThat(new String(reader.payload(), 0, reader.length(), ISO_8859_1))
                         .isEqualTo("record " + i);
+                assertThat(reader.isContinued()).isEqualTo(i == 4);
             }
         }
     }

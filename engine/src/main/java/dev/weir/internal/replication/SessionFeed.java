@@ -66,7 +66,7 @@ final class SessionFeed {
     private boolean hasRecord(long available) {
         if (offset == NO_RECORD && sent < available && reader.next()) {
             offset = 0;
-            if (RecordKind.CATALOG.isKindOf(reader.payload())) {
+            if (RecordKind.CATALOG.isKindOf(reader.payload()) || files.hasChangeAfter(sent)) {
                 files.beforeChangeAfter(sent);
             }
         }

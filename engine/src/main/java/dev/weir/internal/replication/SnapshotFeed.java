@@ -32,6 +32,7 @@ final class SnapshotFeed {
     private final Deque<Shipment> queue = new ArrayDeque<>();
     private final byte[] part = new byte[Channel.MAX_MESSAGE_BYTES];
     private Catalog catalog;
+    private long nextChangeAfter;
     private boolean holdsRecordsBack;
     private long lookedAt;
 
@@ -53,15 +54,22 @@ final class SnapshotFeed {
     }
 
     /**
-     * Called when the record after {@code last} holds a catalog. The standby must get the change's first states, and then its definition,
-     * before that record.
+     * Called when the catalog changes after the record {@code last}. The standby must get the change's first states, and then its definition,
+     * before the next.
      */
     void beforeChangeAfter(long last) {
         catalog = queueDefinition(last);
     }
 
+    /** A crash can leave a change stored without its record, and a recovery gives the rows of its new query all the same. */
+    boolean hasChangeAfter(long last) {
+        return last >= nextChangeAfter;
+    }
+
     private Catalog queueDefinition(long last) {
-        StoredCatalog catalogs = StoredCatalog.read(store.snapshots()).within(last);
+        StoredCatalog stored = StoredCatalog.read(store.snapshots());
+        nextChangeAfter = stored.sameThrough(last + 1);
+        StoredCatalog catalogs = stored.within(last);
         for (Catalog.Query query : catalogs.allQueries()) {
             SnapshotId first = new SnapshotId(QuerySnapshot.firstSeries(query.id()), query.since());
             if (query.since() > 0 && held.add(first)) {

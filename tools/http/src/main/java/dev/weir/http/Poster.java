@@ -4,6 +4,7 @@ import dev.weir.WeirException;
 import dev.weir.connector.internal.Retry;
 import dev.weir.connector.internal.Secrets;
 import dev.weir.formats.write.Format;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -69,12 +70,17 @@ final class Poster {
     }
 
     private int send(HttpRequest batch) throws IOException, InterruptedException {
-        HttpResponse<String> response = await(client.sendAsync(batch, HttpResponse.BodyHandlers.ofString()));
+        // Only the start of an answer is kept, since a server can send any amount.
+        ByteArrayOutputStream start = new ByteArrayOutputStream();
+        HttpResponse<Void> response = await(client.sendAsync(
+                batch,
+                HttpResponse.BodyHandlers.ofByteArrayConsumer(part -> part.ifPresent(
+                        bytes -> start.write(bytes, 0, Math.min(bytes.length, QUOTED_BYTES - start.size()))))));
         int status = response.statusCode();
         if (status / 100 == 2) {
             return status;
         }
-        String words = response.body().substring(0, Math.min(response.body().length(), QUOTED_BYTES));
+        String words = start.toString(StandardCharsets.UTF_8);
         String answer = ("it answered " + status + " " + words.replaceAll("\\p{Cc}+", " ")).strip();
         if (status < 500 && !PASSING_CLIENT_ERRORS.contains(status)) {
             throw new WeirException(server + " refused a batch of rows: " + answer

@@ -68,6 +68,8 @@ public final class Connectors {
     /** Where rows go. Nothing is opened until the plan is known. */
     interface Output {
         /**
+         * Opens the output for one query.
+         *
          * @param state the writer's name, under which a server remembers this state directory; null if there is none
          */
         Sink<Row> open(PlannedQuery query, @Nullable String state);

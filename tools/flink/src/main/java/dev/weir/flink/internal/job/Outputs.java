@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.serialization.BulkWriter;
 import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.connector.sink2.Sink;
@@ -70,9 +71,16 @@ final class Outputs {
     SqlQuery.Choice choice(PlannedQuery query) {
         SqlTarget copy = query.result().target();
         String named = copy.options().get("format");
-        Format given =
-                named != null ? Format.valueOf(named.toUpperCase(Locale.ROOT)) : copy.target() == null ? format : null;
+        Format given = named != null ? formatNamed(named) : copy.target() == null ? format : null;
         return new SqlQuery.Choice(query.name(), format(targetOf(query), given), Topic.isNamedBy(targetOf(query)));
+    }
+
+    private static Format formatNamed(String name) {
+        return Stream.of(Format.values())
+                .filter(known -> known.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(
+                        () -> Failure.wrongUse("the format of a COPY is csv or jsonl, not '" + name + "'"));
     }
 
     private String targetOf(PlannedQuery query) {
