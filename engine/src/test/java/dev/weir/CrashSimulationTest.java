@@ -58,6 +58,12 @@ class CrashSimulationTest {
         assertThat(setAside.sum()).isGreaterThanOrEqualTo(seeds / 20);
     }
 
+    /** Bars follow a join, one of whose streams ends before a restart, with its watermark past its greatest time. */
+    @Test
+    void norTheEndOfABarWhoseInputRanOutEarly() {
+        assertThat(crashRepeatedly(Dataflow.random(236), PlantedBug.NONE)).isPositive();
+    }
+
     private static void crashEach(long seeds, LongFunction<Script<?>> generator) {
         long crashes = LongStream.range(FIRST_SEED, FIRST_SEED + seeds)
                 .parallel()

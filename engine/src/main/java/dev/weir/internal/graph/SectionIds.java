@@ -9,6 +9,7 @@ public final class SectionIds {
     public static final String TIME = "time";
     public static final String DEDUP = "dedup";
     public static final String WINDOWS = "windows";
+    public static final String EXHAUSTED = "exhausted";
     public static final String WHOLE = "whole";
     public static final String TRIGGER = "trigger";
     public static final String CHANGELOG = "changelog";

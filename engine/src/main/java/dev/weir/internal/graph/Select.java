@@ -58,6 +58,7 @@ final class Select implements Edge {
     private final Edge input;
     private final Operator last;
     private final Batch output;
+    private @Nullable Retime retime;
 
     /**
      * Whether this step rejects rows with a bad value in a column that later steps ask for. A view with dedup does,
@@ -97,11 +98,12 @@ final class Select implements Edge {
             return;
         }
         if (plan.closesByTime() && !plan.isSingleStep()) {
-            selected = selected.feed(new Retime(
+            retime = selected.feed(new Retime(
                     filter.output(),
                     times,
                     input.clock(plan.time(), plan.zone()),
                     plan.fillNanos() != QueryPlan.OFF || plan.window() instanceof Window.Bars));
+            selected = retime;
         }
         RowLayout layout = new RowLayout(plan);
         Vector[] keys = filter.need(plan.keys());
@@ -164,6 +166,9 @@ final class Select implements Edge {
     void addSections(String prefix, Map<String, Section> sections) {
         if (dedup != null) {
             sections.put(prefix + SectionIds.DEDUP, dedup);
+        }
+        if (retime != null) {
+            sections.put(prefix + SectionIds.EXHAUSTED, retime);
         }
         if (windows != null) {
             sections.put(prefix + SectionIds.WINDOWS, windows.windows);

@@ -18,7 +18,10 @@ import dev.weir.Standby;
 import dev.weir.StateDirectory;
 import dev.weir.Weir;
 import dev.weir.WeirException;
+import io.aeron.Aeron;
 import io.aeron.CommonContext;
+import io.aeron.driver.MediaDriver;
+import io.aeron.driver.ThreadingMode;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.net.DatagramSocket;
@@ -512,6 +515,28 @@ class StandbyTest {
             }
             assertThat(least).as("bytes for 10,000 commits").isLessThan(40_000);
         }
+    }
+
+    @Test
+    void aLinkCanUseTheCallersMediaDriver() throws Exception {
+        var settings = new MediaDriver.Context()
+                .aeronDirectoryName(dir.resolve("driver").toString())
+                .threadingMode(ThreadingMode.SHARED);
+        try (var driver = MediaDriver.launch(settings);
+                var client = Aeron.connect(new Aeron.Context().aeronDirectoryName(driver.aeronDirectoryName()))) {
+            try (Standby standby =
+                    Standby.start(dir.resolve("b"), AeronLink.listen(address, client), SECRET, warnings::add)) {
+                run(
+                        engine("a", table)
+                                .replicate(AeronLink.toStandby(address, client), SECRET)
+                                .durability(Weir.Durability.REPLICATED),
+                        25);
+                standby.promote();
+            }
+            assertThat(client.isClosed()).isFalse();
+        }
+        run(engine("b", table), 40);
+        assertThat(table.rows).isEqualTo(unbroken(40));
     }
 
     @Test
