@@ -21,6 +21,7 @@ import dev.weir.internal.state.Section;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +50,7 @@ final class Steps {
     private final MemoryBudget budget;
     private final BiFunction<RelationPlan, Edge, Edge> decorator;
     private final Map<Use, Edge> built = new HashMap<>();
-    private final Map<Edge, StepMetrics> stepOfEdge = new HashMap<>();
+    private final IdentityHashMap<Edge, StepMetrics> stepOfEdge = new IdentityHashMap<>();
     private final Map<String, Integer> copies = new HashMap<>();
     private final List<Select> views = new ArrayList<>();
     private final List<JoinOperator> joins = new ArrayList<>();
