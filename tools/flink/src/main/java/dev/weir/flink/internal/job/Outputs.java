@@ -79,8 +79,7 @@ final class Outputs {
         return Stream.of(Format.values())
                 .filter(known -> known.name().equalsIgnoreCase(name))
                 .findFirst()
-                .orElseThrow(
-                        () -> Failure.wrongUse("the format of a COPY is csv or jsonl, not '" + name + "'"));
+                .orElseThrow(() -> Failure.wrongUse("the format of a COPY is csv or jsonl, not '" + name + "'"));
     }
 
     private String targetOf(PlannedQuery query) {
