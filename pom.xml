@@ -11,8 +11,8 @@
   <modules>
     <module>journal</module>
     <module>engine</module>
-    <module>tools/sql</module>
     <module>tools/formats</module>
+    <module>tools/sql</module>
     <module>tools/parquet</module>
     <module>tools/delta</module>
     <module>tools/connector</module>
@@ -34,6 +34,9 @@
     <!-- What Chronicle Queue needs from the JVM. -->
     <weir.jvmFlags>--add-opens java.base/java.lang.reflect=ALL-UNNAMED --add-exports java.base/sun.nio.ch=ALL-UNNAMED --add-exports java.base/jdk.internal.ref=ALL-UNNAMED</weir.jvmFlags>
     <weir.moreJvmFlags />
+    <weir.excludedTags>long</weir.excludedTags>
+    <!-- Most tests end before the optimising compiler has paid for the core that it takes. The profile "long" has it. -->
+    <weir.jitFlags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</weir.jitFlags>
     <errorprone.flags>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
   </properties>
 
@@ -83,7 +86,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.5</version>
           <configuration>
-            <argLine>${weir.jvmFlags} ${weir.moreJvmFlags} -Xmx2g</argLine>
+            <argLine>${weir.jvmFlags} ${weir.moreJvmFlags} ${weir.jitFlags} -Xmx2g</argLine>
+            <excludedGroups>${weir.excludedTags}</excludedGroups>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
@@ -105,6 +109,12 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests that are tagged long. Naming a test with -Dtest turns this on too. -->
+    <profile>
+      <id>long</id>
+      <activation><property><name>test</name></property></activation>
+      <properties><weir.excludedTags /><weir.jitFlags /></properties>
+    </profile>
     <!-- Flink is large and slow to start, so its module is built only with -Pflink. -->
     <profile>
       <id>flink</id>

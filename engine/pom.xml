@@ -10,6 +10,11 @@
   <artifactId>weir-engine</artifactId>
   <description>The stream engine and its Java API: the one dependency of an embedder.</description>
 
+  <properties>
+    <!-- Most of these tests use one core, so two JVMs share them. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-journal</artifactId></dependency>
     <dependency><groupId>com.lmax</groupId><artifactId>disruptor</artifactId><version>4.0.0</version></dependency>

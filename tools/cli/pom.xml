@@ -12,6 +12,8 @@
 
   <properties>
     <weir.moreJvmFlags>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED</weir.moreJvmFlags>
+    <!-- Many of these tests wait for a process, so two JVMs share them. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

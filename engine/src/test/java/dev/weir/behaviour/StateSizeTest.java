@@ -17,6 +17,7 @@ import dev.weir.Source;
 import dev.weir.Weir;
 import java.math.BigDecimal;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -112,6 +113,7 @@ class StateSizeTest {
 
     @ParameterizedTest
     @MethodSource("queriesThatForgetKeys")
+    @Tag("long")
     void stateStaysFlatWithEverNewKeys(Query query) {
         try (Weir weir = start(query)) {
             // The tables and pools have reached their working size by then.

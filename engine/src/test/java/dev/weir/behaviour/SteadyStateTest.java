@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,6 +51,7 @@ class SteadyStateTest {
 
     @ParameterizedTest
     @MethodSource("dev.weir.behaviour.Workloads#all")
+    @Tag("long")
     void noQueryAllocates(Query query) {
         assertThat(bytesPerEvent(journaled(query))).isLessThan(BYTES_PER_EVENT);
     }

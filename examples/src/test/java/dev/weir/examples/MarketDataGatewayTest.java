@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -15,6 +16,7 @@ class MarketDataGatewayTest {
     Path directory;
 
     @Test
+    @Tag("long")
     void aKilledGatewayWritesTheCandlesOfAnUnbrokenOne() throws Exception {
         Path unbroken = directory.resolve("unbroken");
         Programs.run(MarketDataGateway.class, directory, unbroken.toString(), TRADES);

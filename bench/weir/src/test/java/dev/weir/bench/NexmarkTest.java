@@ -29,10 +29,12 @@ import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each query gives DuckDB's result, over a minute of events. */
+@Tag("long")
 class NexmarkTest {
     private static final int EVENTS = 60_000;
     private static final int EVENTS_PER_SECOND = 1_000;

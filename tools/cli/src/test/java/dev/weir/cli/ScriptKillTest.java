@@ -8,10 +8,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** Kills a script with a join and two outputs. {@code -Dweir.kills=200} makes it long, and {@code -Dweir.seed} different. */
+@Tag("long")
 class ScriptKillTest extends CommandTest {
     private static final int KILLS = Integer.getInteger("weir.kills", 4);
     private static final int KILLED = 128 + 9;

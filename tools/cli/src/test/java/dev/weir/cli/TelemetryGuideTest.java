@@ -7,9 +7,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Runs the commands of the telemetry guide, with a real Prometheus. Only the ports differ. */
+@Tag("long")
 class TelemetryGuideTest extends CommandTest {
     @Test
     void theGuideLeadsToRatesAPercentileAndAnAlert() throws Exception {

@@ -10,9 +10,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A gateway lives a week in one directory, with retention on. Each day changes its command, and is killed before it is through. */
+@Tag("long")
 class WeekTest extends CommandTest {
     private static final int DAYS = 7;
     private static final int SECONDS_A_DAY = 6005;

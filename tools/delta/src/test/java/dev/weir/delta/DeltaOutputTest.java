@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -125,6 +126,7 @@ class DeltaOutputTest {
     }
 
     @Test
+    @Tag("long")
     void twoWritersMergeTheFilesOfOneTableAtOnce() throws Exception {
         Scans.create(out, Map.of("delta.checkpointInterval", "5"));
         appendFromTwoWriters(50);

@@ -10,7 +10,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
+@Tag("long")
 class KillTest extends KillContract {
     @Override
     protected Sink<Row> sink(Path out, Query query, boolean busy) {

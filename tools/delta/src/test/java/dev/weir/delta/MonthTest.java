@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Writes a table for a month on a fast clock, which ends at the present. A commit comes every four hours and a checkpoint every
  * ten commits; {@code -Dweir.commits=N} makes them denser, and gives the table Weir's own checkpoint interval.
  */
+@Tag("long")
 class MonthTest {
     private static final int COMMITS = Integer.getInteger("weir.commits", 180);
     private static final int PER_CHECKPOINT = System.getProperty("weir.commits") == null ? 10 : 100;

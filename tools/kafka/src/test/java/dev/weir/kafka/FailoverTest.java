@@ -23,10 +23,12 @@ import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** Two machines take turns as the primary, from one topic to another. {@code -Dweir.kills=N} makes it longer. */
+@Tag("long")
 class FailoverTest extends BrokerTest {
     private static final String SECRET = "secret";
 

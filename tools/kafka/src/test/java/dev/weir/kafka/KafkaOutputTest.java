@@ -23,8 +23,8 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.quota.ClientQuotaAlteration;
 import org.apache.kafka.common.quota.ClientQuotaEntity;
 import org.apache.kafka.tools.TransactionsCommand;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 class KafkaOutputTest extends BrokerTest {
     @Test
@@ -76,6 +76,7 @@ class KafkaOutputTest extends BrokerTest {
     }
 
     @Test
+    @Tag("long")
     void underAQuotaEveryRowIsSentOnce() throws Exception {
         var client = new ClientQuotaEntity(Map.of(ClientQuotaEntity.CLIENT_ID, name));
         var quota = new ClientQuotaAlteration.Op("producer_byte_rate", 300_000.0);
@@ -103,7 +104,7 @@ class KafkaOutputTest extends BrokerTest {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "weir.long", matches = "true")
+    @Tag("long")
     void theAdvisedCommandsEndAHangingTransaction() throws Exception {
         write(broker.create(name, 1), EVENTS, "a");
         var killed = broker.producer(Map.of("transactional.id", "weir-" + name + ":weir"));

@@ -15,6 +15,7 @@ import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code -Dweir.kills=N} makes the first test longer, and kills the broker too at every fifth kill. */
@@ -66,6 +67,7 @@ class KillTest extends BrokerTest {
     }
 
     @Test
+    @Tag("long")
     void aRunOutlivesItsBroker() throws Exception {
         var topic = broker.create(name, 3);
         var output = broker.create(out, 1).with("max.block.ms", "3000");

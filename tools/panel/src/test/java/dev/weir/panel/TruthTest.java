@@ -31,8 +31,8 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The page in a real browser, in the states in which it could most easily mislead. */
@@ -232,7 +232,7 @@ class TruthTest {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "weir.long", matches = ".*")
+    @Tag("long")
     void aLongPauseKeepsATypedKeysChart() throws InterruptedException {
         show(engine(counts));
         sendSeconds(11, "a");
