@@ -33,7 +33,7 @@
       <useAllReactorProjects>true</useAllReactorProjects>
       <excludes>
         <exclude>dev.weir:weir-parent</exclude><exclude>dev.weir:weir-bench*</exclude><exclude>dev.weir:weir-examples</exclude>
-        <exclude>dev.weir:weir-dist</exclude><exclude>dev.weir:weir-flink</exclude>
+        <exclude>dev.weir:weir-dist</exclude><exclude>dev.weir:weir-flink</exclude><exclude>dev.weir:weir-journal</exclude>
       </excludes>
       <sources>
         <includeModuleDirectory>false</includeModuleDirectory>

@@ -20,6 +20,7 @@
   <dependencies>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-engine</artifactId></dependency>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-formats</artifactId></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-sql</artifactId></dependency>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-panel</artifactId></dependency>
     <dependency><groupId>io.aeron</groupId><artifactId>aeron-driver</artifactId><version>1.47.4</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId></dependency>

@@ -12,6 +12,7 @@
 
   <dependencies>
     <dependency><groupId>dev.weir</groupId><artifactId>weir-engine</artifactId></dependency>
+    <dependency><groupId>dev.weir</groupId><artifactId>weir-formats</artifactId><optional>true</optional></dependency>
     <dependency>
       <groupId>com.code-intelligence</groupId><artifactId>jazzer-junit</artifactId><version>0.30.0</version><scope>test</scope>
       <!-- It asks for an older JUnit than ours. -->

@@ -28,6 +28,7 @@ import dev.weir.internal.watch.Watcher;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** All that the implementation needs from inside this package: its private members, and classes for its sealed interfaces. */
 final class Bridge implements ApiAccess, SealedTypes {
@@ -74,8 +75,8 @@ final class Bridge implements ApiAccess, SealedTypes {
     }
 
     static final class SealedLookup extends QueryLookup implements Lookup {
-        SealedLookup(RunningQuery query) {
-            super(query);
+        SealedLookup(Engine engine, RunningQuery query) {
+            super(engine, query);
         }
     }
 
@@ -143,8 +144,8 @@ final class Bridge implements ApiAccess, SealedTypes {
     }
 
     @Override
-    public Lookup newLookup(RunningQuery query) {
-        return new SealedLookup(query);
+    public Lookup newLookup(Engine engine, RunningQuery query) {
+        return new SealedLookup(engine, query);
     }
 
     @Override
@@ -169,7 +170,12 @@ final class Bridge implements ApiAccess, SealedTypes {
 
     @Override
     public Query newQuery(QueryPlan plan, List<Expr> columns, List<Expr> keys) {
-        return new Query(plan, plan, columns, keys);
+        return new Query(plan, plan, columns, keys, List.of());
+    }
+
+    @Override
+    public List<Node> lookalikes(Query query) {
+        return query.lookalikes;
     }
 
     @Override
@@ -215,5 +221,15 @@ final class Bridge implements ApiAccess, SealedTypes {
     @Override
     public void markIncomplete(ResultTable table) {
         table.markIncomplete();
+    }
+
+    @Override
+    public boolean hasOtherRules(EventStream stream, EventStream declared) {
+        return stream.hasOtherRulesThan(declared);
+    }
+
+    @Override
+    public <T> T explained(Supplier<T> action) {
+        return StateDirectory.explained(action);
     }
 }

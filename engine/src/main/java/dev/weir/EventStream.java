@@ -54,7 +54,7 @@ public final class EventStream extends Relation {
         return new EventStream(name, schema, Kind.EVENTS, null, null);
     }
 
-    /** A table whose rows are put and removed through {@link Weir#table}. It can only be the right side of a {@link Join}. */
+    /** A table whose rows are put and removed through {@link Weir#lookupTable}. It can only be the right side of a {@link Join}. */
     public static EventStream lookupTable(String name, Schema schema) {
         return new EventStream(name, schema, Kind.TABLE, null, null);
     }
@@ -65,6 +65,10 @@ public final class EventStream extends Relation {
 
     EventStream renamed(String other) {
         return new EventStream(other, schema, kind, delay, idle);
+    }
+
+    boolean hasOtherRulesThan(EventStream declared) {
+        return (delay != null && !delay.equals(declared.delay)) || (idle != null && !idle.equals(declared.idle));
     }
 
     /** This stream with a delay of its own, in place of {@link Weir.Builder#delay}. */

@@ -56,9 +56,14 @@ public final class Join {
         return changed(true, request.keepsRight(), request.toleranceNanos(), request.between());
     }
 
-    /** Also gives each right row of an interval join that matches nothing. With {@link #left} that is a full join. */
+    /** Also gives each right row of an interval join that matches nothing. */
     public Join right() {
         return changed(request.keepsLeft(), true, request.toleranceNanos(), request.between());
+    }
+
+    /** Short for {@code left().right()}. */
+    public Join full() {
+        return left().right();
     }
 
     /** An as-of join matches no row that is further away than this. */
@@ -70,10 +75,17 @@ public final class Join {
                 request.between());
     }
 
-    /** The right row's time is from {@code before} the left one's to {@code after} it, both included. Either can be negative. */
-    public Join between(Duration before, Duration after) {
-        JoinPlan.Span span = new JoinPlan.Span(
-                Times.minus(0, Times.nanos(before, "a join's bound")), Times.nanos(after, "a join's bound"));
+    /**
+     * The right row's time less the left one's is from {@code least} to {@code greatest}, both included, as with SQL's BETWEEN.
+     * So {@code between(ofSeconds(-1), ofSeconds(2))} matches from a second before the left row to two seconds after it.
+     */
+    public Join between(Duration least, Duration greatest) {
+        JoinPlan.Span span =
+                new JoinPlan.Span(Times.nanos(least, "a join's bound"), Times.nanos(greatest, "a join's bound"));
+        if (span.least() > span.greatest()) {
+            throw new IllegalArgumentException(
+                    "a join's span ends before it begins; a time before the left row's is negative");
+        }
         return changed(request.keepsLeft(), request.keepsRight(), request.toleranceNanos(), span);
     }
 

@@ -15,7 +15,7 @@ import java.time.Period;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,13 +37,15 @@ public final class Query {
     }
 
     final QueryPlan plan;
+    final List<Node> lookalikes;
     private final List<Expr> columns;
     private final List<Expr> keys;
 
     /** Its plan when it is read as a view, where a time column among the keys closes the groups by default. */
     private final QueryPlan asView;
 
-    Query(QueryPlan plan, QueryPlan asView, List<Expr> columns, List<Expr> keys) {
+    Query(QueryPlan plan, QueryPlan asView, List<Expr> columns, List<Expr> keys, List<Node> lookalikes) {
+        this.lookalikes = lookalikes;
         this.plan = plan;
         this.asView = asView;
         this.columns = columns;
@@ -166,11 +168,6 @@ public final class Query {
      */
     public boolean dependsOnInterleaving() {
         return new Lineage(plan).dependsOnInterleaving();
-    }
-
-    /** The streams that a latest join pairs with another stream, so that their order in the journal decides each match. */
-    public Set<String> streamsJoinedByArrival() {
-        return new Lineage(plan).streamsJoinedByArrival();
     }
 
     public ZoneId zone() {
@@ -380,7 +377,9 @@ public final class Query {
                     draft.plan(nodes(selected), nodes(distinct), false),
                     draft.plan(nodes(selected), nodes(distinct), true),
                     selected,
-                    draft.hasOver(nodes(selected)) ? List.of() : distinct);
+                    draft.hasOver(nodes(selected)) ? List.of() : distinct,
+                    draft.lookalikes(nodes(
+                            Stream.concat(selected.stream(), distinct.stream()).toList())));
         }
 
         private static Node and(@Nullable Node earlier, Expr.OfBoolean condition) {

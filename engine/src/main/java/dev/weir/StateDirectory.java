@@ -178,7 +178,7 @@ public final class StateDirectory {
         });
     }
 
-    private static <T> T explained(Supplier<T> action) {
+    static <T> T explained(Supplier<T> action) {
         try {
             return action.get();
         } catch (JournalException | Refusal e) {

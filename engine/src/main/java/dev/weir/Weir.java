@@ -50,7 +50,7 @@ public sealed interface Weir extends AutoCloseable permits Bridge.SealedWeir {
     void dropQuery(String name);
 
     /** The means to change one of the engine's lookup tables. */
-    LookupTable table(EventStream table);
+    LookupTable lookupTable(EventStream table);
 
     /** Does the work that is waiting for the threadless queries, and returns how much that was. Allocates nothing. */
     int poll();

@@ -165,7 +165,7 @@ final class CrashSimulation {
     /** Whether a step that was cut off got through, as a producer would ask. The others can be repeated. */
     private static boolean isJournaled(Step step, Weir weir) {
         if (step instanceof Step.Change change) {
-            return hasLast(weir.table(change.table()).source(), change.rows());
+            return hasLast(weir.lookupTable(change.table()).source(), change.rows());
         }
         return step instanceof Step.Commit commit && hasLast(weir.source(commit.source()), commit.events());
     }

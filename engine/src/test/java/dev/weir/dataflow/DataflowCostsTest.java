@@ -89,7 +89,7 @@ class DataflowCostsTest {
     /** Queries that may forget every key. */
     static Stream<Named<Query>> forgetful() {
         Join asOf = Join.asOf(QUOTES, SAME_SYMBOL).tolerance(ofNanos(300));
-        Join near = Join.with(QUOTES, SAME_SYMBOL, BID.greaterThan(SIZE)).between(ofNanos(40), ofNanos(20));
+        Join near = Join.with(QUOTES, SAME_SYMBOL, BID.greaterThan(SIZE)).between(ofNanos(-40), ofNanos(20));
         Relation both = Relation.unionAll(
                 "both",
                 Query.from(TRADES).select(eventTime(), SYMBOL),
@@ -317,12 +317,12 @@ class DataflowCostsTest {
 
     private static void list(Weir weir, int first, int count, Function<LookupTable, Event> change) {
         for (int key = first; key < first + count; key++) {
-            change.apply(weir.table(SITES))
+            change.apply(weir.lookupTable(SITES))
                     .set(LISTED, "symbol-" + key)
                     .set(SITE, "site-" + key)
                     .add();
         }
-        weir.table(SITES).commit();
+        weir.lookupTable(SITES).commit();
         weir.drain();
     }
 
@@ -332,11 +332,11 @@ class DataflowCostsTest {
             for (int first = 0; first < ROUND; first += 200) {
                 list(weir, first, 100, LookupTable::put);
                 list(weir, first, 50, LookupTable::remove);
-                weir.table(SITES).beginReplacement();
+                weir.lookupTable(SITES).beginReplacement();
                 list(weir, -first - 100, 100, LookupTable::put);
-                weir.table(SITES).beginReplacement();
+                weir.lookupTable(SITES).beginReplacement();
                 list(weir, first + 100, 100, LookupTable::put);
-                weir.table(SITES).endReplacement();
+                weir.lookupTable(SITES).endReplacement();
             }
             weir.drain();
             assertThat(figures(weir).keys()).isEqualTo(100);
@@ -351,7 +351,7 @@ class DataflowCostsTest {
         return Stream.of(
                 Join.asOf(QUOTES),
                 Join.asOf(QUOTES, TRADES.time().atMost(QUOTES.time())).tolerance(ofHours(1)),
-                Join.with(QUOTES).between(ofNanos(0), ofNanos(0)).left().right());
+                Join.with(QUOTES).between(ofNanos(0), ofNanos(0)).full());
     }
 
     /** If a row cost as much as its key holds, these would take hours. */

@@ -41,7 +41,7 @@ class DataflowRefusalTest {
 
     static Stream<Refusal> refusals() {
         Join asOf = Join.asOf(QUOTES, SAME_SYMBOL);
-        Join near = Join.with(QUOTES).between(ofSeconds(1), ofSeconds(1));
+        Join near = Join.with(QUOTES).between(ofSeconds(-1), ofSeconds(1));
         return Stream.of(
                 joining("for ever", Join.with(QUOTES, SAME_SYMBOL)),
                 joining("for ever", Join.with(QUOTES, QUOTES.time().atMost(TRADES.time()))),
@@ -54,6 +54,11 @@ class DataflowRefusalTest {
                 joining("order of the journal", Join.latest(BARS)),
                 joining("one time column on each side", Join.asOf(BARS)),
                 joining("an alias", Join.latest(TRADES)),
+                new Refusal("ends before it begins", () -> Join.with(QUOTES).between(ofSeconds(2), ofSeconds(1))),
+                new Refusal("return a copy", () -> Market.engine().source("third", QUOTES.delay(ofSeconds(7)))),
+                new Refusal(
+                        "are for replay()",
+                        () -> Market.engine().replayBetween(0, 1).start()),
                 new Refusal("right side of a join", () -> Query.from(SITES).select(SITE)),
                 new Refusal(
                         "could be any of",
@@ -99,7 +104,7 @@ class DataflowRefusalTest {
                         "Query.from",
                         () -> Market.engine().query("q", Query.builder().select(SIZE), row -> {})),
                 new Refusal("source(name, stream)", () -> Market.engine().source("third")),
-                new Refusal("Weir.table", () -> Market.engine().source("third", SITES)),
+                new Refusal("Weir.lookupTable", () -> Market.engine().source("third", SITES)),
                 new Refusal(
                         "no stream or table 'quotes'",
                         () -> Weir.builder(List.of(TRADES))

@@ -30,8 +30,10 @@ import dev.weir.LookupTable;
 import dev.weir.Metrics;
 import dev.weir.Query;
 import dev.weir.Relation;
+import dev.weir.Row;
 import dev.weir.Watch;
 import dev.weir.Weir;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -223,7 +225,7 @@ class JoinExamplesTest {
     @Test
     void aRowThatCanMatchNothingHoldsNoLaterWindowBack() {
         Query counted = Query.from(TRADES)
-                .join(Join.with(QUOTES, SAME_SYMBOL).between(ofNanos(5), ofNanos(0)))
+                .join(Join.with(QUOTES, SAME_SYMBOL).between(ofNanos(-5), ofNanos(0)))
                 .time(QUOTES.time())
                 .tumbling(ofNanos(10))
                 .select(count());
@@ -246,7 +248,7 @@ class JoinExamplesTest {
                 .join(Join.with(again, SYMBOL.equalTo(again.column(LISTED))))
                 .select(SIZE);
         try (Weir weir = market.start(twice)) {
-            weir.table(SITES).put().bad(LISTED, "cut").add();
+            weir.lookupTable(SITES).put().bad(LISTED, "cut").add();
         }
         assertThat(market.rejects).hasSize(1);
     }
@@ -257,7 +259,7 @@ class JoinExamplesTest {
                 .join(Join.with(SITES, SYMBOL.equalTo(LISTED)).left())
                 .select(SYMBOL, SITE);
         try (Weir weir = market.start(sited)) {
-            LookupTable sites = weir.table(SITES);
+            LookupTable sites = weir.lookupTable(SITES);
             sites.put().set(LISTED, "A").set(SITE, "old").add();
             sites.put().set(LISTED, "B").set(SITE, "old").add();
             sites.put().set(LISTED, "C").set(SITE, "old").add();
@@ -300,5 +302,18 @@ class JoinExamplesTest {
 
             assertThat(watch.sample().rows()).extracting(row -> row.get(SIZE)).containsExactly(7L);
         }
+    }
+
+    @Test
+    void aRowDoesNotGiveOneSidesFieldForTheEqualFieldOfTheOther() {
+        Query query =
+                Query.from(TRADES).join(Join.latest(QUOTES, SAME_SYMBOL).left()).select(SYMBOL);
+        List<Row> rows = new ArrayList<>();
+        try (Weir weir =
+                Market.engine().query("q", query, row -> rows.add(row.copy())).start()) {
+            Market.trade(weir, 1, "A", 1);
+        }
+        assertThat(rows.get(0).value(SYMBOL)).isEqualTo("A");
+        assertThatThrownBy(() -> rows.get(0).value(Market.QUOTED)).hasMessageContaining("another side of its join");
     }
 }

@@ -20,6 +20,7 @@ import dev.weir.Join;
 import dev.weir.Query;
 import dev.weir.StateDirectory;
 import dev.weir.Weir;
+import dev.weir.internal.stage.LatestJoins;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -46,8 +47,8 @@ class StreamsInAJournalTest {
 
     private void leaveATradeWaiting() {
         try (Weir weir = start()) {
-            weir.table(SITES).put().set(LISTED, "A").set(SITE, "nyc").add();
-            weir.table(SITES).commit();
+            weir.lookupTable(SITES).put().set(LISTED, "A").set(SITE, "nyc").add();
+            weir.lookupTable(SITES).commit();
             quote(weir, 1, "A", 100);
             trade(weir, 2, "A", 7);
         }
@@ -66,8 +67,8 @@ class StreamsInAJournalTest {
     @Test
     void aStreamThatHasEndedStaysSoAndTakesNoSource() {
         try (Weir weir = start()) {
-            weir.table(SITES).put().set(LISTED, "A").set(SITE, "nyc").add();
-            weir.table(SITES).commit();
+            weir.lookupTable(SITES).put().set(LISTED, "A").set(SITE, "nyc").add();
+            weir.lookupTable(SITES).commit();
             quote(weir, 1, "A", 100);
             weir.source("sip").end();
         }
@@ -107,14 +108,14 @@ class StreamsInAJournalTest {
     @Test
     void aQuerySaysWhatTheOrderOfItsStreamsDecides() {
         Query latest = priced(Join.latest(QUOTES, SAME_SYMBOL));
-        Query interval = priced(Join.with(QUOTES, SAME_SYMBOL).between(ofSeconds(1), ofSeconds(1)));
+        Query interval = priced(Join.with(QUOTES, SAME_SYMBOL).between(ofSeconds(-1), ofSeconds(1)));
 
         assertThat(PRICED.streams()).containsExactly("trades", "quotes");
         assertThat(PRICED.dependsOnInterleaving()).isFalse();
         assertThat(interval.dependsOnInterleaving()).isTrue();
-        assertThat(interval.streamsJoinedByArrival()).isEmpty();
+        assertThat(LatestJoins.streamsOf(interval)).isEmpty();
         assertThat(latest.dependsOnInterleaving()).isTrue();
-        assertThat(latest.streamsJoinedByArrival()).containsExactlyInAnyOrder("trades", "quotes");
+        assertThat(LatestJoins.streamsOf(latest)).containsExactlyInAnyOrder("trades", "quotes");
     }
 
     @Test
@@ -150,8 +151,8 @@ class StreamsInAJournalTest {
         try (Weir weir = market.collecting(
                         PRICED, Market.engine().journal(state).retainBytes(1))
                 .start()) {
-            weir.table(SITES).put().set(LISTED, "A").set(SITE, "nyc").add();
-            weir.table(SITES).commit();
+            weir.lookupTable(SITES).put().set(LISTED, "A").set(SITE, "nyc").add();
+            weir.lookupTable(SITES).commit();
             quote(weir, 1, "A", 100);
             for (long time = 2; StateDirectory.canReplay(state); time++) {
                 assertThat(time).as("retention has deleted the first records").isLessThan(20_000);

@@ -8,9 +8,11 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.Aggregates;
 import dev.weir.EventStream;
 import dev.weir.Expr;
 import dev.weir.Expressions;
+import dev.weir.Lookup;
 import dev.weir.NamedQuery;
 import dev.weir.Over;
 import dev.weir.Query;
@@ -311,5 +313,32 @@ class ChangesTest {
         }
         assertThat(other.rows).hasSizeGreaterThan(80);
         assertThat(main.rows).endsWith(other.rows.toArray(String[]::new)).hasSizeGreaterThan(other.rows.size());
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"INLINE", "BLOCK", "THREADLESS"})
+    void aLookupWaitsForABackfillAndSaysWhenItsQueryIsDropped(Weir.Waiting waiting) {
+        Expr.OfInteger count = Aggregates.count();
+        try (Weir weir =
+                gateway.engine().journal(state).query("tens", tens, row -> {}).start()) {
+            gateway.sendUpTo(weir, 5000);
+            weir.addQuery(NamedQuery.of("all", Query.builder().select(count))
+                    .waiting(waiting)
+                    .backfill());
+            Lookup all = weir.lookup("all");
+            gateway.sendUpTo(weir, 5002);
+            assertThat(all.find().get(count)).isBetween(waiting == Weir.Waiting.INLINE ? 5002L : 5000L, 5002L);
+            weir.dropQuery("all");
+            assertThatThrownBy(all::find).hasMessage("query 'all' has been dropped");
+        }
+    }
+
+    @Test
+    void aRefusedNewQueryIsNamedWithoutItsParts() {
+        Weir.Builder first = gateway.engine().journal(state).query("tens", tens, row -> {});
+        gateway.run(first, 10);
+        assertThatThrownBy(first.query("other", tens, row -> {})::start)
+                .hasMessageContaining("queries: was [tens], now [other, tens]")
+                .hasMessageNotContaining("of other");
     }
 }

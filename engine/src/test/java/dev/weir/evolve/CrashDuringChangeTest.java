@@ -8,15 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.Expressions;
 import dev.weir.Query;
 import dev.weir.SimulatedStores;
-import dev.weir.StateVersion;
 import dev.weir.Weir;
 import dev.weir.WeirException;
 import dev.weir.internal.api.EngineBuilder;
 import dev.weir.journal.SimulatedDisk;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -92,9 +89,9 @@ class CrashDuringChangeTest {
             List<String> rows = new ArrayList<>();
             for (int day : new int[] {0, 4, 6}) {
                 Output output = new Output();
-                Weir.Builder engine = engine(gateway(day), day, output)
-                        .replayAsOf(new StateVersion(day, Map.of(), List.of(), Set.of()));
-                ((EngineBuilder) engine).replay(disk::open);
+                EngineBuilder engine = (EngineBuilder) engine(gateway(day), day, output);
+                engine.replayAsOf(day);
+                engine.replay(disk::open);
                 rows.addAll(output.rows);
             }
             return rows;

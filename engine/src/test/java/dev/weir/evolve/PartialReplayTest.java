@@ -9,7 +9,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.Aggregates;
 import dev.weir.Expr;
+import dev.weir.Expressions;
 import dev.weir.Metrics;
+import dev.weir.Over;
 import dev.weir.Query;
 import dev.weir.Source;
 import dev.weir.Weir;
@@ -109,6 +111,25 @@ class PartialReplayTest {
                         .replayBetween(0, 1)
                         .replay(state))
                 .hasMessageContaining("neither a window nor a time");
+    }
+
+    @Test
+    void rowsOfOverGoByTheirWindowsEndOrElseByTheirOrder() {
+        record(tens, engine -> engine);
+        Expr.OfInteger a = gateway.field("a");
+        Over byTime = Over.partitionBy();
+        Output events = new Output();
+        engine(Query.builder().select(byTime.lag(a)), events)
+                .replayBetween(5000 * SECOND, 5002 * SECOND)
+                .replay(state);
+        assertThat(events.rows).containsExactly("5000", "5001");
+
+        Over byStart = byTime.orderBy(Expressions.windowStart());
+        Output windows = new Output();
+        engine(gateway.windows(10).select(byStart.lag(Aggregates.min(a))), windows)
+                .replayBetween(5000 * SECOND, 5020 * SECOND)
+                .replay(state);
+        assertThat(windows.rows).containsExactly("4990", "5000");
     }
 
     @Test

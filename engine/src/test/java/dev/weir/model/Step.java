@@ -40,7 +40,7 @@ public sealed interface Step {
     record Change(EventStream table, boolean removes, List<Input> rows) implements Step {
         @Override
         public void play(Weir weir, AtomicLong clock) {
-            LookupTable lookup = weir.table(table);
+            LookupTable lookup = weir.lookupTable(table);
             rows.forEach(row -> row.write(removes ? lookup.remove() : lookup.put()));
             lookup.commit();
         }
@@ -51,9 +51,9 @@ public sealed interface Step {
         @Override
         public void play(Weir weir, AtomicLong clock) {
             if (ends) {
-                weir.table(table).endReplacement();
+                weir.lookupTable(table).endReplacement();
             } else {
-                weir.table(table).beginReplacement();
+                weir.lookupTable(table).beginReplacement();
             }
         }
     }

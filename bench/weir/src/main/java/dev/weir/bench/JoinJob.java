@@ -49,7 +49,7 @@ final class JoinJob implements Dataflow {
         Join join = workload == Workload.W6
                 ? Join.asOf(quotes, symbol.equalTo(quoted))
                 : Join.with(quotes, symbol.equalTo(quoted))
-                        .between(ofMillis(Workload.REACH_MS), ofMillis(Workload.REACH_MS));
+                        .between(ofMillis(-Workload.REACH_MS), ofMillis(Workload.REACH_MS));
         return Query.from(trades).join(join).select(symbol, tradedAt, size, quotedAt, bid);
     }
 

@@ -50,17 +50,20 @@ public final class Nexmark {
         Set<String> named = sql.columnNames().stream()
                 .map(column -> column.substring(column.indexOf('.') + 1))
                 .collect(Collectors.toSet());
-        List<SqlInput> inputs = new ArrayList<>(List.of(SqlInput.of(sideInput)));
         for (NexmarkEvent.Kind kind : NexmarkEvent.Kind.values()) {
-            if (WHOLE || sql.inputNames().contains(kind.table())) {
-                EventStream stream = EventStream.named(kind.table(), schema(kind, named));
-                streams.put(kind, stream);
-                inputs.add(SqlInput.of(stream).timeColumn("ts"));
-            }
+            streams.put(kind, EventStream.named(kind.table(), schema(kind, named)));
         }
-        plan = sql.plan(inputs, new SqlOptions());
+        ScriptPlan overAll = plan(sql);
+        streams.keySet().removeIf(kind -> !WHOLE && !overAll.input(kind.table()).isRead());
+        plan = plan(sql);
         isByTheClock = name.equals("q12");
         query = plan.queries().get(0).query();
+    }
+
+    private ScriptPlan plan(Sql sql) {
+        List<SqlInput> inputs = new ArrayList<>(List.of(SqlInput.of(sideInput)));
+        streams.values().forEach(stream -> inputs.add(SqlInput.of(stream).timeColumn("ts")));
+        return sql.plan(inputs, new SqlOptions());
     }
 
     public static void main(String[] args) throws Exception {
@@ -91,7 +94,7 @@ public final class Nexmark {
     /** Returns after the last row. */
     @SuppressWarnings("EnumOrdinal")
     void feed(Weir weir, long events, int eventsPerSecond) {
-        LookupTable table = weir.table(sideInput);
+        LookupTable table = weir.lookupTable(sideInput);
         for (int id = 0; id < NexmarkEvent.SIDE_INPUT_ROWS; id++) {
             table.put().set(sideId, id).set(sideLabel, String.valueOf(id)).add();
         }

@@ -12,6 +12,7 @@ import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.value.Vector;
 import java.lang.reflect.Constructor;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The members of the API's classes that are not public, for the engine's own packages. */
 public interface ApiAccess {
@@ -46,7 +47,13 @@ public interface ApiAccess {
     /** A query of this plan, whose outputs are these columns and then these keys. */
     Query newQuery(QueryPlan plan, List<Expr> columns, List<Expr> keys);
 
+    /** See {@link dev.weir.internal.plan.QueryDraft#lookalikes}. */
+    List<Node> lookalikes(Query query);
+
     Expr newExpr(Node node);
+
+    /** Whether a stream was given a delay or an idle timeout that the declared one lacks. */
+    boolean hasOtherRules(EventStream stream, EventStream declared);
 
     /** The same fields and rules under another name. */
     EventStream renamed(EventStream stream, String name);
@@ -59,6 +66,9 @@ public interface ApiAccess {
 
     /** Refuses a query that uses a field of another schema. */
     void checkFields(Schema schema, Query query);
+
+    /** Runs an action on a state directory, and turns what the journal or the core refuses into the API's exception. */
+    <T> T explained(Supplier<T> action);
 
     void checkScale(int scale);
 

@@ -18,7 +18,6 @@ import dev.weir.StateDirectory;
 import dev.weir.StateVersion;
 import dev.weir.Weir;
 import dev.weir.WeirException;
-import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.ingest.Reparsing;
 import dev.weir.internal.ingest.SourceWriter;
 import dev.weir.internal.plan.QueryPlan;
@@ -33,7 +32,6 @@ import dev.weir.internal.runtime.ReplicationSettings;
 import dev.weir.internal.runtime.Settings;
 import dev.weir.internal.runtime.WarmStates;
 import dev.weir.internal.value.Times;
-import dev.weir.journal.JournalException;
 import dev.weir.journal.Store;
 import dev.weir.journal.Stores;
 import java.io.InputStream;
@@ -298,16 +296,16 @@ public abstract class EngineBuilder {
     }
 
     public List<StateChange> changes() {
-        if (directory == null || !StateDirectory.exists(directory)) {
-            return List.of();
-        }
-        try (Store store = Stores.read(directory)) {
+        Path stored = directory;
+        return stored == null || !StateDirectory.exists(stored) ? List.of() : API.explained(() -> changesTo(stored));
+    }
+
+    private List<StateChange> changesTo(Path stored) {
+        try (Store store = Stores.read(stored)) {
             return Evolution.preview(settings(), store).stream()
                     .map(each -> new StateChange(
                             StateChange.Kind.valueOf(each.kind().name()), each.subject(), each.description()))
                     .toList();
-        } catch (JournalException | Refusal e) {
-            throw new WeirException(String.valueOf(e.getMessage()), e);
         }
     }
 
@@ -334,6 +332,12 @@ public abstract class EngineBuilder {
     }
 
     private Weir launch(@Nullable InputStream saved, @Nullable WarmStates warm) {
+        refuseIf(
+                replayedVersion != ReplayScope.NO_VERSION
+                        || endsReplay
+                        || replayFrom != Times.MINUS_INFINITY
+                        || replayTo != Times.PLUS_INFINITY,
+                "replayBetween, replayAsOf and endAfterReplay are for replay(), and not for a start");
         LongFunction<Store> store = opener;
         Settings settings =
                 settings(queries, defaults(), Map.copyOf(reparsers), standby.replication(durability, store != null));
@@ -408,7 +412,12 @@ public abstract class EngineBuilder {
     }
 
     public Weir.Builder replayAsOf(StateVersion version) {
-        replayedVersion = version.number();
+        return replayAsOf(version.number());
+    }
+
+    /** Takes the version's number. It is for simulations, which have no directory to list the versions of. */
+    public Weir.Builder replayAsOf(int version) {
+        replayedVersion = version;
         return self();
     }
 

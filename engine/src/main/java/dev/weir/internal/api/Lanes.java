@@ -4,6 +4,7 @@ import static dev.weir.internal.access.ApiAccess.API;
 
 import dev.weir.Decimal;
 import dev.weir.Expr;
+import dev.weir.internal.plan.Node;
 import dev.weir.internal.value.Decimal128;
 import dev.weir.internal.value.Doubles;
 import dev.weir.internal.value.Times;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public abstract class Lanes {
     final List<Expr> columns;
     int lane;
+
+    /** Fields that equal a column here, but are another stream's. */
+    List<Node> lookalikes = List.of();
 
     /** The expressions that callers have used, by their serial numbers, and the index of each one's column. */
     private final @Nullable Expr[] asked;
@@ -174,7 +178,10 @@ public abstract class Lanes {
         while (index < columns.size() && API.node(columns.get(index)) != API.node(column)) {
             index++;
         }
-        index = index < columns.size() ? index : columns.indexOf(column);
+        if (index == columns.size()) {
+            refuseLookalike(column);
+            index = columns.indexOf(column);
+        }
         if (index < 0) {
             throw new IllegalArgumentException(column + " is not among " + columns);
         }
@@ -183,5 +190,15 @@ public abstract class Lanes {
         answers[free] = index;
         answerVectors[free] = vectors[index];
         return index;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void refuseLookalike(Expr column) {
+        for (int i = 0; i < lookalikes.size(); i++) {
+            if (lookalikes.get(i) == API.node(column)) {
+                throw new IllegalArgumentException("the query selects the " + column
+                        + " of another side of its join; select this one too, to read it");
+            }
+        }
     }
 }

@@ -11,6 +11,7 @@ import dev.weir.internal.failure.UserCodeFailure;
 import dev.weir.internal.graph.CurrentRow;
 import dev.weir.internal.graph.QueryGraph;
 import dev.weir.internal.plan.Node;
+import dev.weir.internal.runtime.Engine;
 import dev.weir.internal.runtime.RunningQuery;
 import dev.weir.internal.state.MemoryBudget;
 import dev.weir.internal.value.Vector;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The API of a lookup by key. It keeps nothing of the query's graph, which may be another one at the next call. */
 public abstract class QueryLookup {
+    private final Engine engine;
     private final RunningQuery query;
     private final List<Expr> keys;
     private final Node[] keyNodes;
@@ -38,7 +40,8 @@ public abstract class QueryLookup {
 
     private boolean found;
 
-    protected QueryLookup(RunningQuery query) {
+    protected QueryLookup(Engine engine, RunningQuery query) {
+        this.engine = engine;
         this.query = query;
         if (!query.setup.plan().aggregated()) {
             throw new IllegalArgumentException("query '" + query.setup.name() + "' has no values to look up, since its"
@@ -138,6 +141,7 @@ public abstract class QueryLookup {
             }
         }
         current.key.encode();
+        engine.awaitBackfill(query);
         query.inspect(reader);
         if (!found) {
             return null;

@@ -1,5 +1,6 @@
 package dev.weir.internal.api;
 
+import static dev.weir.internal.access.ApiAccess.API;
 import static dev.weir.internal.api.SealedTypes.SEALED;
 
 import dev.weir.Expr;
@@ -20,7 +21,9 @@ public abstract class RowView extends Lanes {
     private final int selected;
 
     static RowView of(Query query) {
-        return SEALED.newRow(columnsAndKeys(query), query.columns().size(), new Vector[0]);
+        RowView view = SEALED.newRow(columnsAndKeys(query), query.columns().size(), new Vector[0]);
+        view.lookalikes = API.lookalikes(query);
+        return view;
     }
 
     protected RowView(List<Expr> columns, int selected, Vector[] vectors) {
@@ -61,6 +64,7 @@ public abstract class RowView extends Lanes {
             own[i].copy(0, vectors()[i], lane);
         }
         RowView copy = SEALED.newRow(columns, selected, own);
+        copy.lookalikes = lookalikes;
         copy.number = number;
         copy.change = change;
         copy.recovered = recovered;

@@ -1,14 +1,13 @@
 package dev.weir.internal.api;
 
+import static dev.weir.internal.access.ApiAccess.API;
+
 import dev.weir.Link;
 import dev.weir.Metrics;
 import dev.weir.Weir;
-import dev.weir.WeirException;
-import dev.weir.internal.failure.Refusal;
 import dev.weir.internal.replication.LinkEnvironment;
 import dev.weir.internal.replication.StandbyStorage;
 import dev.weir.internal.runtime.StandbyEngine;
-import dev.weir.journal.JournalException;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -43,11 +42,7 @@ public abstract class RunningStandby {
     }
 
     public long promote() {
-        try {
-            return engine.promote();
-        } catch (JournalException | Refusal e) {
-            throw new WeirException(String.valueOf(e.getMessage()), e);
-        }
+        return API.explained(engine::promote);
     }
 
     public void close() {

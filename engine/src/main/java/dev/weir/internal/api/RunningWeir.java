@@ -69,7 +69,7 @@ public abstract class RunningWeir {
         return sources.add(name, stream);
     }
 
-    public LookupTable table(EventStream table) {
+    public LookupTable lookupTable(EventStream table) {
         return SEALED.newTable(sources.ofTable(table));
     }
 
@@ -132,7 +132,7 @@ public abstract class RunningWeir {
     }
 
     public Lookup lookup(String query) {
-        return SEALED.newLookup(engine.query(query));
+        return SEALED.newLookup(engine, engine.query(query));
     }
 
     public Watch watch(String query) {

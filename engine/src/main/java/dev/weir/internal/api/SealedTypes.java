@@ -38,7 +38,7 @@ public interface SealedTypes {
 
     LookupTable newTable(SourceWriter source);
 
-    Lookup newLookup(RunningQuery query);
+    Lookup newLookup(Engine engine, RunningQuery query);
 
     Watch newWatch(Query query, Watcher watcher);
 }

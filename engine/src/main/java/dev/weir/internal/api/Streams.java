@@ -48,7 +48,12 @@ public final class Streams {
             throw new IllegalArgumentException("'" + stream.name() + "' is a "
                     + (table
                             ? "stream, and no lookup table"
-                            : "lookup table, which has no sources; change it through Weir.table"));
+                            : "lookup table, which has no sources; change it through Weir.lookupTable"));
+        }
+        if (API.hasOtherRules(stream, declared)) {
+            throw new IllegalArgumentException(
+                    "this '" + stream.name() + "' has a delay or an idle timeout that the engine's lacks;"
+                            + " delay() and idle() return a copy, so give that copy to Weir.builder");
         }
         return declared;
     }

@@ -153,7 +153,16 @@ public record Catalog(Map<String, String> properties, List<Stream> streams, List
     /** How this differs from a stored catalog, one line each. If any property differs, only those are listed. */
     public List<String> differencesFrom(Catalog stored) {
         List<String> differences = differences(stored.properties, properties);
-        return differences.isEmpty() ? differences(stored.parts(), parts()) : differences;
+        return differences.isEmpty() ? differences(stored.partsSharedWith(this), partsSharedWith(stored)) : differences;
+    }
+
+    /** A query that only one catalog has shows in the list of queries, so its parts would only hide the other differences. */
+    private Map<String, String> partsSharedWith(Catalog other) {
+        Map<String, String> shared = parts();
+        queries.stream()
+                .filter(query -> other.query(query.name).isEmpty())
+                .forEach(query -> query.parts.keySet().forEach(name -> shared.remove(name + " of " + query.name)));
+        return shared;
     }
 
     /** The streams' schemas and options and the parts of all queries, by names that say whose they are. */

@@ -3,7 +3,6 @@ package dev.weir.internal.graph;
 import dev.weir.internal.operator.Load;
 import dev.weir.internal.operator.Scan;
 import dev.weir.internal.plan.StateDescriptions;
-import dev.weir.internal.plan.StepWords;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -14,8 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The name, inputs and live counters of one step of a query, for metrics. Any thread may read it. */
 public final class StepMetrics {
-    /** A step's name and kind, and a description of the state that it keeps. */
-    record Words(String name, String kind, Supplier<String> keeps) {}
+    /** What never changes of a step: its name and kind, a description of its state, and whether it is a union. */
+    record Words(String name, String kind, String keeps, boolean isUnion) {
+        Words(String name, String kind, String keeps) {
+            this(name, kind, keeps, false);
+        }
+    }
 
     public final List<StepMetrics> inputs;
 
@@ -49,7 +52,7 @@ public final class StepMetrics {
 
     StepMetrics(Scan scan, String kind) {
         this.scan = scan;
-        words = new Words(scan.stream.name(), kind, () -> StateDescriptions.of(scan.stream));
+        words = new Words(scan.stream.name(), kind, StateDescriptions.of(scan.stream));
         inputs = List.of();
         given = () -> scan.watermarks.sources().stream()
                 .mapToLong(source -> source.events)
@@ -67,7 +70,7 @@ public final class StepMetrics {
     }
 
     public String keeps() {
-        return words.keeps.get();
+        return words.keeps;
     }
 
     public long rows() {
@@ -95,9 +98,8 @@ public final class StepMetrics {
         if (scan != null) {
             return Optional.of(scan).filter(read -> !read.stream.isTable() && !read.watermarks.hasEnded());
         }
-        Stream<StepMetrics> relevant = words.kind.equals(StepWords.UNION)
-                ? inputs.stream()
-                : inputs.stream().limit(1);
+        Stream<StepMetrics> relevant =
+                words.isUnion ? inputs.stream() : inputs.stream().limit(1);
         return awaitedStream()
                 .or(() -> relevant.flatMap(input -> input.slowestStream().stream())
                         .min(Comparator.comparingLong(read -> read.watermarks.watermark())));

@@ -101,7 +101,8 @@ final class Steps {
             List<Edge> parts = union.parts().stream()
                     .map(part -> edge(part, viewName, guarded))
                     .toList();
-            StepMetrics.Words words = new StepMetrics.Words(viewName, StepWords.UNION, () -> StateDescriptions.NOTHING);
+            StepMetrics.Words words = new StepMetrics.Words(
+                    viewName, StepWords.kind(union), StateDescriptions.NOTHING, /* isUnion= */ true);
             return metered(new Union(parts), words, parts, () -> Load.NONE, () -> null);
         }
         if (relation instanceof RelationPlan.View view) {
@@ -123,8 +124,7 @@ final class Steps {
             OverOperator step = OverOperator.of(new OverOperator.Parts(over, input, viewName, guarded, outlet, budget));
             sections.put(id(over), step);
             overs.add(step);
-            StepMetrics.Words words =
-                    new StepMetrics.Words(viewName, StepWords.kind(over), () -> StateDescriptions.of(over));
+            StepMetrics.Words words = new StepMetrics.Words(viewName, StepWords.kind(over), StateDescriptions.of(over));
             return metered(
                     step, words, List.of(input), step::load, () -> step.load().rows() > 0 ? stepOf(input) : null);
         }
@@ -146,8 +146,7 @@ final class Steps {
                 JoinOperator.of(new JoinParts(plan, sides.get(0), right, viewName, guarded, outlet, budget));
         sections.put(id(plan), join);
         joins.add(join);
-        StepMetrics.Words words =
-                new StepMetrics.Words(viewName, StepWords.kind(plan), () -> StateDescriptions.of(plan));
+        StepMetrics.Words words = new StepMetrics.Words(viewName, StepWords.kind(plan), StateDescriptions.of(plan));
         return metered(join, words, sides, join::load, () -> {
             int side = join.awaitedSide();
             return side == JoinOperator.NO_SIDE ? null : stepOf(sides.get(side));
@@ -155,7 +154,7 @@ final class Steps {
     }
 
     private static StepMetrics.Words words(String name, QueryPlan query) {
-        return new StepMetrics.Words(name, StepWords.kind(query), () -> StateDescriptions.of(query));
+        return new StepMetrics.Words(name, StepWords.kind(query), StateDescriptions.of(query));
     }
 
     private Edge metered(

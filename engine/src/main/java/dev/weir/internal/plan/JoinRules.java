@@ -136,7 +136,7 @@ final class JoinRules {
         }
         throw new IllegalArgumentException("this join would keep every row of both sides for ever; use an ASOF JOIN,"
                 + " bound one side's time column by the other's with BETWEEN, or make the right side a lookup table"
-                + " (--lookup)");
+                + " (--lookup; in Java Join.asOf, between or EventStream.lookupTable)");
     }
 
     private Bound ofOwnTimes(Node leftTime, JoinPlan.Span span) {

@@ -17,6 +17,10 @@ public final class OverSteps {
     private final QueryPlan whole;
     private final long forgetNanos;
     private final Node ownTime;
+
+    /** The end of a row's window, if the query has one. */
+    private final @Nullable Node windowEnd;
+
     private final List<String> columnNames;
     private RelationPlan rows;
 
@@ -31,6 +35,7 @@ public final class OverSteps {
                 selected.stream().map(OverRules::expand).map(view::outside).toList();
         boolean needsTime = expressions.stream().anyMatch(node -> node.contains(OverSteps::canNeedOwnTime));
         ownTime = needsTime ? view.outside(whole.windowed() ? Node.Bound.WINDOW_END : whole.time()) : QueryPlan.NO_TIME;
+        windowEnd = whole.windowed() ? view.outside(Node.Bound.WINDOW_END) : null;
         columnNames = new ArrayList<>(view.columnNames());
         rows = view.build();
     }
@@ -65,7 +70,7 @@ public final class OverSteps {
         }
         QueryPlan outer = new QueryPlan(
                 steps.rows,
-                QueryPlan.NO_TIME,
+                steps.timeOfRows(),
                 steps.expressions.subList(0, selected),
                 qualify == null ? null : steps.condition(),
                 QueryPlan.Dedup.NONE,
@@ -82,6 +87,11 @@ public final class OverSteps {
                 whole.limit());
         PlanRules.check(outer);
         return outer;
+    }
+
+    /** The time by which a replay of a range chooses among the rows. */
+    private Node timeOfRows() {
+        return windowEnd != null ? windowEnd : ((OverPlan) rows).time();
     }
 
     private Node condition() {

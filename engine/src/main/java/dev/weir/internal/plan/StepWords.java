@@ -5,7 +5,6 @@ import java.util.stream.Stream;
 
 /** Names the steps of a query for people. */
 public final class StepWords {
-    public static final String UNION = "union";
 
     private StepWords() {}
 
@@ -33,7 +32,7 @@ public final class StepWords {
                 case LOOKUP -> "lookup join";
             };
         }
-        return UNION;
+        return "union";
     }
 
     public static String kind(QueryPlan query) {

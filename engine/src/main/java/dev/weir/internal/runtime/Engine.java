@@ -1,7 +1,5 @@
 package dev.weir.internal.runtime;
 
-import dev.weir.internal.failure.Refusal;
-import dev.weir.internal.operator.Scans;
 import dev.weir.internal.plan.StreamPlan;
 import dev.weir.internal.record.RecordKind;
 import dev.weir.internal.replication.LinkStatus;
@@ -14,12 +12,8 @@ import dev.weir.journal.Store;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -40,13 +34,10 @@ public final class Engine {
     private final Recorder recorder;
     private final Handlers handlers;
     private final boolean hasThreads;
-    private final List<Worker> workers = new CopyOnWriteArrayList<>();
-    private @Nullable Worker forcer;
-    private @Nullable Scans recoveredTimes;
+    private final JournalWorkers journalWorkers;
+    private final Recovery recovery;
+    private final QueryChanges changes;
     private final AtomicReference<@Nullable Thread> closer = new AtomicReference<>();
-
-    /** Held while a query is added or dropped, and by a close. */
-    private final Object changing = new Object();
 
     private volatile boolean closed;
     private volatile boolean closeIsOver;
@@ -62,6 +53,8 @@ public final class Engine {
         failure = new Failure(settings.host());
         hasThreads = settings.hasThreads();
         handlers = new Handlers(settings, failure);
+        journalWorkers = new JournalWorkers(handlers);
+        recovery = new Recovery(definition, store, handlers);
         registry = new QueryRegistry(definition, store, failure, handlers, terms != null && terms.term() > 1);
         replicator = store == null || terms == null || replication == null
                 ? null
@@ -81,7 +74,7 @@ public final class Engine {
                     replicator,
                     queries().get(0).position(),
                     failure,
-                    new Waker());
+                    journalWorkers);
             if (replicator != null) {
                 replicator.sendOnlyThrough(recorder::released);
             }
@@ -92,20 +85,7 @@ public final class Engine {
             }
             throw e;
         }
-    }
-
-    private final class Waker implements Recorder.Listener {
-        @Override
-        public void onRelease(boolean attended) {
-            handlers.wake(attended);
-        }
-
-        @Override
-        public void onUnforced() {
-            if (forcer != null) {
-                forcer.wake();
-            }
-        }
+        changes = new QueryChanges(this, settings, registry, handlers, recorder, failure);
     }
 
     /**
@@ -128,99 +108,16 @@ public final class Engine {
         return definition.droppedSources;
     }
 
-    /** Adds a query, while the others go on. If it is refused, its sinks are closed and nothing has changed. */
     public void add(QuerySetup setup) {
-        checkNotInSink();
-        synchronized (changing) {
-            checkUsable();
-            if (!hasThreads && setup.options().threading() != Threading.THREADLESS) {
-                throw new IllegalArgumentException(
-                        "an engine that started with no threads takes only threadless queries");
-            }
-            if (store == null && setup.options().backfills()) {
-                throw new IllegalArgumentException("a backfill needs a journal");
-            }
-            QueryRegistry.Newcomer newcomer;
-            try {
-                newcomer = registry.prepare(setup, recorder, this::now);
-            } catch (RuntimeException e) {
-                Failure refusal = new Failure(settings.host());
-                refusal.note(e);
-                Cleanup.closeSinks(setup, refusal);
-                refusal.check();
-                throw e;
-            }
-            change(() -> registry.admit(newcomer, recorder, this::write));
-        }
-        failure.report();
-        failure.check();
+        changes.add(setup);
     }
 
-    /**
-     * Returns the streams' sources and watermarks as of the newest record. Every query tracks those, so it asks the first to reach that
-     * record.
-     */
-    private QueryRegistry.Moment now() {
-        long newest = recorder.lastSequence();
-        recorder.release(newest);
-        for (long waited = InterruptGrace.UNTRIED; ; waited = awaitQueries(waited)) {
-            checkUsable();
-            RunningQuery furthest = queries().stream()
-                    .filter(query -> !query.isStopped())
-                    .max(Comparator.comparingLong(RunningQuery::position))
-                    .orElseThrow(
-                            () -> new Refusal("every query has detached, so none can be added until the next start"));
-            if (furthest.position() >= newest) {
-                List<QueryRegistry.Moment> read = new ArrayList<>();
-                furthest.inspect(graph ->
-                        read.add(new QueryRegistry.Moment(furthest.position(), FirstStates.timesOf(graph.scans))));
-                return read.get(0);
-            }
-        }
-    }
-
-    /** Waits for a query to give the rows of all records so far, and then closes its sinks and deletes its state. */
     public void drop(String name) {
-        checkNotInSink();
-        synchronized (changing) {
-            checkUsable();
-            Handler handler = handler(name);
-            if (queries().size() == 1) {
-                throw new IllegalArgumentException(
-                        "an engine needs at least one query; add the next before you drop the last");
-            }
-            long target = recorder.lastSequence();
-            recorder.release(target);
-            handler.askToSettle(target);
-            handlers.wake(false);
-            for (long waited = InterruptGrace.UNTRIED; !handler.hasSettled(target); ) {
-                waited = awaitQueries(waited);
-            }
-            change(() -> registry.drop(handler, recorder, this::write));
-        }
-        failure.report();
-        failure.check();
-    }
-
-    /** A change that fails halfway stops the engine, and the next start finds it whole or not at all. */
-    private void change(Runnable step) {
-        try {
-            step.run();
-        } catch (RuntimeException | Error e) {
-            failure.note(e);
-        }
-    }
-
-    private Handler handler(String name) {
-        return handlers.all().stream()
-                .filter(handler -> handler.query.setup.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("there is no query '" + name + "', only "
-                        + queries().stream().map(query -> query.setup.name()).toList()));
+        changes.drop(name);
     }
 
     public RunningQuery query(String name) {
-        return handler(name).query;
+        return handlers.named(name).query;
     }
 
     /** Opens the store, if there is one, and replays what the snapshots lack. If that fails, all is closed. */
@@ -241,48 +138,16 @@ public final class Engine {
             failure.check();
             throw e;
         }
-        engine.attempt(engine::catchUp);
+        engine.attempt(engine.recovery::catchUp);
         if (engine.failure.hasHappened()) {
             engine.close(() -> {});
         }
         return engine;
     }
 
-    private void catchUp() {
-        // A backfill runs later, so that it does not hold up the other queries.
-        // It must also give no row before the change is stored.
-        List<Handler> all =
-                handlers.all().stream().filter(handler -> !isDeferred(handler)).toList();
-        for (int taken = -1; taken != 0; ) {
-            // While a sink is ahead the start may yet be refused, and a refusal changes nothing.
-            boolean refusable = all.stream().anyMatch(handler -> !handler.isStopped() && handler.query.hasSinkAhead());
-            taken = all.stream()
-                    .filter(Handler::isBehind)
-                    .mapToInt(refusable ? Handler::advance : Handler::work)
-                    .sum();
-        }
-        all.stream()
-                .filter(handler -> !handler.isStopped())
-                .forEach(handler -> handler.attempt(handler.query::checkSinksAreNotAhead));
-    }
-
-    private boolean isDeferred(Handler handler) {
-        QuerySetup setup = handler.query.setup;
-        return setup.options().backfills()
-                && (handler.threading() != Threading.THREADLESS || definition.newQueries.contains(setup.name()));
-    }
-
-    /** What the journal says of a stream's sources. Only between {@link #recover} and {@link #start} is it sure to be current. */
+    /** See {@link Recovery#watermarks}. */
     public Watermarks recovered(StreamPlan stream) {
-        for (Handler handler : handlers.all()) {
-            if (store == null || !(handler.isStopped() || handler.isRecovering())) {
-                return handler.query.graph().watermarks(stream.name());
-            }
-        }
-        if (recoveredTimes == null) {
-            recoveredTimes = TimeIndex.atEnd(Objects.requireNonNull(store), definition.history);
-        }
-        return recoveredTimes.of(stream.name()).watermarks;
+        return recovery.watermarks(stream);
     }
 
     /** Whether the journal says that every stream has ended. Lookup tables never need to. */
@@ -296,17 +161,8 @@ public final class Engine {
         recorder.setTicking(!recoveredAnEnd());
         failure.startReporting();
         if (store != null && hasThreads) {
-            workers.add(new JournalThread(store.journal(), failure));
-            if (settings.forced()) {
-                forcer = new ForceThread(recorder, failure);
-                workers.add(forcer);
-            }
-            if (replicator != null) {
-                replicator.leaveWarningsToOwnThread();
-                workers.add(new ReplicatorThread(replicator, recorder, failure));
-            }
+            journalWorkers.start(settings, store.journal(), recorder, replicator, failure);
         }
-        workers.forEach(worker -> worker.start(settings.threads()));
         handlers.start();
     }
 
@@ -373,10 +229,10 @@ public final class Engine {
         checkNotInSink();
         recorder.tick();
         checkUsable();
-        if (workers.isEmpty() && replicator != null) {
-            attempt(replicator::step);
-        }
-        if (workers.isEmpty()) {
+        if (!journalWorkers.wereStarted()) {
+            if (replicator != null) {
+                attempt(replicator::step);
+            }
             recorder.release(recorder.lastSequence());
         }
         int taken = handlers.poll();
@@ -427,6 +283,13 @@ public final class Engine {
         return InterruptGrace.pause(waited);
     }
 
+    /** Waits until a query that is being backfilled has reached the present. A sink does not, since two could wait for each other. */
+    public void awaitBackfill(RunningQuery query) {
+        for (long waited = InterruptGrace.UNTRIED; query.isBackfilling() && !handlers.isInSink(); ) {
+            waited = awaitQueries(waited);
+        }
+    }
+
     /** Refuses a call from a sink, which would wait for its own query. */
     public void checkNotInSink() {
         if (handlers.isInSink()) {
@@ -438,7 +301,7 @@ public final class Engine {
         failure.check();
     }
 
-    private void checkUsable() {
+    void checkUsable() {
         failure.check();
         if (closed) {
             throw new IllegalStateException(CLOSED);
@@ -446,7 +309,7 @@ public final class Engine {
     }
 
     public Watcher watch(String query, Vector @Nullable [] key) {
-        return handler(query).watch(key, () -> handlers.wake(false));
+        return handlers.named(query).watch(key, () -> handlers.wake(false));
     }
 
     public boolean isRunning() {
@@ -491,9 +354,7 @@ public final class Engine {
 
     /** Whether the thread that is closing the engine waits for the caller, which therefore must not wait for it. */
     private boolean isAwaitedByCloser() {
-        return Thread.currentThread().equals(closer.get())
-                || handlers.isReporting()
-                || workers.stream().anyMatch(Worker::isCaller);
+        return Thread.currentThread().equals(closer.get()) || handlers.isReporting() || journalWorkers.includeCaller();
     }
 
     private void closeOnce(Runnable lastWrites) {
@@ -529,14 +390,12 @@ public final class Engine {
         // A change that is under way sees the flag, and gives up or finishes. This waits for it.
         // A failure handler must not wait, since the change may be what has called it.
         if (!handlers.isReporting()) {
-            synchronized (changing) {
-                recorder.close();
-            }
+            changes.closeRecorderAfterCurrent();
         }
         recorder.close();
         recorder.tryRelease(recorder.lastSequence());
         handlers.stop();
-        workers.forEach(Worker::stop);
+        journalWorkers.stop();
     }
 
     private void attempt(Cleanup.Step step) {

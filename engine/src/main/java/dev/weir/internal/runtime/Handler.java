@@ -51,12 +51,13 @@ final class Handler {
         taps = new Taps(query.graph(), ring::countWatches);
         rows = query.setup.rows();
         rejects = query.setup.rejects();
-        recoveredThrough = recorder.released();
+        recoverThrough(recorder.released());
     }
 
     /** Marks the rows and rejects up to this record as recovered rather than live. Call it before the first cycle. */
     void recoverThrough(long sequence) {
         recoveredThrough = sequence;
+        query.owe(sequence);
     }
 
     /** Only a query with a journal has a keeper. Call this before the first cycle. */
@@ -91,7 +92,12 @@ final class Handler {
      * Runs an inline query through a record, on the thread that has committed it. Commits and snapshots are left to the query's own thread.
      */
     void runThrough(long sequence) {
-        while (query.position() < sequence && !isRecovering() && !isStopped()) {
+        while (query.position() < sequence && !isStopped()) {
+            if (isRecovering()) {
+                // A commit does not wait for a backfill, so a lookup must.
+                query.owe(sequence);
+                return;
+            }
             cycle(Chores.FLUSH);
         }
     }

@@ -194,4 +194,14 @@ final class Handlers {
         }
         Cleanup.run(handler.ring::close, failure);
     }
+
+    Handler named(String name) {
+        return all().stream()
+                .filter(handler -> handler.query.setup.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("there is no query '" + name + "', only "
+                        + all().stream()
+                                .map(handler -> handler.query.setup.name())
+                                .toList()));
+    }
 }

@@ -43,6 +43,10 @@ public final class RunningQuery {
     private final Settings settings;
     private final AtomicLong position = new AtomicLong();
 
+    /** The record that it must have had before a lookup may read it. Only a backfill is ever short of that. */
+    private final AtomicLong owedThrough = new AtomicLong();
+
+    private volatile boolean dropped;
     private volatile StateCopy live;
     private volatile boolean closed;
 
@@ -83,7 +87,8 @@ public final class RunningQuery {
             engineFailure.check();
             failure.check();
             if (closed) {
-                throw new IllegalStateException(Engine.CLOSED);
+                throw new IllegalStateException(
+                        dropped ? "query '" + setup.name() + "' has been dropped" : Engine.CLOSED);
             }
             reader.accept(live.graph);
         }
@@ -117,6 +122,7 @@ public final class RunningQuery {
 
     /** Gives its share of the memory limit back, once it is dropped. */
     void discard() {
+        dropped = true;
         live.discard();
     }
 
@@ -163,6 +169,15 @@ public final class RunningQuery {
         setup.output().onNewGraph();
         resumeAt(warm.position);
         return true;
+    }
+
+    void owe(long sequence) {
+        owedThrough.accumulateAndGet(sequence, Math::max);
+    }
+
+    /** Whether its state is still that of the past, since a backfill has not caught up. */
+    boolean isBackfilling() {
+        return position() < owedThrough.get() && !isStopped();
     }
 
     /** The last record that it has had. */

@@ -1,4 +1,7 @@
-/** Cuts a query into stages that can each be split by key, for a host that runs many engines. */
+/**
+ * What Weir's own tools must know of a query's plan: the stages that can each be split by key, for a host that runs many
+ * engines, and the streams whose order of arrival matters.
+ */
 @NullMarked
 package dev.weir.internal.stage;
 

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The watcher's side of one watch. It does all the waiting. One thread at a time. */
 public final class Watcher {
-    private static final long PATIENCE_NANOS = 100_000_000;
+    private static final long TIMEOUT_NANOS = 100_000_000;
     private static final long PAUSE_NANOS = 500_000;
 
     private final Taps taps;
@@ -38,7 +38,7 @@ public final class Watcher {
             taps.ask();
         }
         long began = System.nanoTime();
-        while (tap.full == null && wakeQuery.getAsBoolean() && System.nanoTime() - began < PATIENCE_NANOS) {
+        while (tap.full == null && wakeQuery.getAsBoolean() && System.nanoTime() - began < TIMEOUT_NANOS) {
             LockSupport.parkNanos(PAUSE_NANOS);
         }
         boolean stopped = taps.hasStopped();

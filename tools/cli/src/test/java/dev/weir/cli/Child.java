@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 
 /** The command in a JVM of its own, for what needs real signals and pipes. */
 final class Child implements AutoCloseable {
-    private static final int PATIENCE_SECONDS = 90;
+    private static final int TIMEOUT_SECONDS = 90;
     private static final String FLAGS =
             "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dsun.misc.unsafe.memory.access=allow "
                     + "--enable-native-access=ALL-UNNAMED --add-opens java.base/java.lang.reflect=ALL-UNNAMED "
@@ -57,7 +57,7 @@ final class Child implements AutoCloseable {
     }
 
     static void await(Callable<Boolean> condition) throws Exception {
-        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS);
         while (!condition.call()) {
             assertThat(deadline - System.nanoTime()).as("the time left to wait").isPositive();
             Thread.sleep(2);
@@ -75,7 +75,7 @@ final class Child implements AutoCloseable {
     }
 
     int status() throws InterruptedException {
-        assertThat(process.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS))
+        assertThat(process.waitFor(TIMEOUT_SECONDS, TimeUnit.SECONDS))
                 .as("the process ended")
                 .isTrue();
         return process.exitValue();

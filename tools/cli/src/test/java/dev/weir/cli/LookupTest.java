@@ -121,4 +121,15 @@ class LookupTest extends CommandTest {
             assertThat(child.status()).isZero();
         }
     }
+
+    @Test
+    void aRunThatListensFollowsItsTableUnasked() throws Exception {
+        Path sites = file("sites.csv", "k,site", "a,rome");
+        try (var child = Child.start(dir, "run", "--lookup=sites=sites.csv", SITES, "listen:0")) {
+            Child.await(() -> child.err().contains("http://"));
+            Files.delete(sites);
+            Child.await(() -> child.err().contains("sites.csv is missing or empty"));
+            assertThat(child.process.isAlive()).isTrue();
+        }
+    }
 }

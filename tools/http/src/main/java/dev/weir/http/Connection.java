@@ -113,7 +113,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     private void startClock() {
         if (!isReceiving) {
             isReceiving = true;
-            deadline = System.nanoTime() + limits.patience.toNanos();
+            deadline = System.nanoTime() + limits.requestTimeout.toNanos();
         }
     }
 

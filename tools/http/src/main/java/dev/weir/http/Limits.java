@@ -14,15 +14,15 @@ final class Limits {
     static final long IDLE_NANOS = TimeUnit.MINUTES.toNanos(6);
 
     final int bodyBytes;
-    final Duration patience;
+    final Duration requestTimeout;
     final Semaphore connections;
 
     /** A permit is a byte of a request that is being read or waits for its turn. */
     final Semaphore memory;
 
-    Limits(int bodyBytes, int connections, Duration patience) {
+    Limits(int bodyBytes, int connections, Duration requestTimeout) {
         this.bodyBytes = bodyBytes;
-        this.patience = patience;
+        this.requestTimeout = requestTimeout;
         this.connections = new Semaphore(connections);
         memory = new Semaphore((int) Math.max(
                 2L * bodyBytes + (1 << 20),

@@ -68,7 +68,7 @@ public final class Listener implements AutoCloseable {
         private @Nullable SSLContext tls;
         private int maxBodyBytes = 16 << 20;
         private int maxConnections = 4096;
-        private Duration patience = Duration.ofSeconds(10);
+        private Duration requestTimeout = Duration.ofSeconds(10);
         private @Nullable Path stateDirectory;
         private boolean forces;
 
@@ -134,11 +134,11 @@ public final class Listener implements AutoCloseable {
          * How long a request may take to arrive, besides a second for each 16 KB of its body. The default is 10
          * seconds.
          */
-        public Builder patience(Duration limit) {
+        public Builder requestTimeout(Duration limit) {
             if (limit.isNegative() || limit.isZero()) {
-                throw new IllegalArgumentException("the patience must be positive");
+                throw new IllegalArgumentException("the request timeout must be positive");
             }
-            patience = limit;
+            requestTimeout = limit;
             return this;
         }
 
@@ -177,7 +177,7 @@ public final class Listener implements AutoCloseable {
                     address,
                     tls,
                     new Router(feeds, new Gate(token)),
-                    new Limits(maxBodyBytes, maxConnections, patience)));
+                    new Limits(maxBodyBytes, maxConnections, requestTimeout)));
         }
     }
 }

@@ -108,7 +108,7 @@ class ListenerTest {
 
     @Test
     void aSlowClientIsToldSoAndNothingOfItCounts() throws Exception {
-        try (var gateway = new Gateway(state, "v", listener -> listener.patience(ofMillis(200)));
+        try (var gateway = new Gateway(state, "v", listener -> listener.requestTimeout(ofMillis(200)));
                 Socket inBody = gateway.connect();
                 Socket inHead = gateway.connect()) {
             send(inBody, WRITE.substring(0, WRITE.length() - 2));
@@ -138,7 +138,7 @@ class ListenerTest {
     void bodiesThatWaitHaveABudget() throws Exception {
         int bytes = 8 << 20;
         var stalled = new ArrayList<Socket>();
-        try (var gateway = new Gateway(state, "v", listener -> listener.patience(ofMinutes(5)))) {
+        try (var gateway = new Gateway(state, "v", listener -> listener.requestTimeout(ofMinutes(5)))) {
             while (stalled.stream().noneMatch(ListenerTest::hasAnswer)) {
                 assertThat(stalled).hasSizeLessThan(100);
                 stalled.add(gateway.connect());

@@ -32,7 +32,7 @@ public final class MqttInput {
     private static final Pattern URL = Pattern.compile("(?s)mqtt(s?)://([^/@]+)/(.+)");
     private static final int AT_LEAST_ONCE = 1;
     private static final int REFUSED_SUBSCRIPTION = 0x80;
-    private static final int PATIENCE_SECONDS = 10;
+    private static final int TIMEOUT_SECONDS = 10;
 
     private final String server;
     private final String filter;
@@ -52,7 +52,7 @@ public final class MqttInput {
         connecting.setServerURIs(new String[] {server});
         connecting.setMqttVersion(MqttConnectOptions.MQTT_VERSION_3_1_1);
         connecting.setCleanSession(false);
-        connecting.setConnectionTimeout(PATIENCE_SECONDS);
+        connecting.setConnectionTimeout(TIMEOUT_SECONDS);
     }
 
     /**
@@ -100,7 +100,7 @@ public final class MqttInput {
                 options.onWarning());
         try (MqttClient client = new MqttClient(server, inbox.clientId, new MemoryPersistence())) {
             client.setCallback(inbox);
-            client.setTimeToWait(TimeUnit.SECONDS.toMillis(2 * PATIENCE_SECONDS));
+            client.setTimeToWait(TimeUnit.SECONDS.toMillis(2 * TIMEOUT_SECONDS));
             try (AutoCloseable leaving = () -> leave(client)) {
                 retry.briefly(() -> connect(client, inbox));
                 while (!stopped) {

@@ -28,7 +28,7 @@ final class Server {
 
     private static final int MOST_THREADS = 64;
     /** A client that stalls for this long loses its connection, and frees its thread. */
-    private static final long PATIENCE_SECONDS = 15;
+    private static final long TIMEOUT_SECONDS = 15;
 
     private static final long CHORE_SECONDS = 1;
     private static final int SERVER_ERROR = 500;
@@ -75,7 +75,7 @@ final class Server {
     @SuppressWarnings({"FutureReturnValueIgnored", "Interruption"})
     private void execute(Runnable exchange) {
         Future<?> running = workers.submit(exchange);
-        timer.schedule(() -> running.cancel(true), PATIENCE_SECONDS, TimeUnit.SECONDS);
+        timer.schedule(() -> running.cancel(true), TIMEOUT_SECONDS, TimeUnit.SECONDS);
     }
 
     private void handle(HttpExchange exchange) throws IOException {

@@ -23,7 +23,7 @@ import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium from the PATH. Without it the tests are skipped, unless {@code -Dweir.browser} demands it. */
 final class Browser implements AutoCloseable {
-    private static final long PATIENCE_SECONDS = 30;
+    private static final long TIMEOUT_SECONDS = 30;
 
     static final int DESKTOP = 1300;
 
@@ -60,7 +60,7 @@ final class Browser implements AutoCloseable {
 
     /** Repeats some assertions until they hold. */
     static void eventually(Runnable assertions) {
-        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS);
         while (true) {
             try {
                 assertions.run();

@@ -92,17 +92,18 @@ final class InputRows extends StreamRows {
     }
 
     @Override
-    ScriptPlan.Input plan() {
+    ScriptPlan.OfInput plan(String nameInScript) {
         boolean byClock = CLOCK.equals(time);
-        return new ScriptPlan.Input(
+        String expression = computedTime();
+        return new ScriptPlan.OfInput(
                 stream(),
-                fields,
-                time == null || byClock ? null : time.name(),
-                computedTime() == null
-                        ? null
-                        : new TimeExpression(Objects.requireNonNull(computedTime()), header, zone),
-                byClock,
-                isRead());
+                nameInScript,
+                isRead(),
+                new ScriptPlan.OfInput.Text(
+                        List.copyOf(fields),
+                        time == null || byClock ? null : time.name(),
+                        expression == null ? null : TimeExpression.plan(expression, header, zone),
+                        byClock));
     }
 
     @Override

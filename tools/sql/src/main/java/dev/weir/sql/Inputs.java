@@ -20,8 +20,8 @@ final class Inputs {
         }
     }
 
-    String unnamedAs() {
-        return adopted == null ? "" : adopted;
+    private String nameInScript(StreamRows rows) {
+        return rows.input.name.isEmpty() && adopted != null ? adopted : rows.input.name;
     }
 
     boolean isOnlyUnnamed() {
@@ -72,9 +72,10 @@ final class Inputs {
         return listed.isEmpty() ? "" : "; the inputs are " + listed;
     }
 
-    List<ScriptPlan.Input> plans() {
-        List<ScriptPlan.Input> plans = all.stream().map(StreamRows::plan).toList();
-        if (plans.stream().anyMatch(ScriptPlan.Input::usesProcessingTime)
+    List<ScriptPlan.OfInput> plans() {
+        List<ScriptPlan.OfInput> plans =
+                all.stream().map(rows -> rows.plan(nameInScript(rows))).toList();
+        if (plans.stream().anyMatch(ScriptPlan.OfInput::usesProcessingTime)
                 && plans.stream().anyMatch(plan -> plan.timeColumn() != null)) {
             throw new SqlException("one stream goes by processing_time and another by a column,"
                     + " and an engine has one kind of time; use the same kind for all");

@@ -66,7 +66,7 @@ final class Planner {
     }
 
     /** Checks the query as a whole, so it is for the last pass alone. */
-    ScriptPlan.Result buildResult(Dataflow.Outermost query) {
+    ScriptPlan.OfQuery buildResult(Dataflow.Outermost query) {
         List<SqlPlan.Output> outputs = new ArrayList<>();
         for (Select.Item item : items) {
             outputs.add(output(item.name(), item(outputs.size())));
@@ -93,7 +93,7 @@ final class Planner {
         }
         Query built = inUsersTerms(() -> builder.select(columns.toArray(Expr[]::new)));
         // After an OVER, the groups' rows are plain rows.
-        return new ScriptPlan.Result(target, built, outputs, built.isAggregated() ? keys : List.of());
+        return new ScriptPlan.OfQuery(target, built, outputs, built.isAggregated() ? keys : List.of());
     }
 
     /** Builds the query of a view, or of one branch of its UNION ALL. */

@@ -95,8 +95,8 @@ final class SchemaRows extends StreamRows {
     }
 
     @Override
-    ScriptPlan.Input plan() {
-        return new ScriptPlan.Input(stream, List.of(), null, null, false, isRead());
+    ScriptPlan.OfInput plan(String nameInScript) {
+        return new ScriptPlan.OfInput(stream, nameInScript, isRead(), null);
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.weir.sql;
 
 import dev.weir.sql.Dataflow.Outermost;
 import dev.weir.sql.Selection.Role;
-import dev.weir.sql.internal.syntax.FromItem;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -37,6 +36,7 @@ final class ScriptPlanner {
     }
 
     ScriptPlan plan() {
+        refuseUnknownQueries();
         List<Selection> outermost = script.queries().stream()
                 .map(query -> selection(query.select(), query.isView() ? Role.COPIED_VIEW : Role.RESULT))
                 .toList();
@@ -50,18 +50,23 @@ final class ScriptPlanner {
         } while (!inputs.all.stream().allMatch(StreamRows::isSettled));
 
         views.forEach(view -> locator.run(view.view, () -> view.build(branch -> pass(branch, true))));
-        List<ScriptPlan.Result> results = new ArrayList<>();
+        List<ScriptPlan.OfQuery> results = new ArrayList<>();
         for (Outermost query : script.queries()) {
             Planner planner = pass(outermost.get(results.size()), true);
             results.add(locator.get(query.select(), () -> planner.buildResult(query)));
         }
-        return new ScriptPlan(
-                inputs.plans(),
-                results,
-                inputs.unnamedAs(),
-                hasLatestJoin(),
-                hasWindowWithinDay(),
-                List.copyOf(warnings));
+        return new ScriptPlan(inputs.plans(), results, hasWindowWithinDay(), List.copyOf(warnings));
+    }
+
+    private void refuseUnknownQueries() {
+        List<String> names =
+                script.queries().stream().map(query -> query.target().name()).toList();
+        for (String configured : options.configurationByName.keySet()) {
+            if (!names.contains(configured)) {
+                throw new SqlException(
+                        "the options configure a query named '" + configured + "', and the script has only " + names);
+            }
+        }
     }
 
     private Planner pass(Selection selection, boolean settled) {
@@ -109,12 +114,5 @@ final class ScriptPlanner {
                 .anyMatch(window -> window != null
                         && window.months() == null
                         && window.durations().stream().limit(1).anyMatch(size -> size.toDays() == 0));
-    }
-
-    private boolean hasLatestJoin() {
-        return selections.stream()
-                .flatMap(selection -> selection.select.from().stream())
-                .map(Select.From::join)
-                .anyMatch(join -> join != null && join.match() == FromItem.Join.Match.LATEST);
     }
 }

@@ -32,16 +32,6 @@ public final class Sql {
         return script.isSingleSelect();
     }
 
-    /** The names in FROM that are no views, each once. */
-    public List<String> inputNames() {
-        return script.selects().stream()
-                .flatMap(select -> select.from().stream())
-                .map(from -> from.table() instanceof Table.Input input ? input.name() : "")
-                .filter(name -> !name.isEmpty())
-                .distinct()
-                .toList();
-    }
-
     /** Where each of its queries sends its rows, in the script's order. */
     public List<SqlTarget> targets() {
         return script.queries().stream().map(Dataflow.Outermost::target).toList();
@@ -72,11 +62,17 @@ public final class Sql {
         return refusing(() -> new ScriptPlanner(script, inputs, options).plan());
     }
 
-    /** Plans the query over text input. The schema has the columns that it uses, typed by how it uses them. */
+    /**
+     * Plans the query over text input. The schema has the columns that it uses, typed by how it uses them. A column
+     * that is used both as a number and as text has only the number, from which its text is printed; with
+     * {@link #plan(List, SqlOptions)} it keeps its own text too.
+     */
     public SqlPlan plan(InputColumns input, SqlOptions options) {
-        ScriptPlan plan = planOneQuery(SqlInput.stream("", input), options);
-        ScriptPlan.Input only = plan.inputs().get(0);
-        ScriptPlan.Result result = plan.queries().get(0);
+        // State directories hold this plan's schema, so it must not gain the fields of text.
+        ScriptPlan plan = planOneQuery(
+                SqlInput.stream("", input).storedAs(Schema.builder().build()), options);
+        ScriptPlan.OfInput only = plan.inputs().get(0);
+        ScriptPlan.OfQuery result = plan.queries().get(0);
         return new SqlPlan(
                 only.stream().schema(),
                 result.query(),

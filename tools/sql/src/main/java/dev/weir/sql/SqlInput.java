@@ -53,7 +53,7 @@ public final class SqlInput {
     }
 
     /** A lookup table of text. */
-    public static SqlInput lookup(String name, InputColumns columns) {
+    public static SqlInput lookupTable(String name, InputColumns columns) {
         return new SqlInput(name, true, columns, null, null, null, List.of(), false);
     }
 

@@ -39,7 +39,7 @@ abstract sealed class StreamRows implements Rows permits InputRows, SchemaRows {
     /** The stream as the last pass has declared it. */
     abstract EventStream stream();
 
-    abstract ScriptPlan.Input plan();
+    abstract ScriptPlan.OfInput plan(String nameInScript);
 
     /** What the user calls the column that the engine calls {@code event_time}. */
     abstract String timeName();

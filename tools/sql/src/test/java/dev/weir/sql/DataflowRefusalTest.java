@@ -15,7 +15,7 @@ class DataflowRefusalTest {
             SqlInput.stream("l", InputColumns.csv(List.of("t", "k", "v"))),
             SqlInput.stream("r", InputColumns.csv(List.of("t", "k", "w"))),
             SqlInput.stream("j", InputColumns.json(List.of("k", "t", "v"))),
-            SqlInput.lookup("m", InputColumns.csv(List.of("k", "site"))));
+            SqlInput.lookupTable("m", InputColumns.csv(List.of("k", "site"))));
 
     private static ScriptPlan plan(String sql) {
         return Sql.parse(sql).plan(INPUTS, new SqlOptions());

@@ -1,6 +1,7 @@
 package dev.weir.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.EventStream;
 import dev.weir.Expr;
@@ -21,7 +22,7 @@ class DataflowTest {
             Map.of("l", List.of("t", "k", "v"), "r", List.of("t", "k", "w"), "m", List.of("k", "site"));
     private static final SqlInput L = SqlInput.stream("l", InputColumns.csv(List.of("t", "k", "v")));
     private static final SqlInput R = SqlInput.stream("r", InputColumns.csv(List.of("t", "k", "w")));
-    private static final SqlInput M = SqlInput.lookup("m", InputColumns.csv(List.of("k", "site")));
+    private static final SqlInput M = SqlInput.lookupTable("m", InputColumns.csv(List.of("k", "site")));
     private static final List<SqlInput> CSV = List.of(L, R, M);
     private static final List<SqlInput> JSON = List.of(
             SqlInput.stream("l", InputColumns.json(List.of())), SqlInput.stream("r", InputColumns.json(List.of())));
@@ -83,8 +84,8 @@ class DataflowTest {
     void aViewReadsOnlyTheColumnsThatAreUsedAndTypesThemByTheirUse() {
         ScriptPlan plan = plan("WITH a AS (SELECT * FROM l) SELECT sum(v) FROM a GROUP BY tumble(t, '1s')", CSV);
         assertThat(plan.inputs().get(0).stream().schema()).hasToString("[v decimal]");
-        assertThat(plan.inputs()).extracting(ScriptPlan.Input::timeColumn).containsExactly("t", null, null);
-        assertThat(plan.inputs()).extracting(ScriptPlan.Input::isRead).containsExactly(true, false, false);
+        assertThat(plan.inputs()).extracting(ScriptPlan.OfInput::timeColumn).containsExactly("t", null, null);
+        assertThat(plan.inputs()).extracting(ScriptPlan.OfInput::isRead).containsExactly(true, false, false);
     }
 
     @Test
@@ -172,7 +173,7 @@ class DataflowTest {
                 COPY moments TO 'b.csv';
                 COPY (SELECT count(*) FROM sums) TO 'c.csv' (mode complete);
                 SELECT max(v) FROM sums GROUP BY tumble(window_start, '1m')""");
-        assertThat(sql.inputNames()).containsExactly("l");
+
         assertThat(sql.isSingleSelect()).isFalse();
         assertThat(sql.targets())
                 .extracting(target -> target.name() + " " + target.target())
@@ -196,7 +197,7 @@ class DataflowTest {
     void theStreamWithNoNameAnswersToOneName() {
         Sql sql = Sql.parse("SELECT a.v, b.v FROM feed a LATEST JOIN feed b USING (k)");
         ScriptPlan plan = sql.plan(List.of(SqlInput.stream("", InputColumns.csv(List.of("k", "v")))), new SqlOptions());
-        assertThat(plan.hasLatestJoin()).isTrue();
+        assertThat(plan.input("").nameInScript()).isEqualTo("feed");
         assertThat(sql.columnNames()).containsExactly("k", "v");
         assertThat(new ScriptRun(plan, Map.of("", List.of("k", "v")))
                         .rows(List.of(" a 1", " a 2"), Duration.ZERO, () -> true))
@@ -239,5 +240,30 @@ class DataflowTest {
         return new ScriptRun(Sql.parse(sql).plan(inputs, options), HEADERS)
                 .rows(List.of(events), Duration.ofSeconds(1), () -> true)
                 .getOrDefault("query", List.of());
+    }
+
+    @Test
+    void aWrongNameOrABindingOfATypedStreamIsRefused() {
+        Sql sql = Sql.parse("SELECT count(*) FROM l");
+        assertThatThrownBy(() -> sql.plan(CSV, new SqlOptions().configure("nope", query -> {})))
+                .hasMessageContaining("'nope'")
+                .hasMessageContaining("[query]");
+        assertThatThrownBy(() -> sql.plan(CSV, new SqlOptions()).binding("nope"))
+                .hasMessageContaining("no input named 'nope'");
+        SqlInput typed = SqlInput.of(EventStream.named("l", Schema.builder().build()));
+        assertThatThrownBy(() -> sql.plan(List.of(typed), new SqlOptions()).binding("l"))
+                .hasMessageContaining("Binding.builder()");
+    }
+
+    /** A state directory of format 1 holds the schema without the text. */
+    @Test
+    void onlyThePlanOfAScriptKeepsTheTextOfANumber() {
+        Sql sql = Sql.parse("SELECT v + 1, upper(v)");
+        InputColumns columns = InputColumns.csv(List.of("v"));
+        assertThat(sql.plan(columns, new SqlOptions()).schema().fields()).hasSize(1);
+        assertThat(sql.plan(List.of(SqlInput.stream("", columns)), new SqlOptions())
+                        .input("")
+                        .fields())
+                .hasSize(2);
     }
 }

@@ -90,8 +90,8 @@ class DuckDbTest {
     private static List<String> ourRows(String sql, List<Event> events, Random random) {
         InputColumns columns = random.nextBoolean() ? InputColumns.csv(COLUMNS) : InputColumns.json(COLUMNS);
         // With JSON a name in a join needs its qualifier, or a place in USING; the dataflows keep to that.
-        List<SqlInput> inputs =
-                List.of(SqlInput.stream("a", columns), SqlInput.stream("b", columns), SqlInput.lookup("m", columns));
+        List<SqlInput> inputs = List.of(
+                SqlInput.stream("a", columns), SqlInput.stream("b", columns), SqlInput.lookupTable("m", columns));
         ScriptPlan plan = Sql.parse(sql).plan(inputs, new SqlOptions().timeColumn("t"));
         int batch = List.of(1, 3, 20, 1000).get(random.nextInt(4));
         return new ScriptRun(plan, HEADERS)

@@ -42,7 +42,7 @@ final class ScriptRun {
         plan.streams().stream()
                 .filter(stream -> !stream.isLookupTable())
                 .forEach(stream -> builder.source("of " + stream.name(), stream));
-        for (ScriptPlan.Result result : plan.queries()) {
+        for (ScriptPlan.OfQuery result : plan.queries()) {
             List<String> own = new ArrayList<>();
             rows.put(result.target().name(), own);
             builder.query(
@@ -64,14 +64,14 @@ final class ScriptRun {
     }
 
     private void add(Weir weir, List<String> words) {
-        ScriptPlan.Input input = plan.inputs().stream()
+        ScriptPlan.OfInput input = plan.inputs().stream()
                 .filter(any -> any.stream().name().equals(words.get(0)))
                 .findFirst()
                 .orElseThrow();
         List<String> header = headers.getOrDefault(words.get(0), List.of());
         List<String> cells = words.subList(1, words.size());
         if (input.stream().isLookupTable()) {
-            LookupTable table = weir.table(input.stream());
+            LookupTable table = weir.lookupTable(input.stream());
             fill(table.put(), input, header, cells);
             table.commit();
             return;
@@ -86,7 +86,7 @@ final class ScriptRun {
         source.commit();
     }
 
-    private static void fill(Event event, ScriptPlan.Input input, List<String> header, List<String> cells) {
+    private static void fill(Event event, ScriptPlan.OfInput input, List<String> header, List<String> cells) {
         for (SqlPlan.Field field : input.fields()) {
             String cell = cells.get(header.indexOf(field.column()));
             if (!cell.equals("null")) {
@@ -111,7 +111,7 @@ final class ScriptRun {
         }
     }
 
-    private static String describe(ScriptPlan.Result result, Row row) {
+    private static String describe(ScriptPlan.OfQuery result, Row row) {
         return result.outputs().stream().map(output -> describe(output, row)).collect(Collectors.joining(" "));
     }
 

@@ -103,7 +103,8 @@ class SqlFuzzTest {
     }
 
     private static List<SqlInput> inputs(InputColumns columns) {
-        return List.of(SqlInput.stream("l", columns), SqlInput.stream("r", columns), SqlInput.lookup("m", columns));
+        return List.of(
+                SqlInput.stream("l", columns), SqlInput.stream("r", columns), SqlInput.lookupTable("m", columns));
     }
 
     /** A byte outside ASCII stands for a whole word, so that many mutations get past the parser to the compiler. */

@@ -10,7 +10,7 @@ import java.util.function.Predicate;
 /** Repeats a call while its server is away, with a growing pause, and says so. */
 public final class Retry {
     /** How long a server that has not answered yet is waited for. Its address may be mistyped. */
-    public static final Duration START_PATIENCE = Duration.ofSeconds(20);
+    public static final Duration START_TIMEOUT = Duration.ofSeconds(20);
 
     private static final long FIRST_PAUSE_MILLIS = 100;
     private static final long LONGEST_PAUSE_MILLIS = 5_000;
@@ -33,9 +33,9 @@ public final class Retry {
         System.getLogger("dev.weir.connector").log(System.Logger.Level.WARNING, warning);
     }
 
-    /** Gives up after {@link #START_PATIENCE}. It is for the first contact, when the address may be wrong. */
+    /** Gives up after {@link #START_TIMEOUT}. It is for the first contact, when the address may be wrong. */
     public <T> T briefly(Callable<T> call) {
-        return repeat(call, START_PATIENCE.toNanos());
+        return repeat(call, START_TIMEOUT.toNanos());
     }
 
     /** Ends only with success, a failure that will not pass, or an interrupt, whose flag it leaves set. */
@@ -52,7 +52,7 @@ public final class Retry {
         }
     }
 
-    private <T> T repeat(Callable<T> call, long patienceNanos) {
+    private <T> T repeat(Callable<T> call, long timeoutNanos) {
         long began = System.nanoTime();
         long warnedAt = began;
         long pauseMillis = FIRST_PAUSE_MILLIS;
@@ -66,7 +66,7 @@ public final class Retry {
             } catch (Exception e) {
                 requirePassing(e);
                 long now = System.nanoTime();
-                if (now - began > patienceNanos) {
+                if (now - began > timeoutNanos) {
                     throw secrets.failure("cannot reach " + server + "; check its address, and that it runs", e);
                 }
                 if (first || now - warnedAt > REMINDER_NANOS) {

@@ -151,7 +151,7 @@ final class ShardOperator<O, T> extends AbstractStreamOperator<T>
             byte[] state = saved.value();
             Weir.Builder builder = engine(dataflow, stage, rows, this::reject);
             Weir engine = state == null ? builder.start() : builder.startFrom(new ByteArrayInputStream(state));
-            stage.tables().forEach(table -> dataflow.fill(table.name(), engine.table(table)));
+            stage.tables().forEach(table -> dataflow.fill(table.name(), engine.lookupTable(table)));
             shards.add(new Shard(
                     keys.of(group),
                     engine,

@@ -53,6 +53,7 @@ public final class InputGroup implements AutoCloseable {
         if (bindings.size() != streams.size()) {
             throw new IllegalArgumentException(bindings.size() + " bindings for " + streams.size() + " streams");
         }
+        streams.forEach(stream -> stream.warnIfFinished(weir));
         List<StreamInputs> bound = IntStream.range(0, streams.size())
                 .mapToObj(i -> streams.get(i).bind(weir::source, bindings.get(i), false, orderOf(streams.get(i))))
                 .toList();

@@ -99,7 +99,7 @@ public final class Inputs implements AutoCloseable {
     }
 
     /** Like {@link #columns()}, but gives up and returns an empty list once it has waited this long. */
-    public List<Columns> columns(Duration patience) {
+    public List<Columns> columns(Duration timeout) {
         long start = System.nanoTime();
         while (!signal.isStopped()) {
             List<Columns> found = new ArrayList<>();
@@ -107,7 +107,7 @@ public final class Inputs implements AutoCloseable {
             for (Series input : series) {
                 mayCome |= findColumns(input, found);
             }
-            if (!found.isEmpty() || !mayCome || System.nanoTime() - start >= TimeUnit.NANOSECONDS.convert(patience)) {
+            if (!found.isEmpty() || !mayCome || System.nanoTime() - start >= TimeUnit.NANOSECONDS.convert(timeout)) {
                 return List.copyOf(found);
             }
             signal.await();
@@ -120,7 +120,16 @@ public final class Inputs implements AutoCloseable {
      * {@link #stop} is called. All that was read is committed, also when this throws. Call it once.
      */
     public void feed(Weir weir, Binding binding) {
+        warnIfFinished(weir);
         feed(weir::source, binding);
+    }
+
+    void warnIfFinished(Weir weir) {
+        if (weir.hasEnded()) {
+            options.onWarning.accept(
+                    "the engine's input has ended for good, so nothing of " + sourceNames + " is read."
+                            + " To read files that grow from run to run, use a new state directory and the mode AVAILABLE_NOW.");
+        }
     }
 
     /** Like {@link #feed(Weir, Binding)}, but the function gives the source for each of the {@link #sourceNames}. */

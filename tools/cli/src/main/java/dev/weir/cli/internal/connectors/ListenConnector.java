@@ -38,8 +38,7 @@ public final class ListenConnector implements Network.Connector {
             @Override
             public void feed(Weir weir, Plan plan, String name) {
                 if (options.mode() == InputOptions.Mode.FOLLOW) {
-                    List<String> paths = Stream.of(
-                                    name, name.isEmpty() ? plan.script().unnamedAs() : name)
+                    List<String> paths = Stream.of(name, plan.input(name).nameInScript())
                             .distinct()
                             .toList();
                     shared.serve(paths, weir.source(sourceName()), plan.binding(name), options);

@@ -120,12 +120,12 @@ public final class ReconcileCommand extends Subcommand {
      */
     private @Nullable Duration worstDisorder(StoredRun stored) {
         Plan prompt = stored.planWithNoneLate(Duration.ZERO);
-        if (prompt.inputs().stream().anyMatch(ScriptPlan.Input::usesProcessingTime)) {
+        if (prompt.inputs().stream().anyMatch(ScriptPlan.OfInput::usesProcessingTime)) {
             return null;
         }
         Weir.Builder engine = memory.configure(prompt.engine()).onWarning(sameNotice -> {});
         prompt.inputs().stream()
-                .map(ScriptPlan.Input::stream)
+                .map(ScriptPlan.OfInput::stream)
                 .filter(stream -> !stream.isLookupTable())
                 .forEach(stream -> engine.query(NamedQuery.of(
                         "order of " + stream.name(),

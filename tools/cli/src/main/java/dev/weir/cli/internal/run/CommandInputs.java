@@ -10,6 +10,7 @@ import dev.weir.formats.read.InputGroup;
 import dev.weir.formats.read.InputOptions;
 import dev.weir.formats.read.Inputs;
 import dev.weir.formats.read.LookupFile;
+import dev.weir.internal.stage.LatestJoins;
 import dev.weir.sql.ScriptPlan;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -113,22 +114,22 @@ public final class CommandInputs implements AutoCloseable {
     }
 
     /** The columns of each stream and table. They are unknown for a live stream that sends nothing in time. */
-    public List<Header> headers(Duration patience) {
+    public List<Header> headers(Duration timeout) {
         List<Header> headers = new ArrayList<>();
-        streams.forEach(stream -> headers.add(stream.header(patience)));
+        streams.forEach(stream -> headers.add(stream.header(timeout)));
         lookups.forEach((table, file) -> headers.add(Header.of(table, file.columns())));
         return headers;
     }
 
     /** Like {@link #headers}, for a resumed run. It takes a directory's columns from its newest file. */
-    List<Header> newestHeaders(Duration patience) {
+    List<Header> newestHeaders(Duration timeout) {
         List<Header> headers = new ArrayList<>();
         streams.forEach(stream -> headers.add(
                 stream.hasOnlyFiles()
                         ? stream.newestHeader(Connectors.withParquet(reading.options.apply(stream.name()))
                                 .resumable(false)
                                 .build())
-                        : stream.header(patience)));
+                        : stream.header(timeout)));
         lookups.forEach((table, file) -> headers.add(Header.of(table, file.columns())));
         return headers;
     }
@@ -202,7 +203,7 @@ public final class CommandInputs implements AutoCloseable {
 
     /** Refuses a plan that would leave an input unread, or that could not merge them. */
     void check(Plan plan) {
-        for (ScriptPlan.Input input : plan.script().inputs()) {
+        for (ScriptPlan.OfInput input : plan.script().inputs()) {
             String name = input.stream().name();
             if (!input.isRead()) {
                 throw Failure.wrongUse("no query reads " + (name.isEmpty() ? "the inputs that have no name" : name)
@@ -213,7 +214,7 @@ public final class CommandInputs implements AutoCloseable {
             List<String> onDisk = streams.stream()
                     .filter(StreamFeed::hasOnlyFiles)
                     .map(StreamFeed::name)
-                    .filter(query.query().streamsJoinedByArrival()::contains)
+                    .filter(LatestJoins.streamsOf(query.query())::contains)
                     .toList();
             for (String name : onDisk) {
                 if (onDisk.size() > 1 && plan.input(name).timeColumn() == null) {
@@ -237,10 +238,10 @@ public final class CommandInputs implements AutoCloseable {
     public void feed(Weir weir, Plan plan) {
         List<Runnable> watchers = new ArrayList<>();
         lookups.forEach((declared, file) -> {
-            LookupTable table = weir.table(plan.input(declared.name()).stream());
+            LookupTable table = weir.lookupTable(plan.input(declared.name()).stream());
             Binding binding = plan.binding(declared.name());
             file.load(table, binding);
-            if (reading.mode == InputOptions.Mode.FOLLOW) {
+            if (isEndless()) {
                 watchers.add(() -> file.follow(table, binding));
             }
         });

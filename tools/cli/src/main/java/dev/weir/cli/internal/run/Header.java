@@ -95,7 +95,7 @@ public record Header(
             case JSON -> InputColumns.json(names);
             case UNKNOWN -> InputColumns.unknown();
         };
-        SqlInput input = isLookup ? SqlInput.lookup(stream, columns) : SqlInput.stream(stream, columns);
+        SqlInput input = isLookup ? SqlInput.lookupTable(stream, columns) : SqlInput.stream(stream, columns);
         return stored == null ? input : isOfScript ? input.storedAs(stored) : input.formerly(stored);
     }
 }

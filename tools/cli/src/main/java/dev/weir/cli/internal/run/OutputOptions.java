@@ -69,14 +69,14 @@ public final class OutputOptions {
         own.copy = name;
         own.target = to;
         own.format = Optional.ofNullable(given.get("format"))
-                .map(OutputOptions::format)
+                .map(OutputOptions::formatOfCopy)
                 .orElse(null);
         own.lake = lake;
         own.server = server.withTable(given.get("table"));
         return own;
     }
 
-    private static Format format(String name) {
+    public static Format formatOfCopy(String name) {
         return Stream.of(Format.values())
                 .filter(format -> format.name().equalsIgnoreCase(name))
                 .findFirst()

@@ -1,7 +1,6 @@
 package dev.weir.cli.internal.run;
 
 import dev.weir.EventStream;
-import dev.weir.Expr;
 import dev.weir.NamedQuery;
 import dev.weir.Reparser;
 import dev.weir.Weir;
@@ -12,8 +11,6 @@ import dev.weir.sql.ScriptPlan;
 import dev.weir.sql.Sql;
 import dev.weir.sql.SqlInput;
 import dev.weir.sql.SqlOptions;
-import dev.weir.sql.SqlPlan;
-import dev.weir.sql.TimeExpression;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,15 +102,12 @@ public record Plan(ScriptPlan script, List<PlannedQuery> queries, QueryOptions o
     }
 
     /** The streams and lookup tables that some query reads. */
-    public List<ScriptPlan.Input> inputs() {
-        return script.inputs().stream().filter(ScriptPlan.Input::isRead).toList();
+    public List<ScriptPlan.OfInput> inputs() {
+        return script.inputs().stream().filter(ScriptPlan.OfInput::isRead).toList();
     }
 
-    public ScriptPlan.Input input(String stream) {
-        return script.inputs().stream()
-                .filter(input -> input.stream().name().equals(stream))
-                .findFirst()
-                .orElseThrow();
+    public ScriptPlan.OfInput input(String stream) {
+        return script.input(stream);
     }
 
     /** The plan with only the query of this name, or with null all of it. */
@@ -197,41 +191,23 @@ public record Plan(ScriptPlan script, List<PlannedQuery> queries, QueryOptions o
             Weir.Builder engine = options.configure(Weir.builder(inputs().stream()
                     .map(input -> options.configure(input.stream()))
                     .toList()));
-            return inputs().stream().anyMatch(ScriptPlan.Input::usesProcessingTime) ? engine.processingTime() : engine;
+            return inputs().stream().anyMatch(ScriptPlan.OfInput::usesProcessingTime)
+                    ? engine.processingTime()
+                    : engine;
         } catch (IllegalArgumentException refusal) {
             throw Failure.wrongUse(refusal);
         }
     }
 
     public Binding binding(String stream) {
-        ScriptPlan.Input input = input(stream);
-        Binding.Builder binding = Binding.builder().schema(input.stream().schema());
-        TimeExpression expression = input.timeExpression();
-        if (input.timeColumn() != null && expression != null) {
-            binding.time(input.timeColumn(), new ComputedTime(expression));
-        } else if (input.timeColumn() != null) {
-            binding.time(input.timeColumn());
-        }
-        if (script.hasWindowWithinDay()) {
-            binding.needsTimeOfDay();
-        }
-        for (SqlPlan.Field field : input.fields()) {
-            if (!field.companion()) {
-                binding.field(field.field(), field.column());
-            } else if (field.field() instanceof Expr.OfDecimal number) {
-                binding.jsonNumber(number, field.column());
-            } else {
-                binding.jsonBoolean((Expr.OfBoolean) field.field(), field.column());
-            }
-        }
-        return binding.build();
+        return script.binding(stream);
     }
 
     /** Whether this plan would parse the raw records into exactly the events that the other plan journaled. */
     boolean readsLike(Plan other) {
         return options.reading.settings().equals(other.options.reading.settings())
                 && inputs().stream().allMatch(input -> {
-                    ScriptPlan.Input theirs = other.input(input.stream().name());
+                    ScriptPlan.OfInput theirs = other.input(input.stream().name());
                     return input.fields().equals(theirs.fields())
                             && Objects.equals(input.timeColumn(), theirs.timeColumn());
                 });

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** One query of a script, and how to print it. */
-public record PlannedQuery(ScriptPlan.Result result) {
+public record PlannedQuery(ScriptPlan.OfQuery result) {
     public String name() {
         return result.target().name();
     }

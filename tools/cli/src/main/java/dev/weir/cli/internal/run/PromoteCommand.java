@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
                 "Make a standby's state directory the primary's, under a higher term. Stop the former primary first.",
         footer = "%nExample:%n  weir promote copy")
 public final class PromoteCommand extends Subcommand {
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final long LOOK_MILLIS = 10;
 
     @Parameters(index = "0", paramLabel = "DIR", description = "The directory of `weir standby`, which may be running.")
@@ -47,7 +47,7 @@ public final class PromoteCommand extends Subcommand {
         Files.write(request(directory), new byte[0]);
         try {
             long began = System.nanoTime();
-            while (Files.exists(request(directory)) && System.nanoTime() - began < PATIENCE.toNanos()) {
+            while (Files.exists(request(directory)) && System.nanoTime() - began < TIMEOUT.toNanos()) {
                 Thread.sleep(LOOK_MILLIS);
             }
         } finally {

@@ -21,7 +21,7 @@ import java.util.Set;
 /** Resumes a state directory: compares the stored command with the given one, and works out what has to change. */
 final class Resumption {
     /** How long a quiet stream keeps a changed command waiting for its columns. */
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
     private final Path directory;
     private final StateOptions state;
@@ -90,7 +90,7 @@ final class Resumption {
     }
 
     private List<Header> gained() {
-        return input.newestHeaders(PATIENCE).stream()
+        return input.newestHeaders(TIMEOUT).stream()
                 .map(now -> stored.headers().stream()
                         .filter(old -> old.stream().equals(now.stream()))
                         .findFirst()
@@ -147,7 +147,7 @@ final class Resumption {
         boolean readsBack =
                 state.backfill || changes.stream().anyMatch(change -> change.kind() == StateChange.Kind.REBUILT_QUERY);
         List<String> lines = new ArrayList<>();
-        for (ScriptPlan.Input now : plan.inputs()) {
+        for (ScriptPlan.OfInput now : plan.inputs()) {
             String name = now.stream().name();
             String was =
                     stored.streamNames().contains(name) ? before.input(name).timeColumn() : now.timeColumn();

@@ -26,11 +26,11 @@ record StreamFeed(Declaration declared, List<RemoteFeed> remotes, Inputs files) 
                 .toList();
     }
 
-    /** Waits up to {@code patience} for the columns of files and pipes. The wait for a topic's columns has no limit. */
-    Header header(Duration patience) {
+    /** Waits up to {@code timeout} for the columns of files and pipes. The wait for a topic's columns has no limit. */
+    Header header(Duration timeout) {
         List<Columns> columns = new ArrayList<>();
         remotes.forEach(topic -> columns.addAll(topic.columns()));
-        columns.addAll(files.columns(patience));
+        columns.addAll(files.columns(timeout));
         return Header.of(declared, columns);
     }
 

@@ -169,7 +169,7 @@ final class JobCommand extends Subcommand {
         }
         Plan plan = Plan.of(sql, options, headers);
         plan.script().warnings().forEach(console::warn);
-        if (plan.inputs().stream().anyMatch(ScriptPlan.Input::usesProcessingTime)) {
+        if (plan.inputs().stream().anyMatch(ScriptPlan.OfInput::usesProcessingTime)) {
             throw Failure.wrongUse("on Flink the time cannot be processing_time, since a restart reads records again "
                     + "at another time. Use a time column.");
         }
@@ -187,7 +187,7 @@ final class JobCommand extends Subcommand {
     private static Map<String, List<DataStream<InputEvent>>> read(
             StreamExecutionEnvironment flink, JobSpec spec, Map<String, List<JobInput>> inputs) {
         Map<String, List<DataStream<InputEvent>>> streams = new LinkedHashMap<>();
-        for (ScriptPlan.Input stream : spec.plan().inputs()) {
+        for (ScriptPlan.OfInput stream : spec.plan().inputs()) {
             String name = stream.stream().name();
             if (!stream.stream().isLookupTable()) {
                 List<DataStream<InputEvent>> events = new ArrayList<>();

@@ -1,6 +1,7 @@
 package dev.weir.flink.internal.job;
 
 import dev.weir.cli.internal.Failure;
+import dev.weir.cli.internal.run.OutputOptions;
 import dev.weir.cli.internal.run.Plan;
 import dev.weir.cli.internal.run.PlannedQuery;
 import dev.weir.flink.Rejected;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.apache.flink.api.common.serialization.BulkWriter;
 import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.connector.sink2.Sink;
@@ -71,15 +71,8 @@ final class Outputs {
     SqlQuery.Choice choice(PlannedQuery query) {
         SqlTarget copy = query.result().target();
         String named = copy.options().get("format");
-        Format given = named != null ? formatNamed(named) : copy.target() == null ? format : null;
+        Format given = named != null ? OutputOptions.formatOfCopy(named) : copy.target() == null ? format : null;
         return new SqlQuery.Choice(query.name(), format(targetOf(query), given), Topic.isNamedBy(targetOf(query)));
-    }
-
-    private static Format formatNamed(String name) {
-        return Stream.of(Format.values())
-                .filter(known -> known.name().equalsIgnoreCase(name))
-                .findFirst()
-                .orElseThrow(() -> Failure.wrongUse("the format of a COPY is csv or jsonl, not '" + name + "'"));
     }
 
     private String targetOf(PlannedQuery query) {
