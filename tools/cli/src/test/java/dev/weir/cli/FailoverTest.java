@@ -2,6 +2,7 @@ package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.StateDirectory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.DatagramSocket;
@@ -157,5 +158,31 @@ class FailoverTest extends CommandTest {
                 .fails(2, "--delay");
         weir("promote", state).fails(1, "does not exist");
         assertThat(state).doesNotExist();
+    }
+
+    @Test
+    void afterRetentionAPromotedStandbyBeginsItsFilesWithTheOldestRowThatItCanGive() throws Exception {
+        file("in.csv", "t,k");
+        Object[] job = {
+            "--retain=100KB", "--snapshot-every=50ms", "--roll=1h", "--delay=1s", COUNTS, dir.resolve("in.csv")
+        };
+        Path own = dir.resolve("own");
+        Object[] primary = {"--state", own, "--available-now", "-o", dir.resolve("a-{time}.csv"), job};
+        while (!StateDirectory.exists(own) || StateDirectory.canReplay(own)) {
+            for (int i = 0; i < 100; i++) {
+                send();
+            }
+            weir("run", primary).succeeds();
+        }
+        try (Child standby =
+                Child.start(dir, "standby", "--state=copy", "--listen=" + ports[1], "--", "-o", "b-{time}.csv", job)) {
+            try (Child run = Child.start(dir, "run", "--replicate=" + ports[1], "--durability=replicated", primary)) {
+                assertThat(run.status()).as(run.err()).isZero();
+            }
+            weir("promote", dir.resolve("copy")).succeeds();
+            assertThat(standby.status()).as(standby.err()).isZero();
+            assertThat(standby.err()).contains("it goes on without them");
+        }
+        assertThat(dir).isDirectoryContaining("glob:**/b-*.csv");
     }
 }

@@ -112,4 +112,11 @@ class RollingTest extends CommandTest {
         weir("run", "--roll=1h", "--mode=complete", "-o", dir.resolve("{time}.csv"), "SELECT count(*)", in)
                 .fails(2, "cannot roll");
     }
+
+    @Test
+    void aMissingDirectoryIsRefusedBeforeAnyRow() throws IOException {
+        Path series = dir.resolve("none/rows-{time}.csv");
+        weir("run", "--roll=1h", "-o", series, "SELECT k", file("in.csv", "k"))
+                .fails(1, "its directory does not exist");
+    }
 }

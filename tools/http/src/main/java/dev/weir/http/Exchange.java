@@ -6,6 +6,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.InflaterInputStream;
@@ -64,7 +65,8 @@ record Exchange(
                 default -> throw Refusal.unsupported("the Content-Encoding is gzip, deflate, zstd, snappy or identity");
             };
         } catch (IOException e) {
-            throw Refusal.badRequest("the body is not whole " + encoding + ": " + e.getMessage());
+            throw Refusal.badRequest("the body is not whole " + encoding + ": "
+                    + Objects.requireNonNullElse(e.getMessage(), "it ends too soon"));
         }
     }
 

@@ -90,6 +90,17 @@ class ProtocolsTest {
     }
 
     @Test
+    void aByteOrderMarkIsNoPartOfARecord() throws Exception {
+        try (var gateway = new Gateway(state, "v")) {
+            gateway.post("/events", "\uFEFF{\"time\":1,\"v\":1}");
+            gateway.post("/events", "\uFEFF[\n{\"time\":1,\n\"v\":2}\n]");
+            gateway.post("/write", "\uFEFF# a comment\ncpu v=3 1");
+            assertThat(gateway.rows()).containsExactly("1", "2", "3");
+            assertThat(gateway.rejects).isEmpty();
+        }
+    }
+
+    @Test
     void badRecordsAreRejectsAndTheOthersCount() throws Exception {
         try (var gateway = new Gateway(state, "v")) {
             var influx = gateway.post("/write", "cpu v=1 1\ncpu\ncpu v=2 2");

@@ -176,8 +176,9 @@ final class Database implements Store {
                 .filter(name -> !present.contains(dialect.canonical(name)))
                 .toList();
         if (!missing.isEmpty()) {
-            throw new WeirException("the table '" + table.name + "' in " + address + " has the columns " + present
-                    + ", and lacks " + missing + ". Name a table that does not exist yet");
+            throw new WeirException(
+                    "the table '" + table.name + "' in " + address + " has the columns " + present + ", and lacks "
+                            + missing + ". Add those with ALTER TABLE, or name a table that does not exist yet");
         }
         if (!table.isKeyed()
                 && present.contains(Table.KEY)

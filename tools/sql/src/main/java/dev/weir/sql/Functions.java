@@ -40,6 +40,11 @@ final class Functions {
     }
 
     static String unknown(String function) {
+        if (function.matches("(?i)i?rate")) {
+            return "there is no function " + function
+                    + "; for a counter, sum increase(value) OVER (PARTITION BY series ORDER BY time)"
+                    + " of a view over a window, and divide by its seconds";
+        }
         return function.matches("(?i)(tumble|hop|session)_(start|end)")
                 ? "there is no function " + function + "; select window_start or window_end"
                 : "there is no function " + function + "; the nearest are " + Names.nearest(function, ALL);

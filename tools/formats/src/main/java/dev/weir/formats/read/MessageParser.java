@@ -11,8 +11,10 @@ import dev.weir.formats.internal.text.PackedTexts;
 import dev.weir.formats.internal.text.Text;
 import dev.weir.formats.internal.value.Ambiguity;
 import dev.weir.formats.internal.value.Facts;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +28,7 @@ public final class MessageParser {
     public static final int MAX_RECORDS = 500_000;
 
     private static final int BLOCK = 256;
+    private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(StandardCharsets.UTF_8);
 
     private final InputOptions options;
     private final Binding binding;
@@ -95,14 +98,19 @@ public final class MessageParser {
 
     /** Like {@link #records}, but adds the column {@code topic}, and takes a body that is not JSON as line protocol. */
     public Message published(String topic, byte[] body) {
-        int first = Text.skipSpaces(body, 0, body.length);
+        int first = Text.skipSpaces(body, startOfText(body), body.length);
         boolean isJson = first < body.length && (body[first] == '{' || body[first] == '[');
         return parse(declared(options, isJson ? jsonFormat(body) : InputFormat.INFLUX, true), topic, body, 0);
     }
 
+    private static int startOfText(byte[] body) {
+        int length = BYTE_ORDER_MARK.length;
+        return Arrays.equals(body, 0, Math.min(length, body.length), BYTE_ORDER_MARK, 0, length) ? length : 0;
+    }
+
     /** Lines are preferred, since a line that is cut short then spoils no other. */
     private static InputFormat jsonFormat(byte[] body) {
-        int first = Text.skipSpaces(body, 0, body.length);
+        int first = Text.skipSpaces(body, startOfText(body), body.length);
         boolean spansLines =
                 first + 1 < body.length && (body[first] == '[' || body[first + 1] == '\n' || body[first + 1] == '\r');
         return spansLines ? InputFormat.JSON : InputFormat.JSONL;
@@ -141,7 +149,7 @@ public final class MessageParser {
         firstFault = "";
         Framer framer = layout.newFramer();
         long line = 1;
-        for (int at = 0; addBlock(decoder, framer, body, at, line); ) {
+        for (int at = startOfText(body); addBlock(decoder, framer, body, at, line); ) {
             int last = convert(decoder) - 1;
             at = nextStarts[last];
             line = nextLines[last];

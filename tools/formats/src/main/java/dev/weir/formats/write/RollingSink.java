@@ -3,6 +3,7 @@ package dev.weir.formats.write;
 import dev.weir.ExactlyOnceSink;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -51,6 +52,12 @@ final class RollingSink<T> implements ExactlyOnceSink<T> {
 
     @Override
     public long committed() throws IOException {
+        Path directory = rolling.pattern().toAbsolutePath().getParent();
+        if (directory != null && !Files.isDirectory(directory)) {
+            // The first file is made with the first item, which may come hours after the start.
+            throw new IOException(
+                    "cannot write " + rolling.pattern() + ": its directory does not exist; create it first");
+        }
         if (commits == null) {
             return 0;
         }

@@ -44,7 +44,7 @@ public sealed class RunCommand extends Subcommand permits ExplainCommand {
     private static final Duration FOR_EVER = ChronoUnit.FOREVER.getDuration();
 
     /** How long a quiet stream keeps the others waiting for its columns. */
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
     @Parameters(
             paramLabel = "INPUT",
@@ -109,6 +109,7 @@ public sealed class RunCommand extends Subcommand permits ExplainCommand {
 
     int succeed(Standby promoted, Console console) throws IOException, InterruptedException {
         starter = engine -> engine.startFrom(promoted);
+        state.followsPromotion = true;
         return execute(console);
     }
 
@@ -214,7 +215,7 @@ public sealed class RunCommand extends Subcommand permits ExplainCommand {
         if (declared.stream().filter(each -> !each.isLookup()).count() == 1) {
             return input.headers(FOR_EVER);
         }
-        List<Header> headers = input.headers(PATIENCE);
+        List<Header> headers = input.headers(TIMEOUT);
         if (headers.stream().noneMatch(header -> header.kind() == Header.Kind.UNKNOWN)) {
             return headers;
         }

@@ -50,6 +50,9 @@ final class StateOptions {
     @Nullable
     OutputFrom outputFrom;
 
+    /** Whether the run is a standby's, which has just been promoted. */
+    boolean followsPromotion;
+
     @Option(
             names = "--evolve",
             description =

@@ -105,7 +105,11 @@ public final class TextSinks {
 
     /** Applies {@code --output-from}, except to a file that is not empty, whose earlier rows would be lost. */
     Sink<Row> fromChosenRow(OutputOptions options, Sink<Row> rows) {
-        boolean mayStartLate = (state.outputFrom == StateOptions.OutputFrom.OLDEST || startsNow())
+        // A standby has no note of what a file or a web server got. Nobody is there to choose, so it gives what it
+        // still can.
+        boolean isNewAfterFailover =
+                state.followsPromotion && (options.isText() || ServerOptions.isShared(options.target));
+        boolean mayStartLate = (state.outputFrom == StateOptions.OutputFrom.OLDEST || startsNow() || isNewAfterFailover)
                 && options.rowsFile().map(TextSinks::isEmpty).orElse(true);
         return mayStartLate ? LateSink.of(rows, startsNow()) : rows;
     }
