@@ -21,6 +21,10 @@ class ManualCommandsTest extends CommandTest {
     private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|\\S+");
     private static final List<String> PROGRAMS = List.of("sqlite3", "curl");
 
+    /** These need the archive, the checkout, a broker or Flink, so .ci/check-page runs them. */
+    private static final List<String> NEED_MORE_THAN_THE_COMMAND =
+            List.of("@lib/java-options", "mvn ", "bench/run", "kafka://", "tools/flink");
+
     @TestFactory
     Stream<DynamicTest> examples() throws IOException {
         List<DynamicTest> tests = new ArrayList<>();
@@ -30,8 +34,7 @@ class ManualCommandsTest extends CommandTest {
             for (MatchResult example :
                     EXAMPLE.matcher(Files.readString(page)).results().toList()) {
                 String script = example.group(1).replace("./weir ", "weir ");
-                if (script.contains("@lib/java-options") || script.contains("tools/flink")) {
-                    // These need the archive or Flink, so .ci/check-page runs them.
+                if (NEED_MORE_THAN_THE_COMMAND.stream().anyMatch(script::contains)) {
                     continue;
                 }
                 tests.add(dynamicTest(
