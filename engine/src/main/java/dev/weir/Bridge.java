@@ -21,6 +21,7 @@ import dev.weir.internal.operator.Rejection;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.StreamPlan;
+import dev.weir.internal.plan.TwinFields;
 import dev.weir.internal.runtime.Engine;
 import dev.weir.internal.runtime.RunningQuery;
 import dev.weir.internal.value.Vector;
@@ -170,12 +171,12 @@ final class Bridge implements ApiAccess, SealedTypes {
 
     @Override
     public Query newQuery(QueryPlan plan, List<Expr> columns, List<Expr> keys) {
-        return new Query(plan, plan, columns, keys, List.of());
+        return new Query(plan, plan, columns, keys, TwinFields.NONE);
     }
 
     @Override
-    public List<Node> lookalikes(Query query) {
-        return query.lookalikes;
+    public TwinFields twinFields(Query query) {
+        return query.twinFields;
     }
 
     @Override

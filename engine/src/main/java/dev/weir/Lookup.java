@@ -32,7 +32,7 @@ public sealed interface Lookup permits Bridge.SealedLookup {
     /**
      * The row of the key's current window, as of one place in the journal. It is null if that window has none of the key's
      * events, or the row fails HAVING. While the query is being backfilled, this waits for it to
-     * catch up, unless a sink calls it.
+     * catch up, unless a sink calls it; a threadless query refuses until it has been polled.
      *
      * <ul>
      *   <li>Without a window, it is the running total.

@@ -7,6 +7,7 @@ import dev.weir.internal.plan.QueryDraft;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.RelationPlan;
 import dev.weir.internal.plan.TimeCalls;
+import dev.weir.internal.plan.TwinFields;
 import dev.weir.internal.plan.Window;
 import dev.weir.internal.value.Times;
 import java.math.BigDecimal;
@@ -15,7 +16,6 @@ import java.time.Period;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,15 +37,15 @@ public final class Query {
     }
 
     final QueryPlan plan;
-    final List<Node> lookalikes;
+    final TwinFields twinFields;
     private final List<Expr> columns;
     private final List<Expr> keys;
 
     /** Its plan when it is read as a view, where a time column among the keys closes the groups by default. */
     private final QueryPlan asView;
 
-    Query(QueryPlan plan, QueryPlan asView, List<Expr> columns, List<Expr> keys, List<Node> lookalikes) {
-        this.lookalikes = lookalikes;
+    Query(QueryPlan plan, QueryPlan asView, List<Expr> columns, List<Expr> keys, TwinFields twinFields) {
+        this.twinFields = twinFields;
         this.plan = plan;
         this.asView = asView;
         this.columns = columns;
@@ -378,8 +378,7 @@ public final class Query {
                     draft.plan(nodes(selected), nodes(distinct), true),
                     selected,
                     draft.hasOver(nodes(selected)) ? List.of() : distinct,
-                    draft.lookalikes(nodes(
-                            Stream.concat(selected.stream(), distinct.stream()).toList())));
+                    draft.twinFields());
         }
 
         private static Node and(@Nullable Node earlier, Expr.OfBoolean condition) {

@@ -23,6 +23,7 @@ import static java.time.Duration.ofNanos;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.Aggregates;
 import dev.weir.Expr;
 import dev.weir.Expressions;
 import dev.weir.Join;
@@ -315,5 +316,19 @@ class JoinExamplesTest {
         }
         assertThat(rows.get(0).value(SYMBOL)).isEqualTo("A");
         assertThatThrownBy(() -> rows.get(0).value(Market.QUOTED)).hasMessageContaining("another side of its join");
+    }
+
+    @Test
+    void anExpressionThatIsBuiltAnewFindsTheColumnOfItsOwnSide() {
+        Query query = Query.from(TRADES)
+                .join(Join.latest(QUOTES))
+                .select(Aggregates.max(SYMBOL), Aggregates.max(Market.QUOTED));
+        try (Weir weir = market.start(query)) {
+            Market.quote(weir, 1, "quoted", 1);
+            Market.trade(weir, 2, "traded", 1);
+            Row row = weir.lookup("q").find();
+            assertThat(row.value(Aggregates.max(SYMBOL))).isEqualTo("traded");
+            assertThat(row.value(Aggregates.max(Market.QUOTED))).isEqualTo("quoted");
+        }
     }
 }

@@ -327,6 +327,10 @@ class ChangesTest {
                     .backfill());
             Lookup all = weir.lookup("all");
             gateway.sendUpTo(weir, 5002);
+            if (waiting == Weir.Waiting.THREADLESS) {
+                assertThatThrownBy(all::find).hasMessageContaining("call poll()");
+                weir.poll();
+            }
             assertThat(all.find().get(count)).isBetween(waiting == Weir.Waiting.INLINE ? 5002L : 5000L, 5002L);
             weir.dropQuery("all");
             assertThatThrownBy(all::find).hasMessage("query 'all' has been dropped");

@@ -114,7 +114,7 @@ class PartialReplayTest {
     }
 
     @Test
-    void rowsOfOverGoByTheirWindowsEndOrElseByTheirOrder() {
+    void rowsOfOverGoByTheirWindowsEndOrElseByTheirTime() {
         record(tens, engine -> engine);
         Expr.OfInteger a = gateway.field("a");
         Over byTime = Over.partitionBy();
@@ -123,6 +123,14 @@ class PartialReplayTest {
                 .replayBetween(5000 * SECOND, 5002 * SECOND)
                 .replay(state);
         assertThat(events.rows).containsExactly("5000", "5001");
+
+        Over ranked =
+                Over.partitionBy(Expressions.eventTime().bucket(ofSeconds(10))).orderBy(a);
+        Output ranks = new Output();
+        engine(Query.builder().select(ranked.rank()), ranks)
+                .replayBetween(5000 * SECOND, 5002 * SECOND)
+                .replay(state);
+        assertThat(ranks.rows).containsExactly("2", "3");
 
         Over byStart = byTime.orderBy(Expressions.windowStart());
         Output windows = new Output();

@@ -9,6 +9,7 @@ import dev.weir.Schema;
 import dev.weir.internal.plan.Node;
 import dev.weir.internal.plan.QueryPlan;
 import dev.weir.internal.plan.StreamPlan;
+import dev.weir.internal.plan.TwinFields;
 import dev.weir.internal.value.Vector;
 import java.lang.reflect.Constructor;
 import java.util.List;
@@ -47,8 +48,7 @@ public interface ApiAccess {
     /** A query of this plan, whose outputs are these columns and then these keys. */
     Query newQuery(QueryPlan plan, List<Expr> columns, List<Expr> keys);
 
-    /** See {@link dev.weir.internal.plan.QueryDraft#lookalikes}. */
-    List<Node> lookalikes(Query query);
+    TwinFields twinFields(Query query);
 
     Expr newExpr(Node node);
 

@@ -4,7 +4,7 @@ import static dev.weir.internal.access.ApiAccess.API;
 
 import dev.weir.Decimal;
 import dev.weir.Expr;
-import dev.weir.internal.plan.Node;
+import dev.weir.internal.plan.TwinFields;
 import dev.weir.internal.value.Decimal128;
 import dev.weir.internal.value.Doubles;
 import dev.weir.internal.value.Times;
@@ -19,8 +19,7 @@ public abstract class Lanes {
     final List<Expr> columns;
     int lane;
 
-    /** Fields that equal a column here, but are another stream's. */
-    List<Node> lookalikes = List.of();
+    TwinFields twinFields = TwinFields.NONE;
 
     /** The expressions that callers have used, by their serial numbers, and the index of each one's column. */
     private final @Nullable Expr[] asked;
@@ -178,10 +177,7 @@ public abstract class Lanes {
         while (index < columns.size() && API.node(columns.get(index)) != API.node(column)) {
             index++;
         }
-        if (index == columns.size()) {
-            refuseLookalike(column);
-            index = columns.indexOf(column);
-        }
+        index = index < columns.size() ? index : indexOfSame(columns, column);
         if (index < 0) {
             throw new IllegalArgumentException(column + " is not among " + columns);
         }
@@ -192,13 +188,17 @@ public abstract class Lanes {
         return index;
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    private void refuseLookalike(Expr column) {
-        for (int i = 0; i < lookalikes.size(); i++) {
-            if (lookalikes.get(i) == API.node(column)) {
-                throw new IllegalArgumentException("the query selects the " + column
-                        + " of another side of its join; select this one too, to read it");
+    /** The place of an expression that was built anew, or -1. */
+    final int indexOfSame(List<Expr> among, Expr wanted) {
+        for (int index = 0; index < among.size(); index++) {
+            if (twinFields.areSame(API.node(among.get(index)), API.node(wanted))) {
+                return index;
             }
         }
+        if (among.contains(wanted)) {
+            throw new IllegalArgumentException(
+                    "the query has the " + wanted + " of another side of its join, and not this one");
+        }
+        return -1;
     }
 }

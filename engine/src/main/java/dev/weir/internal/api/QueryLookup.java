@@ -125,7 +125,7 @@ public abstract class QueryLookup {
                 return i;
             }
         }
-        int index = keys.indexOf(key);
+        int index = view.indexOfSame(keys, key);
         if (index < 0) {
             throw new IllegalArgumentException(
                     key + " is no key of query '" + query.setup.name() + "', whose keys are " + keys);

@@ -22,7 +22,7 @@ public abstract class RowView extends Lanes {
 
     static RowView of(Query query) {
         RowView view = SEALED.newRow(columnsAndKeys(query), query.columns().size(), new Vector[0]);
-        view.lookalikes = API.lookalikes(query);
+        view.twinFields = API.twinFields(query);
         return view;
     }
 
@@ -64,7 +64,7 @@ public abstract class RowView extends Lanes {
             own[i].copy(0, vectors()[i], lane);
         }
         RowView copy = SEALED.newRow(columns, selected, own);
-        copy.lookalikes = lookalikes;
+        copy.twinFields = twinFields;
         copy.number = number;
         copy.change = change;
         copy.recovered = recovered;

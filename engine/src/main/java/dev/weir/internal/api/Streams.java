@@ -41,7 +41,7 @@ public final class Streams {
                         + "', only " + all.stream().map(EventStream::name).toList()));
     }
 
-    /** Returns the declared stream with the same name. {@code table} says whether it must be a lookup table, or must not be one. */
+    /** Returns the declared stream with the same name. {@code table} says whether it must be a lookup table, or must not be one. A copy with other rules for time is refused. */
     EventStream like(EventStream stream, boolean table) {
         EventStream declared = named(stream.name());
         if (declared.isLookupTable() != table) {

@@ -16,10 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class OverSteps {
     private final QueryPlan whole;
     private final long forgetNanos;
+    /** The end of a row's window, or else the time that the query goes by, which may be {@link QueryPlan#NO_TIME}. */
     private final Node ownTime;
-
-    /** The end of a row's window, if the query has one. */
-    private final @Nullable Node windowEnd;
 
     private final List<String> columnNames;
     private RelationPlan rows;
@@ -33,15 +31,9 @@ public final class OverSteps {
         InnerView view = new InnerView(whole, whole.aggregated());
         expressions =
                 selected.stream().map(OverRules::expand).map(view::outside).toList();
-        boolean needsTime = expressions.stream().anyMatch(node -> node.contains(OverSteps::canNeedOwnTime));
-        ownTime = needsTime ? view.outside(whole.windowed() ? Node.Bound.WINDOW_END : whole.time()) : QueryPlan.NO_TIME;
-        windowEnd = whole.windowed() ? view.outside(Node.Bound.WINDOW_END) : null;
+        ownTime = view.outside(whole.windowed() ? Node.Bound.WINDOW_END : whole.time());
         columnNames = new ArrayList<>(view.columnNames());
         rows = view.build();
-    }
-
-    private static boolean canNeedOwnTime(Node node) {
-        return node instanceof Node.Over over && over.clause().order().isEmpty();
     }
 
     /** A function over a clause. {@code first} and {@code last} then go by the clause's time, and not the event's. */
@@ -70,7 +62,7 @@ public final class OverSteps {
         }
         QueryPlan outer = new QueryPlan(
                 steps.rows,
-                steps.timeOfRows(),
+                steps.ownTime,
                 steps.expressions.subList(0, selected),
                 qualify == null ? null : steps.condition(),
                 QueryPlan.Dedup.NONE,
@@ -87,11 +79,6 @@ public final class OverSteps {
                 whole.limit());
         PlanRules.check(outer);
         return outer;
-    }
-
-    /** The time by which a replay of a range chooses among the rows. */
-    private Node timeOfRows() {
-        return windowEnd != null ? windowEnd : ((OverPlan) rows).time();
     }
 
     private Node condition() {

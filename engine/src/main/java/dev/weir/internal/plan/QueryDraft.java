@@ -5,10 +5,7 @@ import dev.weir.internal.value.Times;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -88,23 +85,14 @@ public final class QueryDraft {
         return InnerView.finish(plan);
     }
 
-    /**
-     * The fields of a join's sides that a row lacks, but that equal a field which it has. Two schemas can have a field of one name and type
-     * in one place, and a row must not give one side's value for the other's.
-     */
-    public List<Node> lookalikes(List<Node> ofRow) {
-        List<Node> declared = Stream.concat(
-                        Stream.ofNullable(from), joins.stream().map(JoinRequest::right))
-                .flatMap(relation -> relation.handles().stream())
-                .toList();
-        Set<Node> inRow = Collections.newSetFromMap(new IdentityHashMap<>());
-        inRow.addAll(ofRow);
-        List<Node> given = declared.stream().filter(inRow::contains).toList();
+    public TwinFields twinFields() {
         return joins.isEmpty()
-                ? List.of()
-                : declared.stream()
-                        .filter(field -> !inRow.contains(field) && given.contains(field))
-                        .toList();
+                ? TwinFields.NONE
+                : new TwinFields(
+                        Stream.concat(Stream.ofNullable(from), joins.stream().map(JoinRequest::right))
+                                .flatMap(relation -> relation.handles().stream())
+                                .filter(Node.Field.class::isInstance)
+                                .toList());
     }
 
     /** Whether a query of these columns has a function with OVER. */

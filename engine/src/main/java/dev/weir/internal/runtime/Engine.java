@@ -285,8 +285,19 @@ public final class Engine {
 
     /** Waits until a query that is being backfilled has reached the present. A sink does not, since two could wait for each other. */
     public void awaitBackfill(RunningQuery query) {
-        for (long waited = InterruptGrace.UNTRIED; query.isBackfilling() && !handlers.isInSink(); ) {
-            waited = awaitQueries(waited);
+        for (long waited = InterruptGrace.UNTRIED;
+                query.isBackfilling() && !handlers.isInSink();
+                waited = InterruptGrace.pause(waited)) {
+            if (query.setup.options().threading() == Threading.THREADLESS) {
+                throw new IllegalStateException(
+                        "query '" + query.setup.name() + "' has not been backfilled yet; call poll() first");
+            }
+            if (InterruptGrace.hasRunOut(waited)) {
+                throw settings.host()
+                        .error(
+                                "interrupted while waiting for the backfill of query '" + query.setup.name() + "'",
+                                null);
+            }
         }
     }
 
@@ -389,10 +400,11 @@ public final class Engine {
         closed = true;
         // A change that is under way sees the flag, and gives up or finishes. This waits for it.
         // A failure handler must not wait, since the change may be what has called it.
-        if (!handlers.isReporting()) {
+        if (handlers.isReporting()) {
+            recorder.close();
+        } else {
             changes.closeRecorderAfterCurrent();
         }
-        recorder.close();
         recorder.tryRelease(recorder.lastSequence());
         handlers.stop();
         journalWorkers.stop();

@@ -57,7 +57,7 @@ final class Handler {
     /** Marks the rows and rejects up to this record as recovered rather than live. Call it before the first cycle. */
     void recoverThrough(long sequence) {
         recoveredThrough = sequence;
-        query.owe(sequence);
+        query.holdLookupsUntil(sequence);
     }
 
     /** Only a query with a journal has a keeper. Call this before the first cycle. */
@@ -95,7 +95,7 @@ final class Handler {
         while (query.position() < sequence && !isStopped()) {
             if (isRecovering()) {
                 // A commit does not wait for a backfill, so a lookup must.
-                query.owe(sequence);
+                query.holdLookupsUntil(sequence);
                 return;
             }
             cycle(Chores.FLUSH);

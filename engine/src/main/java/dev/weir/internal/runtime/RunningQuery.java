@@ -43,8 +43,8 @@ public final class RunningQuery {
     private final Settings settings;
     private final AtomicLong position = new AtomicLong();
 
-    /** The record that it must have had before a lookup may read it. Only a backfill is ever short of that. */
-    private final AtomicLong owedThrough = new AtomicLong();
+    /** The record that it must have had before a lookup may read it. Once the engine has started, only a backfill is short of that. */
+    private final AtomicLong currentFrom = new AtomicLong();
 
     private volatile boolean dropped;
     private volatile StateCopy live;
@@ -171,13 +171,13 @@ public final class RunningQuery {
         return true;
     }
 
-    void owe(long sequence) {
-        owedThrough.accumulateAndGet(sequence, Math::max);
+    void holdLookupsUntil(long sequence) {
+        currentFrom.accumulateAndGet(sequence, Math::max);
     }
 
     /** Whether its state is still that of the past, since a backfill has not caught up. */
     boolean isBackfilling() {
-        return position() < owedThrough.get() && !isStopped();
+        return position() < currentFrom.get() && !isStopped();
     }
 
     /** The last record that it has had. */

@@ -117,7 +117,6 @@ final class StateJson {
                 .put("p999", latency(picture, 0.999));
         state.put("totals", totals)
                 .put("graph", GraphJson.of(metrics))
-                .put("waitingFor", figures.waitingFor().orElse(null))
                 .put("slowest", picture.slowestSource().orElse(null))
                 .put(
                         "sources",

@@ -39,7 +39,6 @@
  * @property {Totals} totals
  * @property {Step[]} graph Each step comes after its inputs.
  * @property {?string} slowest
- * @property {?string} waitingFor The stream that a join holds rows back for.
  * @property {Source[]} sources
  */
 export {};

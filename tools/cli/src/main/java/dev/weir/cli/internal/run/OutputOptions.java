@@ -106,6 +106,11 @@ public final class OutputOptions {
         return !ServerOptions.isServer(target) && !LakeOptions.isLake(target);
     }
 
+    /** Whether only the state directory knows which rows it has had. A database, a topic or a lake knows that itself. */
+    boolean isNotedInStateDirectory() {
+        return isText() || target.startsWith(ServerOptions.HTTP) || target.startsWith(ServerOptions.HTTPS);
+    }
+
     boolean isStandardOutput() {
         return target.equals(STANDARD_OUTPUT);
     }

@@ -107,8 +107,7 @@ public final class TextSinks {
     Sink<Row> fromChosenRow(OutputOptions options, Sink<Row> rows) {
         // A standby has no note of what a file or a web server got. Nobody is there to choose, so it gives what it
         // still can.
-        boolean isNewAfterFailover =
-                state.followsPromotion && (options.isText() || ServerOptions.isShared(options.target));
+        boolean isNewAfterFailover = state.followsPromotion && options.isNotedInStateDirectory();
         boolean mayStartLate = (state.outputFrom == StateOptions.OutputFrom.OLDEST || startsNow() || isNewAfterFailover)
                 && options.rowsFile().map(TextSinks::isEmpty).orElse(true);
         return mayStartLate ? LateSink.of(rows, startsNow()) : rows;
