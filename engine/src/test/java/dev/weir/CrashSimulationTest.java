@@ -64,6 +64,12 @@ class CrashSimulationTest {
         assertThat(crashRepeatedly(Dataflow.random(236), PlantedBug.NONE)).isPositive();
     }
 
+    /** A top N drops the row that held a later window open, and the watermark does not move. A union shows when that window closes. */
+    @Test
+    void norTheMomentAtWhichADroppedRowLetsAWindowClose() {
+        assertThat(crashRepeatedly(Dataflow.random(842_511), PlantedBug.NONE)).isPositive();
+    }
+
     private static void crashEach(long seeds, LongFunction<Script<?>> generator) {
         long crashes = LongStream.range(FIRST_SEED, FIRST_SEED + seeds)
                 .parallel()

@@ -163,6 +163,20 @@ public abstract sealed class OverOperator extends Operator implements Edge, Sect
             from = late + 1;
         }
         reach(watermark);
+        // A top N drops rows while the watermark stands still. A restart would see that they are gone, so the later
+        // steps must too.
+        if (publishClocks()) {
+            next.advance(Times.MINUS_INFINITY);
+        }
+    }
+
+    /** Returns whether any has moved. */
+    private boolean publishClocks() {
+        boolean moved = false;
+        for (HeldClock held : clocks) {
+            moved |= held.publish();
+        }
+        return moved;
     }
 
     @Override
@@ -172,8 +186,8 @@ public abstract sealed class OverOperator extends Operator implements Edge, Sect
         published = watermark;
         for (HeldClock held : clocks) {
             held.advance(ofRows);
-            held.publish();
         }
+        publishClocks();
         sweep(watermark);
         // The argument is ignored: later steps read each time column's watermark from its Clock.
         next.advance(Times.MINUS_INFINITY);
